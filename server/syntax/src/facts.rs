@@ -1,0 +1,301 @@
+//! What a module says, without positions: an edit inside a function body leaves [`Module`] equal.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Dialect {
+    /// `.ts`, `.mts` and `.cts`, where `<T>x` is a cast.
+    TypeScript,
+    /// `.tsx` and all JavaScript.
+    Tsx,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Parsed {
+    pub module: Module,
+    /// Byte ranges in the text, by [`SpanId`].
+    pub spans: Vec<Range<u32>>,
+}
+
+/// An index into [`Parsed::spans`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SpanId(pub u32);
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Module {
+    /// The doc comment that opens the file.
+    pub doc: Option<Doc>,
+    pub imports: Vec<Import>,
+    /// Each specifier that running the module can load: imports and re-exports that are not
+    /// type-only, and `import()` and `require()` of a literal. No repeats.
+    pub loads: Vec<String>,
+    pub exports: Vec<Export>,
+    /// The specifiers of `export * from` and `export type * from`.
+    pub star_exports: Vec<StarExport>,
+    /// Top-level values. `export default <expression>` is a binding named `default`.
+    pub bindings: Vec<Binding>,
+    /// Top-level types. A merged interface appears once for each declaration, and a member of a
+    /// namespace as `Outer.Inner`.
+    pub types: Vec<TypeDeclaration>,
+    pub elements: Vec<Element>,
+    pub env_reads: Vec<EnvRead>,
+    /// Calls at any depth whose callee's last name is in [`NOTED_CALLS`].
+    pub calls: Vec<NotedCall>,
+    /// The first parse error that no repair explains. It may still be a gap in the grammar.
+    pub error: Option<SpanId>,
+    /// A parse error may have swallowed an export, so `exports` may be incomplete.
+    pub hides_exports: bool,
+    /// Something was nested past the limit, and is [`ExprKind::Unknown`] or [`TypeKind::Other`].
+    pub too_deep: bool,
+}
+
+pub const NOTED_CALLS: &[&str] = &["use"];
+
+/// A `/** */` comment.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Doc {
+    /// The first paragraph, on one line.
+    pub summary: Option<String>,
+    /// The text of `@returns` or `@return`, on one line, without a leading `{Type}`.
+    pub returns: Option<String>,
+}
+
+/// One local name that an import statement binds.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    pub local: String,
+    pub specifier: String,
+    pub imported: Imported,
+    pub type_only: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Imported {
+    /// A default import has the name `default`.
+    Name(String),
+    Namespace,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Export {
+    pub name: String,
+    pub source: ExportSource,
+    /// True for `export type`, interfaces, aliases and `declare`: nothing exists at run time.
+    pub type_only: bool,
+    /// The exported name, or the keyword `default`.
+    pub at: SpanId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ExportSource {
+    /// A binding, type or import of this module.
+    Local(String),
+    From { specifier: String, imported: Imported },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StarExport {
+    pub specifier: String,
+    pub type_only: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Binding {
+    pub name: String,
+    pub doc: Option<Doc>,
+    pub annotation: Option<Type>,
+    /// `const { a: b } = x` gives `b` the value `x.a`. An enum is an object.
+    pub value: Expr,
+    /// The module assigns to it or to a member, or calls `push` or the like on it, so `value` is
+    /// only how it starts.
+    pub mutated: bool,
+    pub at: SpanId,
+}
+
+/// An expression, without parentheses, `as`, `satisfies`, `!` and `await`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub at: SpanId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ExprKind {
+    /// A string or a template without substitutions, with its escapes decoded.
+    Str(String),
+    /// A template with substitutions, or a chain of `+`.
+    Concat(Vec<Expr>),
+    Number,
+    BigInt,
+    Bool(bool),
+    /// `null` or `undefined`.
+    Nothing,
+    /// A top-level or global name. Inside a function, a local `const` or function is replaced by
+    /// its value, and any other local or parameter is `Unknown`.
+    Name(String),
+    Member(Box<Expr>, String),
+    Array(Vec<ArrayItem>),
+    Object(Vec<Property>),
+    Call(Box<Call>),
+    New(Box<Call>),
+    Function(Box<Function>),
+    /// A class, with what it extends, as in `Component<Props>`.
+    Class(Option<Box<Type>>),
+    /// It holds a parse error.
+    Broken,
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ArrayItem {
+    pub value: Expr,
+    pub spread: bool,
+    /// The comment of any style beside it on its line, else the one right above, on one line.
+    pub comment: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Property {
+    pub key: Key,
+    /// A shorthand is a `Name`, a method a `Function`, and a getter `Unknown`.
+    pub value: Expr,
+    pub doc: Option<Doc>,
+    /// The key.
+    pub at: SpanId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Key {
+    Name(String),
+    Spread,
+    /// A computed key, or a parse error among the properties.
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub callee: Expr,
+    pub type_arguments: Vec<Type>,
+    /// A spread argument is an array: `f(...x)` has the one argument `[...x]`.
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Function {
+    /// Its own name, or that of the local `const` that it was inlined from.
+    pub name: Option<String>,
+    /// The doc comment right before it, or before the local declaration that it was inlined from.
+    pub doc: Option<Doc>,
+    pub type_parameters: Vec<String>,
+    /// Without a `this` parameter.
+    pub parameters: Vec<Parameter>,
+    /// The written return type, on one line.
+    pub returns: Option<String>,
+    /// What it returns, if it has one `return`, at the top of its body, and that is a call whose
+    /// callee chain starts at a top-level name, or an object.
+    pub result: Option<Expr>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub annotation: Option<Type>,
+    /// For an object pattern: each key, and whether it has a default. `None` for any other
+    /// pattern, or one with a rest element.
+    pub keys: Option<Vec<(String, bool)>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TypeDeclaration {
+    pub name: String,
+    /// Each type parameter, with its default.
+    pub parameters: Vec<(String, Option<Type>)>,
+    /// An interface that extends others is an intersection: its bases, then its own members.
+    pub value: Type,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Type {
+    /// As written, on one line and without comments. Members that line breaks separated get `;`.
+    pub text: String,
+    pub kind: TypeKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TypeKind {
+    /// `open` means that it has an index signature or is a mapped type.
+    Object { members: Vec<Member>, open: bool },
+    /// `a.B<C>`, or `import("specifier").B<C>`.
+    Reference { specifier: Option<String>, path: Vec<String>, arguments: Vec<Type> },
+    /// Flattened: `A & B & C` has three parts.
+    Intersection(Vec<Type>),
+    /// Flattened.
+    Union(Vec<Type>),
+    /// An array or tuple, with the types of its elements.
+    List(Vec<Type>),
+    StringLiteral(String),
+    /// `string`, `bigint`, `undefined` and the like; `text` says which.
+    Keyword,
+    Function,
+    /// It holds a parse error.
+    Broken,
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    pub name: String,
+    /// A method `f(a: A): B` has the type `(a: A) => B`; a member without a type has `any`.
+    pub value: Type,
+    pub optional: bool,
+    /// The name.
+    pub at: SpanId,
+}
+
+/// A JSX tag that names a top-level binding or import. Tags with neither `name` nor `props`
+/// appear once for each owner.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Element {
+    /// `<a.B>` is `["a", "B"]`.
+    pub tag: Vec<String>,
+    /// The top-level binding that holds it.
+    pub owner: Option<String>,
+    /// The `name` attribute; `Unknown` if a later spread may replace it.
+    pub name: Option<Expr>,
+    /// The `props` attribute.
+    pub props: Option<Expr>,
+}
+
+/// A read of an env var, by member, literal index or destructuring. An assignment is no read.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EnvRead {
+    pub name: String,
+    pub source: EnvSource,
+    /// The name alone, without quotes.
+    pub at: SpanId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EnvSource {
+    /// `process.env` or `Bun.env`, also through `const env = process.env` or an import of `env`
+    /// from `bun`, `process` or `node:process`.
+    Process,
+    ImportMeta,
+    /// `ctx.env`, where `ctx` is a parameter annotated `PattiesContext`, or an unannotated second
+    /// parameter; also `env` destructured from such a parameter.
+    Context,
+    /// `getEnv("NAME")`, where `getEnv` is imported from `patties`.
+    Getter,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NotedCall {
+    /// The callee's last name.
+    pub name: String,
+    pub arguments: Vec<Expr>,
+    /// The comment right above the statement, on one line.
+    pub comment: Option<String>,
+    /// The whole call.
+    pub at: SpanId,
+}
