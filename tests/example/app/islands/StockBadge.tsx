@@ -1,0 +1,3 @@
+export default function StockBadge({ grams }: { grams: number }) {
+  return <output>{grams < 500 ? `Only ${grams} g left` : "In stock"}</output>;
+}
