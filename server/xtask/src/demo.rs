@@ -1,0 +1,43 @@
+//! `cargo xtask demo`: the main job, on the example app.
+
+use std::{env, fs};
+
+use anyhow::Result;
+
+use crate::{npm, shell};
+
+const EXAMPLE: &str = "tests/example";
+
+/// Every variable through which `agentsmap` finds the user's own folders.
+const USER_FOLDERS: &[&str] = &[
+    "HOME",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "USERPROFILE",
+    "APPDATA",
+    "LOCALAPPDATA",
+];
+
+pub fn run() -> Result<()> {
+    npm::install()?;
+    shell::run(shell::cargo().args(["build", "--locked", "--package", "agentsmap"]))?;
+    // Cargo puts it beside this program, wherever the target folder is.
+    let binary =
+        env::current_exe()?.with_file_name(format!("agentsmap{}", env::consts::EXE_SUFFIX));
+
+    // `generate` records trust and fills a cache. A demo should leave neither behind.
+    let home = tempfile::tempdir()?;
+    shell::run(
+        shell::command(binary)
+            .args(["generate", EXAMPLE])
+            .envs(USER_FOLDERS.iter().map(|name| (name, home.path())))
+            .env("AGENTSMAP_BUN", npm::bun()),
+    )?;
+
+    let manifest = format!("{EXAMPLE}/AGENTS.md");
+    eprintln!("\n{manifest}:\n");
+    print!("{}", fs::read_to_string(shell::root().join(manifest))?);
+    Ok(())
+}
