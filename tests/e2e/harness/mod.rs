@@ -1,0 +1,47 @@
+//! What every test is written with. Anything unexpected panics, which fails the test.
+
+mod fixture;
+mod output;
+mod project;
+mod watcher;
+
+pub use output::{Output, findings};
+pub use project::{Project, peer, symlink};
+pub use watcher::Watcher;
+
+pub const START: &str = "<!-- patties:manifest-start -->";
+pub const END: &str = "<!-- patties:manifest-end -->";
+
+/// The source of a page.
+pub const PAGE: &str = "export default function Page() { return <main />; }\n";
+
+/// The source of a tool. `prelude` runs at import, and `description` is an expression.
+pub fn tool(name: &str, prelude: &str, description: &str) -> String {
+    format!(
+        "import {{ defineTool }} from 'patties/ai';\n\
+         import {{ z }} from 'zod';\n\
+         {prelude}\n\
+         export default defineTool({{\n\
+           name: '{name}',\n\
+           description: {description},\n\
+           input: z.object({{ id: z.string() }}),\n\
+           handler: (): string => 'done',\n\
+         }});\n"
+    )
+}
+
+/// The table row whose first cell is `name`.
+pub fn row<'a>(manifest: &'a str, name: &str) -> Option<&'a str> {
+    let first_cell = format!("| `{name}` |");
+    manifest.lines().find(|line| line.starts_with(&first_cell))
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}

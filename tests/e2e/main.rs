@@ -1,0 +1,16 @@
+//! Drives the real binary, with a real Bun, on temporary projects.
+//!
+//! It is one test binary, so that it links once. Run it through `cargo xtask test`, which installs
+//! the npm packages first.
+
+mod harness;
+
+mod commands;
+mod determinism;
+mod example;
+mod faults;
+mod findings;
+mod sections;
+mod settings;
+mod watch;
+mod writer;
