@@ -92,7 +92,10 @@ pub struct Export {
 pub enum ExportSource {
     /// A binding, type or import of this module.
     Local(String),
-    From { specifier: String, imported: Imported },
+    From {
+        specifier: String,
+        imported: Imported,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -225,9 +228,16 @@ pub struct Type {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TypeKind {
     /// `open` means that it has an index signature or is a mapped type.
-    Object { members: Vec<Member>, open: bool },
+    Object {
+        members: Vec<Member>,
+        open: bool,
+    },
     /// `a.B<C>`, or `import("specifier").B<C>`.
-    Reference { specifier: Option<String>, path: Vec<String>, arguments: Vec<Type> },
+    Reference {
+        specifier: Option<String>,
+        path: Vec<String>,
+        arguments: Vec<Type>,
+    },
     /// Flattened: `A & B & C` has three parts.
     Intersection(Vec<Type>),
     /// Flattened.
@@ -276,7 +286,7 @@ pub struct EnvRead {
     pub at: SpanId,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EnvSource {
     /// `process.env` or `Bun.env`, also through `const env = process.env` or an import of `env`
     /// from `bun`, `process` or `node:process`.

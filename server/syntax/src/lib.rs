@@ -1,10 +1,57 @@
 //! Turns TypeScript and JavaScript into small owned facts. Knows nothing of salsa or of other files.
+//!
+//! `repair` makes a tree of the text, `module` reads its top-level statements, and `scan` finds
+//! what may stand at any depth.
 
+mod comments;
+mod errors;
+mod expressions;
+mod extractor;
 mod facts;
+mod functions;
+mod module;
+mod one_line;
+mod patterns;
+mod repair;
+mod scan;
+mod scopes;
+mod strings;
+mod tree;
+mod types;
+mod words;
 
 pub use facts::*;
 
+use extractor::Extractor;
+use scopes::Scope;
+use tree::Source;
+
 /// Extracts what it can from any text, however broken.
-pub fn parse(_text: &str, _dialect: Dialect) -> Parsed {
-    Parsed::default()
+pub fn parse(text: &str, dialect: Dialect) -> Parsed {
+    let Some(repaired) = repair::parse(text, dialect) else {
+        let module = Module { hides_exports: true, ..Module::default() };
+        return Parsed { module, spans: Vec::new() };
+    };
+    let source = Source { text, root: repaired.tree.root_node() };
+    let statements = errors::surviving_statements(source);
+    let mut module = Module { doc: source.file_doc(), ..Module::default() };
+    module::read_imports(source, &statements, &mut module);
+
+    // The scan comes first, because a mutated constant must not be inlined. Its facts get their
+    // spans last, so that a new one does not renumber those of the declarations.
+    let scope = Scope::top_level(source, &statements, &module.imports);
+    let mut sightings = scan::scan(source, dialect, &scope);
+    let mut extractor = Extractor::new(source, std::mem::take(&mut sightings.mutated));
+    let owners = module::read_declarations(&mut extractor, &statements, &scope, &mut module);
+    sightings.record(&mut extractor, &owners, &mut module);
+
+    let errors = errors::first_error(source.root).into_iter().chain(repaired.blanked_error);
+    module.error = errors.min_by_key(|error| error.start).map(|error| extractor.span(error));
+    module.hides_exports = errors::hides_exports(source, &statements);
+    module.too_deep |= extractor.too_deep;
+    Parsed { module, spans: extractor.into_spans() }
 }
+
+/// How deeply expressions, types and scopes may nest before [`Module::too_deep`] is set. Each link
+/// of a method chain counts twice. Whoever recurses over facts can rely on it.
+pub const MAX_DEPTH: usize = 200;

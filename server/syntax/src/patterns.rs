@@ -1,0 +1,74 @@
+//! The names that a destructuring pattern binds.
+
+use tree_sitter::Node;
+
+use crate::tree::{Source, Syntax};
+
+/// A longer path is not worth following, and would make facts deep.
+const MAX_PATH: usize = 8;
+
+pub(crate) struct Bound<'t> {
+    pub name: Node<'t>,
+    /// The keys that lead from the whole value to this name. `None` if keys alone cannot say.
+    pub path: Option<Vec<String>>,
+    pub has_default: bool,
+}
+
+/// In the order of the text.
+pub(crate) fn bound_names<'t>(source: Source<'t>, pattern: Node<'t>) -> Vec<Bound<'t>> {
+    let mut names = Vec::new();
+    let mut pending = vec![(pattern, Some(Vec::new()), false)];
+    while let Some((node, path, has_default)) = pending.pop() {
+        match node.kind() {
+            _ if node.is_missing() => {}
+            "identifier" | "shorthand_property_identifier_pattern" => {
+                names.push(Bound { name: node, path, has_default })
+            }
+            "assignment_pattern" => {
+                pending.extend(node.field("left").map(|left| (left, path, true)))
+            }
+            "array_pattern" | "rest_pattern" => {
+                pending
+                    .extend(node.parts().into_iter().rev().map(|part| (part, None, has_default)));
+            }
+            "object_pattern" => {
+                for part in node.parts().into_iter().rev() {
+                    let Some(entry) = Entry::of(part) else {
+                        pending.push((part, None, has_default));
+                        continue;
+                    };
+                    let path =
+                        path.clone().filter(|path| path.len() < MAX_PATH).and_then(|mut path| {
+                            path.push(source.key(entry.key)?);
+                            Some(path)
+                        });
+                    pending.push((entry.target, path, has_default || entry.has_default));
+                }
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+/// `key`, `key = default`, `key: target` or `key: target = default` in an object pattern.
+pub(crate) struct Entry<'t> {
+    pub key: Node<'t>,
+    pub target: Node<'t>,
+    pub has_default: bool,
+}
+
+impl<'t> Entry<'t> {
+    /// `None` for a rest element or an error.
+    pub fn of(node: Node<'t>) -> Option<Self> {
+        let (key, value) = match node.kind() {
+            "shorthand_property_identifier_pattern" => (node, node),
+            "object_assignment_pattern" => (node.field("left")?, node),
+            "pair_pattern" => (node.field("key")?, node.field("value")?),
+            _ => return None,
+        };
+        let has_default = value.kind().ends_with("assignment_pattern");
+        let target = if has_default { value.field("left")? } else { value };
+        Some(Entry { key, target, has_default })
+    }
+}

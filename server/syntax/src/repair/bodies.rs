@@ -1,0 +1,122 @@
+//! Keeps an error inside its function body.
+//!
+//! After `f(` or `<div>`, tree-sitter may take the rest of the file for arguments or text. As long
+//! as the braces still match, blanking that one body saves everything around it.
+
+use std::ops::Range;
+
+use memchr::{memchr, memmem};
+
+use super::{Draft, Patch, parse_bytes};
+use crate::errors::first_error;
+
+/// Blanks each body whose error leaks, and returns the first of those errors.
+pub(super) fn contain_errors(draft: &mut Draft) -> Option<Range<usize>> {
+    let root = draft.tree.root_node();
+    let mut errors = Vec::new();
+    let mut patches = Vec::new();
+    for body in outermost_bodies(&draft.bytes) {
+        let node = root.descendant_for_byte_range(body.start, body.end);
+        if node.is_some_and(|node| {
+            node.start_byte() == body.start && !node.is_error() && closes_at(node, body.end)
+        }) {
+            continue;
+        }
+        let alone = parse_bytes(&draft.bytes[body.clone()], draft.dialect)?;
+        if let Some(error) = first_error(alone.root_node()) {
+            errors.push(body.start + error.start..body.start + error.end);
+            patches.push(Patch::blank(body.start + 1..body.end - 1).only_in(&["statement_block"]));
+        }
+    }
+    let first = draft.apply(patches).into_iter().next()?;
+    errors.into_iter().find(|error| error.start + 1 >= first.range.start)
+}
+
+fn closes_at(block: tree_sitter::Node, end: usize) -> bool {
+    let mut cursor = block.walk();
+    let brace = block.children(&mut cursor).find(|child| child.kind() == "}");
+    brace.is_some_and(|brace| !brace.is_missing() && brace.end_byte() == end)
+}
+
+enum Open {
+    Body(usize),
+    Brace { in_return_type: bool },
+    Substitution,
+}
+
+/// Matches braces without the grammar. A body follows `)`, `=>` or a return type.
+fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
+    let mut bodies: Vec<Range<usize>> = Vec::new();
+    let mut open = Vec::new();
+    let mut in_return_type = false;
+    let mut previous = b';';
+    let mut at = 0;
+    while let Some(&byte) = bytes.get(at) {
+        let rest = &bytes[at + 1..];
+        let mut length = 1;
+        match (byte, rest.first()) {
+            (b'/', Some(b'/')) => length += memchr(b'\n', rest).unwrap_or(rest.len()),
+            (b'/', Some(b'*')) => {
+                length += memmem::find(&rest[1..], b"*/").map_or(rest.len(), |end| end + 3)
+            }
+            (b'/', _) if b"(,=:[!&|?".contains(&previous) => length += quoted_length(rest, byte),
+            (b'"' | b'\'', _) => length += quoted_length(rest, byte),
+            (b'`', _) => length += template_length(rest, &mut open),
+            (b':', _) if previous == b')' => in_return_type = true,
+            (b'=', Some(b'>')) => in_return_type = true,
+            (b';' | b'=', _) => in_return_type = false,
+            (b'{', _) => {
+                let ends_type = previous.is_ascii_alphanumeric() || b">]}\"'".contains(&previous);
+                let is_body = previous == b')' || in_return_type && ends_type;
+                open.push(if is_body { Open::Body(at) } else { Open::Brace { in_return_type } });
+                in_return_type = false;
+            }
+            (b'}', _) => match open.pop() {
+                Some(Open::Body(start)) => {
+                    bodies.truncate(bodies.partition_point(|body| body.start < start));
+                    bodies.push(start..at + 1);
+                    in_return_type = false;
+                }
+                Some(Open::Brace { in_return_type: outside }) => in_return_type = outside,
+                Some(Open::Substitution) => length += template_length(rest, &mut open),
+                None => {}
+            },
+            _ => {}
+        }
+        let is_comment = byte == b'/' && matches!(rest.first(), Some(b'/' | b'*'));
+        if !is_comment && !byte.is_ascii_whitespace() {
+            previous = byte;
+        }
+        at += length;
+    }
+    bodies
+}
+
+/// Zero if the line has no closing quote, as with an apostrophe in JSX.
+fn quoted_length(rest: &[u8], quote: u8) -> usize {
+    let mut at = 0;
+    loop {
+        match rest.get(at) {
+            None | Some(b'\n') => return 0,
+            Some(b'\\') => at += 2,
+            Some(&byte) if byte == quote => return at + 1,
+            Some(_) => at += 1,
+        }
+    }
+}
+
+/// The length of a template's text, up to its end or into its next substitution.
+fn template_length(rest: &[u8], open: &mut Vec<Open>) -> usize {
+    let mut at = 0;
+    loop {
+        match rest.get(at) {
+            None | Some(b'`') => return at + 1,
+            Some(b'\\') => at += 2,
+            Some(b'$') if rest.get(at + 1) == Some(&b'{') => {
+                open.push(Open::Substitution);
+                return at + 2;
+            }
+            Some(_) => at += 1,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A byte search for the places that the scan must visit. It may find too many, never too few.
+
+use std::ops::Range;
+
+use memchr::{memchr_iter, memmem};
+
+use super::mutations::MUTATING_METHODS;
+use crate::words::{find_word, first_word, is_name_char, last_word};
+use crate::{Dialect, NOTED_CALLS};
+
+pub(super) enum Hints {
+    /// Sorted.
+    At(Vec<usize>),
+    Everywhere,
+}
+
+impl Hints {
+    pub fn find(text: &str, dialect: Dialect) -> Self {
+        let bytes = text.as_bytes();
+        let mut offsets = Vec::new();
+        for word in ["env", "getEnv"] {
+            for at in find_word(text, word) {
+                if may_be_renamed(&text[..at], &text[at + word.len()..]) {
+                    return Hints::Everywhere;
+                }
+                offsets.push(at);
+            }
+        }
+        for word in
+            ["import", "require", "assign"].iter().chain(NOTED_CALLS).chain(MUTATING_METHODS)
+        {
+            offsets.extend(find_word(text, word));
+        }
+        for operator in ["++", "--"] {
+            offsets.extend(memmem::find_iter(bytes, operator));
+        }
+        offsets.extend(
+            memchr_iter(b'=', bytes).filter(|&at| may_assign(&text[..at], &text[at + 1..])),
+        );
+        if dialect == Dialect::Tsx {
+            offsets
+                .extend(memchr_iter(b'<', bytes).filter(|&at| may_open_component(&text[at + 1..])));
+        }
+        offsets.sort_unstable();
+        Hints::At(offsets)
+    }
+
+    pub fn any_in(&self, range: Range<usize>) -> bool {
+        match self {
+            Hints::At(offsets) => offsets
+                .get(offsets.partition_point(|&at| at < range.start))
+                .is_some_and(|&at| at < range.end),
+            Hints::Everywhere => true,
+        }
+    }
+}
+
+/// After `const e = process.env`, `{ env: e }` or `env as e`, a read can be spelled in any way.
+fn may_be_renamed(before: &str, after: &str) -> bool {
+    let after = after.trim_start();
+    let is_used_up = after.starts_with(['.', '[', '(']) || after.starts_with("?.");
+    let is_value = before.trim_end().ends_with(['.', '=', '(', '"', '\'', '`']);
+    is_value && !is_used_up || after.starts_with(':') || first_word(after) == "as"
+}
+
+fn may_assign(before: &str, after: &str) -> bool {
+    if after.starts_with(['=', '>']) || before.ends_with(['=', '!']) {
+        return false;
+    }
+    let before_name = before.trim_end().trim_end_matches(is_name_char);
+    !matches!(last_word(before_name.trim_end_matches(' ')), "const" | "let" | "var")
+}
+
+/// Anything but a closing tag or a plain lower-case one.
+fn may_open_component(after: &str) -> bool {
+    let after = after.trim_start();
+    let name = first_word(after);
+    let is_comment = after.starts_with("/*") || after.starts_with("//");
+    let is_intrinsic = name.starts_with(|first: char| first.is_ascii_lowercase())
+        && !after[name.len()..].starts_with('.');
+    is_comment || !name.is_empty() && !is_intrinsic
+}

@@ -1,0 +1,2 @@
+export default abstract class {}
+export const tail = 1;

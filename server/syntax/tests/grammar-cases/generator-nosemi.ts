@@ -1,0 +1,5 @@
+class A {
+  a = 1
+  *g() {}
+}
+export const tail = 1;

@@ -1,0 +1,2 @@
+type K = keyof readonly string[];
+export const tail = 1;

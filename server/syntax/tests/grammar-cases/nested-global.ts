@@ -1,0 +1,6 @@
+declare module "x" {
+  global {
+    interface A {}
+  }
+}
+export const tail = 1;
