@@ -1,1 +1,14 @@
+//! The wire types: what commands print, what settings hold, and what workers are asked.
+
+mod diagnostic;
 pub mod evaluation;
+mod inventory;
+mod output;
+mod path;
+mod settings;
+
+pub use diagnostic::*;
+pub use inventory::*;
+pub use output::*;
+pub use path::*;
+pub use settings::*;

@@ -1,0 +1,24 @@
+//! The salsa database: from file contents to facts, findings and the text of the manifest.
+//!
+//! It is synchronous and does no I/O: a [`Host`] supplies each input when a query first needs it.
+
+mod code;
+mod database;
+mod env;
+mod evaluation;
+mod frameworks;
+mod inputs;
+pub mod manifest;
+mod model;
+mod project;
+mod report;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub use database::{Database, Mode};
+pub use evaluation::{Evaluation, Wanted};
+pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Text};
+pub use project::find_root;
+pub use report::{Fix, Located, Report};

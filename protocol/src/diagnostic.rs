@@ -1,0 +1,127 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::RelativePath;
+
+/// Lines and columns start at 1, and columns count characters. The end is exclusive.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    pub file: RelativePath,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Hint,
+}
+
+impl Severity {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Hint => "hint",
+        }
+    }
+}
+
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal, $severity:ident;)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        pub enum Code {
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $variant,)+
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name,)+ }
+            }
+
+            /// Its level, unless the settings give another.
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity,)+ }
+            }
+
+            pub fn documentation(self) -> &'static str {
+                match self { $(Self::$variant => concat!($($doc),+).trim_start(),)+ }
+            }
+        }
+    };
+}
+
+// `docs/findings.md` is generated from these comments.
+codes! {
+    /// A route, island, agent, tool or job has no row. It is reported on the item's own file.
+    NotInAgentsMd = "not-in-agents-md", Warning;
+    /// The block is missing, or differs from what `generate` gives.
+    StaleManifest = "stale-manifest", Error;
+    /// A marker is alone, doubled or out of order, or an unclosed code fence would hide the block.
+    /// The file is left as it is.
+    DamagedMarkers = "damaged-markers", Error;
+    /// A target leads out of the project, is not a regular file, or is UTF-16. It is left as it is.
+    BadTarget = "bad-target", Error;
+    /// The framework's config, a plugin's hook or `.agents-md.json` failed. Nothing is written.
+    ConfigFailed = "config-failed", Error;
+    /// `.agents-md.json` has a key that means nothing.
+    UnknownSetting = "unknown-setting", Warning;
+    /// A module threw, exited or imported something missing. Its row holds what its source shows.
+    ModuleFailed = "module-failed", Error;
+    /// A module took longer to load than `timeoutMs`.
+    ModuleTimeout = "module-timeout", Error;
+    /// A parse error left a fact unknown.
+    SyntaxError = "syntax-error", Warning;
+    /// A file, a schema or a chain of imports is past a limit, so a fact is unknown.
+    TooLarge = "too-large", Warning;
+    /// An agent, tool or job has a `name` other than its file's. The built server would crash.
+    NameMismatch = "name-mismatch", Error;
+    /// Two agents, tools, jobs or islands have one name.
+    DuplicateName = "duplicate-name", Error;
+    /// An agent lists a tool that does not exist. The built server would crash.
+    UnknownTool = "unknown-tool", Error;
+    /// A trigger is not GET, POST, PUT, DELETE or PATCH, a space and a path. It would be dropped.
+    BadTrigger = "bad-trigger", Error;
+    /// A job's `schedule` or `tz` is missing or invalid.
+    BadSchedule = "bad-schedule", Error;
+    /// Two files give one URL.
+    RouteConflict = "route-conflict", Error;
+    /// A `.ts` route is outside `api/`, or a `.tsx` route is inside it.
+    BadRouteFile = "bad-route-file", Error;
+    /// An API route exports no method, or default-exports a function.
+    NoHandler = "no-handler", Error;
+    /// A page, island, agent, tool, job or middleware file has no default export.
+    NoDefaultExport = "no-default-export", Error;
+    /// `<Island name>` names no island, so it never hydrates.
+    UnknownIsland = "unknown-island", Error;
+    /// A route file, or another agent's trigger, takes a trigger's path.
+    ShadowedTrigger = "shadowed-trigger", Warning;
+    /// Two routes differ only in the names of their parameters, so one gets no requests.
+    ShadowedRoute = "shadowed-route", Warning;
+    /// An island's prop is a function, `Date`, `Map`, `bigint` or the like, which JSON cannot carry.
+    UnserializableProp = "unserializable-prop", Warning;
+    /// An env var is read, but neither the config nor `.env.example` declares it.
+    UndeclaredEnv = "undeclared-env", Warning;
+    /// A target has more bytes than `budget`.
+    OverBudget = "over-budget", Warning;
+    /// No agent lists this tool.
+    UnusedTool = "unused-tool", Hint;
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.as_str())
+    }
+}

@@ -1,0 +1,99 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Code, Section, Severity};
+
+/// The contents of `.agents-md.json`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    /// The files that get the block, relative to the app. They must be inside the project.
+    pub targets: Option<Vec<String>>,
+    /// Where each section goes.
+    pub sections: BTreeMap<Section, Placement>,
+    /// How tools' inputs are written.
+    pub schema_style: SchemaStyle,
+    /// The bytes that a target may have before `over-budget`.
+    pub budget: u64,
+    /// A level for each finding's code.
+    pub rules: BTreeMap<Code, Level>,
+    /// The milliseconds that one module may take to load.
+    #[schemars(range(min = 1))]
+    pub timeout_ms: u64,
+    /// Harmless values for env vars that modules need at import.
+    pub eval_env: BTreeMap<String, String>,
+    /// A hook gives an agent the path of a file with more lines than this, instead of its text.
+    pub threshold: usize,
+    /// The names of the files that a hook gives to an agent.
+    pub patterns: Vec<String>,
+    /// Globs of files that a hook leaves out.
+    pub exclude: Vec<String>,
+    /// Whether a hook may use the cache.
+    pub cache: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            targets: None,
+            sections: BTreeMap::new(),
+            schema_style: SchemaStyle::JsonSchema,
+            budget: 32768,
+            rules: BTreeMap::new(),
+            timeout_ms: 5000,
+            eval_env: BTreeMap::new(),
+            threshold: 200,
+            patterns: vec!["AGENTS.md".to_owned()],
+            exclude: Vec::new(),
+            cache: true,
+        }
+    }
+}
+
+impl Settings {
+    pub const FILE_NAME: &str = ".agents-md.json";
+
+    pub fn placement(&self, section: Section) -> Placement {
+        self.sections.get(&section).copied().unwrap_or(Placement::Inline)
+    }
+
+    /// `None` if the rule is off.
+    pub fn severity(&self, code: Code) -> Option<Severity> {
+        match self.rules.get(&code) {
+            None => Some(code.severity()),
+            Some(Level::Error) => Some(Severity::Error),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Hint) => Some(Severity::Hint),
+            Some(Level::Off) => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Placement {
+    Inline,
+    /// In `AGENTS.<section>.md`, with one line in the block that points there.
+    File,
+    Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum SchemaStyle {
+    JsonSchema,
+    /// Shorter, and without most constraints.
+    Typescript,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    #[serde(alias = "warn")]
+    Warning,
+    Hint,
+    Off,
+}

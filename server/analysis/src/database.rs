@@ -1,0 +1,142 @@
+//! The database, and all that the engine may ask of it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use agentsmap_protocol::evaluation::Reply;
+use agentsmap_protocol::{App, Settings};
+use salsa::Setter;
+
+use crate::inputs::{File, Store};
+use crate::manifest::Plan;
+use crate::{Evaluation, Host, Report, Wanted, code, evaluation, manifest, project, report, settings};
+
+#[salsa::db]
+pub(crate) trait Db: salsa::Database {
+    fn database(&self) -> &Database;
+
+    fn store(&self) -> &Store {
+        &self.database().store
+    }
+}
+
+/// A setter waits until every clone is dropped, so no clone may outlive the call that made it.
+#[salsa::db]
+#[derive(Clone)]
+pub struct Database {
+    storage: salsa::Storage<Self>,
+    store: Arc<Store>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn database(&self) -> &Database {
+        self
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// No module runs, so some facts are unknown.
+    Static,
+    /// Modules run, on the Bun that `runtime` identifies.
+    Evaluated { runtime: String },
+}
+
+#[salsa::input(singleton)]
+pub(crate) struct Project {
+    #[returns(deref)]
+    pub root: PathBuf,
+    pub mode: Mode,
+}
+
+impl Database {
+    /// `root` is a real, absolute path.
+    pub fn new(root: &Path, mode: Mode, host: Arc<dyn Host>) -> Self {
+        Self::with_storage(salsa::Storage::default(), root, mode, host)
+    }
+
+    pub(crate) fn with_storage(storage: salsa::Storage<Self>, root: &Path, mode: Mode, host: Arc<dyn Host>) -> Self {
+        let db = Self { storage, store: Arc::new(Store::new(host)) };
+        Project::builder(root.to_path_buf(), mode).root_durability(salsa::Durability::NEVER_CHANGE).new(&db);
+        db
+    }
+
+    pub fn root(&self) -> &Path {
+        Project::get(self).root(self)
+    }
+
+    pub fn mode(&self) -> &Mode {
+        Project::get(self).mode(self)
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        if *self.mode() != mode {
+            Project::get(self).set_mode(self).to(mode);
+        }
+    }
+
+    /// Reads again what is known at or below `paths`. True if anything differs.
+    pub fn refresh(&mut self, paths: &BTreeSet<PathBuf>) -> bool {
+        self.store.clone().refresh(self, paths)
+    }
+
+    pub fn refresh_all(&mut self) -> bool {
+        self.store.clone().refresh_all(self)
+    }
+
+    /// Each folder in which a change can matter, and whether anything that exists there was read.
+    pub fn folders(&self) -> Vec<(PathBuf, bool)> {
+        self.store.folders()
+    }
+
+    /// The modules that have no fresh result.
+    pub fn wanted(&self) -> &[Wanted] {
+        evaluation::wanted(self)
+    }
+
+    /// Stores a worker's reply, unless a file changed while it ran.
+    pub fn accept(&mut self, wanted: &Wanted, reply: Reply, is_retry: bool) -> Option<Arc<Evaluation>> {
+        self.refresh(&reply.loaded.iter().map(|loaded| loaded.path.clone()).collect());
+        let evaluation = Arc::new(Evaluation::if_current(self, wanted, reply, is_retry)?);
+        let file = File::at(self, &wanted.request.file);
+        self.store.clone().set_evaluation(self, file, wanted.request.task, evaluation.clone());
+        Some(evaluation)
+    }
+
+    /// Reads and parses the apps' sources on `threads` threads, ahead of the queries that need them.
+    pub fn prefetch(&self, threads: usize) {
+        let sources = project::apps(self).iter().flat_map(|app| app.framework().sources(self, app.root));
+        code::prefetch(self, &sources.collect::<Vec<_>>(), threads);
+    }
+
+    pub fn has_apps(&self) -> bool {
+        !project::apps(self).is_empty()
+    }
+
+    /// What should be written.
+    pub fn plan(&self) -> &Plan {
+        manifest::plan(self)
+    }
+
+    pub fn apps(&self) -> Vec<App> {
+        project::apps(self).iter().map(|app| App::clone(project::facts(self, *app))).collect()
+    }
+
+    pub fn report(&self) -> &Report {
+        report::report(self)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        settings::settings(self, File::at(self, self.root()))
+    }
+
+    /// The text that the analysis sees, which a finding's range refers to.
+    pub fn text(&self, path: &Path) -> Option<&str> {
+        File::at(self, path).text(self)
+    }
+}

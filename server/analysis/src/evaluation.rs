@@ -1,0 +1,218 @@
+//! Workers' results as inputs. A result is fresh while all that it depended on is as it was.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use agentsmap_protocol::evaluation::{Environment, LoadedFile, Outcome, Reply, Request, Task};
+use agentsmap_protocol::{Code, Settings};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::code::resolve;
+use crate::database::{Db, Project};
+use crate::inputs::{Content, File, is_installed};
+use crate::model::{Finding, Place};
+use crate::{env, project, settings};
+
+/// Files that say what is installed, or how Bun compiles, in the app's folder or any above it.
+const CONTEXT_FILES: &[&str] = &[
+    "package.json",
+    "tsconfig.json",
+    "jsconfig.json",
+    "bun.lock",
+    "bun.lockb",
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "node_modules/.package-lock.json",
+];
+
+/// Something for a worker to do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Wanted {
+    pub request: Request,
+    pub environment: Environment,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evaluation {
+    reply: Reply,
+    fingerprint: u64,
+    /// Of the Markdown that the request held.
+    argument: u64,
+}
+
+impl Evaluation {
+    /// `None` if the reply describes files or settings that have changed since.
+    pub(crate) fn if_current(db: &dyn Db, wanted: &Wanted, reply: Reply, is_retry: bool) -> Option<Self> {
+        let root = File::at(db, &wanted.environment.root);
+        let ran_current_bytes = |loaded: &LoadedFile| match File::at(db, &loaded.path).content(db) {
+            Content::Text(text) => loaded.hash == Some(text.digest()),
+            Content::Missing => loaded.hash.is_none(),
+            Content::TooLarge | Content::Unreadable(_) => true,
+        };
+        // The resolvers differ if a file appeared or went during the run. If they differ again on
+        // a retry, they differ by nature.
+        let resolvers_agree = |loaded: &LoadedFile| {
+            loaded.imports.iter().all(|(specifier, target)| {
+                let ours = resolve::any(db, File::at(db, &loaded.path), specifier).map(|file| file.path(db));
+                let both_installed = ours.zip(target.as_deref()).is_some_and(|(a, b)| is_installed(a) && is_installed(b));
+                both_installed || ours == target.as_deref()
+            })
+        };
+        let is_current = wanted.environment == *environment(db, root)
+            && reply.loaded.iter().all(|loaded| ran_current_bytes(loaded) && (is_retry || resolvers_agree(loaded)));
+        is_current.then(|| Self {
+            fingerprint: fingerprint(db, root, File::at(db, &wanted.request.file), &reply),
+            argument: digest(wanted.request.markdown.as_deref()),
+            reply,
+        })
+    }
+
+    /// A failure may have come from a busy machine or a missing service, so it is not kept.
+    pub fn is_worth_keeping(&self) -> bool {
+        matches!(self.reply.outcome, Outcome::Value(_) | Outcome::NoDefaultExport)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Status {
+    /// Modules are not run.
+    Off,
+    /// With the last value, if there was one.
+    Pending(Option<Value>),
+    Fresh(Outcome),
+}
+
+impl Status {
+    pub fn value(&self) -> Option<&Value> {
+        match self {
+            Self::Fresh(Outcome::Value(value)) | Self::Pending(Some(value)) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Why the module gave no value. A plain failure gets `code`.
+    pub fn failure(&self, db: &dyn Db, file: File, code: Code) -> Option<Finding> {
+        let Self::Fresh(outcome) = self else { return None };
+        let name = project::relative(db, file);
+        let (code, place, message) = match outcome {
+            Outcome::Value(_) | Outcome::NoDefaultExport => return None,
+            Outcome::Failed { cause, site } => {
+                let place = site.as_ref().map(|site| Place::site(db, site));
+                let elsewhere = site.as_ref().zip(place.as_ref()).filter(|(_, place)| place.file != file);
+                let at = elsewhere.map(|(site, place)| format!(" at {}:{}", project::relative(db, place.file), site.line));
+                let message = format!("{name} failed to load{}: {cause}", at.unwrap_or_default());
+                (code, place.filter(|place| place.file == file), message)
+            }
+            Outcome::TimedOut => {
+                let settings = Settings::FILE_NAME;
+                let message = format!(
+                    "{name} did not finish loading in time. Move slow work out of its top level, or raise `timeoutMs` in {settings}."
+                );
+                (if code == Code::ModuleFailed { Code::ModuleTimeout } else { code }, None, message)
+            }
+            Outcome::TooLarge(limit) => {
+                (if code == Code::ModuleFailed { Code::TooLarge } else { code }, None, format!("{name} is too large: {limit}"))
+            }
+        };
+        Some(Finding::new(code, place.unwrap_or(Place::start(file)), message))
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn wanted(db: &dyn Db) -> Vec<Wanted> {
+    let mut wanted = Vec::new();
+    for &app in project::apps(db).iter().filter(|_| project::evaluates(db)) {
+        for (file, task) in app.framework().modules(db, app.root) {
+            if let Status::Pending(_) = status(db, app.root, file, task) {
+                wanted.push(want(db, app.root, file, task, None));
+            }
+        }
+    }
+    wanted
+}
+
+pub(crate) fn want(db: &dyn Db, root: File, file: File, task: Task, markdown: Option<String>) -> Wanted {
+    let request = Request { file: file.path(db).to_path_buf(), task, markdown };
+    Wanted { request, environment: environment(db, root).clone() }
+}
+
+#[salsa::tracked]
+pub(crate) fn status(db: &dyn Db, root: File, file: File, task: Task) -> Status {
+    if !project::evaluates(db) {
+        return Status::Off;
+    }
+    let Some(Evaluation { reply, fingerprint: then, .. }) = db.store().evaluation(db, file, task) else {
+        return Status::Pending(None);
+    };
+    match &reply.outcome {
+        outcome if *then == fingerprint(db, root, file, reply) => Status::Fresh(outcome.clone()),
+        Outcome::Value(last) => Status::Pending(Some(last.clone())),
+        _ => Status::Pending(None),
+    }
+}
+
+/// The result of the hooks in the config `file`, for this very `markdown`.
+pub(crate) fn hooks_status(db: &dyn Db, root: File, file: File, markdown: &str) -> Status {
+    match db.store().evaluation(db, file, Task::Hooks) {
+        Some(evaluation) if evaluation.argument == digest(Some(markdown)) => status(db, root, file, Task::Hooks).clone(),
+        _ => Status::Pending(None),
+    }
+}
+
+fn fingerprint(db: &dyn Db, root: File, module: File, reply: &Reply) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    (context(db, root), module.content(db)).hash(&mut hasher);
+    for loaded in &reply.loaded {
+        let file = File::at(db, &loaded.path);
+        file.content(db).hash(&mut hasher);
+        for (specifier, _) in &loaded.imports {
+            let target = resolve::any(db, file, specifier);
+            target.map(|target| (target.path(db), package_version(db, target))).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+/// Sees a package that was replaced without a word in any lock file.
+#[salsa::tracked(returns(copy))]
+fn package_version(db: &dyn Db, file: File) -> u64 {
+    let folders = file.path(db).ancestors().skip(1).take_while(|folder| is_installed(folder));
+    digest(folders.map(|folder| File::at(db, &folder.join("package.json")).content(db)).collect::<Vec<_>>())
+}
+
+/// All that every module of the app depends on.
+#[salsa::tracked(returns(copy))]
+fn context(db: &dyn Db, root: File) -> u64 {
+    let folders = project::upwards(db, root.path(db));
+    let files = folders.flat_map(|folder| CONTEXT_FILES.iter().map(move |name| File::behind(db, &folder.path(db).join(name))));
+    let contents: Vec<&Content> = files.map(|file| file.content(db)).collect();
+    digest((contents, variables(db, root), settings::settings(db, root).timeout_ms, Project::get(db).mode(db)))
+}
+
+#[salsa::tracked]
+pub(crate) fn environment(db: &dyn Db, root: File) -> Environment {
+    // A spare has listed the root. Documents and editors' scratch files there are no modules.
+    let may_be_imported = |name: &&str| !name.starts_with('.') && !name.ends_with(".md") && !name.ends_with('~');
+    let names = root.entries(db).iter().map(|entry| entry.name.as_str()).filter(may_be_imported);
+    Environment {
+        root: root.path(db).to_path_buf(),
+        variables: variables(db, root),
+        timeout_ms: settings::settings(db, root).timeout_ms,
+        generation: digest((context(db, root), names.collect::<Vec<_>>())),
+    }
+}
+
+fn variables(db: &dyn Db, root: File) -> BTreeMap<String, String> {
+    let examples = env::example::variables(db, root).iter().filter(|variable| !variable.value.is_empty());
+    let examples = examples.map(|variable| (variable.name.clone(), variable.value.clone()));
+    examples.chain(settings::settings(db, root).eval_env.clone()).collect()
+}
+
+pub(crate) fn digest(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

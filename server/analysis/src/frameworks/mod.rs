@@ -1,0 +1,56 @@
+//! One adapter for each framework. A new one is a folder here and a line in [`FRAMEWORKS`].
+
+mod patties;
+
+use agentsmap_protocol::Section;
+use agentsmap_protocol::evaluation::Task;
+
+use crate::database::Db;
+use crate::inputs::File;
+use crate::manifest::Markers;
+use crate::model::Model;
+
+pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties];
+
+/// In each method, `root` is the app's folder.
+pub(crate) trait Framework: Sync {
+    fn detect(&self, db: &dyn Db, root: File) -> bool;
+
+    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;
+
+    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout;
+
+    /// Whether the section's opening line already tells a reader that `name` lives in `file`,
+    /// which is relative to the app.
+    fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool;
+
+    /// The files worth parsing ahead of time.
+    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source>;
+
+    /// The modules that a worker must run.
+    fn modules(&self, _db: &dyn Db, _root: File) -> Vec<(File, Task)> {
+        Vec::new()
+    }
+}
+
+pub(crate) struct Source {
+    pub file: File,
+    /// It defines an item, so it is parsed whatever it holds.
+    pub is_item: bool,
+}
+
+/// How an app's manifest is laid out, and where it goes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub markers: Markers,
+    /// Each section that the framework has, with the line that says where a new item goes.
+    pub sections: Vec<(Section, String)>,
+    /// Facts to state below a table.
+    pub remarks: Vec<(Section, String)>,
+    /// The targets that the user wrote in the framework's config.
+    pub targets: Option<Vec<String>>,
+    /// The config whose plugins rewrite the manifest.
+    pub hooks: Option<File>,
+    /// The config is broken or has not run yet, so nothing may be written.
+    pub is_blocked: bool,
+}

@@ -1,0 +1,215 @@
+//! Patties 0.1.
+
+mod config;
+mod definitions;
+mod env;
+mod islands;
+mod middleware;
+mod routes;
+mod schedule;
+mod scripted;
+
+use std::sync::Arc;
+
+use agentsmap_protocol::evaluation::Task;
+use agentsmap_protocol::{App, Code, RelativePath, RouteKind, Section};
+
+use super::{Framework, Layout, Source};
+use crate::code::lookup::{Lookup, Meaning, Space};
+use crate::database::Db;
+use crate::inputs::{File, walk};
+use crate::manifest::Markers;
+use crate::model::{Fact, Finding, Model, Notes, Place};
+use crate::{code, project};
+
+pub(super) struct Patties;
+
+impl Framework for Patties {
+    fn detect(&self, db: &dyn Db, root: File) -> bool {
+        // A plugin or a shared package depends on Patties too, but has no app folder.
+        config::file(db, root).is_some() || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
+    }
+
+    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
+        model(db, root)
+    }
+
+    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout {
+        layout(db, root)
+    }
+
+    fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
+        let Some(file) = file.strip_prefix(app_prefix(db, root).as_str()) else { return false };
+        match section {
+            Section::Routes => file.strip_prefix("routes").is_some_and(|file| routes::is_plain_file_for(name, file)),
+            Section::Islands => file == format!("islands/{name}.tsx"),
+            Section::Middleware => file == "middleware.ts",
+            _ => file == format!("{}/{name}.ts", section.key()),
+        }
+    }
+
+    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
+        let items = scan(db, root, Section::Routes).iter().chain(scan(db, root, Section::Islands));
+        let items = items.map(|&file| Source { file, is_item: true });
+        items.chain(app_sources(db, root).iter().map(|&file| Source { file, is_item: false })).collect()
+    }
+
+    fn modules(&self, db: &dyn Db, root: File) -> Vec<(File, Task)> {
+        let of = |section: Section, task: Task| scan(db, root, section).iter().map(move |file| (*file, task));
+        let config = config::file(db, root).map(|file| (file, Task::Config)).into_iter();
+        config.chain(of(Section::Tools, Task::Tool)).chain(of(Section::Agents, Task::Agent)).chain(of(Section::Jobs, Task::Job)).collect()
+    }
+}
+
+#[salsa::tracked]
+fn model(db: &dyn Db, root: File) -> Model {
+    let config = config::config(db, root);
+    let mut notes = Notes { findings: config.findings.clone(), ..Notes::default() };
+    let mut routes = routes::from_files(db, root, &mut notes);
+    let (agents, tools, triggers) = scripted::agents_and_tools(db, root, &routes, &mut notes);
+    routes.extend(triggers);
+    routes.extend(routes::from_plugins(db, root, config, &mut notes));
+    routes.sort_by(|a, b| (&a.url, a.kind, &a.file).cmp(&(&b.url, b.kind, &b.file)));
+    let facts = App {
+        root: project::relative(db, root).clone(),
+        framework: "patties".to_owned(),
+        routes,
+        islands: islands::islands(db, root, &mut notes),
+        agents,
+        tools,
+        jobs: scripted::jobs(db, root, &mut notes),
+        middleware: middleware::middleware(db, root, &mut notes),
+        env: env::variables(db, root, &mut notes),
+    };
+    let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
+    Model { exact: project::evaluates(db) || (config.is_literal && !is_scripted), facts: Arc::new(facts), notes }
+}
+
+#[salsa::tracked]
+fn layout(db: &dyn Db, root: File) -> Layout {
+    let (app, config, facts) = (app_prefix(db, root), config::config(db, root), &model(db, root).facts);
+    let config_name = config::file(db, root).map_or("patties.config.ts", |file| file.name(db));
+    let scripted = |section: Section, define: &str| {
+        let folder = section.key();
+        (section, format!("Add one as `{app}{folder}/<name>.ts`: default-export `{define}`, with `name` equal to the file's name."))
+    };
+    let sections = vec![
+        (
+            Section::Routes,
+            format!(
+                "Add a page as `{app}routes/<url>.tsx` (default export), or an API route as `{app}routes/api/<path>.ts` \
+                 (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, and `*` is `[...x]`."
+            ),
+        ),
+        (
+            Section::Islands,
+            format!(
+                "Add one as `{app}islands/<name>.tsx` (default export). Wrap it in `<Island name props>` from \
+                 `patties/render`; it hydrates `[data-island=\"<name>\"]`, with props sent as JSON."
+            ),
+        ),
+        scripted(Section::Agents, "defineAgent"),
+        scripted(Section::Tools, "defineTool"),
+        scripted(Section::Jobs, "defineJob"),
+        (Section::Middleware, format!("Add one to the default export of `{app}middleware.ts`. Rows run in order.")),
+        (Section::Env, format!("Declare one in `{config_name}`: `env.required`, `env.public` or `secrets`.")),
+    ];
+    let has_route = |kind: RouteKind| facts.routes.iter().any(|route| route.kind == kind);
+    let if_passed = format!("only if `{app}server.ts` passes `plugins` to `createRouter`");
+    let remarks = [
+        (has_route(RouteKind::Agent), Section::Routes, "An agent's route bypasses the middleware, and exists only in the built server.".to_owned()),
+        (has_route(RouteKind::Plugin), Section::Routes, format!("A plugin's route is served {if_passed}.")),
+        (facts.middleware.iter().any(|row| row.plugin.is_some()), Section::Middleware, format!("A plugin's middleware runs {if_passed}.")),
+    ];
+    Layout {
+        markers: Markers::PATTIES,
+        sections,
+        remarks: remarks.into_iter().filter(|remark| remark.0).map(|(_, section, text)| (section, text)).collect(),
+        targets: config.targets.clone(),
+        hooks: config::file(db, root).filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
+        is_blocked: config.is_blocked,
+    }
+}
+
+/// The app folder from the root, with a final `/`; empty if they are one.
+#[salsa::tracked]
+fn app_prefix(db: &dyn Db, root: File) -> String {
+    match RelativePath::between(root.path(db), config::folders(db, root).app.path(db)).as_str() {
+        "." => String::new(),
+        folder => format!("{folder}/"),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn section_folder(db: &dyn Db, root: File, section: Section) -> File {
+    File::behind(db, &config::folders(db, root).app.path(db).join(section.key()))
+}
+
+/// The files that Patties takes as items of `section`, whether or not git ignores them.
+#[salsa::tracked]
+fn scan(db: &dyn Db, root: File, section: Section) -> Vec<File> {
+    let extensions: &[&str] = match section {
+        Section::Routes => &["ts", "tsx"],
+        Section::Islands => &["tsx"],
+        _ => &["ts"],
+    };
+    let mut files = walk::files_below(db, section_folder(db, root, section), &|_| true);
+    files.retain(|file| {
+        let (stem, extension) = file.name(db).rsplit_once('.').unwrap_or_default();
+        extensions.contains(&extension) && !stem.starts_with('_') && !stem.ends_with(".test")
+    });
+    files
+}
+
+/// A file's path below its section's folder, and its extension.
+fn stem_in_section(db: &dyn Db, root: File, section: Section, file: File) -> (String, String) {
+    let path = RelativePath::between(section_folder(db, root, section).path(db), file.path(db));
+    let (stem, extension) = path.as_str().rsplit_once('.').unwrap_or_default();
+    (stem.to_owned(), extension.to_owned())
+}
+
+#[salsa::tracked]
+fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
+    let folders = config::folders(db, root);
+    let skipped = [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")];
+    let mut files = code::sources_below(db, folders.app, &skipped);
+    files.extend(config::file(db, root));
+    files
+}
+
+/// All of the app's code, with what it imports from elsewhere in the project.
+#[salsa::tracked]
+fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
+    let items = Section::ALL[..5].iter().flat_map(|section| scan(db, root, *section));
+    code::with_imports(db, app_sources(db, root).iter().chain(items).copied().collect())
+}
+
+/// The default export of an item's file. Its absence is a finding.
+fn default_export<'db>(lookup: &Lookup<'db>, file: File, what: &str, findings: &mut Vec<Finding>) -> (Fact<Meaning<'db>>, Place) {
+    match lookup.export(file, "default", Space::Value) {
+        Fact::Known((meaning, place)) => (Fact::Known(meaning), place),
+        Fact::Unknown => (Fact::Unknown, Place::start(file)),
+        Fact::Absent => {
+            findings.push(no_default_export(file, what));
+            (Fact::Absent, Place::start(file))
+        }
+    }
+}
+
+fn no_default_export(file: File, what: &str) -> Finding {
+    let message = format!("Patties takes this file's default export as {what}, and there is none. Add `export default`.");
+    Finding::new(Code::NoDefaultExport, Place::start(file), message)
+}
+
+/// Reports each item of `section` that shares its name with another.
+fn report_duplicates(db: &dyn Db, section: Section, notes: &mut Notes) {
+    let mut items: Vec<_> = notes.definitions.iter().filter(|item| item.section == section).collect();
+    items.sort_by_key(|item| &item.name);
+    for group in items.chunk_by(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
+        for (index, item) in group.iter().enumerate() {
+            let other = project::relative(db, group[usize::from(index == 0)].place.file);
+            let message = format!("{other} is also the {} `{}`. Rename one of the files.", section.noun(), item.name);
+            notes.findings.push(Finding::new(Code::DuplicateName, item.place.clone(), message));
+        }
+    }
+}

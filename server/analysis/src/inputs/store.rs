@@ -1,0 +1,175 @@
+//! The table of loaded inputs, and how they are brought up to date.
+
+use std::collections::BTreeSet;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use agentsmap_protocol::evaluation::Task;
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use salsa::{Durability, Setter};
+
+use super::{Content, Entry, File, Host, Kind};
+use crate::Evaluation;
+use crate::database::Db;
+
+type Table<K, V> = DashMap<K, V, FxBuildHasher>;
+
+pub(crate) struct Store {
+    pub host: Arc<dyn Host>,
+    files: Table<PathBuf, File>,
+    contents: Table<File, ContentInput>,
+    kinds: Table<File, KindInput>,
+    listings: Table<File, ListingInput>,
+    evaluations: Table<(File, Task), EvaluationInput>,
+    /// Each folder in which a change can alter an input, and all above it. `true` if the folder
+    /// is listed or holds a file that was read.
+    folders: Table<PathBuf, bool>,
+}
+
+#[salsa::input]
+struct ContentInput {
+    value: Content,
+}
+
+#[salsa::input]
+struct KindInput {
+    value: Kind,
+}
+
+#[salsa::input]
+struct ListingInput {
+    value: Vec<Entry>,
+}
+
+#[salsa::input]
+struct EvaluationInput {
+    value: Option<Arc<Evaluation>>,
+}
+
+impl Store {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self {
+            host,
+            files: Table::default(),
+            contents: Table::default(),
+            kinds: Table::default(),
+            listings: Table::default(),
+            evaluations: Table::default(),
+            folders: Table::default(),
+        }
+    }
+
+    pub fn file(&self, db: &dyn Db, path: &Path) -> File {
+        if let Some(file) = self.files.get(path) {
+            return *file;
+        }
+        self.note_folder(path.parent(), false);
+        let create = || File::builder(path.to_path_buf()).durability(Durability::NEVER_CHANGE).new(db);
+        *self.files.entry(path.to_path_buf()).or_insert_with(create)
+    }
+
+    pub fn content<'db>(&self, db: &'db dyn Db, file: File) -> &'db Content {
+        let input = load(&self.contents, file, || ContentInput::new(db, self.read(file.path(db))));
+        input.value(db)
+    }
+
+    pub fn kind<'db>(&self, db: &'db dyn Db, file: File) -> &'db Kind {
+        load(&self.kinds, file, || KindInput::new(db, self.host.kind(file.path(db)))).value(db)
+    }
+
+    pub fn entries<'db>(&self, db: &'db dyn Db, folder: File) -> &'db [Entry] {
+        let input = load(&self.listings, folder, || {
+            self.note_folder(Some(folder.path(db)), true);
+            ListingInput::new(db, self.host.list(folder.path(db)))
+        });
+        input.value(db)
+    }
+
+    pub fn evaluation<'db>(&self, db: &'db dyn Db, file: File, task: Task) -> Option<&'db Evaluation> {
+        self.evaluation_input(db, file, task).value(db).as_deref()
+    }
+
+    pub fn set_evaluation(&self, db: &mut dyn Db, file: File, task: Task, evaluation: Arc<Evaluation>) {
+        let input = self.evaluation_input(db, file, task);
+        if input.value(db).as_ref() != Some(&evaluation) {
+            input.set_value(db).to(Some(evaluation));
+        }
+    }
+
+    fn evaluation_input(&self, db: &dyn Db, file: File, task: Task) -> EvaluationInput {
+        load(&self.evaluations, (file, task), || EvaluationInput::new(db, self.host.evaluation(file.path(db), task)))
+    }
+
+    /// Loads again each input at or below `paths`, and their folders' listings. True if one changed.
+    pub fn refresh(&self, db: &mut dyn Db, paths: &BTreeSet<PathBuf>) -> bool {
+        let known = |path: &Path| self.files.get(path).map(|file| *file);
+        let mut files: FxHashSet<File> =
+            paths.iter().flat_map(|path| path.ancestors().take(2)).filter_map(known).collect();
+        let folders: FxHashSet<&Path> =
+            paths.iter().map(PathBuf::as_path).filter(|path| self.folders.contains_key(*path)).collect();
+        if !folders.is_empty() {
+            let below = |path: &Path| path.ancestors().any(|ancestor| folders.contains(ancestor));
+            files.extend(self.files.iter().filter(|entry| below(entry.key())).map(|entry| *entry.value()));
+        }
+        self.reload(db, files)
+    }
+
+    pub fn refresh_all(&self, db: &mut dyn Db) -> bool {
+        self.reload(db, self.files.iter().map(|entry| *entry.value()).collect())
+    }
+
+    fn reload(&self, db: &mut dyn Db, files: FxHashSet<File>) -> bool {
+        let mut changed = false;
+        for file in files {
+            let path = file.path(db).to_path_buf();
+            // A setter starts a new revision even for an equal value.
+            macro_rules! update {
+                ($table:ident, $value:expr) => {
+                    if let Some(input) = self.$table.get(&file).map(|input| *input) {
+                        let value = $value;
+                        if *input.value(db) != value {
+                            input.set_value(db).to(value);
+                            changed = true;
+                        }
+                    }
+                };
+            }
+            update!(contents, self.read(&path));
+            update!(kinds, self.host.kind(&path));
+            update!(listings, self.host.list(&path));
+        }
+        changed
+    }
+
+    fn read(&self, path: &Path) -> Content {
+        let content = self.host.read(path);
+        if content != Content::Missing {
+            self.note_folder(path.parent(), true);
+        }
+        content
+    }
+
+    fn note_folder(&self, folder: Option<&Path>, used: bool) {
+        let Some(folder) = folder else { return };
+        if self.folders.get(folder).is_some_and(|known| *known || !used) {
+            return;
+        }
+        *self.folders.entry(folder.to_path_buf()).or_default() |= used;
+        self.note_folder(folder.parent(), false);
+    }
+
+    pub fn folders(&self) -> Vec<(PathBuf, bool)> {
+        self.folders.iter().map(|entry| (entry.key().clone(), *entry.value())).collect()
+    }
+}
+
+/// `create` runs without a lock, so that threads read files side by side.
+fn load<K: Eq + Hash, V: Copy>(table: &Table<K, V>, key: K, create: impl FnOnce() -> V) -> V {
+    if let Some(value) = table.get(&key) {
+        return *value;
+    }
+    let value = create();
+    *table.entry(key).or_insert(value)
+}

@@ -1,0 +1,93 @@
+//! How the files differ from the plan.
+
+use std::ops::Range;
+
+use agentsmap_protocol::{Code, Placement, Section};
+use rustc_hash::FxHashMap;
+
+use super::{Markers, Output, block, cell, plan};
+use crate::database::Db;
+use crate::inputs::File;
+use crate::model::{Finding, Place, Remedy};
+use crate::{project, settings};
+
+/// The bytes of each row of a block, by its section and its item's name.
+pub(crate) type Rows = FxHashMap<(Section, String), Range<usize>>;
+
+#[salsa::tracked]
+pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {
+    let plan = plan(db);
+    let mut findings = plan.findings.clone();
+    for output in &plan.outputs {
+        compare(db, output, &mut findings);
+    }
+    findings
+}
+
+fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
+    let file = File::at(db, &output.path);
+    let text = file.text(db).unwrap_or_default().as_bytes();
+    let wanted = match output.apply(text) {
+        Ok(wanted) => wanted,
+        Err(damage) => return findings.push(Finding::new(Code::DamagedMarkers, Place::bytes(file, damage.range), damage.message)),
+    };
+    let block = block::find(text, output.markers).ok().flatten();
+    let place = block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
+    let is_exact = project::model(db, output.app).exact;
+    let name = &output.file;
+
+    let (size, budget) = (if is_exact { wanted.len() } else { text.len() }, settings::settings(db, output.app.root).budget);
+    if output.section.is_none() && size as u64 > budget {
+        let message = format!(
+            "{name} has {size} bytes with its block, over the budget of {budget}; an agent may not read it all. \
+             In .agents-md.json, move a section with `\"sections\": {{ \"routes\": \"file\" }}`, or raise `budget`."
+        );
+        findings.push(Finding::new(Code::OverBudget, place.clone(), message));
+    }
+    if wanted == text {
+        return;
+    }
+    let unlisted = unlisted_items(db, output, file);
+    // Without running modules, a cell that differs may still be right.
+    if is_exact || block.is_none() || !unlisted.is_empty() {
+        let state = if block.is_some() { "is out of date" } else { "has no generated block" };
+        let finding = Finding::new(Code::StaleManifest, place, format!("{name} {state}. Run `agentsmap generate`."));
+        findings.push(finding.with(Some(Remedy::Regenerate)));
+    }
+    findings.extend(unlisted);
+}
+
+fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
+    let (rows, settings) = (rows(db, file, output.markers), settings::settings(db, output.app.root));
+    let belongs_here = |section: Section| match settings.placement(section) {
+        Placement::Inline => output.section.is_none(),
+        Placement::File => output.section == Some(section),
+        Placement::Off => false,
+    };
+    let items = project::model(db, output.app).notes.definitions.iter().filter(|item| item.section < Section::Middleware);
+    let unlisted = items.filter(|item| belongs_here(item.section) && !rows.contains_key(&(item.section, item.name.clone())));
+    unlisted
+        .map(|item| {
+            let message = format!("The {} `{}` is not in AGENTS.md. Run `agentsmap generate`.", item.section.noun(), item.name);
+            Finding::new(Code::NotInAgentsMd, item.place.clone(), message).with(Some(Remedy::Regenerate))
+        })
+        .collect()
+}
+
+#[salsa::tracked]
+pub(crate) fn rows(db: &dyn Db, file: File, markers: Markers) -> Rows {
+    let text = file.text(db).unwrap_or_default();
+    let Ok(Some(block)) = block::find(text.as_bytes(), markers) else { return Rows::default() };
+    let mut rows = Rows::default();
+    let mut section = None;
+    for line in block::lines(text[block.body.clone()].as_bytes()) {
+        let range = block.body.start + line.text.start..block.body.start + line.text.end;
+        let line = &text[range.clone()];
+        if let Some(heading) = line.strip_prefix("## ") {
+            section = Section::ALL.into_iter().find(|section| section.heading() == heading.trim());
+        } else if let Some(key) = section.zip(line.strip_prefix('|').and_then(|cells| cell::leading_code(cells.trim_start()))) {
+            rows.entry(key).or_insert(range);
+        }
+    }
+    rows
+}

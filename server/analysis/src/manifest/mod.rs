@@ -1,0 +1,160 @@
+//! From facts to what should be written, and where.
+
+pub mod block;
+mod cell;
+pub(crate) mod drift;
+mod render;
+mod tables;
+mod typescript;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use agentsmap_protocol::evaluation::{Outcome, Task};
+use agentsmap_protocol::{Code, RelativePath, Section, normalize};
+
+use crate::database::Db;
+use crate::evaluation::{self, Status, Wanted};
+use crate::inputs::{Content, Encoding, File, Kind, real_path};
+use crate::model::{Finding, Place};
+use crate::project::{self, AppId};
+use crate::settings;
+pub use block::Markers;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Plan {
+    pub outputs: Vec<Output>,
+    /// Plugins' hooks that must run before their app has outputs.
+    pub hooks: Vec<Wanted>,
+    /// An app's config or settings are broken or not known yet, so it has no outputs.
+    pub is_blocked: bool,
+    pub(crate) findings: Vec<Finding>,
+}
+
+/// A block for one file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Output {
+    /// As the user knows it.
+    pub file: RelativePath,
+    /// Behind any links.
+    pub path: PathBuf,
+    pub markers: Markers,
+    /// `None` takes the block out: its section has moved.
+    pub body: Option<Arc<str>>,
+    /// The one section that it holds, unless it is a target.
+    pub section: Option<Section>,
+    pub(crate) app: AppId,
+}
+
+impl Output {
+    /// What a file that now holds `text` should hold.
+    pub fn apply(&self, text: &[u8]) -> Result<Vec<u8>, block::Damage> {
+        match &self.body {
+            Some(body) => block::splice(text, self.markers, body),
+            None => block::remove(text, self.markers),
+        }
+    }
+}
+
+impl Plan {
+    /// A target was left out because it cannot be written.
+    pub fn has_refusals(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code == Code::BadTarget)
+    }
+}
+
+#[salsa::tracked]
+pub(crate) fn plan(db: &dyn Db) -> Plan {
+    let mut plan = Plan::default();
+    for &app in project::apps(db) {
+        add_app(db, app, &mut plan);
+    }
+    plan
+}
+
+fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
+    let layout = app.framework().layout(db, app.root);
+    if layout.is_blocked || settings::are_broken(db, app.root) {
+        plan.is_blocked = true;
+        return;
+    }
+    let rendered = render::render(db, app.root, app);
+    let body = match layout.hooks {
+        Some(config) => after_hooks(db, app, config, &rendered.body, plan),
+        None => Some(rendered.body.clone()),
+    };
+    let Some(body) = body else { return };
+
+    let root = app.root.path(db);
+    let has_block = |name: &str| has_markers(db, File::behind(db, &root.join(name)), layout.markers);
+    let defaults = || ["AGENTS.md"].into_iter().chain(has_block("CLAUDE.md").then_some("CLAUDE.md")).map(str::to_owned).collect();
+    let targets: Vec<String> = settings::settings(db, app.root).targets.clone().or_else(|| layout.targets.clone()).unwrap_or_else(defaults);
+    let targets = targets.into_iter().map(|name| (name, None, Some(body.clone())));
+    let sections = Section::ALL.into_iter().filter_map(|section| {
+        let (name, body) = (render::section_file(section), rendered.files.get(&section).cloned());
+        (body.is_some() || has_block(&name)).then_some((name, Some(section), body))
+    });
+    for (name, section, body) in targets.chain(sections) {
+        let given = File::at(db, &normalize(&root.join(&name)));
+        match writable_path(db, root, given) {
+            // Two names may be one file.
+            Ok(path) if plan.outputs.iter().any(|output| output.path == path) => {}
+            Ok(path) => {
+                let file = project::relative(db, given).clone();
+                plan.outputs.push(Output { file, path, markers: layout.markers, body, section, app });
+            }
+            Err(reason) => {
+                let is_inside = given.path(db).starts_with(root);
+                let place = Place::start(if is_inside { given } else { settings::file(db, app.root).unwrap_or(given) });
+                plan.findings.push(Finding::new(Code::BadTarget, place, format!("The target {name} {reason}")));
+            }
+        }
+    }
+}
+
+fn after_hooks(db: &dyn Db, app: AppId, config: File, body: &str, plan: &mut Plan) -> Option<Arc<str>> {
+    let status = evaluation::hooks_status(db, app.root, config, body);
+    let failure = match &status {
+        Status::Off | Status::Pending(_) => {
+            plan.hooks.push(evaluation::want(db, app.root, config, Task::Hooks, Some(body.to_owned())));
+            return None;
+        }
+        Status::Fresh(Outcome::Value(value)) => match value["markdown"].as_str().map(block::as_body) {
+            Some(body) if block::can_hold(&body, app.framework().layout(db, app.root).markers) => return Some(body.into()),
+            Some(_) => "put a marker or an unclosed code fence into the manifest. Take it out.",
+            None => "gave text that depends on env vars. Set them in `evalEnv`.",
+        },
+        Status::Fresh(_) => "failed.",
+    };
+    let described = || Finding::new(Code::ConfigFailed, Place::start(config), format!("A plugin's `onAgentsMdGenerate` {failure}"));
+    plan.findings.push(status.failure(db, config, Code::ConfigFailed).unwrap_or_else(described));
+    plan.is_blocked = true;
+    None
+}
+
+fn writable_path(db: &dyn Db, root: &Path, given: File) -> Result<PathBuf, &'static str> {
+    let path = real_path(db, given.path(db)).ok_or("is a loop of links. Replace it with a file.")?;
+    let inside = path.strip_prefix(root).or(Err("leads out of the project. Name a file inside it, or replace the link."))?;
+    if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
+        return Err("is one of git's own files. Name another.");
+    }
+    obstacle_to_writing(db, File::at(db, &path)).map_or(Ok(path), Err)
+}
+
+/// Apart from the plan, so that an edit of the prose does not plan again.
+#[salsa::tracked(returns(copy))]
+fn obstacle_to_writing(db: &dyn Db, file: File) -> Option<&'static str> {
+    match (file.kind(db), file.content(db)) {
+        (Kind::Folder, _) => Some("is a folder. Name a file."),
+        (_, Content::Text(text)) if text.encoding() == Encoding::Utf16 => Some("is UTF-16, which agents do not read. Save it as UTF-8."),
+        (_, Content::TooLarge) => Some("is over 4 MiB, far more than an agent reads. Shorten it."),
+        (_, Content::Unreadable(_)) => Some("cannot be read. Check that it is a regular file, and its permissions."),
+        _ => None,
+    }
+}
+
+/// Damaged markers count: the user should hear of them.
+#[salsa::tracked(returns(copy))]
+fn has_markers(db: &dyn Db, file: File, markers: Markers) -> bool {
+    file.text(db).is_some_and(|text| block::find(text.as_bytes(), markers) != Ok(None))
+}

@@ -1,0 +1,153 @@
+//! Gets each request of one submission its reply, from as few workers as keeps them independent.
+
+use std::collections::{HashSet, VecDeque};
+use std::pin::{Pin, pin};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use agentsmap_protocol::evaluation::{Environment, Reply, Request};
+use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use crate::launcher::{Launcher, Start};
+use crate::worker::Worker;
+
+pub type OnReply = Arc<dyn Fn(u64, Result<Reply, String>) + Send + Sync>;
+type Job = (u64, Request);
+
+/// How long a module may hold up those behind it.
+const PATIENCE: Duration = Duration::from_millis(300);
+/// After this long a module is taken to hang, and no longer to be loading.
+const HANG: Duration = Duration::from_secs(1);
+/// How many modules are run again alone at one time.
+const LONE_WORKERS: usize = 4;
+
+pub struct Batch {
+    environment: Environment,
+    launcher: Arc<Launcher>,
+    on_reply: OnReply,
+    answered: Mutex<HashSet<u64>>,
+    lone_workers: Semaphore,
+}
+
+impl Batch {
+    pub fn new(environment: Environment, launcher: Arc<Launcher>, on_reply: OnReply) -> Arc<Batch> {
+        let (answered, lone_workers) = (Mutex::default(), Semaphore::new(LONE_WORKERS));
+        Arc::new(Batch { environment, launcher, on_reply, answered, lone_workers })
+    }
+
+    /// `stalls` counts the workers that are stuck ahead of this one. Cancelling kills every worker
+    /// that the call started.
+    pub fn run(
+        self: Arc<Self>,
+        mut jobs: VecDeque<Job>,
+        mut spare: Option<Worker>,
+        stalls: u32,
+    ) -> Pin<Box<dyn Future<Output = ()> + Send>> {
+        Box::pin(async move {
+            let mut retries = JoinSet::new();
+            while !jobs.is_empty() {
+                let relief = match self.start(&jobs, spare.take()).await {
+                    Ok(worker) => self.drive(worker, &mut jobs, stalls, &mut retries).await,
+                    Err(cause) => {
+                        jobs.drain(..).for_each(|(id, _)| self.answer(id, Err(cause.clone())));
+                        break;
+                    }
+                };
+                if !relief.is_empty() {
+                    relief.join_all().await;
+                    break;
+                }
+            }
+            retries.join_all().await;
+        })
+    }
+
+    /// Takes jobs off the queue for as long as the worker is of use. Returns the task that has
+    /// taken over the rest, if one has.
+    async fn drive(
+        self: &Arc<Self>,
+        mut worker: Worker,
+        jobs: &mut VecDeque<Job>,
+        stalls: u32,
+        retries: &mut JoinSet<()>,
+    ) -> JoinSet<()> {
+        let allowed = Duration::from_millis(self.environment.timeout_ms);
+        let mut first = true;
+        while let Some((id, request)) = jobs.pop_front() {
+            // Only a module that ran first can be blamed, so the others need not be waited out.
+            let limit = if first { allowed } else { allowed.min(HANG.max(allowed / 4)) };
+            let mut relief = JoinSet::new();
+            let finish = {
+                let mut finish = pin!(worker.finish(&request, limit));
+                match timeout(patience(stalls, allowed), &mut finish).await {
+                    Ok(finish) => finish,
+                    Err(_) => {
+                        if !jobs.is_empty() {
+                            relief.spawn(self.clone().run(jobs.clone(), None, stalls + 1));
+                        }
+                        finish.await
+                    }
+                }
+            };
+            if finish.doubtful && !first {
+                retries.spawn(self.clone().run_alone((id, request)));
+            } else {
+                self.answer(id, Ok(finish.reply));
+            }
+            // A worker that was only loading a large package is still ahead of its relief.
+            let overtaken =
+                !relief.is_empty() && jobs.iter().any(|(id, _)| self.answered().contains(id));
+            if overtaken || !finish.can_go_on {
+                return relief;
+            }
+            first = false;
+        }
+        JoinSet::new()
+    }
+
+    async fn run_alone(self: Arc<Self>, job: Job) {
+        let turn = self.lone_workers.acquire().await;
+        let mut run = self.clone().run([job].into(), None, 0);
+        if timeout(HANG, &mut run).await.is_err() {
+            drop(turn);
+            run.await;
+        }
+    }
+
+    async fn start(&self, jobs: &VecDeque<Job>, spare: Option<Worker>) -> Result<Worker, String> {
+        let requests: Vec<&Request> = jobs.iter().map(|(_, request)| request).collect();
+        // A spare may have been killed while it waited.
+        if let Some(mut spare) = spare
+            && spare.begin(&self.environment, &requests).await.is_ok()
+        {
+            return Ok(spare);
+        }
+        let explain = |cause: String| self.launcher.explain(&cause);
+        let mut worker = self.launcher.launch(&self.environment.root, Start::Cold)?;
+        worker.begin(&self.environment, &requests).await.map_err(explain)?;
+        Ok(worker)
+    }
+
+    /// A worker and its relief may both reach a module.
+    fn answer(&self, id: u64, reply: Result<Reply, String>) {
+        let new = self.answered().insert(id);
+        if new {
+            (self.on_reply)(id, reply);
+        }
+    }
+
+    fn answered(&self) -> MutexGuard<'_, HashSet<u64>> {
+        self.answered.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// It grows, because on a busy machine every worker stalls and more of them make that worse. In the
+/// end it keeps about eight alive, however long the timeout is.
+fn patience(stalls: u32, allowed: Duration) -> Duration {
+    match stalls {
+        0..3 => PATIENCE * (stalls + 1),
+        _ => HANG.max(allowed / 8),
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds Bun, without starting it.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+/// A Bun executable.
+#[derive(Debug, Clone)]
+pub struct Bun {
+    pub path: PathBuf,
+}
+
+impl Bun {
+    /// `AGENTSMAP_BUN` if it is set; else the first of `PATH`, a `node_modules` at or above `root`,
+    /// and `~/.bun/bin`. Editors started from a desktop often lack the shell's `PATH`.
+    pub fn find(root: &Path) -> Option<Bun> {
+        search(root, env::var_os("AGENTSMAP_BUN"), env::var_os("PATH"), env::home_dir())
+    }
+
+    /// Changes when Bun's version does. Asking Bun would cost a process on every cached run.
+    pub fn identity(&self) -> String {
+        let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let metadata = path.metadata().ok();
+        let size = metadata.as_ref().map_or(0, |metadata| metadata.len());
+        let modified = metadata
+            .and_then(|metadata| metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok())
+            .unwrap_or_default();
+        format!("{}:{size}:{}", path.display(), modified.as_nanos())
+    }
+}
+
+fn search(
+    root: &Path,
+    chosen: Option<OsString>,
+    search_path: Option<OsString>,
+    home: Option<PathBuf>,
+) -> Option<Bun> {
+    // Workers run in another folder, where a relative path would mean something else.
+    let found = |path: PathBuf| std::path::absolute(path).ok().map(|path| Bun { path });
+    if let Some(chosen) = chosen.filter(|chosen| !chosen.is_empty()) {
+        return Some(PathBuf::from(chosen)).filter(|path| path.is_file()).and_then(found);
+    }
+    let name = format!("bun{}", env::consts::EXE_SUFFIX);
+    let search_path = search_path.unwrap_or_default();
+    let on_path = env::split_paths(&search_path)
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(&name));
+    // npm's package calls the binary `bun.exe` on every platform.
+    let installed =
+        root.ancestors().map(|folder| folder.join("node_modules")).flat_map(|modules| {
+            [modules.join(".bin").join(&name), modules.join("bun").join("bin").join("bun.exe")]
+        });
+    let at_home = home.map(|home| home.join(".bun").join("bin").join(&name));
+    on_path.chain(installed).chain(at_home).find(|path| is_executable(path)).and_then(found)
+}
+
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(path: &Path) -> bool {
+    path.is_file()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn install(folder: PathBuf) -> PathBuf {
+        std::fs::create_dir_all(&folder).unwrap();
+        let path = folder.join(format!("bun{}", env::consts::EXE_SUFFIX));
+        std::fs::write(&path, "").unwrap();
+        #[cfg(unix)]
+        std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
+        path
+    }
+
+    #[test]
+    fn each_place_wins_over_the_next() {
+        let temp = tempfile::tempdir().unwrap();
+        let at = |path: &str| temp.path().join(path);
+        let find = |chosen: Option<PathBuf>| {
+            search(
+                &at("repo/app"),
+                chosen.map(Into::into),
+                Some(at("bin").into()),
+                Some(at("home")),
+            )
+            .map(|bun| bun.path)
+        };
+        for folder in ["home/.bun/bin", "repo/node_modules/.bin", "bin"] {
+            let expected = install(at(folder));
+            assert_eq!(find(None), Some(expected));
+        }
+        let chosen = install(at("chosen"));
+        assert_eq!(find(Some(chosen.clone())), Some(chosen));
+        assert_eq!(find(Some(at("missing"))), None);
+    }
+
+    #[test]
+    fn identity_follows_the_file() {
+        let temp = tempfile::tempdir().unwrap();
+        let bun = Bun { path: install(temp.path().to_owned()) };
+        let before = bun.identity();
+        assert_eq!(before, bun.identity());
+        std::fs::write(&bun.path, "newer").unwrap();
+        assert_ne!(before, bun.identity());
+    }
+}

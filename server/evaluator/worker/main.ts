@@ -1,0 +1,62 @@
+// A single-use worker: `main.ts <events file> [--warm]` evaluates one order and is then killed.
+
+import { openEvents, readOrder } from "./channel.ts";
+import { evaluate } from "./evaluate.ts";
+import { Graph, preload } from "./graph.ts";
+import { isDirty, isolate } from "./isolation.ts";
+import { warmUpZod } from "./schema.ts";
+import { giveVariables } from "./variables.ts";
+
+/** The first with `--no-env-file`. Bun ignores a flag that it does not know. */
+const OLDEST_BUN = "1.3.3";
+
+async function main(events: string, warm: boolean): Promise<void> {
+  const emit = openEvents(events);
+  if (Bun.semver.order(Bun.version, OLDEST_BUN) < 0) {
+    return emit({ tooOld: `it is version ${Bun.version}, and ${OLDEST_BUN} or later is needed` });
+  }
+
+  const orderRead = new Int32Array(new SharedArrayBuffer(4));
+  new Worker(`${import.meta.dir}/watchdog.ts`).postMessage({ events, orderRead });
+  if (warm) {
+    await warmUpZod();
+    await preload("patties/ai");
+    // Nothing imports this file, so it can stand for a module.
+    new Graph(`${import.meta.dir}/wire.ts`).unload();
+  }
+  isolate();
+
+  const order = readOrder();
+  Atomics.store(orderRead, 0, 1);
+  Atomics.notify(orderRead, 0);
+  if (!order) return;
+
+  giveVariables(order.variables);
+  emit("ready");
+  for (const [index, request] of order.requests.entries()) {
+    const graph = new Graph(request.file);
+    const { outcome, doubtful } = await evaluate(
+      {
+        request,
+        graph,
+        variables: order.variables,
+        timeoutMs: order.timeoutMs,
+        first: index === 0,
+      },
+      () => emit({ running: graph.takeNew() }),
+    );
+    emit({ done: { outcome, loaded: graph.takeNew(), doubtful, dirty: isDirty() } });
+    if (isDirty()) return;
+  }
+}
+
+const exit = process.exit;
+// Without it, Bun would leave in silence when a module awaits something that never comes.
+setInterval(() => {}, 2 ** 30);
+main(process.argv[2] ?? "", process.argv[3] === "--warm").then(
+  () => exit(0),
+  (error) => {
+    console.error(error);
+    exit(70);
+  },
+);

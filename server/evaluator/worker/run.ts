@@ -1,0 +1,109 @@
+// One run of a module, which leaves the process as it found it.
+
+import { setClock, wasClockRead } from "./clock.ts";
+import { configFacts, hookFacts } from "./config.ts";
+import { isRecord, moduleFacts } from "./facts.ts";
+import { describe, type Failure } from "./failure.ts";
+import type { Graph } from "./graph.ts";
+import { markDirty, restore, untilExit } from "./isolation.ts";
+import { isReadByPackage, setStandIns, unsetReads } from "./variables.ts";
+import type { Facts, Order, Request } from "./wire.ts";
+
+export interface Job extends Omit<Order, "requests"> {
+  request: Request;
+  graph: Graph;
+  /** No other module has run in this process. */
+  first: boolean;
+}
+
+export interface Conditions {
+  standIns: Record<string, string>;
+  shiftClock: boolean;
+}
+
+export interface Run {
+  /** Absent after a failure, and without a default export. */
+  facts?: Facts;
+  failure?: Failure;
+  /** The failure, or those of the plugins' setups as one. */
+  trouble: Failure | null;
+  /** Variables that were read and not set, in order. */
+  unset: string[];
+  readClock: boolean;
+}
+
+export interface ThreadInput {
+  job: Omit<Job, "graph">;
+  conditions: Conditions;
+}
+
+export interface ThreadOutput {
+  run: Run;
+  files: string[];
+}
+
+export async function run(job: Job, conditions: Conditions): Promise<Run> {
+  // A package loads once in a thread, and keeps what it read then.
+  const reachesPackage = () => Object.keys(conditions.standIns).some(isReadByPackage);
+  if (!reachesPackage()) {
+    const result = await runHere(job, conditions);
+    if (!reachesPackage()) return result;
+  }
+  markDirty();
+  return runInThread(job, conditions);
+}
+
+export async function runHere(job: Job, conditions: Conditions): Promise<Run> {
+  const result: Run = { trouble: null, unset: [], readClock: false };
+  const setupFailures: Failure[] = [];
+  setStandIns(conditions.standIns);
+  setClock(conditions.shiftClock);
+  try {
+    const exported = await untilExit(() => defaultExport(job));
+    const { task, markdown } = job.request;
+    if (task === "config") result.facts = await configFacts(exported, job.timeoutMs, setupFailures);
+    else if (task === "hooks") result.facts = await hookFacts(exported, markdown ?? "");
+    else if (exported != null) result.facts = moduleFacts(task, exported, job.graph.entry);
+    result.trouble = combined(setupFailures);
+  } catch (error) {
+    result.failure = describe(error);
+    result.trouble = result.failure;
+    job.graph.addFailure(error);
+  }
+  result.unset = unsetReads();
+  result.readClock = wasClockRead();
+  setClock(false);
+  const loadedPackage = job.graph.unload();
+  restore(
+    (name) => loadedPackage && !job.graph.mentions(name),
+    loadedPackage || job.graph.may("patchBuiltIns"),
+  );
+  return result;
+}
+
+async function defaultExport({ graph, first }: Job): Promise<unknown> {
+  // `require` takes half the time. A module that fails under it is run again alone, so by `import`.
+  if (!first && !graph.may("await") && graph.hasPackagesLoaded()) {
+    const exports: unknown = require(graph.entry);
+    if (isRecord(exports) && Reflect.get(exports, Symbol.toStringTag) === "Module") {
+      return exports.default;
+    }
+  }
+  return (await import(graph.entry)).default;
+}
+
+function combined(failures: Failure[]): Failure | null {
+  const [first] = failures;
+  return first ? { ...first, text: failures.map(({ text }) => text).join("\n") } : null;
+}
+
+async function runInThread({ graph, ...job }: Job, conditions: Conditions): Promise<Run> {
+  const thread = new Worker(`${import.meta.dir}/thread.ts`, { env: {} });
+  thread.postMessage({ job, conditions } satisfies ThreadInput);
+  const { run, files } = await new Promise<ThreadOutput>((resolve, reject) => {
+    thread.onmessage = ({ data }) => resolve(data);
+    thread.onerror = ({ message }) => reject(new Error(message));
+  });
+  for (const file of files) graph.addLate(file);
+  return run;
+}

@@ -1,0 +1,17 @@
+// One run with every package loaded afresh.
+
+import { Graph } from "./graph.ts";
+import { isolate } from "./isolation.ts";
+import { runHere, type ThreadInput, type ThreadOutput } from "./run.ts";
+import { giveVariables } from "./variables.ts";
+
+declare const self: Worker;
+
+self.onmessage = async ({ data: { job, conditions } }: MessageEvent<ThreadInput>) => {
+  const graph = new Graph(job.request.file);
+  isolate();
+  giveVariables(job.variables);
+  const run = await runHere({ ...job, graph, first: true }, conditions);
+  self.postMessage({ run, files: graph.takeNew().map(({ path }) => path) } satisfies ThreadOutput);
+  self.onmessage = null;
+};

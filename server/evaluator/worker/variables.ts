@@ -1,0 +1,99 @@
+// The environment that modules see, and which of its names they ask for.
+
+import { frames } from "./failure.ts";
+import { isProjectFile } from "./paths.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+
+const real = process.env;
+const unset = new Set<string>();
+const readByPackages = new Set<string>();
+let standIns: Record<string, string> = {};
+let baseline: Record<string, string | undefined> = {};
+
+const watched = new Proxy(real, {
+  get(target, name) {
+    if (typeof name === "string" && Object.hasOwn(standIns, name)) noteReader(name);
+    return Reflect.get(target, name);
+  },
+  set: (target, name, value) => Reflect.set(target, name, value),
+});
+
+export function watchVariables(): void {
+  process.env = watched;
+  // `Bun.env` cannot be replaced, but a name that it lacks is looked up in its prototype.
+  const missing: object = new Proxy(Object.getPrototypeOf(real) ?? {}, {
+    get: (target, name) => noteUnset(name) ?? Reflect.get(target, name),
+    has: (target, name) => noteUnset(name) ?? Reflect.has(target, name),
+    // Newer versions of Bun recurse without end when a write passes through a proxy.
+    set(target, name, value, receiver) {
+      Object.setPrototypeOf(real, target);
+      const done = Reflect.set(receiver, name, value);
+      Object.setPrototypeOf(real, missing);
+      return done;
+    },
+  });
+  Object.setPrototypeOf(real, missing);
+  hideEnvFiles();
+}
+
+export function giveVariables(variables: Record<string, string>): void {
+  Object.assign(real, variables, { AGENTSMAP_WORKER: "1" });
+  baseline = { ...real };
+}
+
+/** Begins a run. */
+export function setStandIns(values: Record<string, string>): void {
+  standIns = values;
+  Object.assign(real, values);
+  unset.clear();
+}
+
+/** Ends a run, and says which variables it changed. */
+export function restoreVariables(): string[] {
+  const changed = Object.keys({ ...baseline, ...real }).filter((name) => {
+    return !Object.hasOwn(real, name) || real[name] !== baseline[name];
+  });
+  for (const name of changed) {
+    if (Object.hasOwn(baseline, name)) real[name] = baseline[name];
+    else delete real[name];
+  }
+  process.env = watched;
+  return changed.filter((name) => !Object.hasOwn(standIns, name));
+}
+
+export function unsetReads(): string[] {
+  return [...unset];
+}
+
+export function isSet(name: string): boolean {
+  return Boolean(baseline[name]);
+}
+
+/** Whether a package read it while loading, and not on a call from the project. */
+export function isReadByPackage(name: string): boolean {
+  return readByPackages.has(name);
+}
+
+function noteUnset(name: string | symbol): undefined {
+  // Other names are probes such as `then` and `toJSON`.
+  if (typeof name !== "string" || !/^[A-Z]\w*$|^[a-z]+_\w+$/.test(name) || unset.has(name)) return;
+  unset.add(name);
+  noteReader(name);
+}
+
+function noteReader(name: string): void {
+  if (!frames(new Error().stack).some(({ file }) => isProjectFile(file))) readByPackages.add(name);
+}
+
+/** Bun is told not to load `.env`, but a module may ask dotenv to. */
+function hideEnvFiles(): void {
+  fs.readFileSync = new Proxy(fs.readFileSync, {
+    apply(read, _, [path, options]) {
+      const secret = /(^|[\\/])\.env(?!\.example$)(\.(?![cm]?[jt]s$)[\w.]+)?$/.test(String(path));
+      if (!secret) return read(path, options);
+      return typeof options === "string" || options?.encoding ? "" : Buffer.alloc(0);
+    },
+  });
+  process.loadEnvFile = () => {};
+}
