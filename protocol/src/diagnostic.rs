@@ -19,7 +19,9 @@ pub struct Diagnostic {
     pub message: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -118,6 +120,13 @@ codes! {
     OverBudget = "over-budget", Warning;
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint;
+}
+
+impl Code {
+    /// Whether writing the manifest is all that it takes to fix.
+    pub fn is_drift(self) -> bool {
+        matches!(self, Self::StaleManifest | Self::NotInAgentsMd)
+    }
 }
 
 impl fmt::Display for Code {

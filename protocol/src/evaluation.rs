@@ -59,7 +59,10 @@ pub enum Outcome {
     Value(Value),
     NoDefaultExport,
     /// `cause` is one line, with no absolute path.
-    Failed { cause: String, site: Option<Site> },
+    Failed {
+        cause: String,
+        site: Option<Site>,
+    },
     TimedOut,
     /// Says which limit was passed.
     TooLarge(String),

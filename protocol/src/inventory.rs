@@ -44,7 +44,9 @@ pub struct Route {
     pub owner: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum RouteKind {
     Page,
@@ -53,7 +55,9 @@ pub enum RouteKind {
     Plugin,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Method {
     Get,
@@ -158,7 +162,9 @@ pub struct EnvVar {
     pub used_by: Vec<RelativePath>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Section {
     Routes,
@@ -171,8 +177,15 @@ pub enum Section {
 }
 
 impl Section {
-    pub const ALL: [Self; 7] =
-        [Self::Routes, Self::Islands, Self::Agents, Self::Tools, Self::Jobs, Self::Middleware, Self::Env];
+    pub const ALL: [Self; 7] = [
+        Self::Routes,
+        Self::Islands,
+        Self::Agents,
+        Self::Tools,
+        Self::Jobs,
+        Self::Middleware,
+        Self::Env,
+    ];
 
     /// Its name in the settings and in the inventory.
     pub fn key(self) -> &'static str {

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use agentsmap_protocol::evaluation::Reply;
+use agentsmap_protocol::evaluation::{Environment, Reply};
 use agentsmap_protocol::{App, Settings};
 use salsa::Setter;
 
 use crate::inputs::{File, Store};
 use crate::manifest::Plan;
-use crate::{Evaluation, Host, Report, Wanted, code, evaluation, manifest, project, report, settings};
+use crate::{
+    Evaluation, Host, Report, Wanted, code, evaluation, manifest, project, report, settings,
+};
 
 #[salsa::db]
 pub(crate) trait Db: salsa::Database {
@@ -60,9 +62,16 @@ impl Database {
         Self::with_storage(salsa::Storage::default(), root, mode, host)
     }
 
-    pub(crate) fn with_storage(storage: salsa::Storage<Self>, root: &Path, mode: Mode, host: Arc<dyn Host>) -> Self {
+    pub(crate) fn with_storage(
+        storage: salsa::Storage<Self>,
+        root: &Path,
+        mode: Mode,
+        host: Arc<dyn Host>,
+    ) -> Self {
         let db = Self { storage, store: Arc::new(Store::new(host)) };
-        Project::builder(root.to_path_buf(), mode).root_durability(salsa::Durability::NEVER_CHANGE).new(&db);
+        Project::builder(root.to_path_buf(), mode)
+            .root_durability(salsa::Durability::NEVER_CHANGE)
+            .new(&db);
         db
     }
 
@@ -99,8 +108,25 @@ impl Database {
         evaluation::wanted(self)
     }
 
+    /// Changes when the source of a module that is still running does, or one of its imports.
+    pub fn sources_digest(&self, module: &Path) -> u64 {
+        evaluation::sources_digest(self, File::at(self, module))
+    }
+
+    /// What a worker needs to know, for each app that has modules to run.
+    pub fn environments(&self) -> Vec<&Environment> {
+        let apps = project::apps(self).iter().filter(|_| project::evaluates(self));
+        let scripted = apps.filter(|app| !app.framework().modules(self, app.root).is_empty());
+        scripted.map(|app| evaluation::environment(self, app.root)).collect()
+    }
+
     /// Stores a worker's reply, unless a file changed while it ran.
-    pub fn accept(&mut self, wanted: &Wanted, reply: Reply, is_retry: bool) -> Option<Arc<Evaluation>> {
+    pub fn accept(
+        &mut self,
+        wanted: &Wanted,
+        reply: Reply,
+        is_retry: bool,
+    ) -> Option<Arc<Evaluation>> {
         self.refresh(&reply.loaded.iter().map(|loaded| loaded.path.clone()).collect());
         let evaluation = Arc::new(Evaluation::if_current(self, wanted, reply, is_retry)?);
         let file = File::at(self, &wanted.request.file);
@@ -110,8 +136,14 @@ impl Database {
 
     /// Reads and parses the apps' sources on `threads` threads, ahead of the queries that need them.
     pub fn prefetch(&self, threads: usize) {
-        let sources = project::apps(self).iter().flat_map(|app| app.framework().sources(self, app.root));
+        let sources =
+            project::apps(self).iter().flat_map(|app| app.framework().sources(self, app.root));
         code::prefetch(self, &sources.collect::<Vec<_>>(), threads);
+    }
+
+    /// The project, or the top of the git repository that holds it.
+    pub fn top(&self) -> &Path {
+        project::top(self)
     }
 
     pub fn has_apps(&self) -> bool {

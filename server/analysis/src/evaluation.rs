@@ -11,9 +11,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::code::resolve;
 use crate::database::{Db, Project};
-use crate::inputs::{Content, File, is_installed};
+use crate::inputs::{Content, Entry, File, Kind, is_installed};
 use crate::model::{Finding, Place};
-use crate::{env, project, settings};
+use crate::{code, env, project, settings};
 
 /// Files that say what is installed, or how Bun compiles, in the app's folder or any above it.
 const CONTEXT_FILES: &[&str] = &[
@@ -45,7 +45,12 @@ pub struct Evaluation {
 
 impl Evaluation {
     /// `None` if the reply describes files or settings that have changed since.
-    pub(crate) fn if_current(db: &dyn Db, wanted: &Wanted, reply: Reply, is_retry: bool) -> Option<Self> {
+    pub(crate) fn if_current(
+        db: &dyn Db,
+        wanted: &Wanted,
+        reply: Reply,
+        is_retry: bool,
+    ) -> Option<Self> {
         let root = File::at(db, &wanted.environment.root);
         let ran_current_bytes = |loaded: &LoadedFile| match File::at(db, &loaded.path).content(db) {
             Content::Text(text) => loaded.hash == Some(text.digest()),
@@ -56,13 +61,19 @@ impl Evaluation {
         // a retry, they differ by nature.
         let resolvers_agree = |loaded: &LoadedFile| {
             loaded.imports.iter().all(|(specifier, target)| {
-                let ours = resolve::any(db, File::at(db, &loaded.path), specifier).map(|file| file.path(db));
-                let both_installed = ours.zip(target.as_deref()).is_some_and(|(a, b)| is_installed(a) && is_installed(b));
+                let ours = resolve::any(db, File::at(db, &loaded.path), specifier)
+                    .map(|file| file.path(db));
+                let both_installed = ours
+                    .zip(target.as_deref())
+                    .is_some_and(|(a, b)| is_installed(a) && is_installed(b));
                 both_installed || ours == target.as_deref()
             })
         };
         let is_current = wanted.environment == *environment(db, root)
-            && reply.loaded.iter().all(|loaded| ran_current_bytes(loaded) && (is_retry || resolvers_agree(loaded)));
+            && reply
+                .loaded
+                .iter()
+                .all(|loaded| ran_current_bytes(loaded) && (is_retry || resolvers_agree(loaded)));
         is_current.then(|| Self {
             fingerprint: fingerprint(db, root, File::at(db, &wanted.request.file), &reply),
             argument: digest(wanted.request.markdown.as_deref()),
@@ -101,8 +112,11 @@ impl Status {
             Outcome::Value(_) | Outcome::NoDefaultExport => return None,
             Outcome::Failed { cause, site } => {
                 let place = site.as_ref().map(|site| Place::site(db, site));
-                let elsewhere = site.as_ref().zip(place.as_ref()).filter(|(_, place)| place.file != file);
-                let at = elsewhere.map(|(site, place)| format!(" at {}:{}", project::relative(db, place.file), site.line));
+                let elsewhere =
+                    site.as_ref().zip(place.as_ref()).filter(|(_, place)| place.file != file);
+                let at = elsewhere.map(|(site, place)| {
+                    format!(" at {}:{}", project::relative(db, place.file), site.line)
+                });
                 let message = format!("{name} failed to load{}: {cause}", at.unwrap_or_default());
                 (code, place.filter(|place| place.file == file), message)
             }
@@ -113,9 +127,11 @@ impl Status {
                 );
                 (if code == Code::ModuleFailed { Code::ModuleTimeout } else { code }, None, message)
             }
-            Outcome::TooLarge(limit) => {
-                (if code == Code::ModuleFailed { Code::TooLarge } else { code }, None, format!("{name} is too large: {limit}"))
-            }
+            Outcome::TooLarge(limit) => (
+                if code == Code::ModuleFailed { Code::TooLarge } else { code },
+                None,
+                format!("{name} is too large: {limit}"),
+            ),
         };
         Some(Finding::new(code, place.unwrap_or(Place::start(file)), message))
     }
@@ -134,7 +150,13 @@ pub(crate) fn wanted(db: &dyn Db) -> Vec<Wanted> {
     wanted
 }
 
-pub(crate) fn want(db: &dyn Db, root: File, file: File, task: Task, markdown: Option<String>) -> Wanted {
+pub(crate) fn want(
+    db: &dyn Db,
+    root: File,
+    file: File,
+    task: Task,
+    markdown: Option<String>,
+) -> Wanted {
     let request = Request { file: file.path(db).to_path_buf(), task, markdown };
     Wanted { request, environment: environment(db, root).clone() }
 }
@@ -144,7 +166,8 @@ pub(crate) fn status(db: &dyn Db, root: File, file: File, task: Task) -> Status 
     if !project::evaluates(db) {
         return Status::Off;
     }
-    let Some(Evaluation { reply, fingerprint: then, .. }) = db.store().evaluation(db, file, task) else {
+    let Some(Evaluation { reply, fingerprint: then, .. }) = db.store().evaluation(db, file, task)
+    else {
         return Status::Pending(None);
     };
     match &reply.outcome {
@@ -157,9 +180,21 @@ pub(crate) fn status(db: &dyn Db, root: File, file: File, task: Task) -> Status 
 /// The result of the hooks in the config `file`, for this very `markdown`.
 pub(crate) fn hooks_status(db: &dyn Db, root: File, file: File, markdown: &str) -> Status {
     match db.store().evaluation(db, file, Task::Hooks) {
-        Some(evaluation) if evaluation.argument == digest(Some(markdown)) => status(db, root, file, Task::Hooks).clone(),
+        Some(evaluation) if evaluation.argument == digest(Some(markdown)) => {
+            status(db, root, file, Task::Hooks).clone()
+        }
         _ => Status::Pending(None),
     }
+}
+
+/// Of `module` and all that its source imports.
+pub(crate) fn sources_digest(db: &dyn Db, module: File) -> u64 {
+    digest(
+        code::with_imports(db, vec![module])
+            .iter()
+            .map(|file| file.content(db))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn fingerprint(db: &dyn Db, root: File, module: File, reply: &Reply) -> u64 {
@@ -180,23 +215,37 @@ fn fingerprint(db: &dyn Db, root: File, module: File, reply: &Reply) -> u64 {
 #[salsa::tracked(returns(copy))]
 fn package_version(db: &dyn Db, file: File) -> u64 {
     let folders = file.path(db).ancestors().skip(1).take_while(|folder| is_installed(folder));
-    digest(folders.map(|folder| File::at(db, &folder.join("package.json")).content(db)).collect::<Vec<_>>())
+    digest(
+        folders
+            .map(|folder| File::at(db, &folder.join("package.json")).content(db))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// All that every module of the app depends on.
 #[salsa::tracked(returns(copy))]
 fn context(db: &dyn Db, root: File) -> u64 {
     let folders = project::upwards(db, root.path(db));
-    let files = folders.flat_map(|folder| CONTEXT_FILES.iter().map(move |name| File::behind(db, &folder.path(db).join(name))));
+    let files = folders.flat_map(|folder| {
+        CONTEXT_FILES.iter().map(move |name| File::behind(db, &folder.path(db).join(name)))
+    });
     let contents: Vec<&Content> = files.map(|file| file.content(db)).collect();
-    digest((contents, variables(db, root), settings::settings(db, root).timeout_ms, Project::get(db).mode(db)))
+    digest((
+        contents,
+        variables(db, root),
+        settings::settings(db, root).timeout_ms,
+        Project::get(db).mode(db),
+    ))
 }
 
 #[salsa::tracked]
 pub(crate) fn environment(db: &dyn Db, root: File) -> Environment {
     // A spare has listed the root. Documents and editors' scratch files there are no modules.
-    let may_be_imported = |name: &&str| !name.starts_with('.') && !name.ends_with(".md") && !name.ends_with('~');
-    let names = root.entries(db).iter().map(|entry| entry.name.as_str()).filter(may_be_imported);
+    let may_be_imported = |entry: &&Entry| {
+        let is_module = code::dialect(&entry.name).is_some() || entry.name.ends_with(".json");
+        !entry.name.starts_with('.') && (is_module || entry.kind != Kind::File)
+    };
+    let names = root.entries(db).iter().filter(may_be_imported);
     Environment {
         root: root.path(db).to_path_buf(),
         variables: variables(db, root),
@@ -206,7 +255,8 @@ pub(crate) fn environment(db: &dyn Db, root: File) -> Environment {
 }
 
 fn variables(db: &dyn Db, root: File) -> BTreeMap<String, String> {
-    let examples = env::example::variables(db, root).iter().filter(|variable| !variable.value.is_empty());
+    let examples =
+        env::example::variables(db, root).iter().filter(|variable| !variable.value.is_empty());
     let examples = examples.map(|variable| (variable.name.clone(), variable.value.clone()));
     examples.chain(settings::settings(db, root).eval_env.clone()).collect()
 }

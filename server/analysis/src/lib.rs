@@ -19,6 +19,10 @@ mod wording;
 
 pub use database::{Database, Mode};
 pub use evaluation::{Evaluation, Wanted};
+pub use inputs::is_installed;
 pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Text};
 pub use project::find_root;
 pub use report::{Fix, Located, Report};
+
+/// A thread that runs queries needs this much stack for code that is nested up to the limits.
+pub const STACK_BYTES: usize = 64 << 20;

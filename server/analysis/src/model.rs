@@ -73,7 +73,10 @@ impl Finding {
 pub(crate) enum Remedy {
     Regenerate,
     /// Put `new` for `old` where the finding is, if that is what stands there.
-    Replace { old: String, new: String },
+    Replace {
+        old: String,
+        new: String,
+    },
 }
 
 impl Remedy {
@@ -94,7 +97,10 @@ pub(crate) enum Span {
     Syntax(SpanId),
     Bytes(Range<usize>),
     /// From there to the end of the line. Both start at 1.
-    Point { line: u32, column: u32 },
+    Point {
+        line: u32,
+        column: u32,
+    },
 }
 
 impl Place {
@@ -111,7 +117,10 @@ impl Place {
     }
 
     pub fn site(db: &dyn Db, site: &Site) -> Self {
-        Self { file: File::at(db, &site.file), span: Span::Point { line: site.line, column: site.column } }
+        Self {
+            file: File::at(db, &site.file),
+            span: Span::Point { line: site.line, column: site.column },
+        }
     }
 }
 

@@ -17,7 +17,9 @@ use crate::{Database, Host, Mode};
 pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
     let db = &Database::new(start, Mode::Static, host);
     let folders: Vec<File> = upwards(db, start).collect();
-    let with = |names: &[&str]| folders.iter().find(|folder| names.iter().any(|name| holds(db, **folder, name)));
+    let with = |names: &[&str]| {
+        folders.iter().find(|folder| names.iter().any(|name| holds(db, **folder, name)))
+    };
     let root = (folders.iter().find(|folder| framework_index(db, **folder).is_some()))
         .or_else(|| with(&[Settings::FILE_NAME]))
         .or_else(|| with(&[".git"]))
@@ -89,6 +91,12 @@ pub(crate) fn root(db: &dyn Db) -> &Path {
     Project::get(db).root(db)
 }
 
+/// The top of the git repository, else the root.
+pub(crate) fn top(db: &dyn Db) -> &Path {
+    let top = upwards(db, root(db)).last().filter(|top| holds(db, *top, ".git"));
+    top.map_or(root(db), |top| top.path(db))
+}
+
 pub(crate) fn evaluates(db: &dyn Db) -> bool {
     *Project::get(db).mode(db) != Mode::Static
 }
@@ -99,7 +107,11 @@ pub(crate) fn relative(db: &dyn Db, file: File) -> RelativePath {
 }
 
 /// Sorted, without repeats.
-pub(crate) fn relative_set(db: &dyn Db, files: impl IntoIterator<Item = File>) -> Vec<RelativePath> {
-    let paths: std::collections::BTreeSet<_> = files.into_iter().map(|file| relative(db, file)).collect();
+pub(crate) fn relative_set(
+    db: &dyn Db,
+    files: impl IntoIterator<Item = File>,
+) -> Vec<RelativePath> {
+    let paths: std::collections::BTreeSet<_> =
+        files.into_iter().map(|file| relative(db, file)).collect();
     paths.into_iter().cloned().collect()
 }

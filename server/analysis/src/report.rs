@@ -47,7 +47,14 @@ pub(crate) fn report(db: &dyn Db) -> Report {
     let all = of_apps.chain(&settings::load(db, root).findings).chain(drift::findings(db));
     let mut findings: Vec<Located> = all.filter_map(|finding| locate(db, finding)).collect();
     fn key(Located { diagnostic, .. }: &Located) -> impl Ord {
-        (&diagnostic.file, diagnostic.line, diagnostic.column, diagnostic.severity, diagnostic.code, &diagnostic.message)
+        (
+            &diagnostic.file,
+            diagnostic.line,
+            diagnostic.column,
+            diagnostic.severity,
+            diagnostic.code,
+            &diagnostic.message,
+        )
     }
     findings.sort_by(|a, b| key(a).cmp(&key(b)));
     findings.dedup();
@@ -61,7 +68,8 @@ fn locate(db: &dyn Db, finding: &Finding) -> Option<Located> {
     let folder = owner.map_or_else(|| File::at(db, project::root(db)), |app| app.root);
     let severity = settings::settings(db, folder).severity(finding.code)?;
     let range = range(db, &finding.place);
-    let ((line, column), (end_line, end_column)) = (position(db, file, range.start), position(db, file, range.end));
+    let ((line, column), (end_line, end_column)) =
+        (position(db, file, range.start), position(db, file, range.end));
     let diagnostic = Diagnostic {
         code: finding.code,
         severity,
@@ -84,7 +92,9 @@ fn fix(db: &dyn Db, file: File, range: &Range<usize>, remedy: &Remedy) -> Option
             let quotes = usize::from(written.starts_with(['"', '\'', '`']));
             let range = range.start + quotes..range.end - quotes;
             // A name may come from a constant, or need escapes.
-            (written.get(quotes..written.len() - quotes)? == old && !new.contains(['"', '\'', '`', '\\'])).then(|| Fix::Edit {
+            (written.get(quotes..written.len() - quotes)? == old
+                && !new.contains(['"', '\'', '`', '\\']))
+            .then(|| Fix::Edit {
                 title: format!("Change to `{new}`"),
                 path: file.path(db).to_path_buf(),
                 range,
@@ -118,7 +128,8 @@ pub(crate) fn line_range(db: &dyn Db, file: File, line: u32) -> Range<usize> {
 fn position(db: &dyn Db, file: File, offset: usize) -> (u32, u32) {
     let lines = lines(db, file);
     let index = lines.partition_point(|line| line.start <= offset).saturating_sub(1);
-    let before = lines.get(index).and_then(|line| file.text(db)?.get(line.start..offset.min(line.end)));
+    let before =
+        lines.get(index).and_then(|line| file.text(db)?.get(line.start..offset.min(line.end)));
     (index as u32 + 1, before.map_or(0, |before| before.chars().count()) as u32 + 1)
 }
 

@@ -57,7 +57,8 @@ pub(crate) fn parse_jsonc(text: &str) -> Result<Value, ParseError> {
 }
 
 fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>, ParseError> {
-    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())?.value)
+    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())?
+        .value)
 }
 
 struct Reader {
@@ -70,8 +71,12 @@ impl Reader {
         let object = match syntax_tree(text) {
             Ok(Some(ast::Value::Object(object))) => object,
             Ok(None) => return Settings::default(),
-            Ok(Some(other)) => return self.fail(other.start()..other.end(), "it must hold one object"),
-            Err(error) => return self.fail(error.range().start..error.range().end, &error.kind().to_string()),
+            Ok(Some(other)) => {
+                return self.fail(other.start()..other.end(), "it must hold one object");
+            }
+            Err(error) => {
+                return self.fail(error.range().start..error.range().end, &error.kind().to_string());
+            }
         };
         let defaults = serde_json::to_value(Settings::default()).unwrap_or_default();
         let keys = defaults.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
@@ -79,18 +84,22 @@ impl Reader {
 
         let mut accepted = Map::new();
         for property in self.known(object, &keys) {
-            let (key, range) = (property.name.as_str().to_owned(), property.value.start()..property.value.end());
+            let (key, range) =
+                (property.name.as_str().to_owned(), property.value.start()..property.value.end());
             let value = match (key.as_str(), property.value) {
-                ("sections", ast::Value::Object(object)) => self.table(object, &Section::ALL.map(Section::key)),
-                ("rules", ast::Value::Object(object)) => {
-                    self.table(object, &Code::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>())
+                ("sections", ast::Value::Object(object)) => {
+                    self.table(object, &Section::ALL.map(Section::key))
                 }
+                ("rules", ast::Value::Object(object)) => self
+                    .table(object, &Code::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>()),
                 ("evalEnv", object @ ast::Value::Object(_)) => scalars_as_strings(object.into()),
                 ("targets", ast::Value::StringLit(one)) => vec![one.value.into_owned()].into(),
                 (_, other) => other.into(),
             };
             match serde_json::from_value::<Settings>(serde_json::json!({ &key: &value })) {
-                Ok(alone) if alone.timeout_ms == 0 => drop(self.fail(range, "`timeoutMs` must be at least 1")),
+                Ok(alone) if alone.timeout_ms == 0 => {
+                    drop(self.fail(range, "`timeoutMs` must be at least 1"))
+                }
                 Ok(_) => drop(accepted.insert(key, value)),
                 Err(error) => drop(self.fail(range, &format!("`{key}` has {error}"))),
             }
@@ -105,12 +114,15 @@ impl Reader {
 
     /// The properties that `keys` names. Each other one gets a warning.
     fn known<'a>(&mut self, object: ast::Object<'a>, keys: &[&str]) -> Vec<ast::ObjectProp<'a>> {
-        let (known, unknown): (Vec<_>, Vec<_>) =
-            object.properties.into_iter().partition(|property| keys.contains(&property.name.as_str()));
+        let (known, unknown): (Vec<_>, Vec<_>) = object
+            .properties
+            .into_iter()
+            .partition(|property| keys.contains(&property.name.as_str()));
         for property in unknown {
             let name = property.name.as_str();
             let nearest = wording::nearest(name, keys.iter().copied());
-            let message = format!("`{name}` is not a setting. {}", wording::suggest(nearest, "Remove it."));
+            let message =
+                format!("`{name}` is not a setting. {}", wording::suggest(nearest, "Remove it."));
             let place = Place::bytes(self.file, property.name.start()..property.name.end());
             let remedy = nearest.map(|nearest| Remedy::replace(name, nearest));
             self.findings.push(Finding::new(Code::UnknownSetting, place, message).with(remedy));
@@ -119,8 +131,15 @@ impl Reader {
     }
 
     fn fail(&mut self, range: Range<usize>, cause: &str) -> Settings {
-        let message = format!("{} is invalid: {cause}. Nothing is written until it is fixed.", Settings::FILE_NAME);
-        self.findings.push(Finding::new(Code::ConfigFailed, Place::bytes(self.file, range), message));
+        let message = format!(
+            "{} is invalid: {cause}. Nothing is written until it is fixed.",
+            Settings::FILE_NAME
+        );
+        self.findings.push(Finding::new(
+            Code::ConfigFailed,
+            Place::bytes(self.file, range),
+            message,
+        ));
         Settings::default()
     }
 }

@@ -1,10 +1,15 @@
 //! Phrases that many findings share.
 
 /// The candidate that `name` is most likely a slip for.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let lowered = name.to_lowercase();
     let allowed = (name.chars().count() / 3).max(1);
-    let scored = candidates.into_iter().map(|other| (strsim::osa_distance(&lowered, &other.to_lowercase()), other));
+    let scored = candidates
+        .into_iter()
+        .map(|other| (strsim::osa_distance(&lowered, &other.to_lowercase()), other));
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, other)| other)
 }
 

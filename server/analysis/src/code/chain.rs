@@ -23,20 +23,24 @@ pub(crate) struct Combinator {
 impl<'db> Lookup<'db> {
     pub fn chain(&self, value: Value<'db>, combinator: Combinator) -> Vec<Link> {
         let settled = self.settle(value);
-        let joined = settled.and_then(|inner| self.inside(&inner, || self.joined(inner, combinator)));
+        let joined =
+            settled.and_then(|inner| self.inside(&inner, || self.joined(inner, combinator)));
         joined.unwrap_or_else(|| vec![self.link(value)])
     }
 
     /// The links, if `value` is a call of the combinator or a function that only runs one.
     fn joined(&self, value: Value<'db>, combinator: Combinator) -> Option<Vec<Link>> {
         let call = match &value.expr.kind {
-            ExprKind::Function(function) => return self.joined(value.part(function.result.as_ref()?), combinator),
+            ExprKind::Function(function) => {
+                return self.joined(value.part(function.result.as_ref()?), combinator);
+            }
             ExprKind::Call(call) => call,
             _ => return None,
         };
         let callee = value.part(&call.callee);
         if self.follow(callee).name_in(combinator.package) != Some(combinator.name) {
-            let inner = self.settle(callee).filter(|inner| matches!(inner.expr.kind, ExprKind::Call(_)))?;
+            let inner =
+                self.settle(callee).filter(|inner| matches!(inner.expr.kind, ExprKind::Call(_)))?;
             return self.inside(&inner, || self.joined(inner, combinator));
         }
         let list = value.part(call.arguments.first()?);
@@ -49,10 +53,16 @@ impl<'db> Lookup<'db> {
     }
 
     pub fn link(&self, value: Value<'db>) -> Link {
-        let mut link = Link { name: value.name.or(written_name(value.expr)).map(str::to_owned), summary: summary(value.doc), place: value.place() };
+        let link = Link {
+            name: value.name.or(written_name(value.expr)).map(str::to_owned),
+            summary: summary(value.doc),
+            place: value.place(),
+        };
         let Some(defined) = self.settle(value) else { return link };
         let own = match &defined.expr.kind {
-            ExprKind::Function(function) => (function.name.as_deref(), summary(function.doc.as_ref())),
+            ExprKind::Function(function) => {
+                (function.name.as_deref(), summary(function.doc.as_ref()))
+            }
             // `cors({ … })` is described by `cors`.
             ExprKind::Call(call) => match self.follow(defined.part(&call.callee)) {
                 Meaning::Value(factory) if defined.name.is_none() => {
@@ -64,8 +74,8 @@ impl<'db> Lookup<'db> {
             _ => (None, None),
         };
         let names = [link.name.as_deref(), defined.name, own.0];
-        link.name = names.into_iter().flatten().find(|name| *name != "default").map(str::to_owned);
-        Link { summary: summary(defined.doc).or(own.1), place: defined.place(), ..link }
+        let name = names.into_iter().flatten().find(|name| *name != "default").map(str::to_owned);
+        Link { name, summary: summary(defined.doc).or(own.1), place: defined.place() }
     }
 }
 
@@ -80,7 +90,9 @@ fn summary(doc: Option<&Doc>) -> Option<String> {
 fn written_name(expr: &Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::Name(name) | ExprKind::Member(_, name) => Some(name),
-        ExprKind::Call(call) => written_name(&call.callee).filter(|name| !name.starts_with("define")),
+        ExprKind::Call(call) => {
+            written_name(&call.callee).filter(|name| !name.starts_with("define"))
+        }
         _ => None,
     }
 }

@@ -28,7 +28,10 @@ impl Lookup<'_> {
 fn may_be_function(meaning: &Meaning<'_>) -> bool {
     use ExprKind::{Array, BigInt, Bool, Nothing, Number, Object, Str};
     match meaning {
-        Meaning::Value(value) => !matches!(value.expr.kind, Str(_) | Number | BigInt | Bool(_) | Nothing | Array(_) | Object(_)),
+        Meaning::Value(value) => !matches!(
+            value.expr.kind,
+            Str(_) | Number | BigInt | Bool(_) | Nothing | Array(_) | Object(_)
+        ),
         Meaning::Namespace(_) | Meaning::Type(..) => false,
         Meaning::Package { .. } | Meaning::Global(_) | Meaning::Unknown => true,
     }

@@ -3,7 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use agentsmap_protocol::Code;
-use agentsmap_syntax::{Doc, Export, ExportSource, Expr, ExprKind, Imported, Type, TypeDeclaration};
+use agentsmap_syntax::{
+    Doc, Export, ExportSource, Expr, ExprKind, Imported, Type, TypeDeclaration,
+};
 
 use super::{module, obstacle, resolve};
 use crate::database::Db;
@@ -69,7 +71,10 @@ pub(crate) enum Meaning<'db> {
     Type(File, Vec<&'db TypeDeclaration>),
     Namespace(File),
     /// Something from an installed package. The path is empty for the whole module.
-    Package { specifier: &'db str, path: Vec<String> },
+    Package {
+        specifier: &'db str,
+        path: Vec<String>,
+    },
     /// A name that the module neither declares nor imports.
     Global(String),
     Unknown,
@@ -93,7 +98,14 @@ pub(crate) enum Space {
 
 impl<'db> Lookup<'db> {
     pub fn new(db: &'db dyn Db, origin: File) -> Self {
-        Self { db, origin, depth: Cell::new(0), steps: Cell::new(0), open: RefCell::default(), obstacles: RefCell::default() }
+        Self {
+            db,
+            origin,
+            depth: Cell::new(0),
+            steps: Cell::new(0),
+            open: RefCell::default(),
+            obstacles: RefCell::default(),
+        }
     }
 
     /// What left a fact unknown, so far.
@@ -105,18 +117,23 @@ impl<'db> Lookup<'db> {
     pub fn export(&self, file: File, name: &str, space: Space) -> Fact<(Meaning<'db>, Place)> {
         let key = format!("export {name}");
         // A cycle of `export *` is valid, and adds nothing.
-        self.once(file, &key, Fact::Absent, || self.descend(|| Some(self.find_export(file, name, space))).unwrap_or(Fact::Unknown))
+        self.once(file, &key, Fact::Absent, || {
+            self.descend(|| Some(self.find_export(file, name, space))).unwrap_or(Fact::Unknown)
+        })
     }
 
     fn find_export(&self, file: File, name: &str, space: Space) -> Fact<(Meaning<'db>, Place)> {
         let module = module(self.db, file);
         let visible = |type_only: bool| space == Space::Type || !type_only;
-        let mut own = module.exports.iter().filter(|export| export.name == name && visible(export.type_only));
+        let mut own =
+            module.exports.iter().filter(|export| export.name == name && visible(export.type_only));
         if let Some(found) = own.find_map(|export| self.exported(file, export, space)) {
             return Fact::Known(found);
         }
         let mut result = Fact::Absent;
-        for star in module.star_exports.iter().filter(|star| name != "default" && visible(star.type_only)) {
+        for star in
+            module.star_exports.iter().filter(|star| name != "default" && visible(star.type_only))
+        {
             let target = resolve::source(self.db, file, &star.specifier);
             match Fact::from(target).and_then(|target| self.export(target, name, space)) {
                 Fact::Known((meaning, _)) => return Fact::Known((meaning, Place::start(file))),
@@ -131,14 +148,25 @@ impl<'db> Lookup<'db> {
         result
     }
 
-    fn exported(&self, file: File, export: &'db Export, space: Space) -> Option<(Meaning<'db>, Place)> {
+    fn exported(
+        &self,
+        file: File,
+        export: &'db Export,
+        space: Space,
+    ) -> Option<(Meaning<'db>, Place)> {
         let meaning = match &export.source {
             ExportSource::Local(local) => match self.name(file, local, space) {
                 // `export { Props }` of a type leaves nothing at run time.
-                Meaning::Global(_) if matches!(self.name(file, local, Space::Type), Meaning::Type(..)) => return None,
+                Meaning::Global(_)
+                    if matches!(self.name(file, local, Space::Type), Meaning::Type(..)) =>
+                {
+                    return None;
+                }
                 meaning => meaning,
             },
-            ExportSource::From { specifier, imported } => self.import(file, specifier, imported, space),
+            ExportSource::From { specifier, imported } => {
+                self.import(file, specifier, imported, space)
+            }
         };
         Some((meaning, Place::syntax(file, export.at)))
     }
@@ -147,7 +175,8 @@ impl<'db> Lookup<'db> {
     pub fn name(&self, file: File, name: &str, space: Space) -> Meaning<'db> {
         let module = module(self.db, file);
         if space == Space::Type {
-            let declarations: Vec<_> = module.types.iter().filter(|declared| declared.name == name).collect();
+            let declarations: Vec<_> =
+                module.types.iter().filter(|declared| declared.name == name).collect();
             if !declarations.is_empty() {
                 return Meaning::Type(file, declarations);
             }
@@ -160,8 +189,10 @@ impl<'db> Lookup<'db> {
                 ..Value::new(file, &binding.value)
             };
             // `Counter.displayName = …` leaves a component what it was.
-            let is_component = matches!(binding.value.kind, ExprKind::Function(_) | ExprKind::Class(_))
-                || (matches!(binding.value.kind, ExprKind::Call(_)) && name.starts_with(char::is_uppercase));
+            let is_component =
+                matches!(binding.value.kind, ExprKind::Function(_) | ExprKind::Class(_))
+                    || (matches!(binding.value.kind, ExprKind::Call(_))
+                        && name.starts_with(char::is_uppercase));
             if binding.mutated && !is_component {
                 return Meaning::Unknown;
             }
@@ -177,7 +208,13 @@ impl<'db> Lookup<'db> {
         }
     }
 
-    pub fn import(&self, file: File, specifier: &'db str, imported: &Imported, space: Space) -> Meaning<'db> {
+    pub fn import(
+        &self,
+        file: File,
+        specifier: &'db str,
+        imported: &Imported,
+        space: Space,
+    ) -> Meaning<'db> {
         let whole = match resolve::source(self.db, file, specifier) {
             Some(target) => Meaning::Namespace(target),
             None if resolve::is_relative(specifier) => Meaning::Unknown,
@@ -192,10 +229,11 @@ impl<'db> Lookup<'db> {
     /// What an expression is, past any names and members.
     pub fn follow(&self, value: Value<'db>) -> Meaning<'db> {
         let meaning = match &value.expr.kind {
-            ExprKind::Name(name) => self.descend(|| Some(self.name(value.file, name, Space::Value))),
-            ExprKind::Member(object, name) => {
-                self.descend(|| Some(self.member(self.follow(value.part(object)), name, Space::Value)))
+            ExprKind::Name(name) => {
+                self.descend(|| Some(self.name(value.file, name, Space::Value)))
             }
+            ExprKind::Member(object, name) => self
+                .descend(|| Some(self.member(self.follow(value.part(object)), name, Space::Value))),
             ExprKind::Broken => {
                 self.blame(value.file);
                 None
@@ -214,13 +252,18 @@ impl<'db> Lookup<'db> {
 
     pub fn member(&self, object: Meaning<'db>, name: &str, space: Space) -> Meaning<'db> {
         match object {
-            Meaning::Namespace(file) => self.export(file, name, space).known().map_or(Meaning::Unknown, |found| found.0),
+            Meaning::Namespace(file) => {
+                self.export(file, name, space).known().map_or(Meaning::Unknown, |found| found.0)
+            }
             Meaning::Package { specifier, mut path } => {
                 path.push(name.to_owned());
                 Meaning::Package { specifier, path }
             }
             Meaning::Global(global) => Meaning::Global(format!("{global}.{name}")),
-            Meaning::Value(value) => self.property(value, name).known().map_or(Meaning::Unknown, |found| self.follow(found)),
+            Meaning::Value(value) => self
+                .property(value, name)
+                .known()
+                .map_or(Meaning::Unknown, |found| self.follow(found)),
             Meaning::Type(..) | Meaning::Unknown => Meaning::Unknown,
         }
     }

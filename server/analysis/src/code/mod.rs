@@ -36,7 +36,10 @@ pub(crate) fn dialect(name: &str) -> Option<Dialect> {
 fn parsed(db: &dyn Db, file: File) -> Arc<Parsed> {
     match (dialect(file.name(db)), file.content(db)) {
         (Some(dialect), Content::Text(text)) => db.store().host.parse(text, dialect),
-        _ => Arc::new(Parsed { module: Module { hides_exports: true, ..Module::default() }, spans: Vec::new() }),
+        _ => Arc::new(Parsed {
+            module: Module { hides_exports: true, ..Module::default() },
+            spans: Vec::new(),
+        }),
     }
 }
 
@@ -56,31 +59,42 @@ pub(crate) fn module(db: &dyn Db, file: File) -> &Module {
 }
 
 pub(crate) fn span(db: &dyn Db, file: File, at: SpanId) -> Range<usize> {
-    parsed(db, file).spans.get(at.0 as usize).map_or(0..0, |span| span.start as usize..span.end as usize)
+    parsed(db, file)
+        .spans
+        .get(at.0 as usize)
+        .map_or(0..0, |span| span.start as usize..span.end as usize)
 }
 
 /// Why a fact of `file` may be unknown, where that is the file's own doing.
 #[salsa::tracked]
 pub(crate) fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
-    let whole_file = |code: Code, message: String| Some(Finding::new(code, Place::start(file), message));
+    let whole_file =
+        |code: Code, message: String| Some(Finding::new(code, Place::start(file), message));
     match file.content(db) {
         Content::Missing => None,
         Content::TooLarge => whole_file(
             Code::TooLarge,
-            format!("This file is over {} MiB, so it was not read. Move its data to another file.", MAX_FILE_BYTES >> 20),
+            format!(
+                "This file is over {} MiB, so it was not read. Move its data to another file.",
+                MAX_FILE_BYTES >> 20
+            ),
         ),
-        Content::Unreadable(cause) => {
-            whole_file(Code::ModuleFailed, format!("This file cannot be read: {cause}. Check its permissions."))
-        }
+        Content::Unreadable(cause) => whole_file(
+            Code::ModuleFailed,
+            format!("This file cannot be read: {cause}. Check its permissions."),
+        ),
         Content::Text(_) => match module(db, file) {
             Module { too_deep: true, .. } => whole_file(
                 Code::TooLarge,
-                format!("Code here is nested over {MAX_DEPTH} deep, so a fact is unknown. Flatten it."),
+                format!(
+                    "Code here is nested over {MAX_DEPTH} deep, so a fact is unknown. Flatten it."
+                ),
             ),
             Module { error: Some(at), .. } => Some(Finding::new(
                 Code::SyntaxError,
                 Place::syntax(file, *at),
-                "This could not be parsed, so a fact about the file is unknown. Fix the syntax.".to_owned(),
+                "This could not be parsed, so a fact about the file is unknown. Fix the syntax."
+                    .to_owned(),
             )),
             _ => None,
         },
@@ -92,16 +106,17 @@ pub(crate) fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
 pub(crate) fn scanned(db: &dyn Db, file: File) -> Option<&Module> {
     #[salsa::tracked(returns(copy))]
     fn may_matter(db: &dyn Db, file: File) -> bool {
-        static WORDS: LazyLock<[Finder<'static>; 4]> = LazyLock::new(|| ["import", "env", "from", "require"].map(Finder::new));
-        file.text(db).is_some_and(|text| WORDS.iter().any(|word| word.find(text.as_bytes()).is_some()))
+        static WORDS: LazyLock<[Finder<'static>; 4]> =
+            LazyLock::new(|| ["import", "env", "from", "require"].map(Finder::new));
+        file.text(db)
+            .is_some_and(|text| WORDS.iter().any(|word| word.find(text.as_bytes()).is_some()))
     }
     may_matter(db, file).then(|| module(db, file))
 }
 
 /// The code below `folder` that runs in the app: no tests, declarations or files that git ignores.
 pub(crate) fn sources_below(db: &dyn Db, folder: File, skipped: &[File]) -> Vec<File> {
-    let top = project::upwards(db, project::root(db)).last().filter(|top| project::holds(db, *top, ".git"));
-    let top = top.map_or(project::root(db), |top| top.path(db));
+    let top = project::top(db);
     let enter = |folder: File| {
         !skipped.contains(&folder)
             && !matches!(folder.name(db), "__tests__" | "__mocks__")
@@ -140,7 +155,9 @@ fn imports(db: &dyn Db, file: File) -> Vec<File> {
 pub(crate) fn prefetch(db: &Database, sources: &[Source], threads: usize) {
     let next = AtomicUsize::new(0);
     let work = |db: &Database| {
-        while let Some(&Source { file, is_item }) = sources.get(next.fetch_add(1, Ordering::Relaxed)) {
+        while let Some(&Source { file, is_item }) =
+            sources.get(next.fetch_add(1, Ordering::Relaxed))
+        {
             if is_item {
                 module(db, file);
             }
@@ -150,7 +167,11 @@ pub(crate) fn prefetch(db: &Database, sources: &[Source], threads: usize) {
     std::thread::scope(|scope| {
         for _ in 1..threads {
             let db = db.clone();
-            scope.spawn(move || work(&db));
+            // Without the thread, this one does the work.
+            std::thread::Builder::new()
+                .stack_size(crate::STACK_BYTES)
+                .spawn_scoped(scope, move || work(&db))
+                .ok();
         }
         work(db);
     });

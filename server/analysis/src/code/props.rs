@@ -59,7 +59,9 @@ impl<'db> Scoped<'db> {
         for piece in text.split_inclusive(|letter| !is_word(letter)) {
             let word = piece.trim_end_matches(|letter| !is_word(letter));
             match self.argument(word).map(Self::text) {
-                Some(Some(inner)) if inner.contains(['|', '&', '=']) => filled += &format!("({inner})"),
+                Some(Some(inner)) if inner.contains(['|', '&', '=']) => {
+                    filled += &format!("({inner})")
+                }
                 Some(inner) => filled += &inner?,
                 None => filled += word,
             }
@@ -75,9 +77,12 @@ impl<'db> Lookup<'db> {
         let value = self.settle(component)?;
         if let Some((file, annotation)) = value.annotation
             && let TypeKind::Reference { arguments, .. } = &annotation.kind
-            && let Some("FC" | "FunctionComponent" | "ComponentType" | "VFC") = self.react_name(file, annotation).as_deref()
+            && let Some("FC" | "FunctionComponent" | "ComponentType" | "VFC") =
+                self.react_name(file, annotation).as_deref()
         {
-            return arguments.first().map_or(Some(Vec::new()), |props| self.members(&Scoped::new(file, props)));
+            return arguments
+                .first()
+                .map_or(Some(Vec::new()), |props| self.members(&Scoped::new(file, props)));
         }
         let of_type = |props: &'db Type| self.members(&Scoped::new(value.file, props));
         match &value.expr.kind {
@@ -86,7 +91,9 @@ impl<'db> Lookup<'db> {
                 Some(parameter) => match &parameter.annotation {
                     Some(annotation) => of_type(annotation),
                     // Without a type, nothing says which props are optional.
-                    None => parameter.keys.as_ref().filter(|keys| keys.is_empty()).map(|_| Vec::new()),
+                    None => {
+                        parameter.keys.as_ref().filter(|keys| keys.is_empty()).map(|_| Vec::new())
+                    }
                 },
             },
             ExprKind::Call(call) => {
@@ -100,10 +107,14 @@ impl<'db> Lookup<'db> {
                     None => self.inside(&value, || self.props(value.part(call.arguments.first()?))),
                 }
             }
-            ExprKind::Class(Some(base)) => match (&base.kind, self.react_name(value.file, base)?.as_str()) {
-                (TypeKind::Reference { arguments, .. }, "Component" | "PureComponent") => of_type(arguments.first()?),
-                _ => None,
-            },
+            ExprKind::Class(Some(base)) => {
+                match (&base.kind, self.react_name(value.file, base)?.as_str()) {
+                    (TypeKind::Reference { arguments, .. }, "Component" | "PureComponent") => {
+                        of_type(arguments.first()?)
+                    }
+                    _ => None,
+                }
+            }
             _ => None,
         }
     }
@@ -125,9 +136,11 @@ impl<'db> Lookup<'db> {
                 };
                 Some(members.iter().map(prop).collect())
             }
-            TypeKind::Intersection(parts) => {
-                parts.iter().map(|part| self.members(&scoped.part(part))).collect::<Option<_>>().map(merge)
-            }
+            TypeKind::Intersection(parts) => parts
+                .iter()
+                .map(|part| self.members(&scoped.part(part)))
+                .collect::<Option<_>>()
+                .map(merge),
             TypeKind::Reference { arguments, .. } => match scoped.argument(&scoped.value.text) {
                 Some(argument) => self.members(argument),
                 None => self.members_of_reference(scoped, arguments),
@@ -140,20 +153,29 @@ impl<'db> Lookup<'db> {
         })
     }
 
-    fn members_of_reference(&self, scoped: &Scoped<'db>, arguments: &'db [Type]) -> Option<Vec<Prop<'db>>> {
+    fn members_of_reference(
+        &self,
+        scoped: &Scoped<'db>,
+        arguments: &'db [Type],
+    ) -> Option<Vec<Prop<'db>>> {
         let argument = |index: usize| arguments.get(index).map(|argument| scoped.part(argument));
         let inner = || self.members(&argument(0)?);
-        let with_optional = |optional: bool| Some(inner()?.into_iter().map(|prop| Prop { optional, ..prop }).collect());
+        let with_optional = |optional: bool| {
+            Some(inner()?.into_iter().map(|prop| Prop { optional, ..prop }).collect())
+        };
         match self.type_meaning(scoped.file, scoped.value) {
             Meaning::Type(file, declarations) => {
                 let of_declaration = |declaration: &&'db TypeDeclaration| {
                     let mut bound = Vec::new();
                     for (index, (name, default)) in declaration.parameters.iter().enumerate() {
-                        let given = argument(index).or_else(|| Some(Scoped::new(file, default.as_ref()?)))?;
+                        let given = argument(index)
+                            .or_else(|| Some(Scoped::new(file, default.as_ref()?)))?;
                         bound.push((name.as_str(), given));
                     }
                     let key = format!("type {} {}", declaration.name, scoped.value.text);
-                    self.once(file, &key, None, || self.members(&Scoped { file, value: &declaration.value, arguments: bound }))
+                    self.once(file, &key, None, || {
+                        self.members(&Scoped { file, value: &declaration.value, arguments: bound })
+                    })
                 };
                 declarations.iter().map(of_declaration).collect::<Option<_>>().map(merge)
             }
@@ -163,14 +185,26 @@ impl<'db> Lookup<'db> {
                 "Required" => with_optional(false),
                 "Pick" | "Omit" => {
                     let keys = self.keys(&argument(1)?)?;
-                    Some(inner()?.into_iter().filter(|prop| keys.contains(&prop.name) == (name == "Pick")).collect())
+                    Some(
+                        inner()?
+                            .into_iter()
+                            .filter(|prop| keys.contains(&prop.name) == (name == "Pick"))
+                            .collect(),
+                    )
                 }
-                "Record" if arguments.iter().any(|argument| argument.text == "never") => Some(Vec::new()),
+                "Record" if arguments.iter().any(|argument| argument.text == "never") => {
+                    Some(Vec::new())
+                }
                 _ => None,
             },
             _ if self.react_name(scoped.file, scoped.value)? == "PropsWithChildren" => {
                 let own = if arguments.is_empty() { Vec::new() } else { inner()? };
-                let children = Prop { name: "children".to_owned(), text: Some("ReactNode".to_owned()), optional: true, written: None };
+                let children = Prop {
+                    name: "children".to_owned(),
+                    text: Some("ReactNode".to_owned()),
+                    optional: true,
+                    written: None,
+                };
                 let has_children = own.iter().any(|prop| prop.name == children.name);
                 Some(own.into_iter().chain((!has_children).then_some(children)).collect())
             }
@@ -182,14 +216,21 @@ impl<'db> Lookup<'db> {
     fn keys(&self, scoped: &Scoped<'db>) -> Option<Vec<String>> {
         self.descend(|| match &scoped.value.kind {
             TypeKind::StringLiteral(key) => Some(vec![key.clone()]),
-            TypeKind::Union(parts) => {
-                parts.iter().map(|part| self.keys(&scoped.part(part))).collect::<Option<Vec<_>>>().map(|keys| keys.concat())
-            }
-            _ => match (scoped.argument(&scoped.value.text), self.type_meaning(scoped.file, scoped.value)) {
+            TypeKind::Union(parts) => parts
+                .iter()
+                .map(|part| self.keys(&scoped.part(part)))
+                .collect::<Option<Vec<_>>>()
+                .map(|keys| keys.concat()),
+            _ => match (
+                scoped.argument(&scoped.value.text),
+                self.type_meaning(scoped.file, scoped.value),
+            ) {
                 (Some(argument), _) => self.keys(argument),
                 (None, Meaning::Type(file, declarations)) => {
                     let alias = declarations.first()?;
-                    self.once(file, &format!("keys {}", alias.name), None, || self.keys(&Scoped::new(file, &alias.value)))
+                    self.once(file, &format!("keys {}", alias.name), None, || {
+                        self.keys(&Scoped::new(file, &alias.value))
+                    })
                 }
                 _ => None,
             },
@@ -203,25 +244,40 @@ impl<'db> Lookup<'db> {
         };
         match &value.kind {
             TypeKind::Function => Some("a function".to_owned()),
-            TypeKind::Keyword if matches!(value.text.as_str(), "bigint" | "symbol") => Some(format!("a {}", value.text)),
-            TypeKind::Object { members, .. } => within(file, &mut members.iter().map(|member| &member.value)),
+            TypeKind::Keyword if matches!(value.text.as_str(), "bigint" | "symbol") => {
+                Some(format!("a {}", value.text))
+            }
+            TypeKind::Object { members, .. } => {
+                within(file, &mut members.iter().map(|member| &member.value))
+            }
             TypeKind::Union(parts) | TypeKind::Intersection(parts) | TypeKind::List(parts) => {
                 // `string | Date` admits the string that a date becomes.
-                let admits_text = matches!(value.kind, TypeKind::Union(_)) && parts.iter().any(|part| part.text == "string");
+                let admits_text = matches!(value.kind, TypeKind::Union(_))
+                    && parts.iter().any(|part| part.text == "string");
                 within(file, &mut parts.iter().filter(|part| !(admits_text && part.text == "Date")))
             }
             TypeKind::Reference { arguments, .. } => match self.type_meaning(file, value) {
                 Meaning::Type(home, declarations) => {
                     let key = format!("json {}", declarations.first()?.name);
-                    self.once(home, &key, None, || within(home, &mut declarations.iter().map(|declared| &declared.value)))
+                    self.once(home, &key, None, || {
+                        within(home, &mut declarations.iter().map(|declared| &declared.value))
+                    })
                 }
-                Meaning::Global(name) if is_unserializable_class(&name) => Some(format!("a {name}")),
-                Meaning::Global(name) if matches!(name.as_str(), "Array" | "ReadonlyArray" | "Record" | "Partial" | "Readonly") => {
+                Meaning::Global(name) if is_unserializable_class(&name) => {
+                    Some(format!("a {name}"))
+                }
+                Meaning::Global(name)
+                    if matches!(
+                        name.as_str(),
+                        "Array" | "ReadonlyArray" | "Record" | "Partial" | "Readonly"
+                    ) =>
+                {
                     within(file, &mut arguments.iter())
                 }
                 _ => {
                     let name = self.react_name(file, value)?;
-                    (name.ends_with("Handler") || name == "Dispatch").then(|| "a function".to_owned())
+                    (name.ends_with("Handler") || name == "Dispatch")
+                        .then(|| "a function".to_owned())
                 }
             },
             _ => None,
@@ -229,9 +285,13 @@ impl<'db> Lookup<'db> {
     }
 
     fn type_meaning(&self, file: File, value: &'db Type) -> Meaning<'db> {
-        let TypeKind::Reference { specifier, path, .. } = &value.kind else { return Meaning::Unknown };
+        let TypeKind::Reference { specifier, path, .. } = &value.kind else {
+            return Meaning::Unknown;
+        };
         let (start, rest) = match (specifier, path.split_first()) {
-            (Some(specifier), _) => (self.import(file, specifier, &Imported::Namespace, Space::Type), &path[..]),
+            (Some(specifier), _) => {
+                (self.import(file, specifier, &Imported::Namespace, Space::Type), &path[..])
+            }
             (None, None) => return Meaning::Unknown,
             (None, Some((first, rest))) => match self.name(file, &path.join("."), Space::Type) {
                 declared @ Meaning::Type(..) => return declared,
@@ -251,8 +311,20 @@ impl<'db> Lookup<'db> {
 }
 
 pub(crate) fn is_unserializable_class(name: &str) -> bool {
-    ["Date", "Map", "Set", "ReadonlyMap", "ReadonlySet", "WeakMap", "WeakSet", "RegExp", "Promise", "Function", "Error"]
-        .contains(&name)
+    [
+        "Date",
+        "Map",
+        "Set",
+        "ReadonlyMap",
+        "ReadonlySet",
+        "WeakMap",
+        "WeakSet",
+        "RegExp",
+        "Promise",
+        "Function",
+        "Error",
+    ]
+    .contains(&name)
 }
 
 /// A prop that two parts declare is optional only if both say so. An interface narrows its bases,
@@ -261,7 +333,9 @@ fn merge(parts: Vec<Vec<Prop<'_>>>) -> Vec<Prop<'_>> {
     let mut merged: Vec<Prop<'_>> = Vec::new();
     for prop in parts.into_iter().flatten() {
         match merged.iter_mut().find(|earlier| earlier.name == prop.name) {
-            Some(earlier) => *earlier = Prop { optional: earlier.optional && prop.optional, ..prop },
+            Some(earlier) => {
+                *earlier = Prop { optional: earlier.optional && prop.optional, ..prop }
+            }
             None => merged.push(prop),
         }
     }

@@ -31,7 +31,9 @@ impl<'db> Renderers<'db> {
         let mut seen = FxHashSet::default();
         let mut queue = vec![component];
         while let Some(inner) = queue.pop() {
-            queue.extend(self.0.get(inner).into_iter().flatten().filter(|outer| seen.insert(**outer)));
+            queue.extend(
+                self.0.get(inner).into_iter().flatten().filter(|outer| seen.insert(**outer)),
+            );
         }
         seen.iter().map(|component| component.file).collect()
     }
@@ -55,7 +57,9 @@ fn rendered(db: &dyn Db, file: File) -> Vec<(Component, Component)> {
 impl<'db> Lookup<'db> {
     pub fn tag(&self, file: File, tag: &[String]) -> Meaning<'db> {
         let Some((first, rest)) = tag.split_first() else { return Meaning::Unknown };
-        rest.iter().fold(self.name(file, first, Space::Value), |object, name| self.member(object, name, Space::Value))
+        rest.iter().fold(self.name(file, first, Space::Value), |object, name| {
+            self.member(object, name, Space::Value)
+        })
     }
 
     /// The component inside `memo(…)` and the like.

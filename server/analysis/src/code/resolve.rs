@@ -4,7 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use agentsmap_protocol::normalize;
-use oxc_resolver::{FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery};
+use oxc_resolver::{
+    FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
+};
 
 use crate::Database;
 use crate::database::Db;
@@ -63,12 +65,19 @@ enum Tsconfig {
 scoped_tls::scoped_thread_local!(static DATABASE: Database);
 
 /// The resolver lives for one query, because salsa cannot see into its cache.
-fn run(db: &dyn Db, folder: &Path, specifier: &str, tsconfig: Tsconfig) -> Result<File, ResolveError> {
+fn run(
+    db: &dyn Db,
+    folder: &Path,
+    specifier: &str,
+    tsconfig: Tsconfig,
+) -> Result<File, ResolveError> {
     let strings = |list: &[&str]| list.iter().map(|item| (*item).to_owned()).collect::<Vec<_>>();
     let options = ResolveOptions {
         tsconfig: (tsconfig != Tsconfig::Unused).then_some(TsconfigDiscovery::Auto),
         // In Bun's order.
-        extensions: strings(&[".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts"]),
+        extensions: strings(&[
+            ".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts",
+        ]),
         extension_alias: vec![
             (".js".to_owned(), strings(&[".js", ".ts", ".tsx", ".d.ts"])),
             (".jsx".to_owned(), strings(&[".jsx", ".tsx"])),
@@ -80,7 +89,8 @@ fn run(db: &dyn Db, folder: &Path, specifier: &str, tsconfig: Tsconfig) -> Resul
         ..ResolveOptions::default()
     };
     let resolution = DATABASE.set(db.database(), || {
-        ResolverGeneric::new_with_file_system(Inputs(tsconfig), options).resolve_file(folder.join("_.ts"), specifier)
+        ResolverGeneric::new_with_file_system(Inputs(tsconfig), options)
+            .resolve_file(folder.join("_.ts"), specifier)
     })?;
     Ok(File::at(db, resolution.path()))
 }
@@ -97,7 +107,9 @@ impl FileSystem for Inputs {
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        let text = DATABASE.with(|db| File::behind(db, path).text(db).map(str::to_owned)).ok_or(io::ErrorKind::NotFound)?;
+        let text = DATABASE
+            .with(|db| File::behind(db, path).text(db).map(str::to_owned))
+            .ok_or(io::ErrorKind::NotFound)?;
         if self.0 == Tsconfig::WithoutBases
             && !path.ends_with("package.json")
             && let Ok(serde_json::Value::Object(mut config)) = crate::settings::parse_jsonc(&text)
@@ -137,6 +149,8 @@ impl FileSystem for Inputs {
 fn kind(path: &Path) -> Kind {
     DATABASE.with(|db| {
         let real = path.parent().and_then(|folder| real_path(db, folder)).zip(path.file_name());
-        File::at(db, &real.map_or_else(|| path.to_path_buf(), |(folder, name)| folder.join(name))).kind(db).clone()
+        File::at(db, &real.map_or_else(|| path.to_path_buf(), |(folder, name)| folder.join(name)))
+            .kind(db)
+            .clone()
     })
 }

@@ -24,11 +24,13 @@ impl<'db> Lookup<'db> {
         let ExprKind::Call(call) = &value.expr.kind else { return Some(value) };
         let callee = self.follow(value.part(&call.callee));
         let is_transparent = matches!(&callee, Meaning::Global(name) if name == "Object.freeze")
-            || TRANSPARENT.iter().any(|(package, prefix)| callee.name_in(package).is_some_and(|name| name.starts_with(prefix)));
+            || TRANSPARENT.iter().any(|(package, prefix)| {
+                callee.name_in(package).is_some_and(|name| name.starts_with(prefix))
+            });
         match call.arguments.first() {
-            Some(argument) if is_transparent => {
-                self.inside(&value, || self.settle(value.part(argument))).map(|inner| inner.reached_from(&value))
-            }
+            Some(argument) if is_transparent => self
+                .inside(&value, || self.settle(value.part(argument)))
+                .map(|inner| inner.reached_from(&value)),
             _ => Some(value),
         }
     }
@@ -39,7 +41,8 @@ impl<'db> Lookup<'db> {
             ExprKind::Str(text) => Fact::Known(text.clone()),
             ExprKind::Nothing => Fact::Absent,
             ExprKind::Concat(parts) => Fact::from(self.inside(&value, || {
-                let joined: Option<String> = parts.iter().map(|part| self.string(value.part(part)).known()).collect();
+                let joined: Option<String> =
+                    parts.iter().map(|part| self.string(value.part(part)).known()).collect();
                 joined.filter(|joined| joined.len() <= MAX_STRING_BYTES)
             })),
             _ => Fact::Unknown,
@@ -59,7 +62,11 @@ impl<'db> Lookup<'db> {
                 let part = value.part(&element.value);
                 match element.spread.then(|| self.items(part).known()).flatten() {
                     Some(spread) => items.extend(spread),
-                    None => items.push(Item { value: part, comment: element.comment.as_deref(), is_opaque_spread: element.spread }),
+                    None => items.push(Item {
+                        value: part,
+                        comment: element.comment.as_deref(),
+                        is_opaque_spread: element.spread,
+                    }),
                 }
             }
             Some(items)
@@ -74,7 +81,9 @@ impl<'db> Lookup<'db> {
             for property in properties.iter().rev() {
                 let value = Value { doc: property.doc.as_ref(), ..object.part(&property.value) };
                 match &property.key {
-                    Key::Name(key) if key == name => return Fact::Known(Value { name: Some(key), ..value }),
+                    Key::Name(key) if key == name => {
+                        return Fact::Known(Value { name: Some(key), ..value });
+                    }
                     Key::Name(_) => {}
                     Key::Spread => match self.property(value, name) {
                         Fact::Absent => {}
@@ -92,7 +101,9 @@ impl<'db> Lookup<'db> {
     }
 
     pub fn path(&self, object: Value<'db>, names: &[&str]) -> Fact<Value<'db>> {
-        names.iter().fold(Fact::Known(object), |found, name| found.and_then(|object| self.property(object, name)))
+        names.iter().fold(Fact::Known(object), |found, name| {
+            found.and_then(|object| self.property(object, name))
+        })
     }
 
     /// Runs `step` on the parts of `value`, unless `value` is a part of itself.

@@ -34,20 +34,31 @@ pub(crate) fn parse(text: &str) -> Vec<Variable> {
     while !rest.is_empty() {
         let (whole_line, mut next) = split_line(rest);
         let line = whole_line.trim_start();
-        let comment = line.strip_prefix('#').map(|comment| comment.trim_start_matches('#').trim_start());
-        match assignment(comment.unwrap_or(line)).filter(|(name, _)| comment.is_none() || !name.contains(char::is_lowercase)) {
+        let comment =
+            line.strip_prefix('#').map(|comment| comment.trim_start_matches('#').trim_start());
+        match assignment(comment.unwrap_or(line))
+            .filter(|(name, _)| comment.is_none() || !name.contains(char::is_lowercase))
+        {
             Some((name, after)) => {
                 let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
                 // Only a live line may have a quoted value that runs on.
-                let (value, tail) = value(if comment.is_some() { after } else { &text[offset(after)..] });
+                let (value, tail) =
+                    value(if comment.is_some() { after } else { &text[offset(after)..] });
                 if comment.is_none() {
                     next = split_line(tail).1;
                 }
-                let beside = split_line(tail).0.trim().strip_prefix('#').map(str::trim).filter(|beside| !beside.is_empty());
+                let beside = split_line(tail)
+                    .0
+                    .trim()
+                    .strip_prefix('#')
+                    .map(str::trim)
+                    .filter(|beside| !beside.is_empty());
                 variables.push(Variable {
                     name: name.to_owned(),
                     value: if comment.is_some() { String::new() } else { value },
-                    comment: (!above.is_empty()).then(|| above.join(" ")).or(beside.map(str::to_owned)),
+                    comment: (!above.is_empty())
+                        .then(|| above.join(" "))
+                        .or(beside.map(str::to_owned)),
                     range: offset(name)..offset(name) + name.len(),
                 });
                 above.clear();
@@ -55,7 +66,9 @@ pub(crate) fn parse(text: &str) -> Vec<Variable> {
             None => match comment.map(str::trim_end) {
                 Some("") => {}
                 // A rule such as `# -----` ends a heading, which describes no one variable.
-                Some(words) if words.contains(char::is_alphanumeric) && !is_banner(words) => above.push(words),
+                Some(words) if words.contains(char::is_alphanumeric) && !is_banner(words) => {
+                    above.push(words)
+                }
                 _ => above.clear(),
             },
         }
@@ -85,10 +98,14 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
 fn value(text: &str) -> (String, &str) {
     let text = text.trim_start_matches([' ', '\t']);
     if let Some(quote) = text.chars().next().filter(|first| ['"', '\'', '`'].contains(first))
-        && let Some((end, _)) = text.match_indices(quote).skip(1).find(|(at, _)| !text[..*at].ends_with('\\'))
+        && let Some((end, _)) =
+            text.match_indices(quote).skip(1).find(|(at, _)| !text[..*at].ends_with('\\'))
     {
         let inner = text[1..end].replace("\r\n", "\n");
-        return (if quote == '"' { inner.replace("\\n", "\n").replace("\\\"", "\"") } else { inner }, &text[end + 1..]);
+        return (
+            if quote == '"' { inner.replace("\\n", "\n").replace("\\\"", "\"") } else { inner },
+            &text[end + 1..],
+        );
     }
     let (bare, tail) = text.split_at(text.find(['#', '\n', '\r']).unwrap_or(text.len()));
     (bare.trim().to_owned(), tail)

@@ -12,8 +12,10 @@ use crate::model::{Notes, Place};
 use crate::{code, project};
 
 /// Set by the system or the runtime, so no app declares them.
-const AMBIENT: &[&str] =
-    &["NODE_ENV", "BUN_ENV", "CI", "TZ", "HOME", "PATH", "PWD", "USER", "SHELL", "TMPDIR", "LANG", "NO_COLOR", "MODE", "DEV", "PROD", "SSR"];
+const AMBIENT: &[&str] = &[
+    "NODE_ENV", "BUN_ENV", "CI", "TZ", "HOME", "PATH", "PWD", "USER", "SHELL", "TMPDIR", "LANG",
+    "NO_COLOR", "MODE", "DEV", "PROD", "SSR",
+];
 
 pub(crate) type Reads = BTreeMap<String, Vec<Place>>;
 
@@ -45,9 +47,19 @@ pub(crate) struct Declaration {
     pub place: Option<Place>,
 }
 
-pub(crate) fn describe(db: &dyn Db, root: File, name: &str, declared: Declaration, reads: &[Place], notes: &mut Notes) -> EnvVar {
+pub(crate) fn describe(
+    db: &dyn Db,
+    root: File,
+    name: &str,
+    declared: Declaration,
+    reads: &[Place],
+    notes: &mut Notes,
+) -> EnvVar {
     let mut examples = example::variables(db, root).iter().filter(|variable| variable.name == name);
-    let in_example = examples.clone().next().map(|variable| Place::bytes(root.child(db, example::FILE_NAME), variable.range.clone()));
+    let in_example = examples
+        .clone()
+        .next()
+        .map(|variable| Place::bytes(root.child(db, example::FILE_NAME), variable.range.clone()));
     if let Some(place) = declared.place.or(in_example).or_else(|| reads.first().cloned()) {
         notes.define(Section::Env, name, place);
     }
@@ -58,7 +70,9 @@ pub(crate) fn describe(db: &dyn Db, root: File, name: &str, declared: Declaratio
         name: name.to_owned(),
         required: declared.required,
         secret: declared.secret,
-        description: declared.description.or_else(|| examples.find_map(|variable| variable.comment.clone())),
+        description: declared
+            .description
+            .or_else(|| examples.find_map(|variable| variable.comment.clone())),
         used_by: project::relative_set(db, reads.iter().map(|place| place.file)),
     }
 }

@@ -144,6 +144,6 @@ pub(crate) fn real_path(db: &dyn Db, path: &Path) -> Option<PathBuf> {
     None
 }
 
-pub(crate) fn is_installed(path: &Path) -> bool {
+pub fn is_installed(path: &Path) -> bool {
     path.components().any(|part| part.as_os_str() == "node_modules")
 }

@@ -66,7 +66,8 @@ impl Store {
             return *file;
         }
         self.note_folder(path.parent(), false);
-        let create = || File::builder(path.to_path_buf()).durability(Durability::NEVER_CHANGE).new(db);
+        let create =
+            || File::builder(path.to_path_buf()).durability(Durability::NEVER_CHANGE).new(db);
         *self.files.entry(path.to_path_buf()).or_insert_with(create)
     }
 
@@ -87,11 +88,22 @@ impl Store {
         input.value(db)
     }
 
-    pub fn evaluation<'db>(&self, db: &'db dyn Db, file: File, task: Task) -> Option<&'db Evaluation> {
+    pub fn evaluation<'db>(
+        &self,
+        db: &'db dyn Db,
+        file: File,
+        task: Task,
+    ) -> Option<&'db Evaluation> {
         self.evaluation_input(db, file, task).value(db).as_deref()
     }
 
-    pub fn set_evaluation(&self, db: &mut dyn Db, file: File, task: Task, evaluation: Arc<Evaluation>) {
+    pub fn set_evaluation(
+        &self,
+        db: &mut dyn Db,
+        file: File,
+        task: Task,
+        evaluation: Arc<Evaluation>,
+    ) {
         let input = self.evaluation_input(db, file, task);
         if input.value(db).as_ref() != Some(&evaluation) {
             input.set_value(db).to(Some(evaluation));
@@ -99,7 +111,9 @@ impl Store {
     }
 
     fn evaluation_input(&self, db: &dyn Db, file: File, task: Task) -> EvaluationInput {
-        load(&self.evaluations, (file, task), || EvaluationInput::new(db, self.host.evaluation(file.path(db), task)))
+        load(&self.evaluations, (file, task), || {
+            EvaluationInput::new(db, self.host.evaluation(file.path(db), task))
+        })
     }
 
     /// Loads again each input at or below `paths`, and their folders' listings. True if one changed.
@@ -107,11 +121,16 @@ impl Store {
         let known = |path: &Path| self.files.get(path).map(|file| *file);
         let mut files: FxHashSet<File> =
             paths.iter().flat_map(|path| path.ancestors().take(2)).filter_map(known).collect();
-        let folders: FxHashSet<&Path> =
-            paths.iter().map(PathBuf::as_path).filter(|path| self.folders.contains_key(*path)).collect();
+        let folders: FxHashSet<&Path> = paths
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|path| self.folders.contains_key(*path))
+            .collect();
         if !folders.is_empty() {
             let below = |path: &Path| path.ancestors().any(|ancestor| folders.contains(ancestor));
-            files.extend(self.files.iter().filter(|entry| below(entry.key())).map(|entry| *entry.value()));
+            files.extend(
+                self.files.iter().filter(|entry| below(entry.key())).map(|entry| *entry.value()),
+            );
         }
         self.reload(db, files)
     }

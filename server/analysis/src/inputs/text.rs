@@ -34,9 +34,15 @@ impl Text {
                 String::from_utf16_lossy(&units).into()
             }
             // `from_utf8` is several times faster on valid text.
-            None => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into),
+            None => {
+                str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
+            }
         };
-        Self { text: text.trim_start_matches('\u{feff}').into(), hash: xxh3_64(bytes), encoding: Encoding::of(bytes) }
+        Self {
+            text: text.trim_start_matches('\u{feff}').into(),
+            hash: xxh3_64(bytes),
+            encoding: Encoding::of(bytes),
+        }
     }
 
     pub fn as_str(&self) -> &str {

@@ -26,8 +26,12 @@ pub(crate) fn files_below(db: &dyn Db, folder: File, enter: &dyn Fn(File) -> boo
 fn visible(db: &dyn Db, folder: File) -> (Vec<File>, Vec<File>) {
     let of_kind = |kind: Kind| {
         let entries = folder.entries(db).iter();
-        let shown = entries.filter(|entry| !entry.name.starts_with('.') && entry.name != "node_modules");
-        shown.filter(|entry| entry.kind == kind).map(|entry| folder.child(db, &entry.name)).collect()
+        let shown =
+            entries.filter(|entry| !entry.name.starts_with('.') && entry.name != "node_modules");
+        shown
+            .filter(|entry| entry.kind == kind)
+            .map(|entry| folder.child(db, &entry.name))
+            .collect()
     };
     (of_kind(Kind::File), of_kind(Kind::Folder))
 }

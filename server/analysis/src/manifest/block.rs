@@ -15,8 +15,10 @@ pub struct Markers {
 
 impl Markers {
     /// Those of Patties' own generator, whose block ours replaces.
-    pub const PATTIES: Self = Self { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
-    pub const OURS: Self = Self { start: "<!-- agentsmap:start -->", end: "<!-- agentsmap:end -->" };
+    pub const PATTIES: Self =
+        Self { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
+    pub const OURS: Self =
+        Self { start: "<!-- agentsmap:start -->", end: "<!-- agentsmap:end -->" };
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,12 +69,16 @@ pub fn splice(text: &[u8], markers: Markers, body: &str) -> Result<Vec<u8>, Dama
 
 /// `text` without its block.
 pub fn remove(text: &[u8], markers: Markers) -> Result<Vec<u8>, Damage> {
-    Ok(find(text, markers)?.map_or_else(|| text.to_vec(), |block| [&text[..block.whole.start], &text[block.whole.end..]].concat()))
+    Ok(find(text, markers)?.map_or_else(
+        || text.to_vec(),
+        |block| [&text[..block.whole.start], &text[block.whole.end..]].concat(),
+    ))
 }
 
 /// A marker counts only alone on its line, and outside code.
 pub fn find(text: &[u8], markers: Markers) -> Result<Option<Block>, Damage> {
-    let (mut starts, mut ends) = (marker_lines(text, markers.start), marker_lines(text, markers.end));
+    let (mut starts, mut ends) =
+        (marker_lines(text, markers.start), marker_lines(text, markers.end));
     if !(starts.is_empty() && ends.is_empty()) {
         let fences = fences(text);
         let is_live = |line: &Line| !fences.iter().any(|fence| fence.contains(&line.text.start));
@@ -83,12 +89,31 @@ pub fn find(text: &[u8], markers: Markers) -> Result<Option<Block>, Damage> {
     let (line, message) = match (&starts[..], &ends[..]) {
         ([], []) => return Ok(None),
         ([first], [last]) if first.start < last.start => {
-            return Ok(Some(Block { start: first.text.clone(), body: first.end..last.start, whole: first.start..last.end }));
+            return Ok(Some(Block {
+                start: first.text.clone(),
+                body: first.end..last.start,
+                whole: first.start..last.end,
+            }));
         }
-        ([_, second, ..], _) | (_, [_, second, ..]) => (second, "This marker is here twice. Delete one, or put the example in a code fence.".to_owned()),
-        ([first], []) => (first, format!("This marker has no end. Put `{end}` where the generated text stops, or delete this line.")),
-        ([], [last]) => (last, format!("This marker has no start. Put `{start}` where the generated text begins, or delete this line.")),
-        ([_], [last]) => (last, "The end marker comes before the start marker. Swap them.".to_owned()),
+        ([_, second, ..], _) | (_, [_, second, ..]) => (
+            second,
+            "This marker is here twice. Delete one, or put the example in a code fence.".to_owned(),
+        ),
+        ([first], []) => (
+            first,
+            format!(
+                "This marker has no end. Put `{end}` where the generated text stops, or delete this line."
+            ),
+        ),
+        ([], [last]) => (
+            last,
+            format!(
+                "This marker has no start. Put `{start}` where the generated text begins, or delete this line."
+            ),
+        ),
+        ([_], [last]) => {
+            (last, "The end marker comes before the start marker. Swap them.".to_owned())
+        }
     };
     Err(Damage { range: line.text.clone(), message })
 }
@@ -105,7 +130,8 @@ pub(crate) fn as_body(markdown: &str) -> String {
 /// Whether a block with this body can be found again.
 pub(crate) fn can_hold(body: &str, markers: Markers) -> bool {
     let text = format!("{}\n{body}{}\n", markers.start, markers.end);
-    find(text.as_bytes(), markers).is_ok_and(|block| block.is_some_and(|block| block.body.len() == body.len()))
+    find(text.as_bytes(), markers)
+        .is_ok_and(|block| block.is_some_and(|block| block.body.len() == body.len()))
 }
 
 pub(crate) struct Line {
@@ -119,11 +145,14 @@ pub(crate) struct Line {
 /// Lines end with LF, CRLF or CR.
 pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = Line> {
     let first = (!text.is_empty()).then(|| line_from(text, 0));
-    std::iter::successors(first, move |line| (line.end < text.len()).then(|| line_from(text, line.end)))
+    std::iter::successors(first, move |line| {
+        (line.end < text.len()).then(|| line_from(text, line.end))
+    })
 }
 
 fn line_from(text: &[u8], start: usize) -> Line {
-    let stop = memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |offset| start + offset);
+    let stop =
+        memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |offset| start + offset);
     let ending = if text[stop..].starts_with(b"\r\n") { 2 } else { usize::from(stop < text.len()) };
     Line { start, text: start..stop, end: stop + ending }
 }
@@ -133,11 +162,16 @@ fn marker_lines(text: &[u8], marker: &str) -> Vec<Line> {
     let is_blank = |byte: &&u8| matches!(**byte, b' ' | b'\t');
     let alone = |at: usize| {
         // Four spaces would make it an indented code block.
-        let start = at - text[first..at].iter().rev().take(3).take_while(|byte| **byte == b' ').count();
+        let start =
+            at - text[first..at].iter().rev().take(3).take_while(|byte| **byte == b' ').count();
         let after = at + marker.len();
         let stop = after + text[after..].iter().take_while(is_blank).count();
         let is_break = |byte: Option<&u8>| matches!(byte, None | Some(b'\n' | b'\r'));
-        (is_break(text[first..start].last()) && is_break(text.get(stop))).then(|| Line { start, text: at..after, end: line_from(text, stop).end })
+        (is_break(text[first..start].last()) && is_break(text.get(stop))).then(|| Line {
+            start,
+            text: at..after,
+            end: line_from(text, stop).end,
+        })
     };
     memmem::find_iter(text, marker).filter_map(alone).collect()
 }
@@ -148,7 +182,8 @@ fn fences(text: &[u8]) -> Vec<Range<usize>> {
         return Vec::new();
     }
     // Only ASCII decides the structure. Each substitute keeps the offsets.
-    let mut masked: Vec<u8> = text.iter().map(|byte| if byte.is_ascii() { *byte } else { b'x' }).collect();
+    let mut masked: Vec<u8> =
+        text.iter().map(|byte| if byte.is_ascii() { *byte } else { b'x' }).collect();
     if text.starts_with(BOM) {
         masked[..BOM.len()].fill(b'\n');
     }
@@ -164,8 +199,13 @@ fn fences(text: &[u8]) -> Vec<Range<usize>> {
         }
     }
     let masked = String::from_utf8_lossy(&masked);
-    let is_fence = |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
-    Parser::new(&masked).into_offset_iter().filter(|(event, _)| is_fence(event)).map(|(_, range)| range).collect()
+    let is_fence =
+        |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
+    Parser::new(&masked)
+        .into_offset_iter()
+        .filter(|(event, _)| is_fence(event))
+        .map(|(_, range)| range)
+        .collect()
 }
 
 /// The first line ending in `text`.

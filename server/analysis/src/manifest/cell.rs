@@ -12,7 +12,8 @@ pub(super) fn text(prose: &str) -> String {
     }
     // The first word keeps a leading `#` or `-` from starting a block.
     let probe = format!("x {line}");
-    let events: Vec<_> = Parser::new_ext(&probe, Options::ENABLE_STRIKETHROUGH).into_offset_iter().collect();
+    let events: Vec<_> =
+        Parser::new_ext(&probe, Options::ENABLE_STRIKETHROUGH).into_offset_iter().collect();
     let mut plain = String::new();
     for (event, range) in &events {
         match event {
@@ -46,12 +47,20 @@ fn words(prose: &str, has_markup: bool) -> String {
         }
         for (at, letter) in word.char_indices() {
             let (before, after) = (&word[..at], &word[at + letter.len_utf8()..]);
-            let is_inside_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+            let is_inside_word =
+                before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
             match letter {
-                '<' if after.starts_with(|next: char| next.is_ascii_alphabetic() || "!/?".contains(next)) => escaped += "&lt;",
+                '<' if after.starts_with(|next: char| {
+                    next.is_ascii_alphabetic() || "!/?".contains(next)
+                }) =>
+                {
+                    escaped += "&lt;"
+                }
                 '|' | '`' => escaped.extend(['\\', letter]),
                 '_' if is_inside_word => escaped.push(letter),
-                '\\' | '*' | '_' | '[' | '<' | '&' | '~' if has_markup => escaped.extend(['\\', letter]),
+                '\\' | '*' | '_' | '[' | '<' | '&' | '~' if has_markup => {
+                    escaped.extend(['\\', letter])
+                }
                 _ => escaped.push(letter),
             }
         }
@@ -74,7 +83,11 @@ pub(super) fn code(source: &str) -> String {
 pub(super) fn json(source: &str) -> String {
     let mut escaped = String::new();
     for letter in source.replace("\\|", "\\\\u007c").replace("<!--", "\\u003c!--").chars() {
-        if is_break(letter) { escaped += &format!("\\u{:04x}", u32::from(letter)) } else { escaped.push(letter) }
+        if is_break(letter) {
+            escaped += &format!("\\u{:04x}", u32::from(letter))
+        } else {
+            escaped.push(letter)
+        }
     }
     code(&escaped)
 }
@@ -87,7 +100,11 @@ pub(super) fn leading_code(cell: &str) -> Option<String> {
 }
 
 fn one_line(prose: &str) -> String {
-    prose.split(|letter: char| letter == ' ' || is_break(letter)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    prose
+        .split(|letter: char| letter == ' ' || is_break(letter))
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn is_break(letter: char) -> bool {

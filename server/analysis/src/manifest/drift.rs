@@ -29,14 +29,24 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let text = file.text(db).unwrap_or_default().as_bytes();
     let wanted = match output.apply(text) {
         Ok(wanted) => wanted,
-        Err(damage) => return findings.push(Finding::new(Code::DamagedMarkers, Place::bytes(file, damage.range), damage.message)),
+        Err(damage) => {
+            return findings.push(Finding::new(
+                Code::DamagedMarkers,
+                Place::bytes(file, damage.range),
+                damage.message,
+            ));
+        }
     };
     let block = block::find(text, output.markers).ok().flatten();
-    let place = block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
+    let place =
+        block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
     let is_exact = project::model(db, output.app).exact;
     let name = &output.file;
 
-    let (size, budget) = (if is_exact { wanted.len() } else { text.len() }, settings::settings(db, output.app.root).budget);
+    let (size, budget) = (
+        if is_exact { wanted.len() } else { text.len() },
+        settings::settings(db, output.app.root).budget,
+    );
     if output.section.is_none() && size as u64 > budget {
         let message = format!(
             "{name} has {size} bytes with its block, over the budget of {budget}; an agent may not read it all. \
@@ -51,25 +61,41 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     // Without running modules, a cell that differs may still be right.
     if is_exact || block.is_none() || !unlisted.is_empty() {
         let state = if block.is_some() { "is out of date" } else { "has no generated block" };
-        let finding = Finding::new(Code::StaleManifest, place, format!("{name} {state}. Run `agentsmap generate`."));
+        let finding = Finding::new(
+            Code::StaleManifest,
+            place,
+            format!("{name} {state}. Run `agentsmap generate`."),
+        );
         findings.push(finding.with(Some(Remedy::Regenerate)));
     }
     findings.extend(unlisted);
 }
 
 fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
-    let (rows, settings) = (rows(db, file, output.markers), settings::settings(db, output.app.root));
+    let (rows, settings) =
+        (rows(db, file, output.markers), settings::settings(db, output.app.root));
     let belongs_here = |section: Section| match settings.placement(section) {
         Placement::Inline => output.section.is_none(),
         Placement::File => output.section == Some(section),
         Placement::Off => false,
     };
-    let items = project::model(db, output.app).notes.definitions.iter().filter(|item| item.section < Section::Middleware);
-    let unlisted = items.filter(|item| belongs_here(item.section) && !rows.contains_key(&(item.section, item.name.clone())));
+    let items = project::model(db, output.app)
+        .notes
+        .definitions
+        .iter()
+        .filter(|item| item.section < Section::Middleware);
+    let unlisted = items.filter(|item| {
+        belongs_here(item.section) && !rows.contains_key(&(item.section, item.name.clone()))
+    });
     unlisted
         .map(|item| {
-            let message = format!("The {} `{}` is not in AGENTS.md. Run `agentsmap generate`.", item.section.noun(), item.name);
-            Finding::new(Code::NotInAgentsMd, item.place.clone(), message).with(Some(Remedy::Regenerate))
+            let message = format!(
+                "The {} `{}` is not in AGENTS.md. Run `agentsmap generate`.",
+                item.section.noun(),
+                item.name
+            );
+            Finding::new(Code::NotInAgentsMd, item.place.clone(), message)
+                .with(Some(Remedy::Regenerate))
         })
         .collect()
 }
@@ -85,7 +111,9 @@ pub(crate) fn rows(db: &dyn Db, file: File, markers: Markers) -> Rows {
         let line = &text[range.clone()];
         if let Some(heading) = line.strip_prefix("## ") {
             section = Section::ALL.into_iter().find(|section| section.heading() == heading.trim());
-        } else if let Some(key) = section.zip(line.strip_prefix('|').and_then(|cells| cell::leading_code(cells.trim_start()))) {
+        } else if let Some(key) = section
+            .zip(line.strip_prefix('|').and_then(|cells| cell::leading_code(cells.trim_start())))
+        {
             rows.entry(key).or_insert(range);
         }
     }

@@ -24,6 +24,8 @@ pub use block::Markers;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Plan {
     pub outputs: Vec<Output>,
+    /// Each app's block, wherever it goes.
+    pub bodies: Vec<Arc<str>>,
     /// Plugins' hooks that must run before their app has outputs.
     pub hooks: Vec<Wanted>,
     /// An app's config or settings are broken or not known yet, so it has no outputs.
@@ -84,11 +86,23 @@ fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
         None => Some(rendered.body.clone()),
     };
     let Some(body) = body else { return };
+    plan.bodies.push(body.clone());
 
     let root = app.root.path(db);
-    let has_block = |name: &str| has_markers(db, File::behind(db, &root.join(name)), layout.markers);
-    let defaults = || ["AGENTS.md"].into_iter().chain(has_block("CLAUDE.md").then_some("CLAUDE.md")).map(str::to_owned).collect();
-    let targets: Vec<String> = settings::settings(db, app.root).targets.clone().or_else(|| layout.targets.clone()).unwrap_or_else(defaults);
+    let has_block =
+        |name: &str| has_markers(db, File::behind(db, &root.join(name)), layout.markers);
+    let defaults = || {
+        ["AGENTS.md"]
+            .into_iter()
+            .chain(has_block("CLAUDE.md").then_some("CLAUDE.md"))
+            .map(str::to_owned)
+            .collect()
+    };
+    let targets: Vec<String> = settings::settings(db, app.root)
+        .targets
+        .clone()
+        .or_else(|| layout.targets.clone())
+        .unwrap_or_else(defaults);
     let targets = targets.into_iter().map(|name| (name, None, Some(body.clone())));
     let sections = Section::ALL.into_iter().filter_map(|section| {
         let (name, body) = (render::section_file(section), rendered.files.get(&section).cloned());
@@ -101,40 +115,82 @@ fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
             Ok(path) if plan.outputs.iter().any(|output| output.path == path) => {}
             Ok(path) => {
                 let file = project::relative(db, given).clone();
-                plan.outputs.push(Output { file, path, markers: layout.markers, body, section, app });
+                plan.outputs.push(Output {
+                    file,
+                    path,
+                    markers: layout.markers,
+                    body,
+                    section,
+                    app,
+                });
             }
             Err(reason) => {
                 let is_inside = given.path(db).starts_with(root);
-                let place = Place::start(if is_inside { given } else { settings::file(db, app.root).unwrap_or(given) });
-                plan.findings.push(Finding::new(Code::BadTarget, place, format!("The target {name} {reason}")));
+                let place = Place::start(if is_inside {
+                    given
+                } else {
+                    settings::file(db, app.root).unwrap_or(given)
+                });
+                plan.findings.push(Finding::new(
+                    Code::BadTarget,
+                    place,
+                    format!("The target {name} {reason}"),
+                ));
             }
         }
     }
 }
 
-fn after_hooks(db: &dyn Db, app: AppId, config: File, body: &str, plan: &mut Plan) -> Option<Arc<str>> {
+fn after_hooks(
+    db: &dyn Db,
+    app: AppId,
+    config: File,
+    body: &str,
+    plan: &mut Plan,
+) -> Option<Arc<str>> {
     let status = evaluation::hooks_status(db, app.root, config, body);
     let failure = match &status {
         Status::Off | Status::Pending(_) => {
-            plan.hooks.push(evaluation::want(db, app.root, config, Task::Hooks, Some(body.to_owned())));
+            plan.hooks.push(evaluation::want(
+                db,
+                app.root,
+                config,
+                Task::Hooks,
+                Some(body.to_owned()),
+            ));
             return None;
         }
-        Status::Fresh(Outcome::Value(value)) => match value["markdown"].as_str().map(block::as_body) {
-            Some(body) if block::can_hold(&body, app.framework().layout(db, app.root).markers) => return Some(body.into()),
-            Some(_) => "put a marker or an unclosed code fence into the manifest. Take it out.",
-            None => "gave text that depends on env vars. Set them in `evalEnv`.",
-        },
+        Status::Fresh(Outcome::Value(value)) => {
+            match value["markdown"].as_str().map(block::as_body) {
+                Some(body)
+                    if block::can_hold(&body, app.framework().layout(db, app.root).markers) =>
+                {
+                    return Some(body.into());
+                }
+                Some(_) => "put a marker or an unclosed code fence into the manifest. Take it out.",
+                None => "gave text that depends on env vars. Set them in `evalEnv`.",
+            }
+        }
         Status::Fresh(_) => "failed.",
     };
-    let described = || Finding::new(Code::ConfigFailed, Place::start(config), format!("A plugin's `onAgentsMdGenerate` {failure}"));
+    let described = || {
+        Finding::new(
+            Code::ConfigFailed,
+            Place::start(config),
+            format!("A plugin's `onAgentsMdGenerate` {failure}"),
+        )
+    };
     plan.findings.push(status.failure(db, config, Code::ConfigFailed).unwrap_or_else(described));
     plan.is_blocked = true;
     None
 }
 
 fn writable_path(db: &dyn Db, root: &Path, given: File) -> Result<PathBuf, &'static str> {
-    let path = real_path(db, given.path(db)).ok_or("is a loop of links. Replace it with a file.")?;
-    let inside = path.strip_prefix(root).or(Err("leads out of the project. Name a file inside it, or replace the link."))?;
+    let path =
+        real_path(db, given.path(db)).ok_or("is a loop of links. Replace it with a file.")?;
+    let inside = path
+        .strip_prefix(root)
+        .or(Err("leads out of the project. Name a file inside it, or replace the link."))?;
     if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
         return Err("is one of git's own files. Name another.");
     }
@@ -146,9 +202,13 @@ fn writable_path(db: &dyn Db, root: &Path, given: File) -> Result<PathBuf, &'sta
 fn obstacle_to_writing(db: &dyn Db, file: File) -> Option<&'static str> {
     match (file.kind(db), file.content(db)) {
         (Kind::Folder, _) => Some("is a folder. Name a file."),
-        (_, Content::Text(text)) if text.encoding() == Encoding::Utf16 => Some("is UTF-16, which agents do not read. Save it as UTF-8."),
+        (_, Content::Text(text)) if text.encoding() == Encoding::Utf16 => {
+            Some("is UTF-16, which agents do not read. Save it as UTF-8.")
+        }
         (_, Content::TooLarge) => Some("is over 4 MiB, far more than an agent reads. Shorten it."),
-        (_, Content::Unreadable(_)) => Some("cannot be read. Check that it is a regular file, and its permissions."),
+        (_, Content::Unreadable(_)) => {
+            Some("cannot be read. Check that it is a regular file, and its permissions.")
+        }
         _ => None,
     }
 }

@@ -30,8 +30,13 @@ pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
     for (section, opening) in &layout.sections {
         let heading = format!("\n## {}\n", section.heading());
         let whole = || {
-            let remarks = layout.remarks.iter().filter(|remark| remark.0 == *section).map(|remark| remark.1.as_str());
-            let parts = [opening.clone(), tables.table(*section), remarks.collect::<Vec<_>>().join(" ")];
+            let remarks = layout
+                .remarks
+                .iter()
+                .filter(|remark| remark.0 == *section)
+                .map(|remark| remark.1.as_str());
+            let parts =
+                [opening.clone(), tables.table(*section), remarks.collect::<Vec<_>>().join(" ")];
             let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             format!("{heading}{}\n", parts.join("\n\n"))
         };

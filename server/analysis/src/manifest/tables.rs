@@ -1,6 +1,9 @@
 //! One table for each section, and one row for each item.
 
-use agentsmap_protocol::{Agent, App, EnvVar, Island, Job, Middleware, RelativePath, Route, RouteKind, SchemaStyle, Section, Tool};
+use agentsmap_protocol::{
+    Agent, App, EnvVar, Island, Job, Middleware, RelativePath, Route, RouteKind, SchemaStyle,
+    Section, Tool,
+};
 
 use super::cell::{self, UNKNOWN};
 use super::typescript;
@@ -27,12 +30,26 @@ impl<'db> Tables<'db> {
         let facts = self.facts;
         match section {
             Section::Routes => table(["URL", "Methods"], &facts.routes, |route| self.route(route)),
-            Section::Islands => table(["Island", "Props", "Used by"], &facts.islands, |island| self.island(island)),
-            Section::Agents => table(["Agent", "Model", "Tools", "Triggers"], &facts.agents, |agent| self.agent(agent)),
-            Section::Tools => table(["Tool", "Does", "Input", "Returns"], &facts.tools, |tool| self.tool(tool)),
+            Section::Islands => {
+                table(["Island", "Props", "Used by"], &facts.islands, |island| self.island(island))
+            }
+            Section::Agents => {
+                table(["Agent", "Model", "Tools", "Triggers"], &facts.agents, |agent| {
+                    self.agent(agent)
+                })
+            }
+            Section::Tools => {
+                table(["Tool", "Does", "Input", "Returns"], &facts.tools, |tool| self.tool(tool))
+            }
             Section::Jobs => table(["Job", "Schedule", "Zone"], &facts.jobs, |job| self.job(job)),
-            Section::Middleware => table(["Middleware", "Does"], &facts.middleware, |link| self.middleware(link)),
-            Section::Env => table(["Variable", "Is", "Configures", "Read by"], &facts.env, |variable| self.variable(variable)),
+            Section::Middleware => {
+                table(["Middleware", "Does"], &facts.middleware, |link| self.middleware(link))
+            }
+            Section::Env => {
+                table(["Variable", "Is", "Configures", "Read by"], &facts.env, |variable| {
+                    self.variable(variable)
+                })
+            }
         }
     }
 
@@ -40,27 +57,47 @@ impl<'db> Tables<'db> {
         let owner = route.owner.as_deref().map(cell::code).unwrap_or_default();
         let first = match route.kind {
             RouteKind::Agent => format!("{} (agent {owner})", cell::code(&route.url)),
-            RouteKind::Plugin => format!("{} (plugin {owner}, {})", cell::code(&route.url), self.file(&route.file)),
-            RouteKind::Page | RouteKind::Api => self.named(Section::Routes, &route.url, &route.file),
+            RouteKind::Plugin => {
+                format!("{} (plugin {owner}, {})", cell::code(&route.url), self.file(&route.file))
+            }
+            RouteKind::Page | RouteKind::Api => {
+                self.named(Section::Routes, &route.url, &route.file)
+            }
         };
         [first, list(route.methods.as_deref(), ToString::to_string)]
     }
 
     fn island(&self, island: &Island) -> [String; 3] {
         let props = list(island.props.as_deref(), |prop| {
-            let name = format!("{}{}", typescript::key(&prop.name), if prop.optional { "?" } else { "" });
-            prop.r#type.as_ref().map_or_else(|| format!("{} ({UNKNOWN})", cell::code(&name)), |text| cell::code(&format!("{name}: {text}")))
+            let name =
+                format!("{}{}", typescript::key(&prop.name), if prop.optional { "?" } else { "" });
+            prop.r#type.as_ref().map_or_else(
+                || format!("{} ({UNKNOWN})", cell::code(&name)),
+                |text| cell::code(&format!("{name}: {text}")),
+            )
         });
-        [self.named(Section::Islands, &island.name, &island.file), props, self.files(&island.used_by)]
+        [
+            self.named(Section::Islands, &island.name, &island.file),
+            props,
+            self.files(&island.used_by),
+        ]
     }
 
     fn agent(&self, agent: &Agent) -> [String; 4] {
         let is_served = |trigger: &str| {
-            let mut own = self.facts.routes.iter().filter(|route| route.kind == RouteKind::Agent && route.file == agent.file);
+            let mut own = self
+                .facts
+                .routes
+                .iter()
+                .filter(|route| route.kind == RouteKind::Agent && route.file == agent.file);
             let words: Vec<&str> = trigger.split_whitespace().collect();
-            own.any(|route| route.methods.iter().flatten().any(|method| words == [method.as_str(), &route.url]))
+            own.any(|route| {
+                route.methods.iter().flatten().any(|method| words == [method.as_str(), &route.url])
+            })
         };
-        let trigger = |trigger: &String| cell::code(trigger) + if is_served(trigger) { "" } else { " (not served)" };
+        let trigger = |trigger: &String| {
+            cell::code(trigger) + if is_served(trigger) { "" } else { " (not served)" }
+        };
         [
             self.named(Section::Agents, &agent.name, &agent.file),
             or_unknown(agent.model.as_deref(), cell::code),
@@ -70,11 +107,19 @@ impl<'db> Tables<'db> {
     }
 
     fn tool(&self, tool: &Tool) -> [String; 4] {
-        let input = or_unknown(tool.input.as_ref(), |schema| match settings::settings(self.db, self.app.root).schema_style {
-            SchemaStyle::JsonSchema => cell::json(&schema.to_string()),
-            SchemaStyle::Typescript => cell::json(&typescript::of_schema(schema)),
+        let input = or_unknown(tool.input.as_ref(), |schema| {
+            match settings::settings(self.db, self.app.root).schema_style {
+                SchemaStyle::JsonSchema => cell::json(&schema.to_string()),
+                SchemaStyle::Typescript => cell::json(&typescript::of_schema(schema)),
+            }
         });
-        let output = |output: &str| if typescript::looks_like_type(output) { cell::code(output) } else { cell::text(output) };
+        let output = |output: &str| {
+            if typescript::looks_like_type(output) {
+                cell::code(output)
+            } else {
+                cell::text(output)
+            }
+        };
         [
             self.named(Section::Tools, &tool.name, &tool.file),
             or_unknown(tool.description.as_deref(), cell::text),
@@ -85,24 +130,42 @@ impl<'db> Tables<'db> {
 
     fn job(&self, job: &Job) -> [String; 3] {
         let name = self.named(Section::Jobs, &job.name, &job.file);
-        [name, or_unknown(job.schedule.as_deref(), cell::code), or_unknown(job.tz.as_deref(), cell::text)]
+        [
+            name,
+            or_unknown(job.schedule.as_deref(), cell::code),
+            or_unknown(job.tz.as_deref(), cell::text),
+        ]
     }
 
     fn middleware(&self, link: &Middleware) -> [String; 2] {
         let first = match (&link.name, &link.plugin) {
             (Some(name), None) => self.named(Section::Middleware, name, &link.file),
             (name, plugin) => {
-                let plugin = plugin.as_deref().map(|plugin| format!("plugin {}, ", cell::code(plugin))).unwrap_or_default();
-                format!("{} ({plugin}{})", or_unknown(name.as_deref(), cell::code), self.file(&link.file))
+                let plugin = plugin
+                    .as_deref()
+                    .map(|plugin| format!("plugin {}, ", cell::code(plugin)))
+                    .unwrap_or_default();
+                format!(
+                    "{} ({plugin}{})",
+                    or_unknown(name.as_deref(), cell::code),
+                    self.file(&link.file)
+                )
             }
         };
         [first, or_unknown(link.summary.as_deref(), cell::text)]
     }
 
     fn variable(&self, variable: &EnvVar) -> [String; 4] {
-        let need = or_unknown(variable.required, |required| if required { "required" } else { "optional" }.to_owned());
+        let need = or_unknown(variable.required, |required| {
+            if required { "required" } else { "optional" }.to_owned()
+        });
         let secret = if variable.secret == Some(true) { ", secret" } else { "" };
-        [cell::code(&variable.name), need + secret, or_unknown(variable.description.as_deref(), cell::text), self.files(&variable.used_by)]
+        [
+            cell::code(&variable.name),
+            need + secret,
+            or_unknown(variable.description.as_deref(), cell::text),
+            self.files(&variable.used_by),
+        ]
     }
 
     /// The name, with the file unless the section's opening line implies it.
@@ -117,7 +180,10 @@ impl<'db> Tables<'db> {
 
     fn files(&self, files: &[RelativePath]) -> String {
         let listed = files.iter().take(MAX_LISTED_FILES).map(|file| self.file(file));
-        listed.chain((files.len() > MAX_LISTED_FILES).then(|| "and others".to_owned())).collect::<Vec<_>>().join(", ")
+        listed
+            .chain((files.len() > MAX_LISTED_FILES).then(|| "and others".to_owned()))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn file(&self, file: &RelativePath) -> String {
@@ -128,12 +194,19 @@ impl<'db> Tables<'db> {
     fn in_app(&self, file: &RelativePath) -> RelativePath {
         match self.facts.root.as_str() {
             "." => file.clone(),
-            _ => RelativePath::between(self.app.root.path(self.db), &file.under(project::root(self.db))),
+            _ => RelativePath::between(
+                self.app.root.path(self.db),
+                &file.under(project::root(self.db)),
+            ),
         }
     }
 }
 
-fn table<T, const N: usize>(headings: [&str; N], items: &[T], row: impl Fn(&T) -> [String; N]) -> String {
+fn table<T, const N: usize>(
+    headings: [&str; N],
+    items: &[T],
+    row: impl Fn(&T) -> [String; N],
+) -> String {
     if items.is_empty() {
         return String::new();
     }
@@ -152,5 +225,11 @@ fn or_unknown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
 }
 
 fn list<T>(items: Option<&[T]>, show: impl Fn(&T) -> String) -> String {
-    or_unknown(items, |items| if items.is_empty() { "none".to_owned() } else { items.iter().map(show).collect::<Vec<_>>().join(", ") })
+    or_unknown(items, |items| {
+        if items.is_empty() {
+            "none".to_owned()
+        } else {
+            items.iter().map(show).collect::<Vec<_>>().join(", ")
+        }
+    })
 }

@@ -18,7 +18,10 @@ impl<'a> Writer<'a> {
         let list = |key: &str| schema[key].as_array();
         if let Some(reference) = schema["$ref"].as_str() {
             // Each level can multiply the text.
-            let target = self.root.pointer(reference.trim_start_matches('#')).filter(|_| !self.open.contains(&reference) && self.open.len() < 4);
+            let target = self
+                .root
+                .pointer(reference.trim_start_matches('#'))
+                .filter(|_| !self.open.contains(&reference) && self.open.len() < 4);
             self.open.push(reference);
             let written = self.alternatives(target.unwrap_or(&Value::Null));
             self.open.pop();
@@ -43,8 +46,14 @@ impl<'a> Writer<'a> {
             "object" => self.object(schema),
             "array" => match schema["prefixItems"].as_array() {
                 Some(parts) => {
-                    let mut parts: Vec<String> = parts.iter().map(|part| self.alternatives(part).join(" | ")).collect();
-                    parts.extend(schema.get("items").filter(|rest| rest.is_object()).map(|rest| format!("...{}[]", self.operand(rest))));
+                    let mut parts: Vec<String> =
+                        parts.iter().map(|part| self.alternatives(part).join(" | ")).collect();
+                    parts.extend(
+                        schema
+                            .get("items")
+                            .filter(|rest| rest.is_object())
+                            .map(|rest| format!("...{}[]", self.operand(rest))),
+                    );
                     format!("[{}]", parts.join(", "))
                 }
                 None => format!("{}[]", self.operand(&schema["items"])),
@@ -56,13 +65,25 @@ impl<'a> Writer<'a> {
     }
 
     fn object(&mut self, schema: &'a Value) -> String {
-        let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.iter().any(|other| other == name));
+        let is_required = |name: &str| {
+            schema["required"]
+                .as_array()
+                .is_some_and(|names| names.iter().any(|other| other == name))
+        };
         let mut members = Vec::new();
         for (name, value) in schema["properties"].as_object().into_iter().flatten() {
-            members.push(format!("{}{}: {}", key(name), if is_required(name) { "" } else { "?" }, self.alternatives(value).join(" | ")));
+            members.push(format!(
+                "{}{}: {}",
+                key(name),
+                if is_required(name) { "" } else { "?" },
+                self.alternatives(value).join(" | ")
+            ));
         }
         if schema["additionalProperties"].is_object() {
-            members.push(format!("[key: string]: {}", self.alternatives(&schema["additionalProperties"]).join(" | ")));
+            members.push(format!(
+                "[key: string]: {}",
+                self.alternatives(&schema["additionalProperties"]).join(" | ")
+            ));
         }
         if members.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", members.join("; ")) }
     }
@@ -85,5 +106,7 @@ pub(super) fn key(name: &str) -> String {
 /// Tells a written return type from the words of an `@returns`.
 pub(super) fn looks_like_type(output: &str) -> bool {
     let first_word = output.split(' ').next().unwrap_or_default();
-    !output.contains('`') && !output.ends_with('.') && (first_word.contains(['<', '{', '[']) || first_word == output || output.contains(" | "))
+    !output.contains('`')
+        && !output.ends_with('.')
+        && (first_word.contains(['<', '{', '[']) || first_word == output || output.contains(" | "))
 }

@@ -69,7 +69,10 @@ pub(super) struct Folders {
 #[salsa::tracked(returns(copy))]
 pub(super) fn file(db: &dyn Db, root: File) -> Option<File> {
     let names = ["patties.config.ts", "patties.config.js", "patties.config.mjs"];
-    names.iter().map(|name| File::behind(db, &root.path(db).join(name))).find(|file| file.is_file(db))
+    names
+        .iter()
+        .map(|name| File::behind(db, &root.path(db).join(name)))
+        .find(|file| file.is_file(db))
 }
 
 #[salsa::tracked(returns(copy))]
@@ -83,26 +86,42 @@ pub(super) fn folders(db: &dyn Db, root: File) -> Folders {
 
 #[salsa::tracked]
 pub(super) fn config(db: &dyn Db, root: File) -> Config {
-    let Some(file) = file(db, root) else { return Config { is_literal: true, ..Config::default() } };
+    let Some(file) = file(db, root) else {
+        return Config { is_literal: true, ..Config::default() };
+    };
     let lookup = Lookup::new(db, file);
     let definition = Definition::new(&lookup, root, file, Task::Config);
     let names = |key: &str, path: &[&str]| {
         let list = definition.list(key, path);
         Names { is_partial: !list.is_complete, entries: list.entries }
     };
-    let (required, public) = (names("required", &["env", "required"]), names("public", &["env", "public"]));
+    let (required, public) =
+        (names("required", &["env", "required"]), names("public", &["env", "public"]));
     let secrets = names("secrets", &["secrets"]);
     let (app_dir, out_dir) = (definition.text("appDir").0, definition.text("outDir").0);
     let targets = definition.list("agentsMdPath", &["agentsMd", "path"]);
-    let plugins = definition.status.value().and_then(|value| Vec::<Plugin>::deserialize(&value["plugins"]).ok()).unwrap_or_default();
+    let plugins = definition
+        .status
+        .value()
+        .and_then(|value| Vec::<Plugin>::deserialize(&value["plugins"]).ok())
+        .unwrap_or_default();
 
     let mut findings = Vec::from_iter(definition.status.failure(db, file, Code::ConfigFailed));
-    let mut fail = |place: Place, message: String| findings.push(Finding::new(Code::ConfigFailed, place, message));
+    let mut fail = |place: Place, message: String| {
+        findings.push(Finding::new(Code::ConfigFailed, place, message))
+    };
     let is_waiting = *definition.status == Status::Pending(None);
     let has_run = matches!(definition.status, Status::Fresh(Outcome::Value(_)));
     if *definition.status == Status::Off || has_run {
-        let fix = if has_run { "Set the env vars that it depends on in `evalEnv`." } else { "Write it as a literal, or let the config run." };
-        if !has_run && let Some(obstacle) = code::obstacle(db, file).as_ref().filter(|_| !lookup.obstacles().is_empty()) {
+        let fix = if has_run {
+            "Set the env vars that it depends on in `evalEnv`."
+        } else {
+            "Write it as a literal, or let the config run."
+        };
+        if !has_run
+            && let Some(obstacle) =
+                code::obstacle(db, file).as_ref().filter(|_| !lookup.obstacles().is_empty())
+        {
             fail(obstacle.place.clone(), obstacle.message.clone());
         } else if app_dir.is_unknown() && (has_run || !project::holds(db, root, "app")) {
             fail(Place::start(file), format!("`appDir` cannot be determined. {fix}"));
@@ -114,17 +133,29 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     // Patties runs `setup` only for some servers, so its failure leaves the rest true.
     for plugin in &plugins {
         if let Some(error) = &plugin.error {
-            let message = format!("The `setup` of the plugin `{}` failed, so its routes may be missing: {error}", plugin.label());
-            findings.push(Finding::new(Code::ModuleFailed, definition.place(&["plugins"]), message));
+            let message = format!(
+                "The `setup` of the plugin `{}` failed, so its routes may be missing: {error}",
+                plugin.label()
+            );
+            findings.push(Finding::new(
+                Code::ModuleFailed,
+                definition.place(&["plugins"]),
+                message,
+            ));
         }
     }
     let has_no_plugins = match definition.written(&["plugins"]) {
-        Fact::Known(value) => matches!(&value.expr.kind, ExprKind::Array(plugins) if plugins.is_empty()),
+        Fact::Known(value) => {
+            matches!(&value.expr.kind, ExprKind::Array(plugins) if plugins.is_empty())
+        }
         other => other.is_absent(),
     };
     Config {
         is_literal: has_no_plugins
-            && !(app_dir.is_unknown() || required.is_partial || public.is_partial || secrets.is_partial)
+            && !(app_dir.is_unknown()
+                || required.is_partial
+                || public.is_partial
+                || secrets.is_partial)
             && targets.is_complete,
         app_dir: app_dir.known(),
         out_dir: out_dir.known(),
@@ -132,7 +163,9 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         public,
         secrets,
         // Patties reads `/x` as relative to the root.
-        targets: targets.texts().filter(|paths| !paths.is_empty()).map(|paths| paths.iter().map(|path| path.trim_start_matches('/').to_owned()).collect()),
+        targets: targets.texts().filter(|paths| !paths.is_empty()).map(|paths| {
+            paths.iter().map(|path| path.trim_start_matches('/').to_owned()).collect()
+        }),
         plugins,
         findings,
         is_blocked,

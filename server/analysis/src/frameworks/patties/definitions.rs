@@ -65,7 +65,8 @@ impl<'a, 'db> Definition<'a, 'db> {
     }
 
     pub fn text(&self, key: &str) -> (Fact<String>, Place) {
-        let evaluated = self.evaluated(key).and_then(|value| Fact::from(value.as_str().map(str::to_owned)));
+        let evaluated =
+            self.evaluated(key).and_then(|value| Fact::from(value.as_str().map(str::to_owned)));
         let written = || self.written(&[key]).and_then(|value| self.lookup.string(value));
         (evaluated.unless_unknown(written), self.place(&[key]))
     }
@@ -82,7 +83,10 @@ impl<'a, 'db> Definition<'a, 'db> {
             Some(entry) => entry.clone(),
             None => Entry { text: text.to_owned(), place: self.place(path), comment: None },
         };
-        List { entries: values.iter().filter_map(Json::as_str).map(entry).collect(), is_complete: values.iter().all(Json::is_string) }
+        List {
+            entries: values.iter().filter_map(Json::as_str).map(entry).collect(),
+            is_complete: values.iter().all(Json::is_string),
+        }
     }
 
     fn written_list(&self, path: &[&str]) -> List {
@@ -91,12 +95,19 @@ impl<'a, 'db> Definition<'a, 'db> {
             let text = self.lookup.string(value).known()?;
             Some(Entry { text, place: value.place(), comment: comment.map(str::to_owned) })
         };
-        let entries: Vec<Option<Entry>> = match value.clone().and_then(|value| self.lookup.items(value)) {
-            Fact::Known(items) => items.iter().map(|item| entry(item.value, item.comment).filter(|_| !item.is_opaque_spread)).collect(),
-            Fact::Absent => Vec::new(),
-            // One string stands for a list of one.
-            Fact::Unknown => vec![value.known().and_then(|value| entry(value, None))],
-        };
-        List { is_complete: entries.iter().all(Option::is_some), entries: entries.into_iter().flatten().collect() }
+        let entries: Vec<Option<Entry>> =
+            match value.clone().and_then(|value| self.lookup.items(value)) {
+                Fact::Known(items) => items
+                    .iter()
+                    .map(|item| entry(item.value, item.comment).filter(|_| !item.is_opaque_spread))
+                    .collect(),
+                Fact::Absent => Vec::new(),
+                // One string stands for a list of one.
+                Fact::Unknown => vec![value.known().and_then(|value| entry(value, None))],
+            };
+        List {
+            is_complete: entries.iter().all(Option::is_some),
+            entries: entries.into_iter().flatten().collect(),
+        }
     }
 }

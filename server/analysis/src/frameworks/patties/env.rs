@@ -27,7 +27,9 @@ pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVa
     let mut variables = Vec::new();
     for name in names {
         // `env.public` may hold a prefix, as in `PUBLIC_*`.
-        let covers = |pattern: &str| pattern.strip_suffix('*').is_some_and(|prefix| name.starts_with(prefix));
+        let covers = |pattern: &str| {
+            pattern.strip_suffix('*').is_some_and(|prefix| name.starts_with(prefix))
+        };
         let is_declared = declared.contains(name)
             || config.public.entries.iter().any(|entry| covers(&entry.text))
             || FRAMEWORK_VARIABLES.contains(&name)
@@ -35,12 +37,23 @@ pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVa
         let places = reads.get(name).map_or(&[][..], Vec::as_slice);
         if !is_declared && lists.iter().all(|list| !list.is_partial) {
             let nearest = wording::nearest(name, declared.iter().copied());
-            let fix = wording::suggest(nearest, "Add it to the config's `env.required`, `env.public` or `secrets`, or to .env.example.");
-            let message = format!("`{name}` is read but not declared, so nothing notices when it is unset. {fix}");
+            let fix = wording::suggest(
+                nearest,
+                "Add it to the config's `env.required`, `env.public` or `secrets`, or to .env.example.",
+            );
+            let message = format!(
+                "`{name}` is read but not declared, so nothing notices when it is unset. {fix}"
+            );
             let remedy = nearest.map(|nearest| Remedy::replace(name, nearest));
-            notes.findings.extend(places.iter().map(|place| Finding::new(Code::UndeclaredEnv, place.clone(), message.clone()).with(remedy.clone())));
+            notes.findings.extend(places.iter().map(|place| {
+                Finding::new(Code::UndeclaredEnv, place.clone(), message.clone())
+                    .with(remedy.clone())
+            }));
         }
-        let is_in = |list: &Names| Some(list.entries.iter().any(|entry| entry.text == name)).filter(|found| *found || !list.is_partial);
+        let is_in = |list: &Names| {
+            Some(list.entries.iter().any(|entry| entry.text == name))
+                .filter(|found| *found || !list.is_partial)
+        };
         let own = || entries().filter(|entry| entry.text == name);
         let declaration = Declaration {
             required: is_in(&config.required),

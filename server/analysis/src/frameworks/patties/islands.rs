@@ -36,7 +36,8 @@ struct Use {
 }
 
 pub(super) fn islands(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Island> {
-    let mut files: Vec<&IslandFile> = scan(db, root, Section::Islands).iter().map(|file| island_file(db, root, *file)).collect();
+    let mut files: Vec<&IslandFile> =
+        scan(db, root, Section::Islands).iter().map(|file| island_file(db, root, *file)).collect();
     files.sort_by_key(|island| &island.name);
     for island in &files {
         notes.findings.extend_from_slice(&island.findings);
@@ -54,12 +55,15 @@ pub(super) fn islands(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Island>
             notes.findings.push(unknown_island(used, &files));
             continue;
         };
-        let unreported = used.findings.iter().filter(|(prop, _)| !files[index].unserializable.contains(prop));
+        let unreported =
+            used.findings.iter().filter(|(prop, _)| !files[index].unserializable.contains(prop));
         notes.findings.extend(unreported.map(|(_, finding)| finding.clone()));
         let users = users.entry(&used.name).or_default();
         users.push(used.place.file);
         if !pages.contains(&used.place.file) {
-            let above = renderers.get_or_insert_with(|| Renderers::among(db, sources)).files_above(&used.holder);
+            let above = renderers
+                .get_or_insert_with(|| Renderers::among(db, sources))
+                .files_above(&used.holder);
             users.extend(above.into_iter().filter(|file| pages.contains(file)));
         }
     }
@@ -68,7 +72,10 @@ pub(super) fn islands(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Island>
         file: project::relative(db, island.place.file).clone(),
         props: island.props.clone(),
         hydration: Some(format!("[data-island=\"{}\"]", island.name)),
-        used_by: project::relative_set(db, users.get(island.name.as_str()).into_iter().flatten().copied()),
+        used_by: project::relative_set(
+            db,
+            users.get(island.name.as_str()).into_iter().flatten().copied(),
+        ),
     };
     files.iter().map(describe).collect()
 }
@@ -78,13 +85,20 @@ fn island_file(db: &dyn Db, root: File, file: File) -> IslandFile {
     let name = stem_in_section(db, root, Section::Islands, file).0.replace('/', "-");
     let lookup = Lookup::new(db, file);
     let mut findings = Vec::new();
-    let (export, place) = default_export(&lookup, file, &format!("the island `{name}`"), &mut findings);
-    let props = if let Fact::Known(Meaning::Value(component)) = export { lookup.props(component) } else { None };
+    let (export, place) =
+        default_export(&lookup, file, &format!("the island `{name}`"), &mut findings);
+    let props = if let Fact::Known(Meaning::Value(component)) = export {
+        lookup.props(component)
+    } else {
+        None
+    };
     findings.extend(lookup.obstacles());
 
     let mut unserializable = Vec::new();
     for prop in props.iter().flatten() {
-        if let Some(what) = prop.written.and_then(|(home, member)| lookup.unserializable(home, &member.value)) {
+        if let Some(what) =
+            prop.written.and_then(|(home, member)| lookup.unserializable(home, &member.value))
+        {
             let at = prop.place().filter(|at| at.file == file).unwrap_or(place.clone());
             findings.push(unserializable_prop(&name, &prop.name, &what, at));
             unserializable.push(prop.name.clone());
@@ -102,18 +116,37 @@ fn uses<'db>(db: &'db dyn Db, file: File) -> Vec<Use> {
         lookup.tag(file, &element.tag).name_in("patties").filter(|name| *name == "Island")?;
         let text = lookup.string(name).known()?;
         let props = element.props.as_ref().and_then(|props| lookup.settle(Value::new(file, props)));
-        let findings = props.map(|props| unserializable_values(&lookup, &text, props)).unwrap_or_default();
-        Some(Use { name: text, place: name.place(), holder: Component { file, name: element.owner.clone() }, findings })
+        let findings =
+            props.map(|props| unserializable_values(&lookup, &text, props)).unwrap_or_default();
+        Some(Use {
+            name: text,
+            place: name.place(),
+            holder: Component { file, name: element.owner.clone() },
+            findings,
+        })
     };
-    code::scanned(db, file).into_iter().flat_map(|module| &module.elements).filter_map(read).collect()
+    code::scanned(db, file)
+        .into_iter()
+        .flat_map(|module| &module.elements)
+        .filter_map(read)
+        .collect()
 }
 
-fn unserializable_values<'db>(lookup: &Lookup<'db>, island: &str, props: Value<'db>) -> Vec<(String, Finding)> {
+fn unserializable_values<'db>(
+    lookup: &Lookup<'db>,
+    island: &str,
+    props: Value<'db>,
+) -> Vec<(String, Finding)> {
     let ExprKind::Object(properties) = &props.expr.kind else { return Vec::new() };
     let mut findings = Vec::new();
     for property in properties {
-        if let (Key::Name(name), Some(what)) = (&property.key, unserializable_value(lookup, props.part(&property.value))) {
-            findings.push((name.clone(), unserializable_prop(island, name, &what, Place::syntax(props.file, property.at))));
+        if let (Key::Name(name), Some(what)) =
+            (&property.key, unserializable_value(lookup, props.part(&property.value)))
+        {
+            findings.push((
+                name.clone(),
+                unserializable_prop(island, name, &what, Place::syntax(props.file, property.at)),
+            ));
         }
     }
     findings
@@ -125,27 +158,47 @@ fn unserializable_value<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> Option<
     lookup.inside(&value, || match &value.expr.kind {
         ExprKind::Function(_) => Some("a function".to_owned()),
         ExprKind::BigInt => Some("a bigint".to_owned()),
-        ExprKind::New(call) | ExprKind::Call(call) => match (lookup.follow(value.part(&call.callee)), &value.expr.kind) {
-            (Meaning::Global(name), ExprKind::New(_)) if is_unserializable_class(&name) => Some(format!("a {name}")),
-            (Meaning::Global(name), _) if name == "BigInt" => Some("a bigint".to_owned()),
-            _ => None,
-        },
-        ExprKind::Array(items) => items.iter().filter(|item| !item.spread).find_map(|item| within(&item.value)),
-        ExprKind::Object(properties) => properties.iter().find_map(|property| within(&property.value)),
+        ExprKind::New(call) | ExprKind::Call(call) => {
+            match (lookup.follow(value.part(&call.callee)), &value.expr.kind) {
+                (Meaning::Global(name), ExprKind::New(_)) if is_unserializable_class(&name) => {
+                    Some(format!("a {name}"))
+                }
+                (Meaning::Global(name), _) if name == "BigInt" => Some("a bigint".to_owned()),
+                _ => None,
+            }
+        }
+        ExprKind::Array(items) => {
+            items.iter().filter(|item| !item.spread).find_map(|item| within(&item.value))
+        }
+        ExprKind::Object(properties) => {
+            properties.iter().find_map(|property| within(&property.value))
+        }
         _ => None,
     })
 }
 
 fn unserializable_prop(island: &str, prop: &str, what: &str, place: Place) -> Finding {
-    let message = format!("The prop `{prop}` of the island `{island}` holds {what}, but props travel as JSON. Pass a string, a number or plain data.");
+    let message = format!(
+        "The prop `{prop}` of the island `{island}` holds {what}, but props travel as JSON. Pass a string, a number or plain data."
+    );
     Finding::new(Code::UnserializableProp, place, message)
 }
 
 fn unknown_island(used: &Use, islands: &[&IslandFile]) -> Finding {
     let nearest = wording::nearest(&used.name, islands.iter().map(|island| island.name.as_str()));
-    let nested = || islands.iter().map(|island| island.name.as_str()).find(|name| name.ends_with(&format!("-{}", used.name)));
+    let nested = || {
+        islands
+            .iter()
+            .map(|island| island.name.as_str())
+            .find(|name| name.ends_with(&format!("-{}", used.name)))
+    };
     let nearest = nearest.or_else(nested);
-    let fix = wording::suggest(nearest, "An island's name is its path in `islands/`, with `-` for `/`.");
-    let finding = Finding::new(Code::UnknownIsland, used.place.clone(), format!("There is no island `{}`, so this never hydrates. {fix}", used.name));
+    let fix =
+        wording::suggest(nearest, "An island's name is its path in `islands/`, with `-` for `/`.");
+    let finding = Finding::new(
+        Code::UnknownIsland,
+        used.place.clone(),
+        format!("There is no island `{}`, so this never hydrates. {fix}", used.name),
+    );
     finding.with(nearest.map(|nearest| Remedy::replace(&used.name, nearest)))
 }

@@ -16,13 +16,21 @@ const COMPOSE: Combinator = Combinator { package: "patties", name: "compose" };
 pub(super) fn middleware(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Middleware> {
     let (own, findings) = app_chain(db, root);
     notes.findings.extend_from_slice(findings);
-    let links = own.iter().map(|link| (link, None)).chain(plugin_links(db, root).iter().map(|(link, plugin)| (link, Some(plugin))));
+    let links = own
+        .iter()
+        .map(|link| (link, None))
+        .chain(plugin_links(db, root).iter().map(|(link, plugin)| (link, Some(plugin))));
     let describe = |(link, plugin): (&Link, Option<&String>)| {
         if let Some(name) = &link.name {
             notes.define(Section::Middleware, name, link.place.clone());
         }
         let file = project::relative(db, link.place.file).clone();
-        Middleware { name: link.name.clone(), file, summary: link.summary.clone(), plugin: plugin.cloned() }
+        Middleware {
+            name: link.name.clone(),
+            file,
+            summary: link.summary.clone(),
+            plugin: plugin.cloned(),
+        }
     };
     links.map(describe).collect()
 }
@@ -46,7 +54,8 @@ fn app_chain(db: &dyn Db, root: File) -> (Vec<Link>, Vec<Finding>) {
         && only.place.file == file
     {
         only.name.get_or_insert_with(|| "middleware".to_owned());
-        only.summary = only.summary.take().or_else(|| code::module(db, file).doc.as_ref()?.summary.clone());
+        only.summary =
+            only.summary.take().or_else(|| code::module(db, file).doc.as_ref()?.summary.clone());
     }
     findings.extend(lookup.obstacles());
     (links, findings)
@@ -58,9 +67,17 @@ fn plugin_links(db: &dyn Db, root: File) -> Vec<(Link, String)> {
     for plugin in &config::config(db, root).plugins {
         for used in &plugin.middleware {
             let written = used.site.as_ref().and_then(|site| link_at(db, site));
-            let link = written.unwrap_or(Link { name: None, summary: None, place: config::place_of(db, root, used.site.as_ref()) });
-            let name = link.name.clone().or_else(|| used.name.clone().filter(|name| !name.is_empty()));
-            links.push((Link { name: name.or_else(|| plugin.name.clone()), ..link }, plugin.label()));
+            let link = written.unwrap_or(Link {
+                name: None,
+                summary: None,
+                place: config::place_of(db, root, used.site.as_ref()),
+            });
+            let name =
+                link.name.clone().or_else(|| used.name.clone().filter(|name| !name.is_empty()));
+            links.push((
+                Link { name: name.or_else(|| plugin.name.clone()), ..link },
+                plugin.label(),
+            ));
         }
     }
     links
@@ -70,7 +87,9 @@ fn plugin_links(db: &dyn Db, root: File) -> Vec<(Link, String)> {
 fn link_at(db: &dyn Db, site: &Site) -> Option<Link> {
     let file = Some(File::at(db, &site.file)).filter(|_| !is_installed(&site.file))?;
     let line = report::line_range(db, file, site.line);
-    let starts_on_line = |call: &&agentsmap_syntax::NotedCall| call.name == "use" && line.contains(&code::span(db, file, call.at).start);
+    let starts_on_line = |call: &&agentsmap_syntax::NotedCall| {
+        call.name == "use" && line.contains(&code::span(db, file, call.at).start)
+    };
     let mut calls = code::module(db, file).calls.iter().filter(starts_on_line);
     let call = calls.next().filter(|_| calls.next().is_none())?;
     let link = Lookup::new(db, file).link(Value::new(file, call.arguments.first()?));

@@ -27,7 +27,8 @@ pub(super) struct Patties;
 impl Framework for Patties {
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // A plugin or a shared package depends on Patties too, but has no app folder.
-        config::file(db, root).is_some() || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
+        config::file(db, root).is_some()
+            || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
     }
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
@@ -41,7 +42,9 @@ impl Framework for Patties {
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         let Some(file) = file.strip_prefix(app_prefix(db, root).as_str()) else { return false };
         match section {
-            Section::Routes => file.strip_prefix("routes").is_some_and(|file| routes::is_plain_file_for(name, file)),
+            Section::Routes => file
+                .strip_prefix("routes")
+                .is_some_and(|file| routes::is_plain_file_for(name, file)),
             Section::Islands => file == format!("islands/{name}.tsx"),
             Section::Middleware => file == "middleware.ts",
             _ => file == format!("{}/{name}.ts", section.key()),
@@ -51,13 +54,21 @@ impl Framework for Patties {
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
         let items = scan(db, root, Section::Routes).iter().chain(scan(db, root, Section::Islands));
         let items = items.map(|&file| Source { file, is_item: true });
-        items.chain(app_sources(db, root).iter().map(|&file| Source { file, is_item: false })).collect()
+        items
+            .chain(app_sources(db, root).iter().map(|&file| Source { file, is_item: false }))
+            .collect()
     }
 
     fn modules(&self, db: &dyn Db, root: File) -> Vec<(File, Task)> {
-        let of = |section: Section, task: Task| scan(db, root, section).iter().map(move |file| (*file, task));
+        let of = |section: Section, task: Task| {
+            scan(db, root, section).iter().map(move |file| (*file, task))
+        };
         let config = config::file(db, root).map(|file| (file, Task::Config)).into_iter();
-        config.chain(of(Section::Tools, Task::Tool)).chain(of(Section::Agents, Task::Agent)).chain(of(Section::Jobs, Task::Job)).collect()
+        config
+            .chain(of(Section::Tools, Task::Tool))
+            .chain(of(Section::Agents, Task::Agent))
+            .chain(of(Section::Jobs, Task::Job))
+            .collect()
     }
 }
 
@@ -82,16 +93,26 @@ fn model(db: &dyn Db, root: File) -> Model {
         env: env::variables(db, root, &mut notes),
     };
     let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
-    Model { exact: project::evaluates(db) || (config.is_literal && !is_scripted), facts: Arc::new(facts), notes }
+    Model {
+        exact: project::evaluates(db) || (config.is_literal && !is_scripted),
+        facts: Arc::new(facts),
+        notes,
+    }
 }
 
 #[salsa::tracked]
 fn layout(db: &dyn Db, root: File) -> Layout {
-    let (app, config, facts) = (app_prefix(db, root), config::config(db, root), &model(db, root).facts);
+    let (app, config, facts) =
+        (app_prefix(db, root), config::config(db, root), &model(db, root).facts);
     let config_name = config::file(db, root).map_or("patties.config.ts", |file| file.name(db));
     let scripted = |section: Section, define: &str| {
         let folder = section.key();
-        (section, format!("Add one as `{app}{folder}/<name>.ts`: default-export `{define}`, with `name` equal to the file's name."))
+        (
+            section,
+            format!(
+                "Add one as `{app}{folder}/<name>.ts`: default-export `{define}`, with `name` equal to the file's name."
+            ),
+        )
     };
     let sections = vec![
         (
@@ -111,22 +132,46 @@ fn layout(db: &dyn Db, root: File) -> Layout {
         scripted(Section::Agents, "defineAgent"),
         scripted(Section::Tools, "defineTool"),
         scripted(Section::Jobs, "defineJob"),
-        (Section::Middleware, format!("Add one to the default export of `{app}middleware.ts`. Rows run in order.")),
-        (Section::Env, format!("Declare one in `{config_name}`: `env.required`, `env.public` or `secrets`.")),
+        (
+            Section::Middleware,
+            format!("Add one to the default export of `{app}middleware.ts`. Rows run in order."),
+        ),
+        (
+            Section::Env,
+            format!("Declare one in `{config_name}`: `env.required`, `env.public` or `secrets`."),
+        ),
     ];
     let has_route = |kind: RouteKind| facts.routes.iter().any(|route| route.kind == kind);
     let if_passed = format!("only if `{app}server.ts` passes `plugins` to `createRouter`");
     let remarks = [
-        (has_route(RouteKind::Agent), Section::Routes, "An agent's route bypasses the middleware, and exists only in the built server.".to_owned()),
-        (has_route(RouteKind::Plugin), Section::Routes, format!("A plugin's route is served {if_passed}.")),
-        (facts.middleware.iter().any(|row| row.plugin.is_some()), Section::Middleware, format!("A plugin's middleware runs {if_passed}.")),
+        (
+            has_route(RouteKind::Agent),
+            Section::Routes,
+            "An agent's route bypasses the middleware, and exists only in the built server."
+                .to_owned(),
+        ),
+        (
+            has_route(RouteKind::Plugin),
+            Section::Routes,
+            format!("A plugin's route is served {if_passed}."),
+        ),
+        (
+            facts.middleware.iter().any(|row| row.plugin.is_some()),
+            Section::Middleware,
+            format!("A plugin's middleware runs {if_passed}."),
+        ),
     ];
     Layout {
         markers: Markers::PATTIES,
         sections,
-        remarks: remarks.into_iter().filter(|remark| remark.0).map(|(_, section, text)| (section, text)).collect(),
+        remarks: remarks
+            .into_iter()
+            .filter(|remark| remark.0)
+            .map(|(_, section, text)| (section, text))
+            .collect(),
         targets: config.targets.clone(),
-        hooks: config::file(db, root).filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
+        hooks: config::file(db, root)
+            .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
         is_blocked: config.is_blocked,
     }
 }
@@ -171,7 +216,8 @@ fn stem_in_section(db: &dyn Db, root: File, section: Section, file: File) -> (St
 #[salsa::tracked]
 fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
     let folders = config::folders(db, root);
-    let skipped = [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")];
+    let skipped =
+        [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")];
     let mut files = code::sources_below(db, folders.app, &skipped);
     files.extend(config::file(db, root));
     files
@@ -185,7 +231,12 @@ fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
 }
 
 /// The default export of an item's file. Its absence is a finding.
-fn default_export<'db>(lookup: &Lookup<'db>, file: File, what: &str, findings: &mut Vec<Finding>) -> (Fact<Meaning<'db>>, Place) {
+fn default_export<'db>(
+    lookup: &Lookup<'db>,
+    file: File,
+    what: &str,
+    findings: &mut Vec<Finding>,
+) -> (Fact<Meaning<'db>>, Place) {
     match lookup.export(file, "default", Space::Value) {
         Fact::Known((meaning, place)) => (Fact::Known(meaning), place),
         Fact::Unknown => (Fact::Unknown, Place::start(file)),
@@ -197,18 +248,25 @@ fn default_export<'db>(lookup: &Lookup<'db>, file: File, what: &str, findings: &
 }
 
 fn no_default_export(file: File, what: &str) -> Finding {
-    let message = format!("Patties takes this file's default export as {what}, and there is none. Add `export default`.");
+    let message = format!(
+        "Patties takes this file's default export as {what}, and there is none. Add `export default`."
+    );
     Finding::new(Code::NoDefaultExport, Place::start(file), message)
 }
 
 /// Reports each item of `section` that shares its name with another.
 fn report_duplicates(db: &dyn Db, section: Section, notes: &mut Notes) {
-    let mut items: Vec<_> = notes.definitions.iter().filter(|item| item.section == section).collect();
+    let mut items: Vec<_> =
+        notes.definitions.iter().filter(|item| item.section == section).collect();
     items.sort_by_key(|item| &item.name);
     for group in items.chunk_by(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
         for (index, item) in group.iter().enumerate() {
             let other = project::relative(db, group[usize::from(index == 0)].place.file);
-            let message = format!("{other} is also the {} `{}`. Rename one of the files.", section.noun(), item.name);
+            let message = format!(
+                "{other} is also the {} `{}`. Rename one of the files.",
+                section.noun(),
+                item.name
+            );
             notes.findings.push(Finding::new(Code::DuplicateName, item.place.clone(), message));
         }
     }

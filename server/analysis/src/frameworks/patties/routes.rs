@@ -35,15 +35,35 @@ pub(super) fn from_files(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Rout
     found.into_iter().map(|(route, _)| route.clone()).collect()
 }
 
-pub(super) fn from_plugins(db: &dyn Db, root: File, config: &Config, notes: &mut Notes) -> Vec<Route> {
+pub(super) fn from_plugins(
+    db: &dyn Db,
+    root: File,
+    config: &Config,
+    notes: &mut Notes,
+) -> Vec<Route> {
     let mut routes = Vec::new();
-    for (plugin, route) in config.plugins.iter().flat_map(|plugin| plugin.routes.iter().map(move |route| (plugin, route))) {
+    for (plugin, route) in config
+        .plugins
+        .iter()
+        .flat_map(|plugin| plugin.routes.iter().map(move |route| (plugin, route)))
+    {
         let Some(url) = route.url.clone() else { continue };
         let place = config::place_of(db, root, route.site.as_ref());
-        let methods = route.methods.as_ref().map(|names| Method::STANDARD.into_iter().filter(|method| names.iter().any(|name| name == method.as_str())).collect());
+        let methods = route.methods.as_ref().map(|names| {
+            Method::STANDARD
+                .into_iter()
+                .filter(|method| names.iter().any(|name| name == method.as_str()))
+                .collect()
+        });
         let file = project::relative(db, place.file).clone();
         notes.define(Section::Routes, &url, place);
-        routes.push(Route { file, url, methods, kind: RouteKind::Plugin, owner: Some(plugin.label()) });
+        routes.push(Route {
+            file,
+            url,
+            methods,
+            kind: RouteKind::Plugin,
+            owner: Some(plugin.label()),
+        });
     }
     routes
 }
@@ -53,7 +73,9 @@ fn route_file(db: &dyn Db, root: File, file: File) -> RouteFile {
     let (stem, extension) = stem_in_section(db, root, Section::Routes, file);
     let kind = if stem.starts_with("api/") { RouteKind::Api } else { RouteKind::Page };
     let refusal = match (kind, extension.as_str()) {
-        (RouteKind::Api, "tsx") => Some("An API route must be `.ts`, so Patties would not start. Rename it, or move it out of `api/`."),
+        (RouteKind::Api, "tsx") => Some(
+            "An API route must be `.ts`, so Patties would not start. Rename it, or move it out of `api/`.",
+        ),
         (RouteKind::Page, "ts") => Some(
             "A route outside `api/` must be a `.tsx` page, so Patties would not start. Move it to `api/`, or start its name with `_`.",
         ),
@@ -70,18 +92,28 @@ fn route_file(db: &dyn Db, root: File, file: File) -> RouteFile {
         _ => (Some(vec![Method::Get]), default_export(&lookup, file, "the page", &mut findings).1),
     };
     findings.extend(lookup.obstacles());
-    let route = Route { file: project::relative(db, file).clone(), url: url(&stem), methods, kind, owner: None };
+    let route = Route {
+        file: project::relative(db, file).clone(),
+        url: url(&stem),
+        methods,
+        kind,
+        owner: None,
+    };
     RouteFile { route: Some(route), place, findings }
 }
 
 fn url(stem: &str) -> String {
-    let segment = |part: &str| match part.strip_prefix('[').and_then(|part| part.strip_suffix(']')) {
+    let segment = |part: &str| match part.strip_prefix('[').and_then(|part| part.strip_suffix(']'))
+    {
         Some(name) if name.is_empty() || name.contains(']') => part.to_owned(),
         Some(name) if name.starts_with("...") && name.len() > 3 => "*".to_owned(),
         Some(name) => format!(":{name}"),
         None => part.to_owned(),
     };
-    format!("/{}", stem.split('/').filter(|part| *part != "index").map(segment).collect::<Vec<_>>().join("/"))
+    format!(
+        "/{}",
+        stem.split('/').filter(|part| *part != "index").map(segment).collect::<Vec<_>>().join("/")
+    )
 }
 
 /// Whether `file`, from the routes' folder, is what a reader would make of `url`.
@@ -92,10 +124,15 @@ pub(super) fn is_plain_file_for(url: &str, file: &str) -> bool {
         Some(name) => part.strip_prefix('[').and_then(|part| part.strip_suffix(']')) == Some(name),
         None => segment == part,
     };
-    stem.split('/').all(|part| segments.next().is_some_and(|segment| is_written_as(segment, part))) && segments.next().is_none()
+    stem.split('/').all(|part| segments.next().is_some_and(|segment| is_written_as(segment, part)))
+        && segments.next().is_none()
 }
 
-fn api_methods(lookup: &Lookup<'_>, file: File, findings: &mut Vec<Finding>) -> (Option<Vec<Method>>, Place) {
+fn api_methods(
+    lookup: &Lookup<'_>,
+    file: File,
+    findings: &mut Vec<Finding>,
+) -> (Option<Vec<Method>>, Place) {
     let (methods, place) = lookup.methods(file, &Method::STANDARD);
     let default = lookup.export(file, "default", Space::Value);
     if let Fact::Known((Meaning::Value(value), at)) = default
@@ -105,12 +142,25 @@ fn api_methods(lookup: &Lookup<'_>, file: File, findings: &mut Vec<Finding>) -> 
         findings.push(Finding::new(Code::NoHandler, at, message.to_owned()));
     } else if methods.as_ref().is_some_and(Vec::is_empty) {
         let exports = &code::module(lookup.db, file).exports;
-        let miscased = exports.iter().find_map(|export| Some((export, Method::named(&export.name.to_uppercase())?)).filter(|(export, method)| export.name != method.as_str()));
+        let miscased = exports.iter().find_map(|export| {
+            Some((export, Method::named(&export.name.to_uppercase())?))
+                .filter(|(export, method)| export.name != method.as_str())
+        });
         let (at, fix) = match miscased {
-            Some((export, method)) => (Place::syntax(file, export.at), format!("Rename `{}` to `{method}`.", export.name)),
-            None => (Place::start(file), "Export `GET`, `POST` or another method, or start the file's name with `_`.".to_owned()),
+            Some((export, method)) => {
+                (Place::syntax(file, export.at), format!("Rename `{}` to `{method}`.", export.name))
+            }
+            None => (
+                Place::start(file),
+                "Export `GET`, `POST` or another method, or start the file's name with `_`."
+                    .to_owned(),
+            ),
         };
-        findings.push(Finding::new(Code::NoHandler, at, format!("This API route has no handler, so the server would crash at start. {fix}")));
+        findings.push(Finding::new(
+            Code::NoHandler,
+            at,
+            format!("This API route has no handler, so the server would crash at start. {fix}"),
+        ));
     }
     (methods, place)
 }
@@ -119,17 +169,34 @@ fn api_methods(lookup: &Lookup<'_>, file: File, findings: &mut Vec<Finding>) -> 
 fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
     let mut by_shape: BTreeMap<Vec<&str>, Vec<(&Route, &Place)>> = BTreeMap::new();
     for &(route, place) in routes {
-        let shape = route.url.split('/').map(|segment| if segment.starts_with(':') { ":" } else { segment });
+        let shape = route
+            .url
+            .split('/')
+            .map(|segment| if segment.starts_with(':') { ":" } else { segment });
         by_shape.entry(shape.collect()).or_default().push((route, place));
     }
     for rivals in by_shape.values().filter(|rivals| rivals.len() > 1) {
         for (route, place) in rivals {
-            let others = rivals.iter().map(|rival| rival.0).filter(|other| other.file != route.file);
-            let Some(Route { file, url, .. }) = others.min_by_key(|other| other.url != route.url) else { continue };
+            let others =
+                rivals.iter().map(|rival| rival.0).filter(|other| other.file != route.file);
+            let Some(Route { file, url, .. }) = others.min_by_key(|other| other.url != route.url)
+            else {
+                continue;
+            };
             let (code, message) = if *url == route.url {
-                (Code::RouteConflict, format!("{file} also gives `{url}`, so Patties would not start. Remove or rename one."))
+                (
+                    Code::RouteConflict,
+                    format!(
+                        "{file} also gives `{url}`, so Patties would not start. Remove or rename one."
+                    ),
+                )
             } else {
-                (Code::ShadowedRoute, format!("{file} matches the same requests as `{url}`, so only one of the two is served. Merge them."))
+                (
+                    Code::ShadowedRoute,
+                    format!(
+                        "{file} matches the same requests as `{url}`, so only one of the two is served. Merge them."
+                    ),
+                )
             };
             notes.report(code, (*place).clone(), message);
         }
