@@ -2,11 +2,11 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::pin::{Pin, pin};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use agentsmap_protocol::evaluation::{Environment, Reply, Request};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
@@ -14,6 +14,8 @@ use crate::launcher::{Launcher, Start};
 use crate::worker::Worker;
 
 pub type OnReply = Arc<dyn Fn(u64, Result<Reply, String>) + Send + Sync>;
+/// The ids of one submission that are neither answered nor cancelled.
+pub type Open = watch::Sender<HashSet<u64>>;
 type Job = (u64, Request);
 
 /// How long a module may hold up those behind it.
@@ -27,18 +29,23 @@ pub struct Batch {
     environment: Environment,
     launcher: Arc<Launcher>,
     on_reply: OnReply,
-    answered: Mutex<HashSet<u64>>,
+    open: Arc<Open>,
     lone_workers: Semaphore,
 }
 
 impl Batch {
-    pub fn new(environment: Environment, launcher: Arc<Launcher>, on_reply: OnReply) -> Arc<Batch> {
-        let (answered, lone_workers) = (Mutex::default(), Semaphore::new(LONE_WORKERS));
-        Arc::new(Batch { environment, launcher, on_reply, answered, lone_workers })
+    pub fn new(
+        environment: Environment,
+        launcher: Arc<Launcher>,
+        on_reply: OnReply,
+        open: Arc<Open>,
+    ) -> Arc<Batch> {
+        let lone_workers = Semaphore::new(LONE_WORKERS);
+        Arc::new(Batch { environment, launcher, on_reply, open, lone_workers })
     }
 
-    /// `stalls` counts the workers that are stuck ahead of this one. Cancelling kills every worker
-    /// that the call started.
+    /// `stalls` counts the workers that are stuck ahead of this one. Dropping the future kills
+    /// every worker that it started.
     pub fn run(
         self: Arc<Self>,
         mut jobs: VecDeque<Job>,
@@ -47,7 +54,11 @@ impl Batch {
     ) -> Pin<Box<dyn Future<Output = ()> + Send>> {
         Box::pin(async move {
             let mut retries = JoinSet::new();
-            while !jobs.is_empty() {
+            loop {
+                jobs.retain(|(id, _)| self.is_open(*id));
+                if jobs.is_empty() {
+                    break;
+                }
                 let relief = match self.start(&jobs, spare.take()).await {
                     Ok(worker) => self.drive(worker, &mut jobs, stalls, &mut retries).await,
                     Err(cause) => {
@@ -80,7 +91,13 @@ impl Batch {
             let limit = if first { allowed } else { allowed.min(HANG.max(allowed / 4)) };
             let mut relief = JoinSet::new();
             let finish = {
-                let mut finish = pin!(worker.finish(&request, limit));
+                let mut finish = pin!(async {
+                    tokio::select! {
+                        biased;
+                        () = self.closed(id) => None,
+                        finish = worker.finish(&request, limit) => Some(finish),
+                    }
+                });
                 match timeout(patience(stalls, allowed), &mut finish).await {
                     Ok(finish) => finish,
                     Err(_) => {
@@ -91,14 +108,15 @@ impl Batch {
                     }
                 }
             };
+            // A worker cannot be told to skip a module, so a new one gets those behind it.
+            let Some(finish) = finish else { return relief };
             if finish.doubtful && !first {
                 retries.spawn(self.clone().run_alone((id, request)));
             } else {
                 self.answer(id, Ok(finish.reply));
             }
             // A worker that was only loading a large package is still ahead of its relief.
-            let overtaken =
-                !relief.is_empty() && jobs.iter().any(|(id, _)| self.answered().contains(id));
+            let overtaken = !relief.is_empty() && jobs.iter().any(|(id, _)| !self.is_open(*id));
             if overtaken || !finish.can_go_on {
                 return relief;
             }
@@ -132,14 +150,17 @@ impl Batch {
 
     /// A worker and its relief may both reach a module.
     fn answer(&self, id: u64, reply: Result<Reply, String>) {
-        let new = self.answered().insert(id);
-        if new {
+        if self.open.send_if_modified(|open| open.remove(&id)) {
             (self.on_reply)(id, reply);
         }
     }
 
-    fn answered(&self) -> MutexGuard<'_, HashSet<u64>> {
-        self.answered.lock().unwrap_or_else(PoisonError::into_inner)
+    fn is_open(&self, id: u64) -> bool {
+        self.open.borrow().contains(&id)
+    }
+
+    async fn closed(&self, id: u64) {
+        let _ = self.open.subscribe().wait_for(|open| !open.contains(&id)).await;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use crate::Bun;
-use crate::batch::{Batch, OnReply};
+use crate::batch::{Batch, OnReply, Open};
 use crate::launcher::{Launcher, Start};
 use crate::worker::Worker;
 
@@ -22,11 +22,12 @@ const SPARE_DELAY: Duration = Duration::from_millis(100);
 /// Evaluates modules in the background. Dropping it kills its workers, and nothing more is replied.
 pub struct Pool {
     commands: mpsc::UnboundedSender<Command>,
+    submissions: Mutex<Vec<Weak<Open>>>,
     thread: Option<JoinHandle<()>>,
 }
 
 enum Command {
-    Submit(Environment, Vec<(u64, Request)>),
+    Submit(Environment, Vec<(u64, Request)>, Arc<Open>),
     KeepWarm(Environment),
     Stop,
 }
@@ -44,19 +45,40 @@ impl Pool {
         let thread = thread::Builder::new().name("evaluator".into()).spawn(move || {
             runtime.block_on(serve(inbox, Arc::new(Launcher::new(bun)), Arc::new(on_reply)));
         })?;
-        Ok(Pool { commands, thread: Some(thread) })
+        Ok(Pool { commands, submissions: Mutex::default(), thread: Some(thread) })
     }
 
-    /// Never blocks. Each id gets exactly one reply, as soon as it is known.
+    /// Never blocks. Each id gets exactly one reply, as soon as it is known, unless it is cancelled.
     pub fn submit(&self, environment: &Environment, requests: Vec<(u64, Request)>) {
         if !requests.is_empty() {
-            let _ = self.commands.send(Command::Submit(environment.clone(), requests));
+            let open = Arc::new(Open::new(requests.iter().map(|(id, _)| *id).collect()));
+            self.submissions().push(Arc::downgrade(&open));
+            let _ = self.commands.send(Command::Submit(environment.clone(), requests, open));
+        }
+    }
+
+    /// Never blocks. These ids get no reply, unless `on_reply` is already being called for one. No
+    /// new worker is given them, and a worker is killed once it is on one. Unknown ids are ignored.
+    pub fn cancel(&self, ids: Vec<u64>) {
+        for open in self.submissions().iter().filter_map(Weak::upgrade) {
+            open.send_modify(|open| {
+                for id in &ids {
+                    open.remove(id);
+                }
+            });
         }
     }
 
     /// From now on, keeps a worker with Zod loaded waiting for this root's next batch.
     pub fn keep_warm(&self, environment: &Environment) {
         let _ = self.commands.send(Command::KeepWarm(environment.clone()));
+    }
+
+    /// Those that are still being worked on.
+    fn submissions(&self) -> MutexGuard<'_, Vec<Weak<Open>>> {
+        let mut submissions = self.submissions.lock().unwrap_or_else(PoisonError::into_inner);
+        submissions.retain(|open| open.strong_count() > 0);
+        submissions
     }
 }
 
@@ -93,12 +115,12 @@ async fn serve(
             }
         };
         match command {
-            Some(Command::Submit(environment, requests)) => {
+            Some(Command::Submit(environment, requests, open)) => {
                 let worker = spares.get_mut(&environment.root).and_then(|spare| {
                     let old = std::mem::replace(spare, Spare::wanted(environment.clone()));
                     old.worker.filter(|_| old.environment == environment)
                 });
-                let batch = Batch::new(environment, launcher.clone(), on_reply.clone());
+                let batch = Batch::new(environment, launcher.clone(), on_reply.clone(), open);
                 tokio::spawn(batch.run(requests.into(), worker, 0));
             }
             Some(Command::KeepWarm(environment)) => {

@@ -44,6 +44,23 @@ fn a_spare_of_another_generation_is_not_used() {
     assert_eq!(project.outcomes(Task::Job, &["a.ts"]), [named("2")]);
 }
 
+#[test]
+fn a_cancelled_request_gets_no_reply_and_holds_up_no_other() {
+    let project = Project::new(
+        "//- waits.ts
+         while (!(await Bun.file('go').exists())) await Bun.sleep(10);
+         export default {};",
+    );
+    project.submit(Task::Job, &["waits.ts"; 4]);
+    project.pool.cancel(vec![1, 2]);
+    project.write("go", "");
+    let mut answered = [project.next().0, project.next().0];
+    answered.sort_unstable();
+    assert_eq!(answered, [0, 3]);
+    project.submit(Task::Job, &["waits.ts"]);
+    assert_eq!(project.next().0, 0);
+}
+
 #[cfg(unix)]
 mod processes {
     use std::io::{BufRead, BufReader};
@@ -82,6 +99,20 @@ mod processes {
         // SAFETY: `kill` touches no memory.
         unsafe { libc::kill(spare.parse().unwrap(), libc::SIGKILL) };
         wait_for_end(&spare);
+        assert_eq!(project.outcomes(Task::Job, &["a.ts"]), [named("a")]);
+    }
+
+    #[test]
+    fn cancelling_kills_a_spinning_worker_and_spares_the_rest() {
+        let mut project =
+            Project::new(&format!("{SPINS}\n//- a.ts\nexport default {{ name: 'a' }};"));
+        project.environment.timeout_ms = 3_600_000;
+        project.submit(Task::Job, &["spins.ts", "a.ts"]);
+        let worker = wait_for(&project, "worker");
+        project.pool.cancel(vec![0, 99]);
+        wait_for_end(worker.split_once(' ').unwrap().0);
+        let (id, reply) = project.next();
+        assert_eq!((id, reply.unwrap().outcome), (1, named("a")));
         assert_eq!(project.outcomes(Task::Job, &["a.ts"]), [named("a")]);
     }
 
