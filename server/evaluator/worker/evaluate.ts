@@ -3,12 +3,15 @@
 import { agreedFacts } from "./agreement.ts";
 import { isRecord } from "./facts.ts";
 import { type Job, type Run, run } from "./run.ts";
-import { advice, findStandIns, standInValues, withoutStandIns } from "./stand-ins.ts";
+import { advice, findStandIns, hasStandIn, standInValues, withoutStandIns } from "./stand-ins.ts";
 import type { Facts, Outcome } from "./wire.ts";
 
 const KIB = 1024;
 /** The pool's JSON parser stops at 128. */
 const DEPTH_LIMIT = 100;
+
+/** With `varied`, those names get their other value and the clock is shifted. */
+type RunWith = (names: string[], varied?: string[]) => Promise<Run>;
 
 export interface Verdict {
   outcome: Outcome;
@@ -16,16 +19,22 @@ export interface Verdict {
   doubtful: boolean;
 }
 
+/** A package may have kept one, as in a client that it makes once. */
+let gaveStandIns = false;
+
 export async function evaluate(job: Job, announce: () => void): Promise<Verdict> {
-  const runWith = (names: string[], variant: 0 | 1 = 0): Promise<Run> => {
+  const mayInherit = gaveStandIns;
+  const runWith: RunWith = (names, varied) => {
     announce();
-    return run(job, { standIns: standInValues(names, variant), shiftClock: variant === 1 });
+    gaveStandIns ||= names.length > 0;
+    return run(job, { standIns: standInValues(names, varied ?? []), shiftClock: !!varied });
   };
 
   const plain = await runWith([]);
   const { names, last } = await findStandIns(plain, runWith);
   const explain = (cause: string) => withoutStandIns(cause, names) + advice(last, names);
-  const doubtful = last.trouble !== null && !last.trouble.beforeRunning;
+  let doubtful = last.trouble !== null && !last.trouble.beforeRunning;
+  doubtful ||= mayInherit && hasStandIn(plain.facts);
 
   if (last.failure) {
     const { cause, site } = last.failure;
@@ -40,8 +49,9 @@ export async function evaluate(job: Job, announce: () => void): Promise<Verdict>
   const volatile = job.request.task !== "hooks" && (last.readClock || job.graph.may("beRandom"));
   const errors = pluginsOf(facts).map((plugin) => plugin.error);
   if (names.length > 0 || volatile) {
-    const other = await runWith(names, 1);
-    facts = agreedFacts(facts, other.facts ?? facts, names.length > 0);
+    const other = await variedFacts(names, runWith);
+    doubtful ||= !other;
+    facts = agreedFacts(facts, other ?? facts, names.length > 0);
   }
   for (const [index, plugin] of pluginsOf(facts).entries()) {
     const error = errors[index];
@@ -50,6 +60,20 @@ export async function evaluate(job: Job, announce: () => void): Promise<Verdict>
   // Only a plugin's setup needed the stand-ins, so the rest is known without them.
   if (plain.facts && names.length > 0) facts = { ...plain.facts, plugins: facts.plugins };
   return { outcome: { value: facts }, doubtful };
+}
+
+/** If a validator turns one of the other values down, the rest must still be varied. */
+async function variedFacts(names: string[], runWith: RunWith): Promise<Facts | undefined> {
+  let { facts } = await runWith(names, names);
+  if (facts || names.length < 2) return facts;
+  const varied: string[] = [];
+  for (const name of names) {
+    const tried = await runWith(names, [...varied, name]);
+    if (!tried.facts) continue;
+    varied.push(name);
+    facts = tried.facts;
+  }
+  return facts;
 }
 
 function pluginsOf(facts: Facts): Facts[] {

@@ -26,12 +26,26 @@ export function withoutAbsolutePaths(text: string): string {
       rest.replaceAll(sep, "/"),
     )
     .replace(new RegExp(`(?<![\\w.])${escaped(root)}(?![\\w-])`, "g"), ".")
-    .replace(/(?<![\w.:/\\])(?:[A-Za-z]:\\|\/)[^\s'"`():,]+/g, (path) => {
-      const inPackage = path.lastIndexOf(`node_modules${sep}`);
-      if (inPackage >= 0) return path.slice(inPackage).replaceAll(sep, "/");
+    .replace(belowAncestor(), (_, rest: string) => shortened(rest))
+    .replace(/(?<![\w.:/\\…])(?:[A-Za-z]:\\|\/)[^\s'"`():,]+/g, (path) => {
+      if (path.includes(`node_modules${sep}`)) return shortened(path);
       const top = /^.*?[\\/][^\\/]+(?=[\\/])/.exec(path)?.[0];
-      return top && dirname(path) !== path && existsSync(top) ? `…/${basename(path)}` : path;
+      return top && dirname(path) !== path && existsSync(top) ? shortened(path) : path;
     });
+}
+
+/** The folders above the root are known, so a space in one need not end the path. */
+function belowAncestor(): RegExp {
+  const folders: string[] = [];
+  for (let folder = root; dirname(folder) !== folder; folder = dirname(folder)) {
+    if (/[\s'"`(),]/.test(folder)) folders.push(escaped(folder + sep));
+  }
+  return new RegExp(`(?<![\\w.])(?:${folders.join("|") || "(?!)"})([^\\s'"\`():,]+)`, "g");
+}
+
+function shortened(path: string): string {
+  const inPackage = path.lastIndexOf(`node_modules${sep}`);
+  return inPackage >= 0 ? path.slice(inPackage).replaceAll(sep, "/") : `…/${basename(path)}`;
 }
 
 function escaped(text: string): string {

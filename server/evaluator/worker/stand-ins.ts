@@ -11,9 +11,6 @@ const SEARCH_LIMIT = 64;
 /** What is left of a stand-in after a change of case, or after a URL is taken apart. */
 const MARK = /agentsmap.?(stand.?in|other)|48151|37337/i;
 
-/** Many modules fail in the same shared file, and one search serves them all. */
-const cures = new Map<string, string[]>();
-
 /** The variables that get a module as far as it can go, and its run with them. */
 export async function findStandIns(
   plain: Run,
@@ -28,9 +25,8 @@ export async function findStandIns(
     let next = more.length > 0 ? await runWith([...names, ...more]) : last;
     if (next.trouble?.text === text) {
       // A message that stays the same may be a validator's that turns the stand-in down.
-      const key = JSON.stringify([text, names, last.unset]);
-      more = cures.get(key) ?? (await search(last, names, runWith));
-      cures.set(key, more);
+      // The answer is not shared between modules: it depends on what else each one needs.
+      more = await search(last, names, runWith);
       if (more.length === 0) break;
       next = await runWith([...names, ...more]);
     }
@@ -40,9 +36,11 @@ export async function findStandIns(
   return { names, last };
 }
 
-/** The two variants differ in text and in length, so that what is derived from them differs too. */
-export function standInValues(names: string[], variant: 0 | 1): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, shapes(name)[variant]]));
+/** A varied value differs in text and in length, so that what is derived from them differs too. */
+export function standInValues(names: string[], varied: string[]): Record<string, string> {
+  return Object.fromEntries(
+    names.map((name) => [name, shapes(name)[varied.includes(name) ? 1 : 0]]),
+  );
 }
 
 export function hasStandIn(value: unknown): boolean {
@@ -50,10 +48,13 @@ export function hasStandIn(value: unknown): boolean {
 }
 
 export function withoutStandIns(message: string, names: string[]): string {
-  return names.reduce((text, name) => {
+  if (names.length === 0) return message;
+  const whole = names.reduce((text, name) => {
     const [value] = shapes(name);
     return hasStandIn(value) ? text.replaceAll(value, `<${name}>`) : text;
   }, message);
+  // Such as the host of a URL.
+  return whole.replace(/[\w.-]+/g, (word) => (MARK.test(word) ? "<stand-in>" : word));
 }
 
 /** What to add to a failure's cause, if variables may be behind it. */
@@ -83,10 +84,16 @@ function wordsOf(run: Run): string[] {
 /** For a message that names nothing: sets all that was read, then takes back what is not needed. */
 async function search(failed: Run, given: string[], runWith: RunWith): Promise<string[]> {
   const outcome = async (names: string[]) => (await runWith([...given, ...names])).trouble?.text;
-  const candidates = failed.unset.slice(-SEARCH_LIMIT);
-  if (candidates.length === 0) return [];
-  const best = await outcome(candidates);
-  if (best === failed.trouble?.text) return [];
+  const candidates: string[] = [];
+  let last = failed;
+  // A loop over names fails in the same words for each, and reads the next only then.
+  while (last.trouble?.text === failed.trouble?.text) {
+    const fresh = last.unset.filter((name) => !candidates.includes(name)).slice(-SEARCH_LIMIT);
+    if (fresh.length === 0 || candidates.length >= SEARCH_LIMIT) return [];
+    candidates.push(...fresh);
+    last = await runWith([...given, ...candidates]);
+  }
+  const best = last.trouble?.text;
   let needed = candidates;
   for (const name of candidates) {
     const rest = needed.filter((other) => other !== name);

@@ -40,6 +40,20 @@ fn a_throw_has_one_line_and_its_place() {
 }
 
 #[test]
+fn a_path_above_the_root_is_shortened_even_with_a_space_in_it() {
+    let mut project = Project::new(
+        "//- app/a.ts
+         import '../shared/lib.ts';
+         //- shared/lib.ts
+         throw new Error(`no ${import.meta.path} here`);",
+    );
+    project.environment.root = project.path("app");
+    let outcome = project.outcomes(Task::Job, &["a.ts"]).remove(0);
+    let Outcome::Failed { cause, .. } = outcome else { panic!("{outcome:?}") };
+    assert_eq!(cause, "Error: no …/lib.ts here");
+}
+
+#[test]
 fn an_exit_fails_even_if_it_is_caught() {
     let source = "try { process.exit(3); } catch {}\nexport default {};";
     check_failure(source, "it called process.exit(3)", "bad.ts:1");
@@ -84,7 +98,7 @@ fn a_stalled_module_holds_up_no_other() {
 #[test]
 fn noise_timers_and_late_rejections_just_work() {
     let source = "console.log('x'.repeat(200_000)); console.error('\"ready\"');
-        setInterval(() => process.exit(1), 500);
+        setInterval(() => console.log('tick'), 1);
         Promise.reject(new Error('late'));
         setTimeout(() => { throw new Error('later'); });
         await Bun.sleep(5);

@@ -103,3 +103,55 @@ fn a_refused_stand_in_names_the_line_to_add() {
     project.environment.variables.insert("KEY".into(), "sk-test".into());
     assert!(matches!(project.outcomes(Task::Job, &["a.ts"])[0], Outcome::Value(_)));
 }
+
+#[test]
+fn one_modules_needs_hide_no_default_of_another() {
+    let project = Project::new(
+        "//- env.ts
+         export const model = process.env.MODEL;
+         if (!process.env.KEY) throw new Error('no');
+         //- a.ts
+         import { model } from './env.ts';
+         if (!model) throw new Error('none');
+         export default { name: 'a' };
+         //- b.ts
+         import { model } from './env.ts';
+         export default { name: model ?? 'default' };",
+    );
+    assert_eq!(project.outcomes(Task::Job, &["a.ts", "b.ts"]), [named("a"), named("default")]);
+}
+
+#[test]
+fn a_stand_in_that_a_package_keeps_reaches_no_other_module() {
+    let project = Project::new(
+        "//- node_modules/client/index.js
+         let kept; export const key = () => (kept ??= process.env.KEY);
+         //- a.ts
+         import { key } from 'client';
+         if (!key()) throw new Error('KEY is missing');
+         export default { name: 'a' };
+         //- b.ts
+         import { key } from 'client';
+         export default { name: key() ?? 'default' };",
+    );
+    assert_eq!(project.outcomes(Task::Job, &["a.ts", "b.ts"]), [named("a"), named("default")]);
+}
+
+#[test]
+fn a_variable_with_one_valid_value_does_not_make_the_others_known() {
+    let project = Project::new(
+        "//- a.ts
+         if (process.env.NODE_ENV !== 'production') throw new Error('NODE_ENV is wrong');
+         if (!process.env.MODEL) throw new Error('MODEL is missing');
+         export default { name: 'a', model: btoa(process.env.MODEL) };",
+    );
+    assert_eq!(project.value(Task::Agent, "a.ts"), json!({ "name": "a", "model": null }));
+}
+
+#[test]
+fn part_of_a_stand_in_stays_out_of_a_cause() {
+    let project =
+        Project::new("//- a.ts\nthrow new Error(`no host ${new URL(process.env.API_URL).host}`);");
+    let (cause, _) = project.failure(Task::Job, "a.ts");
+    assert!(cause.starts_with("Error: no host <stand-in> (it reads API_URL;"), "{cause}");
+}
