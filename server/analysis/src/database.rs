@@ -69,7 +69,7 @@ impl Database {
         host: Arc<dyn Host>,
     ) -> Self {
         let db = Self { storage, store: Arc::new(Store::new(host)) };
-        Project::builder(root.to_path_buf(), mode)
+        let _singleton = Project::builder(root.to_path_buf(), mode)
             .root_durability(salsa::Durability::NEVER_CHANGE)
             .new(&db);
         db

@@ -75,7 +75,8 @@ impl Reader {
                 return self.fail(other.start()..other.end(), "it must hold one object");
             }
             Err(error) => {
-                return self.fail(error.range().start..error.range().end, &error.kind().to_string());
+                return self
+                    .fail(error.range().start..error.range().end, &error.kind().to_string());
             }
         };
         let defaults = serde_json::to_value(Settings::default()).unwrap_or_default();

@@ -55,10 +55,14 @@ impl<'db> Scoped<'db> {
         if text.contains(['"', '\'', '`']) {
             return None;
         }
-        let mut filled = String::new();
+        let (mut filled, mut rest) = (String::new(), text.as_str());
         for piece in text.split_inclusive(|letter| !is_word(letter)) {
             let word = piece.trim_end_matches(|letter| !is_word(letter));
-            match self.argument(word).map(Self::text) {
+            // A key or a qualified name only looks like a parameter.
+            let is_key = rest[word.len()..].trim_start_matches('?').starts_with(':');
+            let is_qualified = filled.ends_with('.') && !filled.ends_with("...");
+            rest = &rest[piece.len()..];
+            match self.argument(word).filter(|_| !is_key && !is_qualified).map(Self::text) {
                 Some(Some(inner)) if inner.contains(['|', '&', '=']) => {
                     filled += &format!("({inner})")
                 }
@@ -168,8 +172,14 @@ impl<'db> Lookup<'db> {
                 let of_declaration = |declaration: &&'db TypeDeclaration| {
                     let mut bound = Vec::new();
                     for (index, (name, default)) in declaration.parameters.iter().enumerate() {
-                        let given = argument(index)
-                            .or_else(|| Some(Scoped::new(file, default.as_ref()?)))?;
+                        // A default may name the parameters before it.
+                        let given = argument(index).or_else(|| {
+                            Some(Scoped {
+                                file,
+                                value: default.as_ref()?,
+                                arguments: bound.clone(),
+                            })
+                        })?;
                         bound.push((name.as_str(), given));
                     }
                     let key = format!("type {} {}", declaration.name, scoped.value.text);

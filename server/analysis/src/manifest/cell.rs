@@ -1,11 +1,13 @@
 //! Putting a user's text into a table so that it stays text, in its own cell.
 
+use std::ops::Range;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 pub(super) const UNKNOWN: &str = "see source";
 
 /// Prose. Its code spans are kept, and any other markup is escaped.
-pub(super) fn text(prose: &str) -> String {
+pub(crate) fn text(prose: &str) -> String {
     let line = one_line(prose);
     if !line.contains(['\\', '`', '*', '_', '[', '<', '&', '~', '@', '|']) {
         return line;
@@ -23,25 +25,32 @@ pub(super) fn text(prose: &str) -> String {
             _ => plain.push('\0'),
         }
     }
-    let has_markup = plain != probe || line.contains("\\|") || line.contains('@');
+    // Each of these changes how the text around it is read, once it is escaped.
+    let has_markup = plain != probe || ["\\|", "@", "<!--"].iter().any(|part| line.contains(part));
     let (mut cell, mut done) = (String::new(), 2);
     for (event, range) in &events {
         if let Event::Code(inner) = event
             && !inner.contains("<!--")
         {
-            cell += &words(&probe[done..range.start], has_markup);
+            cell += &words(&probe, done..range.start, has_markup);
             cell += &code(inner);
             done = range.end;
         }
     }
-    cell + &words(&probe[done..], has_markup)
+    cell + &words(&probe, done..probe.len(), has_markup)
 }
 
-fn words(prose: &str, has_markup: bool) -> String {
-    let mut escaped = String::new();
-    for word in prose.split_inclusive(' ') {
+/// The part of `line` between two code spans, or between one and an end.
+fn words(line: &str, part: Range<usize>, has_markup: bool) -> String {
+    let (mut escaped, mut end) = (String::new(), part.start);
+    for word in line[part].split_inclusive(' ') {
+        // Two code spans that touch would read as one.
+        let stands_alone =
+            line[..end].ends_with(' ') && (word.ends_with(' ') || end + word.len() == line.len());
+        end += word.len();
         // In CLAUDE.md, a bare `@name` imports a file.
-        if word.trim_end().len() > 1 && word.starts_with('@') && !word.contains("<!--") {
+        let is_import = word.trim_end().len() > 1 && word.starts_with('@');
+        if is_import && stands_alone && !word.contains("<!--") {
             escaped += &(code(word.trim_end()) + &word[word.trim_end().len()..]);
             continue;
         }
@@ -57,6 +66,7 @@ fn words(prose: &str, has_markup: bool) -> String {
                     escaped += "&lt;"
                 }
                 '|' | '`' => escaped.extend(['\\', letter]),
+                '@' if is_import && at == 0 => escaped.extend(['\\', letter]),
                 '_' if is_inside_word => escaped.push(letter),
                 '\\' | '*' | '_' | '[' | '<' | '&' | '~' if has_markup => {
                     escaped.extend(['\\', letter])
@@ -68,19 +78,19 @@ fn words(prose: &str, has_markup: bool) -> String {
     escaped
 }
 
-pub(super) fn code(source: &str) -> String {
+pub(crate) fn code(source: &str) -> String {
     let source = if source.contains(is_break) { one_line(source) } else { source.to_owned() };
     if source.is_empty() {
         return String::new();
     }
     let longest_run = source.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
-    let pad = if longest_run > 0 { " " } else { "" };
+    let pad = if longest_run > 0 || unpadded(&source).is_some() { " " } else { "" };
     format!("{fence}{pad}{}{pad}{fence}", source.replace('|', "\\|"))
 }
 
 /// JSON, or a type made from it, where any character of a string may be written as an escape.
-pub(super) fn json(source: &str) -> String {
+pub(crate) fn json(source: &str) -> String {
     let mut escaped = String::new();
     for letter in source.replace("\\|", "\\\\u007c").replace("<!--", "\\u003c!--").chars() {
         if is_break(letter) {
@@ -93,10 +103,15 @@ pub(super) fn json(source: &str) -> String {
 }
 
 /// The text of the code span that starts `cell`.
-pub(super) fn leading_code(cell: &str) -> Option<String> {
+pub(crate) fn leading_code(cell: &str) -> Option<String> {
     let fence = &cell[..cell.len() - cell.trim_start_matches('`').len()];
     let inner = cell[fence.len()..].split_once(fence).filter(|_| !fence.is_empty())?.0;
-    Some(if fence.len() > 1 { inner.trim() } else { inner }.replace("\\|", "|"))
+    Some(unpadded(inner).unwrap_or(inner).replace("\\|", "|"))
+}
+
+/// A reader takes one space off each end of a code span, if both have one.
+fn unpadded(span: &str) -> Option<&str> {
+    span.strip_prefix(' ')?.strip_suffix(' ').filter(|rest| rest.contains(|letter| letter != ' '))
 }
 
 fn one_line(prose: &str) -> String {

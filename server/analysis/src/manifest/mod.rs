@@ -1,11 +1,11 @@
 //! From facts to what should be written, and where.
 
 pub mod block;
-mod cell;
+pub(crate) mod cell;
 pub(crate) mod drift;
 mod render;
 mod tables;
-mod typescript;
+pub(crate) mod typescript;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-pub(super) fn of_schema(schema: &Value) -> String {
+pub(crate) fn of_schema(schema: &Value) -> String {
     Writer { root: schema, open: vec!["#"] }.alternatives(schema).join(" | ")
 }
 
@@ -26,6 +26,8 @@ impl<'a> Writer<'a> {
             let written = self.alternatives(target.unwrap_or(&Value::Null));
             self.open.pop();
             written
+        } else if ["enum", "anyOf", "oneOf"].into_iter().filter_map(list).any(Vec::is_empty) {
+            vec!["never".to_owned()]
         } else if let Some(constant) = schema.get("const") {
             vec![constant.to_string()]
         } else if let Some(values) = list("enum") {
@@ -90,7 +92,7 @@ impl<'a> Writer<'a> {
 
     fn operand(&mut self, schema: &'a Value) -> String {
         match &self.alternatives(schema)[..] {
-            [only] if schema.get("allOf").is_none() => only.clone(),
+            [only] if !only.contains(" & ") => only.clone(),
             several => format!("({})", several.join(" | ")),
         }
     }

@@ -1,1 +1,15 @@
+//! One file for each topic, over a project that is held in memory.
 
+mod block;
+mod cells;
+mod env;
+mod evaluation;
+mod fixture;
+mod incremental;
+mod islands;
+mod middleware;
+mod routes;
+mod schedules;
+mod schemas;
+mod settings;
+mod tools;

@@ -1,0 +1,158 @@
+//! A Patties app from one string, in which `//- path` starts each file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use agentsmap_protocol::evaluation::{LoadedFile, Outcome, Reply};
+use agentsmap_protocol::{App, Code};
+use agentsmap_syntax::{Dialect, Parsed};
+use expect_test::Expect;
+use salsa::{Database as _, Event, EventKind, IngredientIndex, Storage};
+use serde_json::Value;
+
+use crate::{Content, Database, Entry, Host, Kind, Mode, Text};
+
+pub(super) struct Fixture {
+    pub db: Database,
+    disk: Arc<Disk>,
+    executed: Arc<Mutex<Vec<IngredientIndex>>>,
+}
+
+impl Fixture {
+    pub fn new(fixture: &str) -> Self {
+        Self::with_mode(fixture, Mode::Static)
+    }
+
+    pub fn with_mode(fixture: &str, mode: Mode) -> Self {
+        let disk = Arc::new(Disk::default());
+        disk.write("package.json", r#"{ "dependencies": { "patties": "0.1.0" } }"#);
+        disk.write("app/.gitkeep", "");
+        for file in fixture.split("//- ").skip(1) {
+            let mut lines = file.lines().map(str::trim_start);
+            disk.write(lines.next().unwrap(), &lines.collect::<Vec<_>>().join("\n"));
+        }
+        let executed = Arc::<Mutex<Vec<_>>>::default();
+        let log = executed.clone();
+        let storage = Storage::new(Some(Box::new(move |event: Event| {
+            if let EventKind::WillExecute { database_key } = event.kind {
+                log.lock().unwrap().push(database_key.ingredient_index());
+            }
+        })));
+        Self { db: Database::with_storage(storage, &root(), mode, disk.clone()), disk, executed }
+    }
+
+    pub fn app(&self) -> App {
+        self.db.apps().remove(0)
+    }
+
+    /// Changes the disk, and tells the database as the watcher would.
+    pub fn write(&mut self, file: &str, text: &str) {
+        self.write_unnoticed(file, text);
+        // A new folder has an event of its own.
+        let path = root().join(file);
+        let paths = path.ancestors().take_while(|path| *path != root());
+        self.db.refresh(&paths.map(Path::to_path_buf).collect());
+    }
+
+    pub fn write_unnoticed(&self, file: &str, text: &str) {
+        self.disk.write(file, text);
+    }
+
+    pub fn replace(&mut self, file: &str, old: &str, new: &str) {
+        let text = self.disk.files.lock().unwrap()[&root().join(file)].as_str().to_owned();
+        assert!(text.contains(old), "{file} lacks {old}");
+        self.write(file, &text.replace(old, new));
+    }
+
+    /// The names of the queries that ran since the last call.
+    pub fn take_executed(&self) -> Vec<String> {
+        let executed = std::mem::take(&mut *self.executed.lock().unwrap());
+        executed.into_iter().map(|query| self.db.ingredient_debug_name(query).into()).collect()
+    }
+
+    /// The files that were parsed since the last call.
+    pub fn take_parsed(&self) -> Vec<String> {
+        std::mem::take(&mut self.disk.parsed.lock().unwrap())
+    }
+
+    /// What a worker would say now. `loaded` has each file with its imports and their targets.
+    pub fn reply(&self, value: Value, loaded: &[(&str, &[(&str, Option<&str>)])]) -> Reply {
+        let files = self.disk.files.lock().unwrap();
+        let loaded = loaded.iter().map(|(file, imports)| LoadedFile {
+            path: root().join(file),
+            hash: Some(files[&root().join(file)].digest()),
+            imports: imports
+                .iter()
+                .map(|(name, target)| ((*name).to_owned(), target.map(|file| root().join(file))))
+                .collect(),
+        });
+        Reply { outcome: Outcome::Value(value), loaded: loaded.collect() }
+    }
+
+    /// Compares `rows`, then the findings. No fixture has a manifest, so its absence is left out.
+    pub fn check(&self, rows: impl IntoIterator<Item = String>, expected: &Expect) {
+        let findings = self.db.report().diagnostics().into_iter();
+        let findings = findings
+            .filter(|it| !matches!(it.code, Code::StaleManifest | Code::NotInAgentsMd))
+            .map(|it| format!("{} {}:{}:{}", it.code.as_str(), it.file, it.line, it.column));
+        let lines: Vec<String> = rows.into_iter().chain(findings).collect();
+        expected.assert_eq(&lines.join("\n"));
+    }
+}
+
+pub(super) fn or_unknown(value: Option<impl ToString>) -> String {
+    value.map_or_else(|| "?".to_owned(), |value| value.to_string())
+}
+
+pub(super) fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn root() -> PathBuf {
+    PathBuf::from(if cfg!(windows) { r"C:\shop" } else { "/shop" })
+}
+
+#[derive(Default)]
+struct Disk {
+    files: Mutex<BTreeMap<PathBuf, Text>>,
+    parsed: Mutex<Vec<String>>,
+}
+
+impl Disk {
+    fn write(&self, file: &str, text: &str) {
+        self.files.lock().unwrap().insert(root().join(file), Text::decode(text.as_bytes()));
+    }
+}
+
+impl Host for Disk {
+    fn read(&self, path: &Path) -> Content {
+        self.files.lock().unwrap().get(path).cloned().map_or(Content::Missing, Content::Text)
+    }
+
+    fn kind(&self, path: &Path) -> Kind {
+        match self.files.lock().unwrap().keys().find(|file| file.starts_with(path)) {
+            Some(file) if file == path => Kind::File,
+            Some(_) => Kind::Folder,
+            None => Kind::Missing,
+        }
+    }
+
+    fn list(&self, path: &Path) -> Vec<Entry> {
+        let entry = |file: &PathBuf| {
+            let mut parts = file.strip_prefix(path).ok()?.iter();
+            let name = parts.next()?.to_str()?.to_owned();
+            Some(Entry { name, kind: parts.next().map_or(Kind::File, |_| Kind::Folder) })
+        };
+        let mut entries: Vec<Entry> = self.files.lock().unwrap().keys().filter_map(entry).collect();
+        entries.dedup();
+        entries
+    }
+
+    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
+        let files = self.files.lock().unwrap();
+        let (path, _) = files.iter().find(|(_, other)| *other == text).unwrap();
+        self.parsed.lock().unwrap().push(path.file_name().unwrap().display().to_string());
+        Arc::new(agentsmap_syntax::parse(text.as_str(), dialect))
+    }
+}
