@@ -13,6 +13,9 @@ use serde_json::Value;
 
 use crate::{Content, Database, Entry, Host, Kind, Mode, Text};
 
+/// A specifier, and the file that it leads to.
+type Import<'a> = (&'a str, Option<&'a str>);
+
 pub(super) struct Fixture {
     pub db: Database,
     disk: Arc<Disk>,
@@ -77,7 +80,7 @@ impl Fixture {
     }
 
     /// What a worker would say now. `loaded` has each file with its imports and their targets.
-    pub fn reply(&self, value: Value, loaded: &[(&str, &[(&str, Option<&str>)])]) -> Reply {
+    pub fn reply(&self, value: Value, loaded: &[(&str, &[Import<'_>])]) -> Reply {
         let files = self.disk.files.lock().unwrap();
         let loaded = loaded.iter().map(|(file, imports)| LoadedFile {
             path: root().join(file),
