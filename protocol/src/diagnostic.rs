@@ -134,3 +134,11 @@ impl fmt::Display for Code {
         formatter.write_str(self.as_str())
     }
 }
+
+/// One line, as compilers write it.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, column, severity, code, message, .. } = self;
+        write!(formatter, "{file}:{line}:{column}: {}[{code}]: {message}", severity.as_str())
+    }
+}

@@ -3,12 +3,14 @@
 mod diagnostic;
 pub mod evaluation;
 mod inventory;
+mod item;
 mod output;
 mod path;
 mod settings;
 
 pub use diagnostic::*;
 pub use inventory::*;
+pub use item::*;
 pub use output::*;
 pub use path::*;
 pub use settings::*;

@@ -1,1 +1,15 @@
-fn main() {}
+//! All of agentsmap's I/O. `cli` and the other fronts are clients of `engine`.
+
+mod cli;
+mod engine;
+mod watch;
+mod workspace;
+mod writer;
+
+use std::process::ExitCode;
+use std::thread;
+
+fn main() -> ExitCode {
+    let front = thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(cli::run);
+    front.ok().and_then(|front| front.join().ok()).unwrap_or(cli::Status::CouldNotRun).into()
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agentsmap_protocol::evaluation::{Environment, Reply};
-use agentsmap_protocol::{App, Settings};
+use agentsmap_protocol::{App, Inventory, Settings};
 use salsa::Setter;
 
 use crate::inputs::{File, Store};
@@ -157,6 +157,11 @@ impl Database {
 
     pub fn apps(&self) -> Vec<App> {
         project::apps(self).iter().map(|app| App::clone(project::facts(self, *app))).collect()
+    }
+
+    pub fn inventory(&self) -> Inventory {
+        let diagnostics = self.report().diagnostics();
+        Inventory { version: Inventory::VERSION, diagnostics, apps: self.apps() }
     }
 
     pub fn report(&self) -> &Report {

@@ -337,19 +337,43 @@ pub(crate) fn is_unserializable_class(name: &str) -> bool {
     .contains(&name)
 }
 
-/// A prop that two parts declare is optional only if both say so. An interface narrows its bases,
-/// so the later type stands.
+/// A prop that two parts declare is optional only if both say so. The narrower type stands,
+/// which is the later one where an interface extends another.
 fn merge(parts: Vec<Vec<Prop<'_>>>) -> Vec<Prop<'_>> {
     let mut merged: Vec<Prop<'_>> = Vec::new();
     for prop in parts.into_iter().flatten() {
         match merged.iter_mut().find(|earlier| earlier.name == prop.name) {
             Some(earlier) => {
-                *earlier = Prop { optional: earlier.optional && prop.optional, ..prop }
+                let optional = earlier.optional && prop.optional;
+                *earlier = Prop {
+                    optional,
+                    ..if narrows(earlier, &prop) { earlier.clone() } else { prop }
+                };
             }
             None => merged.push(prop),
         }
     }
     merged
+}
+
+/// Whether each alternative of one prop's type is plainly within the other's.
+fn narrows(narrow: &Prop<'_>, wide: &Prop<'_>) -> bool {
+    fn alternatives<'db>(prop: &Prop<'db>) -> Option<&'db [Type]> {
+        let value = &prop.written?.1.value;
+        Some(if let TypeKind::Union(parts) = &value.kind {
+            parts
+        } else {
+            std::slice::from_ref(value)
+        })
+    }
+    let is_within = |a: &Type, b: &Type| {
+        a.text == b.text
+            || b.text == "unknown"
+            || (matches!(a.kind, TypeKind::StringLiteral(_)) && b.text == "string")
+    };
+    alternatives(narrow)
+        .zip(alternatives(wide))
+        .is_some_and(|(narrow, wide)| narrow.iter().all(|a| wide.iter().any(|b| is_within(a, b))))
 }
 
 impl From<Prop<'_>> for agentsmap_protocol::Prop {

@@ -120,6 +120,9 @@ fn url(stem: &str) -> String {
 pub(super) fn is_plain_file_for(url: &str, file: &str) -> bool {
     let mut segments = url.split('/');
     let stem = file.rsplit_once('.').unwrap_or_default().0;
+    if url == "/" {
+        return stem == "/index";
+    }
     let is_written_as = |segment: &str, part: &str| match segment.strip_prefix(':') {
         Some(name) => part.strip_prefix('[').and_then(|part| part.strip_suffix(']')) == Some(name),
         None => segment == part,

@@ -1,0 +1,43 @@
+//! Findings, in each form that a command prints.
+
+pub mod github;
+pub mod sarif;
+mod text;
+
+use agentsmap_analysis::{Database, Located};
+use agentsmap_protocol::{Diagnostic, RelativePath, Severity};
+
+use super::Status;
+
+pub struct Findings<'db> {
+    db: &'db Database,
+    list: Vec<&'db Located>,
+}
+
+impl<'db> Findings<'db> {
+    pub fn all(db: &'db Database) -> Self {
+        Self { db, list: db.report().findings.iter().collect() }
+    }
+
+    /// For a command that is not asked whether the manifest is current.
+    pub fn besides_drift(db: &'db Database) -> Self {
+        let mut findings = Self::all(db);
+        findings.list.retain(|finding| !finding.diagnostic.code.is_drift());
+        findings
+    }
+
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.list.iter().map(|finding| finding.diagnostic.clone()).collect()
+    }
+
+    /// Whether one is as grave as `level`. A broken config fails whatever its rule says.
+    pub fn status(&self, level: Severity) -> Status {
+        let fails = self.list.iter().any(|finding| finding.diagnostic.severity <= level);
+        if fails || self.db.plan().is_blocked { Status::Findings } else { Status::Fine }
+    }
+
+    /// Code hosts want paths from the top of the repository.
+    fn in_repository(&self, finding: &Located) -> RelativePath {
+        RelativePath::between(self.db.top(), &finding.path)
+    }
+}

@@ -1,0 +1,76 @@
+//! Findings for people, with an excerpt of the source.
+
+use agentsmap_analysis::Located;
+use agentsmap_protocol::{Code, Severity};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use super::Findings;
+use crate::cli::terminal;
+
+/// Before the first `generate`, every item is unlisted.
+const MAX_UNLISTED: usize = 5;
+
+impl Findings<'_> {
+    /// Those as grave as `level`, with colours.
+    pub fn excerpts(&self, level: Severity) -> String {
+        let (mut text, mut unlisted) = (String::new(), 0);
+        for finding in self.list.iter().filter(|finding| finding.diagnostic.severity <= level) {
+            let is_unlisted = finding.diagnostic.code == Code::NotInAgentsMd;
+            unlisted += usize::from(is_unlisted);
+            if !is_unlisted || unlisted <= MAX_UNLISTED {
+                text.extend([&self.excerpt(finding), "\n\n"]);
+            }
+        }
+        if unlisted > MAX_UNLISTED {
+            text += &format!("… and {} more not in AGENTS.md.\n\n", unlisted - MAX_UNLISTED);
+        }
+        text
+    }
+
+    pub fn summary(&self) -> String {
+        let count = |level: Severity| {
+            let count =
+                self.list.iter().filter(|finding| finding.diagnostic.severity == level).count();
+            (count > 0)
+                .then(|| format!("{count} {}{}", level.as_str(), if count == 1 { "" } else { "s" }))
+        };
+        let counts: Vec<String> = [Severity::Error, Severity::Warning, Severity::Hint]
+            .into_iter()
+            .filter_map(count)
+            .collect();
+        if counts.is_empty() {
+            "No findings.\n".to_owned()
+        } else {
+            format!("{}.\n", counts.join(", "))
+        }
+    }
+
+    fn excerpt(&self, finding: &Located) -> String {
+        let diagnostic = &finding.diagnostic;
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Hint => Level::NOTE.with_name("hint"),
+        };
+        let title =
+            level.primary_title(terminal::plain(&diagnostic.message)).id(diagnostic.code.as_str());
+        let path = terminal::plain(&diagnostic.file);
+        // A refused target may be a link to a file that is not ours to show.
+        let source = self.db.text(&finding.path).filter(|_| diagnostic.code != Code::BadTarget);
+        let group = match source.filter(|source| !source.is_empty()) {
+            Some(source) => {
+                let marked = AnnotationKind::Primary.span(finding.range.clone());
+                title.element(
+                    Snippet::source(with_plain_endings(source)).path(path).annotation(marked),
+                )
+            }
+            None => title.element(Origin::path(path)),
+        };
+        Renderer::styled().render(&[group])
+    }
+}
+
+/// The renderer does not know a lone CR as a line ending. No offset moves.
+fn with_plain_endings(source: &str) -> std::borrow::Cow<'_, str> {
+    if source.contains('\n') { source.into() } else { source.replace('\r', "\n").into() }
+}

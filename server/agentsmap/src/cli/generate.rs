@@ -1,0 +1,51 @@
+//! `agentsmap generate`.
+
+use std::time::Duration;
+
+use agentsmap_protocol::{GenerateOutput, Severity};
+use anyhow::Result;
+
+use super::findings::Findings;
+use super::project::{Project, require_app};
+use super::{Status, terminal};
+use crate::engine::Writes;
+
+/// How long to wait for another program to finish with a target.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  agentsmap generate\n  agentsmap generate apps/shop --stdout")]
+pub struct Arguments {
+    #[command(flatten)]
+    project: Project,
+    /// Print the block's body, and write nothing
+    #[arg(long)]
+    stdout: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let mut engine = arguments.project.settled()?;
+    require_app(engine.db())?;
+    arguments.project.record_trust(engine.db().root());
+    let Writes { written, unchanged, failed } = engine.write(PATIENCE, |_| !arguments.stdout);
+
+    let (plan, findings) = (engine.db().plan(), Findings::besides_drift(engine.db()));
+    let markdown = arguments.stdout.then(|| plan.bodies.join("\n"));
+    if arguments.json {
+        let diagnostics = findings.diagnostics();
+        terminal::print_json(&GenerateOutput { written, unchanged, markdown, diagnostics })?;
+    } else {
+        terminal::log(findings.excerpts(Severity::Warning));
+        let written = written.iter().map(|file| format!("Wrote {file}\n"));
+        let unchanged = unchanged.iter().map(|file| format!("{file} is up to date\n"));
+        terminal::print(markdown.unwrap_or_else(|| written.chain(unchanged).collect()))?;
+    }
+    for (file, failure) in &failed {
+        terminal::error(format_args!("cannot write {file}: {failure}"));
+    }
+    let is_refused = !failed.is_empty() || (plan.has_refusals() && !arguments.stdout);
+    Ok(if is_refused { Status::CouldNotRun } else { findings.status(Severity::Error) })
+}

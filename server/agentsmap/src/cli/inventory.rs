@@ -1,0 +1,56 @@
+//! `agentsmap inventory`.
+
+use agentsmap_protocol::Severity;
+use anyhow::Result;
+
+use super::findings::Findings;
+use super::project::{Project, require_app};
+use super::{Status, terminal};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  agentsmap inventory\n  agentsmap inventory --json | jq '.apps[0].routes'"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    project: Project,
+    /// Print every fact, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let engine = arguments.project.settled()?;
+    require_app(engine.db())?;
+    let (inventory, findings) = (engine.db().inventory(), Findings::besides_drift(engine.db()));
+    if arguments.json {
+        terminal::print_json(&inventory)?;
+    } else {
+        terminal::log(findings.excerpts(Severity::Warning));
+        terminal::print(inventory.apps.iter().map(outline).collect::<Vec<_>>().join("\n"))?;
+    }
+    Ok(findings.status(Severity::Error))
+}
+
+/// Each item on a line: its name, its main fact and its file.
+fn outline(app: &agentsmap_protocol::App) -> String {
+    let mut text = format!("{} app in {}\n", app.framework, app.root);
+    for items in app.items().chunk_by(|a, b| a.section == b.section) {
+        let shorten = |detail: &str| match detail.char_indices().nth(48) {
+            Some((end, _)) => format!("{}…", &detail[..end]),
+            None => detail.to_owned(),
+        };
+        let rows: Vec<_> =
+            items.iter().map(|item| (item.name, shorten(&item.detail), item.file)).collect();
+        let names = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0).min(60);
+        let details = rows.iter().map(|row| row.1.chars().count()).max().unwrap_or(0);
+        text += &format!("\n{}\n", items[0].section.heading());
+        for (name, detail, file) in rows {
+            let file = file.map(|file| file.as_str()).unwrap_or_default();
+            text += terminal::plain(format_args!("  {name:names$}  {detail:details$}  {file}"))
+                .trim_end();
+            text.push('\n');
+        }
+    }
+    text
+}

@@ -1,0 +1,70 @@
+//! The command line. A new command is a file here, and a line in [`Command`] and in [`run`].
+
+mod check;
+mod diff;
+mod findings;
+mod generate;
+mod inventory;
+mod project;
+mod signals;
+mod terminal;
+mod trust;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const EXAMPLES: &str = "\
+Examples:
+  agentsmap generate            Write the manifest into AGENTS.md
+  agentsmap check               Fail if it is stale or the app has a mistake
+  agentsmap watch               Keep it true on every save
+
+Exit status: 0 fine, 1 an error-level finding, 2 could not run.";
+
+/// Keeps AGENTS.md true: maps an app's routes, islands, agents, tools, middleware and env vars.
+#[derive(Parser)]
+#[command(name = "agentsmap", version, after_help = EXAMPLES)]
+enum Command {
+    /// Write the manifest
+    Generate(generate::Arguments),
+    /// Report findings, and write nothing
+    Check(check::Arguments),
+    /// Print the facts, and write nothing
+    Inventory(inventory::Arguments),
+    /// Show what `generate` would change
+    Diff(diff::Arguments),
+    /// Keep the manifest true on every save
+    Watch(watch::Arguments),
+    /// Let editors and hooks run this project's modules
+    Trust(trust::Arguments),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Fine,
+    Findings,
+    CouldNotRun,
+}
+
+pub fn run() -> Status {
+    let outcome = match Command::parse() {
+        Command::Generate(arguments) => generate::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Inventory(arguments) => inventory::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Watch(arguments) => watch::run(&arguments),
+        Command::Trust(arguments) => trust::run(&arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        terminal::error(format_args!("{error:#}"));
+        Status::CouldNotRun
+    })
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}

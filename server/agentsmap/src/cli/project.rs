@@ -1,0 +1,67 @@
+//! The arguments that say which project, and how to read it.
+
+use std::path::{Path, PathBuf};
+
+use agentsmap_analysis::Database;
+use anyhow::{Result, ensure};
+
+use super::terminal;
+use crate::engine::{Engine, Options};
+use crate::workspace::{self, trust};
+
+#[derive(clap::Args)]
+pub struct Folder {
+    /// Any folder inside the project
+    #[arg(default_value = ".", hide_default_value = true)]
+    pub folder: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Project {
+    #[command(flatten)]
+    folder: Folder,
+    /// Run none of the project's code; what the source does not show is "see source"
+    #[arg(long)]
+    no_eval: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl Folder {
+    pub fn root(&self) -> Result<PathBuf> {
+        workspace::find_root(&self.folder)
+    }
+}
+
+impl Project {
+    pub fn root(&self) -> Result<PathBuf> {
+        self.folder.root()
+    }
+
+    pub fn options(&self) -> Options {
+        Options { runs_modules: !self.no_eval }
+    }
+
+    pub fn settled(&self) -> Result<Engine> {
+        Engine::settled(&self.root()?, self.options())
+    }
+
+    /// Whoever has run a project's modules by hand trusts it.
+    pub fn record_trust(&self, root: &Path) {
+        if !self.no_eval
+            && let Err(error) = trust::grant(root)
+        {
+            terminal::warning(format_args!("{error:#}"));
+        }
+    }
+}
+
+pub fn require_app(db: &Database) -> Result<()> {
+    ensure!(
+        db.has_apps(),
+        "found no app in {}. Run this in a folder with a patties.config.ts, or name one",
+        db.root().display()
+    );
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! Lets a lasting command end its workers and clear their files when it is told to stop.
+
+use std::{io, thread};
+
+/// Calls `on_signal` with the signal's number, from another thread, on each request to stop.
+pub fn on_stop(on_signal: impl Fn(i32) + Send + 'static) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let mut signals = {
+        let _context = runtime.enter();
+        Signals::new()?
+    };
+    let listen = async move {
+        loop {
+            let number = signals.next().await;
+            on_signal(number);
+        }
+    };
+    thread::Builder::new().name("signals".into()).spawn(move || runtime.block_on(listen)).map(drop)
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 3]);
+
+#[cfg(unix)]
+impl Signals {
+    fn new() -> io::Result<Self> {
+        let listen = |number: i32| tokio::signal::unix::signal(number.into());
+        Ok(Self([listen(libc::SIGINT)?, listen(libc::SIGTERM)?, listen(libc::SIGHUP)?]))
+    }
+
+    async fn next(&mut self) -> i32 {
+        let [interrupt, terminate, hang_up] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => libc::SIGINT,
+            _ = terminate.recv() => libc::SIGTERM,
+            _ = hang_up.recv() => libc::SIGHUP,
+        }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(windows)]
+impl Signals {
+    fn new() -> io::Result<Self> {
+        tokio::signal::windows::ctrl_c().map(Self)
+    }
+
+    async fn next(&mut self) -> i32 {
+        self.0.recv().await;
+        2
+    }
+}

@@ -1,0 +1,28 @@
+//! `agentsmap trust`.
+
+use anyhow::Result;
+
+use super::project::Folder;
+use super::{Status, terminal};
+use crate::workspace::trust;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  agentsmap trust\n  agentsmap trust --revoke")]
+pub struct Arguments {
+    #[command(flatten)]
+    folder: Folder,
+    /// Take the trust back
+    #[arg(long)]
+    revoke: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let root = arguments.folder.root()?;
+    if arguments.revoke { trust::revoke(&root) } else { trust::grant(&root) }?;
+    let may = if arguments.revoke { "no longer" } else { "may now" };
+    terminal::print(format_args!(
+        "Editors and hooks {may} run the modules of {}\n",
+        root.display()
+    ))?;
+    Ok(Status::Fine)
+}

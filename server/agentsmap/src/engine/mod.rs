@@ -1,0 +1,154 @@
+//! Owns one project's database, and feeds it from the disk and from Bun. It belongs to one thread.
+
+mod live;
+mod runner;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use agentsmap_analysis::manifest::Output;
+use agentsmap_analysis::{Database, Mode};
+use agentsmap_protocol::{Change, RelativePath};
+use anyhow::{Result, bail};
+pub use live::{Live, Pass};
+use runner::Runner;
+use similar::TextDiff;
+
+use crate::workspace::Disk;
+use crate::writer::{self, Failure};
+
+/// Tells the engine's thread, from any other, that there is something to take in.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    pub runs_modules: bool,
+}
+
+pub struct Engine {
+    db: Database,
+    runner: Runner,
+    has_prefetched: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Writes {
+    pub written: Vec<RelativePath>,
+    pub unchanged: Vec<RelativePath>,
+    pub failed: Vec<(RelativePath, Failure)>,
+}
+
+impl Engine {
+    /// `root` is a real, absolute path. Nothing runs yet.
+    pub fn open(root: &Path, options: Options, wake: Wake) -> Self {
+        let db = Database::new(root, Mode::Static, Arc::new(Disk));
+        let mut engine = Self { db, runner: Runner::new(wake), has_prefetched: false };
+        engine.allow_modules(options.runs_modules);
+        engine
+    }
+
+    /// Opens a project, and waits for all of its modules.
+    pub fn settled(root: &Path, options: Options) -> Result<Self> {
+        let mut engine = Self::open(root, options, Arc::new(|| {}));
+        engine.settle(None)?;
+        Ok(engine)
+    }
+
+    pub fn db(&self) -> &Database {
+        &self.db
+    }
+
+    pub fn runs_modules(&self) -> bool {
+        *self.db.mode() != Mode::Static
+    }
+
+    /// Also looks for Bun again, which may have been installed or upgraded.
+    pub fn allow_modules(&mut self, is_allowed: bool) {
+        let mode = if is_allowed { self.runner.start(self.db.root()) } else { self.runner.stop() };
+        self.db.set_mode(mode);
+    }
+
+    /// Waits until every module and hook has run. False if `deadline` comes first.
+    pub fn settle(&mut self, deadline: Option<Instant>) -> Result<bool> {
+        loop {
+            self.run_modules();
+            if self.runner.is_idle() {
+                self.run_hooks();
+            }
+            if let Some(cause) = self.runner.failure() {
+                bail!("{cause}");
+            } else if self.runner.is_idle() {
+                return Ok(true);
+            } else if !self.runner.wait(deadline) {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Writes each output that `may_write` accepts, waiting `patience` for other writers.
+    pub fn write(
+        &mut self,
+        patience: Duration,
+        mut may_write: impl FnMut(&Output) -> bool,
+    ) -> Writes {
+        let mut writes = Writes::default();
+        let mut paths = BTreeSet::new();
+        for output in self.db.plan().outputs.iter().filter(|output| may_write(output)) {
+            match writer::write_block(output, patience) {
+                Ok(true) => writes.written.push(output.file.clone()),
+                Ok(false) => writes.unchanged.push(output.file.clone()),
+                Err(Failure::Damaged) => {}
+                Err(failure) => writes.failed.push((output.file.clone(), failure)),
+            }
+            paths.insert(output.path.clone());
+        }
+        self.db.refresh(&paths);
+        writes
+    }
+
+    /// What [`Self::write`] would change.
+    pub fn changes(&self) -> Vec<Change> {
+        let change = |output: &Output| {
+            let old = self.db.text(&output.path).unwrap_or_default();
+            let new = String::from_utf8(output.apply(old.as_bytes()).ok()?)
+                .ok()
+                .filter(|new| new != old)?;
+            let (from, to) = (format!("a/{}", output.file), format!("b/{}", output.file));
+            let diff =
+                TextDiff::from_lines(old, &new).unified_diff().header(&from, &to).to_string();
+            Some(Change { file: output.file.clone(), diff })
+        };
+        self.db.plan().outputs.iter().filter_map(change).collect()
+    }
+
+    /// Reads `paths` again, or everything. True if anything differs.
+    pub fn refresh(&mut self, paths: Option<&BTreeSet<PathBuf>>) -> bool {
+        let has_changed = match paths {
+            Some(paths) => self.db.refresh(paths),
+            None => self.db.refresh_all(),
+        };
+        if has_changed {
+            self.allow_modules(self.runs_modules());
+            self.runner.reconsider(&self.db);
+            self.has_prefetched &= paths.is_some_and(|paths| paths.len() < 16);
+        }
+        has_changed
+    }
+
+    /// Takes in the replies so far, and sends out what has no fresh result. True if one came.
+    fn run_modules(&mut self) -> bool {
+        let has_replies = self.runner.collect(&mut self.db);
+        self.runner.dispatch(self.db.wanted());
+        // Bun starts first, so that it works while we parse.
+        if !std::mem::replace(&mut self.has_prefetched, true) {
+            self.db.prefetch(std::thread::available_parallelism().map_or(1, usize::from).min(8));
+        }
+        has_replies
+    }
+
+    fn run_hooks(&mut self) {
+        self.runner.dispatch(&self.db.plan().hooks);
+    }
+}

@@ -1,0 +1,218 @@
+//! Keeps track of the modules that are out with Bun.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Instant;
+
+use agentsmap_analysis::{Database, Mode, Wanted};
+use agentsmap_evaluator::{Bun, Pool};
+use agentsmap_protocol::RelativePath;
+use agentsmap_protocol::evaluation::{Environment, Reply, Request, Task};
+use rustc_hash::FxHashMap;
+
+use super::Wake;
+
+const NO_BUN: &str = "Bun is needed to run this app's config, agents, tools and jobs, and was not \
+    found. Install it (https://bun.sh, or `npm install bun`), set AGENTSMAP_BUN to its path, or \
+    pass --no-eval to use only what the source shows";
+
+/// A reply is dropped when a file changed while it ran. So many in a row are no coincidence.
+const MAX_DROPS: u32 = 5;
+
+type Answer = (u64, Result<Reply, String>);
+type Key = (PathBuf, Task);
+
+pub(super) struct Runner {
+    wake: Wake,
+    bun: Option<(Bun, String)>,
+    pool: Option<Pool>,
+    sender: Sender<Answer>,
+    receiver: Receiver<Answer>,
+    received: Vec<Answer>,
+    last_id: u64,
+    running: FxHashMap<u64, Job>,
+    ids: FxHashMap<Key, u64>,
+    drops: FxHashMap<Key, u32>,
+    /// Why nothing can run, until something changes.
+    failure: Option<String>,
+}
+
+struct Job {
+    wanted: Wanted,
+    /// Of its source and imports. Only a lasting engine works it out.
+    sources: Option<u64>,
+}
+
+impl Runner {
+    pub fn new(wake: Wake) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Self {
+            wake,
+            bun: None,
+            pool: None,
+            sender,
+            receiver,
+            received: Vec::new(),
+            last_id: 0,
+            running: FxHashMap::default(),
+            ids: FxHashMap::default(),
+            drops: FxHashMap::default(),
+            failure: None,
+        }
+    }
+
+    /// A missing Bun is a failure only once there is something to run.
+    pub fn start(&mut self, root: &Path) -> Mode {
+        let bun = Bun::find(root);
+        let runtime = bun.as_ref().map(Bun::identity).unwrap_or_default();
+        if self.bun.as_ref().is_none_or(|(_, known)| *known != runtime) {
+            self.stop();
+            self.bun = bun.map(|bun| (bun, runtime.clone()));
+        }
+        self.failure = None;
+        Mode::Evaluated { runtime }
+    }
+
+    pub fn stop(&mut self) -> Mode {
+        (self.pool, self.failure) = (None, None);
+        self.running.clear();
+        self.ids.clear();
+        Mode::Static
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    pub fn is_running_hooks(&self) -> bool {
+        self.ids.keys().any(|(_, task)| *task == Task::Hooks)
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    /// Sends out each of `wanted` that is not out already.
+    pub fn dispatch(&mut self, wanted: &[Wanted]) {
+        if self.failure.is_some() {
+            return;
+        }
+        for group in wanted.chunk_by(|a, b| a.environment.root == b.environment.root) {
+            let batch: Vec<(u64, Request)> =
+                group.iter().filter_map(|one| self.register(one)).collect();
+            if !batch.is_empty() {
+                match self.pool() {
+                    Ok(pool) => pool.submit(&group[0].environment, batch),
+                    Err(cause) => return self.fail(cause),
+                }
+            }
+        }
+    }
+
+    /// Waits for a reply. False if `deadline` comes first.
+    pub fn wait(&mut self, deadline: Option<Instant>) -> bool {
+        let answer = match deadline {
+            Some(at) => {
+                self.receiver.recv_timeout(at.saturating_duration_since(Instant::now())).ok()
+            }
+            None => self.receiver.recv().ok(),
+        };
+        self.received.extend(answer);
+        !self.received.is_empty()
+    }
+
+    /// Gives the database each reply that has come. True if there was one.
+    pub fn collect(&mut self, db: &mut Database) -> bool {
+        self.received.extend(self.receiver.try_iter());
+        let has_replies = !self.received.is_empty();
+        for (id, answer) in std::mem::take(&mut self.received) {
+            let Some(Job { wanted, .. }) = self.running.remove(&id) else { continue };
+            let key = key(&wanted);
+            self.ids.remove(&key);
+            let drops = self.drops.remove(&key).unwrap_or(0);
+            match answer.map(|reply| db.accept(&wanted, reply, drops > 0)) {
+                Ok(Some(_)) => {}
+                Ok(None) if drops < MAX_DROPS => drop(self.drops.insert(key, drops + 1)),
+                Ok(None) => self.fail(format!(
+                    "{} or one of its imports changes each time that it runs. Stop what writes it, \
+                     or pass --no-eval",
+                    RelativePath::between(db.root(), &key.0)
+                )),
+                Err(cause) => self.fail(cause),
+            }
+        }
+        has_replies
+    }
+
+    /// Notes what each running module looks like, for [`Self::reconsider`].
+    pub fn remember_sources(&mut self, db: &Database) {
+        for job in self.running.values_mut().filter(|job| job.sources.is_none()) {
+            job.sources = Some(db.sources_digest(&job.wanted.request.file));
+        }
+    }
+
+    /// Gives up on each module that was edited while it ran, since the old one may never finish.
+    pub fn reconsider(&mut self, db: &Database) {
+        self.drops.clear();
+        let is_outdated = |job: &Job| {
+            job.sources.is_some_and(|then| then != db.sources_digest(&job.wanted.request.file))
+        };
+        let outdated = self.running.iter().filter(|(_, job)| is_outdated(job));
+        self.cancel(outdated.map(|(id, _)| *id).collect());
+    }
+
+    /// Has a worker waiting for the next save.
+    pub fn keep_warm(&mut self, environment: &Environment) {
+        if let Ok(pool) = self.pool() {
+            pool.keep_warm(environment);
+        }
+    }
+
+    fn register(&mut self, wanted: &Wanted) -> Option<(u64, Request)> {
+        let key = key(wanted);
+        match self.ids.get(&key) {
+            Some(id) if self.running[id].wanted == *wanted => return None,
+            Some(id) => self.cancel(vec![*id]),
+            None => {}
+        }
+        self.last_id += 1;
+        self.ids.insert(key, self.last_id);
+        self.running.insert(self.last_id, Job { wanted: wanted.clone(), sources: None });
+        Some((self.last_id, wanted.request.clone()))
+    }
+
+    fn cancel(&mut self, ids: Vec<u64>) {
+        for job in ids.iter().filter_map(|id| self.running.remove(id)) {
+            self.ids.remove(&key(&job.wanted));
+        }
+        if let Some(pool) = self.pool.as_ref().filter(|_| !ids.is_empty()) {
+            pool.cancel(ids);
+        }
+    }
+
+    fn fail(&mut self, cause: String) {
+        self.cancel(self.running.keys().copied().collect());
+        self.failure = Some(cause);
+    }
+
+    fn pool(&mut self) -> Result<&Pool, String> {
+        let pool = match self.pool.take() {
+            Some(pool) => pool,
+            None => {
+                let (bun, _) = self.bun.clone().ok_or(NO_BUN)?;
+                let (sender, wake) = (self.sender.clone(), self.wake.clone());
+                let on_reply = move |id: u64, reply: Result<Reply, String>| {
+                    sender.send((id, reply)).ok();
+                    wake();
+                };
+                Pool::new(bun, on_reply)
+                    .map_err(|error| format!("cannot start a thread: {error}"))?
+            }
+        };
+        Ok(self.pool.insert(pool))
+    }
+}
+
+fn key(wanted: &Wanted) -> Key {
+    (wanted.request.file.clone(), wanted.request.task)
+}

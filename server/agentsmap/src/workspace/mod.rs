@@ -1,0 +1,19 @@
+//! The disk as the analysis sees it, and what we keep in the user's own folders.
+
+mod disk;
+pub mod trust;
+pub mod user;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+pub use disk::Disk;
+
+/// The real path of the project that `start` is in.
+pub fn find_root(start: &Path) -> Result<PathBuf> {
+    let real = dunce::canonicalize(start)
+        .with_context(|| format!("cannot open the folder {}", start.display()))?;
+    let folder = real.parent().filter(|_| real.is_file()).unwrap_or(&real);
+    Ok(agentsmap_analysis::find_root(folder, Arc::new(Disk)))
+}
