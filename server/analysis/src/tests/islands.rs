@@ -43,6 +43,15 @@ fn props_come_from_local_types() {
 }
 
 #[test]
+fn the_narrower_side_of_an_intersection_stands() {
+    check_islands(
+        "//- app/islands/Both.tsx
+         export default (props: { a: string; b: 'x' } & { a?: string | number; b: string }) => null;",
+        &expect!["Both(a: string, b: 'x') []"],
+    );
+}
+
+#[test]
 fn props_follow_imports_and_tsconfig_paths() {
     check_islands(
         r#"//- tsconfig.json
