@@ -236,3 +236,33 @@ fn a_file_that_is_too_large() {
     project.write("app/routes/huge.tsx", format!("// {}\n{PAGE}", "tea ".repeat(5_000_000)));
     assert_eq!(findings_in(&project), ["app/routes/huge.tsx:1 warning too-large"]);
 }
+
+#[test]
+fn triggers_that_differ_only_in_a_parameters_name_are_rivals() {
+    let project = Project::app(
+        "//- app/agents/clerk.ts
+         export default { name: 'clerk', model: 'm', triggers: ['POST /a/:id', 'POST /a/:x'] };",
+    );
+    let report = project.run("generate --json").exits(0).json();
+    assert_eq!(findings(&report), ["app/agents/clerk.ts:1 warning shadowed-trigger"]);
+}
+
+#[test]
+fn a_tool_is_listed_by_its_name_and_not_as_an_object() {
+    let project = Project::app(
+        "//- app/agents/clerk.ts
+         export default { name: 'clerk', model: 'm', tools: [{ name: 'brew' }] };",
+    );
+    let report = project.run("generate --json").exits(1).json();
+    assert_eq!(findings(&report), ["app/agents/clerk.ts:1 error unknown-tool"]);
+}
+
+#[test]
+fn a_mistyped_app_folder_does_not_empty_the_manifest() {
+    let project = Project::app("");
+    let before = project.generate();
+    project.write("patties.config.ts", "export default { appDir: './ap' };\n");
+    let report = project.run("generate --json").exits(1).json();
+    assert_eq!(findings(&report), ["patties.config.ts:1 error config-failed"]);
+    assert_eq!(project.read("AGENTS.md"), before);
+}

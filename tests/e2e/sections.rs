@@ -181,3 +181,13 @@ fn plugins_extend_the_block_in_order() {
     );
     assert_contains(&project.generate(), "Warm the pot.\nThen pour.\n");
 }
+
+#[test]
+fn a_doc_comment_reads_the_same_with_any_line_ending() {
+    let project = Project::app("");
+    for ending in ["\n", "\r\n", "\r"] {
+        let source = "// Top\n/**\n * Greets\n * all.\n *\n * More.\n */\nexport default function greet() {}\n";
+        project.write("app/middleware.ts", source.replace('\n', ending));
+        assert_eq!(project.inventory()["middleware"][0]["summary"], "Greets all.");
+    }
+}

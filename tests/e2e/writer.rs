@@ -194,3 +194,14 @@ fn the_config_cannot_name_a_target_outside_either() {
     project.run("generate").exits(2);
     assert!(!project.exists("../MAP.md"));
 }
+
+#[test]
+fn code_and_data_are_no_targets() {
+    let project = Project::app("");
+    for target in ["package.json", "app/routes/index.tsx"] {
+        let before = project.read(target);
+        project.write(".agents-md.json", json!({ "targets": [target] }).to_string());
+        project.run("generate").exits(2);
+        assert_eq!(project.read(target), before);
+    }
+}

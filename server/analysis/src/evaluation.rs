@@ -104,8 +104,8 @@ impl Status {
         }
     }
 
-    /// Why the module gave no value. A plain failure gets `code`.
-    pub fn failure(&self, db: &dyn Db, file: File, code: Code) -> Option<Finding> {
+    /// Why the module gave no value. A plain failure gets `code`, and the words `failed`.
+    pub fn failure(&self, db: &dyn Db, file: File, code: Code, failed: &str) -> Option<Finding> {
         let Self::Fresh(outcome) = self else { return None };
         let name = project::relative(db, file);
         let (code, place, message) = match outcome {
@@ -117,7 +117,7 @@ impl Status {
                 let at = elsewhere.map(|(site, place)| {
                     format!(" at {}:{}", project::relative(db, place.file), site.line)
                 });
-                let message = format!("{name} failed to load{}: {cause}", at.unwrap_or_default());
+                let message = format!("{name} {failed}{}: {cause}", at.unwrap_or_default());
                 (code, place.filter(|place| place.file == file), message)
             }
             Outcome::TimedOut => {

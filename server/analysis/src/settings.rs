@@ -14,6 +14,8 @@ use crate::inputs::{Content, File};
 use crate::model::{Finding, Place, Remedy};
 use crate::{project, wording};
 
+const WHOLE_NUMBER: &str = "a whole number";
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Loaded {
     pub settings: Settings,
@@ -102,7 +104,11 @@ impl Reader {
                     drop(self.fail(range, "`timeoutMs` must be at least 1"))
                 }
                 Ok(_) => drop(accepted.insert(key, value)),
-                Err(error) => drop(self.fail(range, &format!("`{key}` has {error}"))),
+                Err(error) => {
+                    let cause = format!("`{key}` has {error}");
+                    let cause = cause.replace("u64", WHOLE_NUMBER).replace("usize", WHOLE_NUMBER);
+                    self.fail(range, &cause);
+                }
             }
         }
         serde_json::from_value(accepted.into()).unwrap_or_default()

@@ -22,12 +22,15 @@ mod words;
 
 pub use facts::*;
 
+use std::borrow::Cow;
+
 use extractor::Extractor;
 use scopes::Scope;
 use tree::Source;
 
 /// Extracts what it can from any text, however broken.
 pub fn parse(text: &str, dialect: Dialect) -> Parsed {
+    let text = &*without_lone_returns(text);
     let Some(repaired) = repair::parse(text, dialect) else {
         let module = Module { hides_exports: true, ..Module::default() };
         return Parsed { module, spans: Vec::new() };
@@ -50,6 +53,17 @@ pub fn parse(text: &str, dialect: Dialect) -> Parsed {
     module.hides_exports = errors::hides_exports(source, &statements);
     module.too_deep |= extractor.too_deep;
     Parsed { module, spans: extractor.into_spans() }
+}
+
+/// A lone CR ends a line, as LF does. No offset moves.
+fn without_lone_returns(text: &str) -> Cow<'_, str> {
+    let mut plain = Cow::Borrowed(text);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        if !text[at..].starts_with("\r\n") {
+            plain.to_mut().replace_range(at..=at, "\n");
+        }
+    }
+    plain
 }
 
 /// How deeply expressions, types and scopes may nest before [`Module::too_deep`] is set. Each link

@@ -18,8 +18,10 @@ use crate::evaluation::{self, Status, Wanted};
 use crate::inputs::{Content, Encoding, File, Kind, real_path};
 use crate::model::{Finding, Place};
 use crate::project::{self, AppId};
-use crate::settings;
+use crate::{code, settings};
 pub use block::Markers;
+
+const STRUCTURED: &[&str] = &["json", "jsonc", "lock", "toml", "yaml", "yml", "env", "css", "sh"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Plan {
@@ -180,7 +182,8 @@ fn after_hooks(
             format!("A plugin's `onAgentsMdGenerate` {failure}"),
         )
     };
-    plan.findings.push(status.failure(db, config, Code::ConfigFailed).unwrap_or_else(described));
+    let finding = status.failure(db, config, Code::ConfigFailed, "has a hook that failed");
+    plan.findings.push(finding.unwrap_or_else(described));
     plan.is_blocked = true;
     None
 }
@@ -194,7 +197,12 @@ fn writable_path(db: &dyn Db, root: &Path, given: File) -> Result<PathBuf, &'sta
     if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
         return Err("is one of git's own files. Name another.");
     }
-    obstacle_to_writing(db, File::at(db, &path)).map_or(Ok(path), Err)
+    let file = File::at(db, &path);
+    let extension = file.name(db).rsplit_once('.').unwrap_or_default().1;
+    if code::dialect(file.name(db)).is_some() || STRUCTURED.contains(&extension) {
+        return Err("is code or data, which the block would break. Name a Markdown file.");
+    }
+    obstacle_to_writing(db, file).map_or(Ok(path), Err)
 }
 
 /// Apart from the plan, so that an edit of the prose does not plan again.

@@ -37,6 +37,8 @@ fn schedules_that_never_run_are_reported() {
         "0 0 30 2 *",
         "0 0 0 * *",
         "@reboot",
+        "0 0 * * mon-sun",
+        "0\u{a0}0 * * *",
         "mon * * * *",
     ] {
         check_schedule(schedule, "UTC", false);

@@ -36,7 +36,7 @@ fn broken_settings_write_nothing() {
         r#"{ "timeoutMs": 0, "budget": "big", "schemaStyle": "ts" }"#,
         &expect![[r#"
         16: .agents-md.json is invalid: `timeoutMs` must be at least 1. Nothing is written until it is fixed.
-        29: .agents-md.json is invalid: `budget` has invalid type: string "big", expected u64. Nothing is written until it is fixed.
+        29: .agents-md.json is invalid: `budget` has invalid type: string "big", expected a whole number. Nothing is written until it is fixed.
         51: .agents-md.json is invalid: `schemaStyle` has unknown variant `ts`, expected `json-schema` or `typescript`. Nothing is written until it is fixed.
         0 to write"#]],
     );

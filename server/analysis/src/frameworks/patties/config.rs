@@ -9,7 +9,7 @@ use super::definitions::{Definition, Entry};
 use crate::code::lookup::Lookup;
 use crate::database::Db;
 use crate::evaluation::Status;
-use crate::inputs::File;
+use crate::inputs::{File, Kind};
 use crate::model::{Fact, Finding, Place};
 use crate::{code, project};
 
@@ -106,7 +106,8 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         .and_then(|value| Vec::<Plugin>::deserialize(&value["plugins"]).ok())
         .unwrap_or_default();
 
-    let mut findings = Vec::from_iter(definition.status.failure(db, file, Code::ConfigFailed));
+    let mut findings =
+        Vec::from_iter(definition.status.failure(db, file, Code::ConfigFailed, "failed to load"));
     let mut fail = |place: Place, message: String| {
         findings.push(Finding::new(Code::ConfigFailed, place, message))
     };
@@ -125,6 +126,13 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
             fail(obstacle.place.clone(), obstacle.message.clone());
         } else if app_dir.is_unknown() && (has_run || !project::holds(db, root, "app")) {
             fail(Place::start(file), format!("`appDir` cannot be determined. {fix}"));
+        } else if let Fact::Known(folder) = &app_dir
+            && *File::behind(db, &normalize(&root.path(db).join(folder))).kind(db) != Kind::Folder
+            && folder.trim_start_matches("./") != "app"
+        {
+            let message =
+                format!("`appDir` is `{folder}`, and there is no such folder. Correct it.");
+            fail(definition.place(&["appDir"]), message);
         } else if has_run && !targets.is_complete {
             fail(Place::start(file), format!("`agentsMd.path` cannot be determined. {fix}"));
         }

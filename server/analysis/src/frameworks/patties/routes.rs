@@ -172,11 +172,7 @@ fn api_methods(
 fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
     let mut by_shape: BTreeMap<Vec<&str>, Vec<(&Route, &Place)>> = BTreeMap::new();
     for &(route, place) in routes {
-        let shape = route
-            .url
-            .split('/')
-            .map(|segment| if segment.starts_with(':') { ":" } else { segment });
-        by_shape.entry(shape.collect()).or_default().push((route, place));
+        by_shape.entry(shape(&route.url)).or_default().push((route, place));
     }
     for rivals in by_shape.values().filter(|rivals| rivals.len() > 1) {
         for (route, place) in rivals {
@@ -204,4 +200,9 @@ fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
             notes.report(code, (*place).clone(), message);
         }
     }
+}
+
+/// A URL's segments, without the names of its parameters.
+pub(super) fn shape(url: &str) -> Vec<&str> {
+    url.split('/').map(|segment| if segment.starts_with(':') { ":" } else { segment }).collect()
 }

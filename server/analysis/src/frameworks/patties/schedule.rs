@@ -50,7 +50,7 @@ fn fault(schedule: &str) -> Option<String> {
     {
         return None;
     }
-    let fields: Vec<&str> = pattern.split_whitespace().collect();
+    let fields: Vec<&str> = pattern.split_ascii_whitespace().collect();
     if fields.len() != 5 {
         return Some(format!(
             "it has {} field{}",
@@ -67,6 +67,12 @@ fn fault(schedule: &str) -> Option<String> {
     };
     if let Some(field) = fields.iter().find(|field| !field.split([',', '-', '/']).all(is_plain)) {
         return Some(format!("Bun does not understand `{field}`"));
+    }
+    let ends_on_sunday = |range: &&str| {
+        range.contains("-sun") && !range.starts_with(['0']) && !range.starts_with("sun")
+    };
+    if let Some(range) = fields[4].split(',').find(ends_on_sunday) {
+        return Some(format!("`{range}` runs backwards, since `sun` is 0 (and 7 is Sunday too)"));
     }
     let parser = CronParser::builder()
         .seconds(Seconds::Disallowed)

@@ -7,7 +7,7 @@ use agentsmap_protocol::{Agent, Code, Job, Method, Route, RouteKind, Section, To
 use agentsmap_syntax::ExprKind;
 
 use super::definitions::{Definition, List};
-use super::{no_default_export, report_duplicates, scan, schedule};
+use super::{no_default_export, report_duplicates, routes, scan, schedule};
 use crate::code::lookup::{Lookup, Meaning};
 use crate::database::Db;
 use crate::evaluation::Status;
@@ -125,7 +125,24 @@ fn agent(db: &dyn Db, root: File, file: File) -> Item<AgentFacts> {
         tools: definition.list("tools", &["tools"]),
         triggers: definition.list("triggers", &["triggers"]),
     };
-    finish(&lookup, &definition, Section::Agents, facts, Vec::new())
+    let not_text = |(key, code, example): (&str, Code, &str)| {
+        let entries = definition.evaluated(key).known()?.as_array()?;
+        let message = format!(
+            "An entry of `{key}` is not a string. Write it as in `{key}: [\"{example}\"]`."
+        );
+        entries
+            .contains(&false.into())
+            .then(|| Finding::new(code, definition.place(&[key]), message))
+    };
+    let lists =
+        [("tools", Code::UnknownTool, "find_order"), ("triggers", Code::BadTrigger, "POST /ask")];
+    finish(
+        &lookup,
+        &definition,
+        Section::Agents,
+        facts,
+        lists.into_iter().filter_map(not_text).collect(),
+    )
 }
 
 #[salsa::tracked]
@@ -183,7 +200,7 @@ fn finish<T>(
                 .with(Some(Remedy::replace(misnomer, &name))),
         );
     }
-    findings.extend(definition.status.failure(db, file, Code::ModuleFailed));
+    findings.extend(definition.status.failure(db, file, Code::ModuleFailed, "failed to load"));
     // If Bun ran it, then what we could not parse is a gap in the grammar.
     let ran = definition.status.value().is_some();
     findings.extend(
@@ -274,6 +291,16 @@ fn trigger_routes(
                 methods.into_iter().chain([method]).collect::<BTreeSet<_>>().into_iter().collect()
             });
         } else {
+            let is_twin = |route: &&Route| {
+                route.url != url && routes::shape(&route.url) == routes::shape(url)
+            };
+            if let Some(twin) = file_routes.iter().chain(&routes).find(is_twin) {
+                let message = format!(
+                    "`{}` in {} matches the same requests, so only one of the two is served. Give this another path.",
+                    twin.url, twin.file
+                );
+                notes.report(Code::ShadowedTrigger, entry.place.clone(), message);
+            }
             notes.define(Section::Routes, url, entry.place.clone());
             let file = project::relative(db, agent.place.file).clone();
             routes.push(Route {
