@@ -4,6 +4,7 @@ mod diagnostic;
 pub mod evaluation;
 mod inventory;
 mod item;
+pub mod lsp;
 mod output;
 mod path;
 mod settings;

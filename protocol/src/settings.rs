@@ -8,6 +8,7 @@ use crate::{Code, Section, Severity};
 /// The contents of `.agents-md.json`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schemars(extend("additionalProperties" = false, "allowComments" = true, "allowTrailingCommas" = true))]
 pub struct Settings {
     /// The files that get the block, relative to the app. They must be inside the project.
     pub targets: Option<Vec<String>>,

@@ -1,7 +1,30 @@
 //! Files that are made from the types. `UPDATE_EXPECT=1 cargo test -p agentsmap-protocol` rewrites them.
 
-use agentsmap_protocol::Code;
+use agentsmap_protocol::{Code, Inventory, Settings, WatchEvent, lsp};
 use expect_test::expect_file;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+fn check(name: &str, schema: &Value) {
+    expect_file![format!("../schemas/{name}.schema.json")].assert_eq(&format!("{schema:#}\n"));
+}
+
+#[test]
+fn the_schemas_are_current() {
+    let printed = || SchemaSettings::draft07().for_serialize();
+    check("inventory", &schema::<Inventory>(printed()));
+    check("watch-event", &schema::<WatchEvent>(printed()));
+    check("lsp", &schema::<lsp::Protocol>(printed()));
+
+    let mut settings = schema::<Settings>(SchemaSettings::draft07());
+    settings["properties"]["$schema"] = json!({ "type": "string" });
+    check("agents-md", &settings);
+}
 
 #[test]
 fn the_reference_of_findings_is_current() {
