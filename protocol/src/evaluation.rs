@@ -15,7 +15,8 @@ pub struct Request {
 }
 
 /// Each task's [`Outcome::Value`] is an object. A key is absent where the module's value is missing
-/// or of the wrong type, and `null` where it is unknown because it depends on a stand-in.
+/// or of the wrong type, and `null` where it is unknown because it depends on a stand-in, an unset
+/// variable, a secret, the clock or the machine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Task {
@@ -24,7 +25,8 @@ pub enum Task {
     /// [{ url, methods, site }], middleware: [{ name, site }], error }`, where `site` is the
     /// [`Site`] of the call, and `error` says why its `setup` failed.
     Config,
-    /// `{ name, model, tools, triggers }`; a list holds strings, or `null` for an unknown one.
+    /// `{ name, model, tools, triggers }`; an entry of a list is a string, `null` if it is
+    /// unknown, or `false` if it is known not to be a string.
     Agent,
     /// `{ name, description, input }`, with `input` as JSON Schema.
     Tool,

@@ -1,7 +1,6 @@
 // Compares two runs under different made-up conditions. What differs is not a fact.
 
 import { isRecord } from "./facts.ts";
-import { hasStandIn } from "./stand-ins.ts";
 import type { Facts } from "./wire.ts";
 
 const SCHEMA_MAPS = ["properties", "patternProperties", "$defs"];
@@ -10,11 +9,27 @@ const SCHEMAS = ["items", "additionalProperties", "propertyNames", "not"];
 
 type Same = (one: unknown, other: unknown) => boolean;
 
-export function agreedFacts(one: Facts, other: Facts, usedStandIns: boolean): Facts {
-  const same: Same = (a, b) => Bun.deepEquals(a, b) && !(usedStandIns && hasStandIn(a));
+type IsTainted = (text: string) => boolean;
+
+/** Makes unknown each fact that holds a tainted text. */
+export function withoutTexts(facts: Facts, isTainted: IsTainted): Facts {
+  return holds(facts, isTainted) ? agreedFacts(facts, facts, isTainted) : facts;
+}
+
+export function agreedFacts(one: Facts, other: Facts, isTainted: IsTainted): Facts {
+  const same: Same = (a, b) => Bun.deepEquals(a, b) && !holds(a, isTainted);
   const facts = agreed(one, other, same) as Facts;
   if (isRecord(one.input)) facts.input = agreedSchema(one.input, other.input, same);
   return facts;
+}
+
+function holds(value: unknown, isTainted: IsTainted): boolean {
+  if (Array.isArray(value)) return value.some((item) => holds(item, isTainted));
+  if (isRecord(value)) {
+    const isName = (key: string) => isRecord(value[key]) && isTainted(key);
+    return Object.keys(value).some((key) => isName(key) || holds(value[key], isTainted));
+  }
+  return (typeof value === "string" || typeof value === "number") && isTainted(String(value));
 }
 
 function agreed(one: unknown, other: unknown, same: Same): unknown {

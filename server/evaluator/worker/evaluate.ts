@@ -1,17 +1,24 @@
 // Answers one request, with as many runs of its module as it takes to trust the facts.
 
-import { agreedFacts } from "./agreement.ts";
+import { agreedFacts, withoutTexts } from "./agreement.ts";
 import { isRecord } from "./facts.ts";
+import { atFaceValue, withoutHoles } from "./holes.ts";
 import { type Job, type Run, run } from "./run.ts";
-import { advice, findStandIns, hasStandIn, standInValues, withoutStandIns } from "./stand-ins.ts";
+import { hasSecret } from "./secrets.ts";
+import { advice, findStandIns, hasStandIn, StandIns, withoutStandIns } from "./stand-ins.ts";
+import { hasPackageReadAny } from "./variables.ts";
 import type { Facts, Outcome } from "./wire.ts";
 
 const KIB = 1024;
 /** The pool's JSON parser stops at 128. */
 const DEPTH_LIMIT = 100;
+/** How often a run is repeated with stand-ins that suit a validator better. */
+const FIT_LIMIT = 5;
+/** How many values of an enum are tried. */
+const TURN_LIMIT = 16;
 
-/** With `varied`, those names get their other value and the clock is shifted. */
-type RunWith = (names: string[], varied?: string[]) => Promise<Run>;
+/** With `varied`, those names get their value number `turn`, and clock and machine are shifted. */
+type RunWith = (names: string[], varied?: string[], turn?: number) => Promise<Run>;
 
 export interface Verdict {
   outcome: Outcome;
@@ -24,15 +31,23 @@ let gaveStandIns = false;
 
 export async function evaluate(job: Job, announce: () => void): Promise<Verdict> {
   const mayInherit = gaveStandIns;
-  const runWith: RunWith = (names, varied) => {
-    announce();
+  const standIns = new StandIns();
+  const runWith: RunWith = async (names, varied, turn) => {
     gaveStandIns ||= names.length > 0;
-    return run(job, { standIns: standInValues(names, varied ?? []), shiftClock: !!varied });
+    for (let fit = 0; ; fit++) {
+      announce();
+      const values = standIns.values(names, varied, turn);
+      const result = await run(job, { standIns: values, shifted: !!varied });
+      if (!result.trouble || fit === FIT_LIMIT) return result;
+      standIns.learn(result);
+      if (Bun.deepEquals(values, standIns.values(names, varied, turn))) return result;
+    }
   };
 
   const plain = await runWith([]);
   const { names, last } = await findStandIns(plain, runWith);
-  const explain = (cause: string) => withoutStandIns(cause, names) + advice(last, names);
+  const given = standIns.values(names);
+  const explain = (cause: string) => withoutStandIns(cause, given) + advice(last, names);
   let doubtful = last.trouble !== null && !last.trouble.beforeRunning;
   doubtful ||= mayInherit && hasStandIn(plain.facts);
 
@@ -46,34 +61,61 @@ export async function evaluate(job: Job, announce: () => void): Promise<Verdict>
   if (excess) return { outcome: { tooLarge: excess }, doubtful };
 
   // What a hook writes is the plugin's own business, even if it is the time.
-  const volatile = job.request.task !== "hooks" && (last.readClock || job.graph.may("beRandom"));
+  const isHook = job.request.task === "hooks";
+  const volatile =
+    !isHook && (last.readClock || last.machine.length > 0 || job.graph.may("beRandom"));
   const errors = pluginsOf(facts).map((plugin) => plugin.error);
-  if (names.length > 0 || volatile) {
-    const other = await variedFacts(names, runWith);
+  const turns = Math.max(
+    volatile ? 2 : 0,
+    ...names.map((name) => Math.max(2, standIns.choices(name).length)),
+  );
+  for (let turn = 1; turn < Math.min(turns, TURN_LIMIT); turn++) {
+    const { other, varied } = await variedFacts(names, turn, runWith);
     doubtful ||= !other;
-    facts = agreedFacts(facts, other ?? facts, names.length > 0);
+    // What could not be varied can still be recognised.
+    const fixed = names.filter((name) => !varied.includes(name)).map((name) => given[name] ?? "");
+    if (!other && !isHook) fixed.push(...last.machine);
+    const isMadeUp = (text: string) =>
+      (names.length > 0 && hasStandIn(text)) ||
+      fixed.some((value) => (value.length > 3 ? text.includes(value) : text === value));
+    facts = agreedFacts(facts, other ?? facts, isMadeUp);
   }
+  // Only a plugin's setup needed the stand-ins, so the rest is known without them.
+  if (plain.facts && names.length > 0) {
+    facts = facts.plugins === undefined ? facts : { ...plain.facts, plugins: facts.plugins };
+  }
+
+  if (!isHook) {
+    const readUnset = last.unset.length > 0 || names.length > 0 || job.graph.may("copyVariables");
+    const cautious = withoutHoles(facts, job.graph);
+    facts = readUnset ? cautious : atFaceValue(facts);
+    // A package reads its variables only for the first module that loads it.
+    doubtful ||= hasPackageReadAny() && !Bun.deepEquals(facts, cautious);
+  }
+  facts = withoutTexts(facts, (text) => hasSecret(text, job.request.markdown ?? ""));
   for (const [index, plugin] of pluginsOf(facts).entries()) {
     const error = errors[index];
     plugin.error = typeof error === "string" ? explain(error) : null;
   }
-  // Only a plugin's setup needed the stand-ins, so the rest is known without them.
-  if (plain.facts && names.length > 0) facts = { ...plain.facts, plugins: facts.plugins };
   return { outcome: { value: facts }, doubtful };
 }
 
 /** If a validator turns one of the other values down, the rest must still be varied. */
-async function variedFacts(names: string[], runWith: RunWith): Promise<Facts | undefined> {
-  let { facts } = await runWith(names, names);
-  if (facts || names.length < 2) return facts;
+async function variedFacts(
+  names: string[],
+  turn: number,
+  runWith: RunWith,
+): Promise<{ other?: Facts; varied: string[] }> {
+  let other = (await runWith(names, names, turn)).facts;
+  if (other || names.length < 2) return { other, varied: other ? names : [] };
   const varied: string[] = [];
   for (const name of names) {
-    const tried = await runWith(names, [...varied, name]);
+    const tried = await runWith(names, [...varied, name], turn);
     if (!tried.facts) continue;
     varied.push(name);
-    facts = tried.facts;
+    other = tried.facts;
   }
-  return facts;
+  return { other, varied };
 }
 
 function pluginsOf(facts: Facts): Facts[] {

@@ -1,6 +1,8 @@
 // Turns whatever was thrown into one line and a place.
 
+import { type Issue, inWords, issuesOf } from "./issues.ts";
 import { isProjectFile, withoutAbsolutePaths } from "./paths.ts";
+import { withoutSecrets } from "./secrets.ts";
 import type { Site } from "./wire.ts";
 
 const { readFileSync } = process.getBuiltinModule("node:fs");
@@ -12,6 +14,8 @@ export interface Failure {
   site: Site | null;
   /** The whole message and its place. Two failures with the same text are the same. */
   text: string;
+  /** The names in the paths of a ZodError. */
+  paths: string[];
   /** A syntax error or a missing import, which no variable and no other module can cause. */
   beforeRunning: boolean;
 }
@@ -23,7 +27,7 @@ export function describe(thrown: unknown): Failure {
   const outer = firstOf(thrown);
   const error = outer instanceof Refusal && "cause" in outer ? firstOf(outer.cause) : outer;
   const whole = error === outer ? messageOf(error) : `${messageOf(outer)}: ${messageOf(error)}`;
-  const line = withoutAbsolutePaths(whole.slice(0, 10 * CAUSE_LIMIT))
+  const line = withoutAbsolutePaths(withoutSecrets(whole).slice(0, 10 * CAUSE_LIMIT))
     .replace(/\s+/g, " ")
     .trim();
   const site = sitesOf(error).find(({ file }) => isProjectFile(file)) ?? null;
@@ -31,8 +35,14 @@ export function describe(thrown: unknown): Failure {
     cause: line.length > CAUSE_LIMIT ? `${line.slice(0, CAUSE_LIMIT)}…` : line,
     site,
     text: `${whole}\n${site?.file}:${site?.line}`,
+    paths: issuesOf(error).flatMap(({ path = [] }) => path.map(String)),
     beforeRunning: error instanceof BuildMessage || error instanceof ResolveMessage,
   };
+}
+
+/** Those of a ZodError, or of one that is the cause of another error. */
+export function thrownIssues(thrown: unknown): Issue[] {
+  return [thrown, thrown instanceof Error && thrown.cause].flatMap(issuesOf);
 }
 
 export function blamedFiles(thrown: unknown): string[] {
@@ -65,6 +75,7 @@ function messageOf(error: unknown): string {
     if (error instanceof BuildMessage) return `syntax error: ${error.message}`;
     // Bun's own words for this change between versions.
     if (error instanceof ResolveMessage) return `cannot find the module "${error.specifier}"`;
+    if (issuesOf(error).length > 0) return `ZodError: ${inWords(issuesOf(error))}`;
     if (error instanceof Error) return [error.name, error.message].filter(Boolean).join(": ");
     return `it threw ${typeof error === "string" ? `"${error}"` : Bun.inspect(error, { depth: 1 })}`;
   } catch {

@@ -27,7 +27,8 @@ const LOADERS: Record<string, Bun.JavaScriptLoader> = {
 /** What a file's text shows that it might do. A false alarm costs only time. */
 const HABITS = {
   await: /\bawait\b/,
-  beRandom: /[rR]andom|["']uuid|nanoid|cuid2|["']ulid|performance\.|hrtime|process\.pid/,
+  beRandom: /[rR]andom|["']uuid|nanoid|cuid2|["']ulid|performance\.|hrtime/,
+  copyVariables: /\.\.\.\s*[\w.]+\.env\b|[(,]\s*(?:process|Bun|import\.meta)\.env\s*[,)]/,
   patchBuiltIns: /[pP]rototype|__proto__|\b(?:Object|Error|Date|JSON|Math)\b(?!(?:\.\w+)?\()/,
 };
 type Habit = keyof typeof HABITS;

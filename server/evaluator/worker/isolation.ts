@@ -2,6 +2,7 @@
 
 import { watchClock } from "./clock.ts";
 import { Refusal } from "./failure.ts";
+import { watchMachine } from "./machine.ts";
 import { root } from "./paths.ts";
 import { restoreVariables, watchVariables } from "./variables.ts";
 
@@ -48,6 +49,7 @@ export function isolate(): void {
   }
   watchVariables();
   watchClock();
+  watchMachine();
   const prototypes = [Object, Array, String, Number, BigInt, Date].map((type) => type.prototype);
   builtIns = [...prototypes, Object, Error, Date, JSON, Math].map((shared) => new Snapshot(shared));
   globals = [new Snapshot(globalThis, GLOBALS)];

@@ -3,10 +3,12 @@
 import { setClock, wasClockRead } from "./clock.ts";
 import { configFacts, hookFacts } from "./config.ts";
 import { isRecord, moduleFacts } from "./facts.ts";
-import { describe, type Failure } from "./failure.ts";
+import { describe, type Failure, thrownIssues } from "./failure.ts";
 import type { Graph } from "./graph.ts";
 import { markDirty, restore, untilExit } from "./isolation.ts";
-import { isReadByPackage, setStandIns, unsetReads } from "./variables.ts";
+import { machineReads, setMachine } from "./machine.ts";
+import type { Demand } from "./shapes.ts";
+import { demandsMade, isReadByPackage, noteIssue, setStandIns, unsetReads } from "./variables.ts";
 import type { Facts, Order, Request } from "./wire.ts";
 
 export interface Job extends Omit<Order, "requests"> {
@@ -18,7 +20,8 @@ export interface Job extends Omit<Order, "requests"> {
 
 export interface Conditions {
   standIns: Record<string, string>;
-  shiftClock: boolean;
+  /** The clock and the machine seem to be others. */
+  shifted: boolean;
 }
 
 export interface Run {
@@ -29,7 +32,11 @@ export interface Run {
   trouble: Failure | null;
   /** Variables that were read and not set, in order. */
   unset: string[];
+  /** What validators asked of the stand-ins. */
+  demands: [name: string, demand: Demand][];
   readClock: boolean;
+  /** What it read of the machine. */
+  machine: string[];
 }
 
 export interface ThreadInput {
@@ -54,10 +61,11 @@ export async function run(job: Job, conditions: Conditions): Promise<Run> {
 }
 
 export async function runHere(job: Job, conditions: Conditions): Promise<Run> {
-  const result: Run = { trouble: null, unset: [], readClock: false };
+  const result: Run = { trouble: null, unset: [], demands: [], readClock: false, machine: [] };
   const setupFailures: Failure[] = [];
   setStandIns(conditions.standIns);
-  setClock(conditions.shiftClock);
+  setClock(conditions.shifted);
+  setMachine(conditions.shifted);
   try {
     const exported = await untilExit(() => defaultExport(job));
     const { task, markdown } = job.request;
@@ -68,11 +76,15 @@ export async function runHere(job: Job, conditions: Conditions): Promise<Run> {
   } catch (error) {
     result.failure = describe(error);
     result.trouble = result.failure;
+    for (const issue of thrownIssues(error)) noteIssue(issue);
     job.graph.addFailure(error);
   }
   result.unset = unsetReads();
   result.readClock = wasClockRead();
+  result.demands = demandsMade();
+  result.machine = machineReads();
   setClock(false);
+  setMachine(false);
   const loadedPackage = job.graph.unload();
   restore(
     (name) => loadedPackage && !job.graph.mentions(name),

@@ -10,14 +10,20 @@ type JsonSchema = Record<string, unknown>;
 /** As much of Zod 4 as is used here. */
 interface Schema {
   _zod?: {
-    def: { type: string; defaultValue?: unknown; shape?: Record<string, Schema> };
+    def: { type: string; defaultValue?: unknown; entries?: object; shape?: Record<string, Schema> };
     optin?: string;
   };
   "~standard"?: { jsonSchema?: { input(options: object): JsonSchema } };
 }
 
+interface SchemaNode {
+  zodSchema: Schema;
+  jsonSchema: JsonSchema;
+}
+
+const BOUND = /^((exclusiveM|m)(in|ax)(imum|Length|Items)|multipleOf)$/;
 const TARGET = "draft-2020-12";
-const OPTIONS = { unrepresentable: "any", override: dropUnstableDefault };
+const OPTIONS = { unrepresentable: "any", override };
 
 /** `null` for Zod 3, and for what is no schema. */
 export function inputSchema(input: unknown, file: string): JsonSchema | null {
@@ -77,21 +83,33 @@ function fieldByField(schema: Schema, file: string, depth = 0): JsonSchema | nul
   }
 }
 
-/** A default that is made anew for each call, or that is a path in this checkout. */
-function dropUnstableDefault(node: { zodSchema: Schema; jsonSchema: JsonSchema }): void {
+function override(node: SchemaNode): void {
+  dropUnstableDefault(node);
+  if (hasBlank(node.zodSchema._zod?.def.entries ?? {})) delete node.jsonSchema.enum;
+}
+
+/** JSON would turn it into `null`. */
+function hasBlank(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || !value) return value === undefined || Number.isNaN(value);
+  return depth < 8 && Object.values(value).some((inner) => hasBlank(inner, depth + 1));
+}
+
+/** A default that is made anew for each call, is a path in this checkout, or is no number. */
+function dropUnstableDefault(node: SchemaNode): void {
   const definition = node.zodSchema._zod?.def;
   if (!definition || !("defaultValue" in definition)) return;
   const value = definition.defaultValue;
   const local = typeof value === "string" && value.startsWith(root);
-  if (!local && Bun.deepEquals(value, definition.defaultValue)) return;
+  if (!local && !hasBlank(value) && Bun.deepEquals(value, definition.defaultValue)) return;
   delete node.jsonSchema.default;
   delete node.jsonSchema._prefault;
 }
 
-/** Zod gives every integer the bounds of a safe one. */
+/** Zod gives every integer the bounds of a safe one. A bound that is NaN says nothing. */
 function withoutNoise(key: string, value: unknown): unknown {
   const implied =
     (key === "minimum" && value === Number.MIN_SAFE_INTEGER) ||
     (key === "maximum" && value === Number.MAX_SAFE_INTEGER);
-  return implied ? undefined : value;
+  const blank = (value === null || Number.isNaN(value)) && BOUND.test(key);
+  return implied || blank ? undefined : value;
 }

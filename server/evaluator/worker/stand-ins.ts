@@ -2,6 +2,7 @@
 // one, since a stand-in hides the default in `env.MODEL ?? "default"`.
 
 import type { Run } from "./run.ts";
+import { both, type Demand, shapes } from "./shapes.ts";
 import { isSet } from "./variables.ts";
 
 type RunWith = (names: string[]) => Promise<Run>;
@@ -36,21 +37,37 @@ export async function findStandIns(
   return { names, last };
 }
 
-/** A varied value differs in text and in length, so that what is derived from them differs too. */
-export function standInValues(names: string[], varied: string[]): Record<string, string> {
-  return Object.fromEntries(
-    names.map((name) => [name, shapes(name)[varied.includes(name) ? 1 : 0]]),
-  );
+/** The values for one module, which come to suit its validators. */
+export class StandIns {
+  readonly #demands = new Map<string, Demand>();
+
+  choices(name: string): string[] {
+    return shapes(name, this.#demands.get(name));
+  }
+
+  /** The `varied` names get their value number `turn`, or their last. The rest get their first. */
+  values(names: string[], varied: string[] = [], turn = 1): Record<string, string> {
+    const value = (name: string) => {
+      const choices = this.choices(name);
+      return choices[varied.includes(name) ? Math.min(turn, choices.length - 1) : 0] ?? "";
+    };
+    return Object.fromEntries(names.map((name) => [name, value(name)]));
+  }
+
+  learn({ demands }: Run): void {
+    for (const [name, demand] of demands) {
+      this.#demands.set(name, both(this.#demands.get(name) ?? {}, demand));
+    }
+  }
 }
 
 export function hasStandIn(value: unknown): boolean {
   return MARK.test(JSON.stringify(value) ?? "");
 }
 
-export function withoutStandIns(message: string, names: string[]): string {
-  if (names.length === 0) return message;
-  const whole = names.reduce((text, name) => {
-    const [value] = shapes(name);
+export function withoutStandIns(message: string, values: Record<string, string>): string {
+  if (Object.keys(values).length === 0) return message;
+  const whole = Object.entries(values).reduce((text, [name, value]) => {
     return hasStandIn(value) ? text.replaceAll(value, `<${name}>`) : text;
   }, message);
   // Such as the host of a URL.
@@ -73,8 +90,11 @@ function namedIn(run: Run): string[] {
   const words = wordsOf(run);
   const read = run.unset.filter((name) => words.includes(name));
   if (read.length > 0) return read;
-  const likely = (word: string) => word.includes("_") || run.trouble?.text.includes(`"${word}"`);
-  return words.filter((word) => /^[A-Z][A-Z\d_]+$/.test(word) && likely(word) && !isSet(word));
+  const likely = (word: string) =>
+    word.includes("_") ||
+    run.trouble?.paths.includes(word) ||
+    run.trouble?.text.includes(`"${word}"`);
+  return words.filter((word) => /^[A-Z][A-Z\d_]*$/.test(word) && likely(word) && !isSet(word));
 }
 
 function wordsOf(run: Run): string[] {
@@ -100,27 +120,4 @@ async function search(failed: Run, given: string[], runWith: RunWith): Promise<s
     if (rest.length > 0 && (await outcome(rest)) === best) needed = rest;
   }
   return needed;
-}
-
-function shapes(name: string): [string, string] {
-  const has = (words: string) => new RegExp(`(^|_)(${words})(_|$)`, "i").test(name);
-  const slug = name.toLowerCase().replaceAll("_", "-");
-  // The domain `.invalid` never resolves.
-  const hosts = [`agentsmap-stand-in.${slug}.invalid`, `x.agentsmap-other.${slug}-2.invalid`];
-  if (name === "NODE_ENV") return ["production", "development"];
-  if (has("URL|URI|DSN|ENDPOINT|ORIGIN")) {
-    const database = has("DATABASE|DB|POSTGRES|PG") ? "postgres" : "https";
-    const scheme = has("REDIS") ? "redis" : has("MONGO|MONGODB") ? "mongodb" : database;
-    return [`${scheme}://${hosts[0]}`, `${scheme}://${hosts[1]}:37337/agentsmap-other`];
-  }
-  if (has("HOST|HOSTNAME|DOMAIN")) return [`${hosts[0]}`, `${hosts[1]}`];
-  if (has("EMAIL")) return [`a@${hosts[0]}`, `bb@${hosts[1]}`];
-  if (has("PORT|COUNT|LIMIT|MAX|MIN|SIZE|TIMEOUT|TTL|MS|SECONDS|RETRIES"))
-    return ["48151", "37337"];
-  if (has("ENABLE|ENABLED|DISABLE|DISABLED")) return ["true", "false"];
-  // Long enough for the usual rule about secrets.
-  return [
-    `agentsmap-stand-in-${slug}-0123456789abcdef`,
-    `x_agentsmap_other_${slug}_fedcba987654321000`,
-  ];
 }

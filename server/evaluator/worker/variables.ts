@@ -1,7 +1,10 @@
 // The environment that modules see, and which of its names they ask for.
 
 import { frames } from "./failure.ts";
+import { type Issue, watchIssues } from "./issues.ts";
 import { isProjectFile } from "./paths.ts";
+import { noteSecrets } from "./secrets.ts";
+import { type Demand, demandOf } from "./shapes.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -9,11 +12,16 @@ const real = process.env;
 const unset = new Set<string>();
 const readByPackages = new Set<string>();
 let standIns: Record<string, string> = {};
+let lastStandIn: string | undefined;
+let demands: [name: string, demand: Demand][] = [];
 let baseline: Record<string, string | undefined> = {};
 
 const watched = new Proxy(real, {
   get(target, name) {
-    if (typeof name === "string" && Object.hasOwn(standIns, name)) noteReader(name);
+    if (typeof name === "string" && Object.hasOwn(standIns, name)) {
+      lastStandIn = name;
+      noteReader(name);
+    }
     return Reflect.get(target, name);
   },
   set: (target, name, value) => Reflect.set(target, name, value),
@@ -35,11 +43,13 @@ export function watchVariables(): void {
   });
   Object.setPrototypeOf(real, missing);
   hideEnvFiles();
+  watchIssues(noteIssue);
 }
 
 export function giveVariables(variables: Record<string, string>): void {
   Object.assign(real, variables, { AGENTSMAP_WORKER: "1" });
   baseline = { ...real };
+  noteSecrets(variables);
 }
 
 /** Begins a run. */
@@ -47,6 +57,8 @@ export function setStandIns(values: Record<string, string>): void {
   standIns = values;
   Object.assign(real, values);
   unset.clear();
+  lastStandIn = undefined;
+  demands = [];
 }
 
 /** Ends a run, and says which variables it changed. */
@@ -64,6 +76,26 @@ export function restoreVariables(): string[] {
 
 export function unsetReads(): string[] {
   return [...unset];
+}
+
+/** An issue is about the stand-in that it names, else the one that it holds, else the last read. */
+export function noteIssue(issue: Issue): void {
+  if ("input" in issue && issue.input === undefined) return;
+  const names = Object.keys(standIns);
+  const key = String(issue.path?.at(-1) ?? "");
+  const name =
+    names.find((name) => name === key) ??
+    names.find((name) => standIns[name] === issue.input) ??
+    (key === "" && typeof issue.input !== "string" ? lastStandIn : undefined);
+  if (name) demands.push([name, demandOf(issue)]);
+}
+
+export function demandsMade(): [name: string, demand: Demand][] {
+  return demands;
+}
+
+export function hasPackageReadAny(): boolean {
+  return readByPackages.size > 0;
 }
 
 export function isSet(name: string): boolean {

@@ -131,7 +131,7 @@ fn odd_exports_leave_keys_out() {
          //- old.cjs
          module.exports = { name: 'old' };",
     );
-    let odd = json!({ "model": "a\u{fffd}\\ud800", "tools": ["a", null] });
+    let odd = json!({ "model": "a\u{fffd}\\ud800", "tools": ["a", false] });
     assert_eq!(
         project.outcomes(Task::Agent, &["odd.ts", "none.ts", "old.cjs"]),
         [Outcome::Value(odd), Outcome::NoDefaultExport, named("old")]

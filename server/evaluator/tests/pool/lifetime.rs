@@ -7,8 +7,8 @@ use crate::project::{Project, eventually, named};
 /// A stand-in for Zod that tells when a spare has loaded it, and with which contents.
 fn install_zod(project: &Project, version: &str) {
     let source = format!(
-        "export const version = '{version}';
-         require('fs').writeFileSync('warm-{version}', String(process.pid));"
+        "export const version = '{version}', pid = String(process.pid);
+         require('fs').writeFileSync('warm-{version}', pid);"
     );
     project.write("node_modules/zod/index.js", &source);
 }
@@ -19,7 +19,8 @@ fn wait_for(project: &Project, name: &str) -> String {
 
 #[test]
 fn a_spare_is_used_once_and_replaced() {
-    let project = Project::new("//- a.ts\nexport default { name: String(process.pid) };");
+    let project =
+        Project::new("//- a.ts\nimport { pid } from 'zod'; export default { name: pid };");
     install_zod(&project, "1");
     project.pool.keep_warm(&project.environment);
     let mut seen = Vec::new();

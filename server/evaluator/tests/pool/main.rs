@@ -7,4 +7,5 @@ mod lifetime;
 mod loaded;
 mod project;
 mod schemas;
+mod unknowns;
 mod variables;

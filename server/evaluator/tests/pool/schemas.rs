@@ -43,6 +43,11 @@ fn unstable_defaults_are_left_out() {
         "crypto.randomUUID()",
         "((n) => () => n++)(0)",
         "process.cwd()",
+        "process.pid",
+        "require('os').homedir() + '/x'",
+        "require('os').hostname()",
+        "require('os').userInfo().uid",
+        "Number(process.env.N)",
     ] {
         let fields =
             format!("default: z.any().default({default}).describe('d'), b: z.any().default(1)");

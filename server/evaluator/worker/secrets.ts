@@ -1,0 +1,34 @@
+// Given values that look secret. They may reach neither a fact nor a cause.
+
+const SECRET_NAME =
+  /(KEYS?|SECRETS?|TOKEN|PASS(WORD|WD|PHRASE)?S?|PWD|CREDENTIALS?|SALT|PEPPER|DSN)(_|\d|$)|(AUTH|PRIVATE)$/i;
+const URL_PASSWORD = /:\/\/[^/:@]*:([^/@]+)@/;
+/** A shorter value would match by chance. */
+const SHORTEST = 6;
+
+let secrets: [name: string, form: string][] = [];
+
+export function noteSecrets(variables: Record<string, string>): void {
+  secrets = Object.entries(variables).flatMap(([name, value]) => {
+    const parts = [SECRET_NAME.test(name) ? value.trim() : "", URL_PASSWORD.exec(value)?.[1] ?? ""];
+    const long = parts.filter((part) => part.length >= SHORTEST);
+    return long.flatMap(forms).map((form): [string, string] => [name, form]);
+  });
+  // One may contain another.
+  secrets.sort(([, a], [, b]) => b.length - a.length);
+}
+
+/** What `known` already holds is no secret. */
+export function hasSecret(text: string, known = ""): boolean {
+  return secrets.some(([, form]) => text.includes(form) && !known.includes(form));
+}
+
+export function withoutSecrets(message: string): string {
+  return secrets.reduce((text, [name, form]) => text.replaceAll(form, `<${name}>`), message);
+}
+
+function forms(value: string): string[] {
+  const base64 = Buffer.from(value).toString("base64").replace(/=+$/, "");
+  const escaped = [JSON.stringify(value).slice(1, -1), encodeURIComponent(value), base64];
+  return [...new Set([value, value.toUpperCase(), value.toLowerCase(), ...escaped])];
+}
