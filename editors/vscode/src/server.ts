@@ -1,0 +1,68 @@
+// Starts and stops the language server, and carries its custom messages.
+
+import { EventEmitter, type OutputChannel } from "vscode";
+import { LanguageClient, State } from "vscode-languageclient/node";
+import { findBinary } from "./binary.ts";
+import { clientOptions } from "./client-options.ts";
+import type { Protocol, Status } from "./protocol.generated.ts";
+
+type Listing = "agentsmap/outline" | "agentsmap/diff";
+
+/** No running server has this revision. */
+const STOPPED: Status = { projects: [], revision: -1 };
+
+export class Server {
+  readonly #status = new EventEmitter<Status>();
+  readonly onStatus = this.#status.event;
+  #client: LanguageClient | undefined;
+  #lastChange = Promise.resolve();
+
+  constructor(
+    private readonly extensionFolder: string,
+    private readonly log: OutputChannel,
+  ) {}
+
+  restart(): Promise<void> {
+    void this.stop();
+    return this.#inTurn(() => this.#start());
+  }
+
+  stop(): Promise<void> {
+    return this.#inTurn(async () => {
+      const client = this.#client;
+      this.#client = undefined;
+      if (client?.needsStop()) await client.dispose();
+    });
+  }
+
+  /** Asks about all projects. Without a server, there are none. */
+  async list<Method extends Listing>(method: Method): Promise<Protocol[Method]["result"]> {
+    if (!this.#client?.isRunning()) return [];
+    return this.#client.sendRequest<Protocol[Method]["result"]>(method, {});
+  }
+
+  async #start(): Promise<void> {
+    const command = await findBinary(this.extensionFolder, this.log);
+    if (!command) return;
+
+    // Not the workspace, the default: a relative `command` would then be a file of the project.
+    const program = { command, args: ["lsp"], options: { cwd: this.extensionFolder } };
+    const client = new LanguageClient("agentsmap", program, clientOptions(this.log));
+    client.onNotification("agentsmap/status" satisfies keyof Protocol, (status: Status) =>
+      this.#status.fire(status),
+    );
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) this.#status.fire(STOPPED);
+    });
+    this.#client = client;
+    await client.start();
+  }
+
+  /** Two clients at once would both register the server's commands. */
+  #inTurn(change: () => Promise<void>): Promise<void> {
+    this.#lastChange = this.#lastChange.then(change).catch((error) => {
+      this.log.appendLine(String(error));
+    });
+    return this.#lastChange;
+  }
+}

@@ -1,0 +1,76 @@
+// The status bar item: the state of the project that most needs attention.
+
+import { posix } from "node:path";
+import { StatusBarAlignment, ThemeColor, Uri, window, workspace } from "vscode";
+import type { ProjectStatus, State } from "./protocol.generated.ts";
+
+interface Look {
+  urgency: number;
+  icon: string;
+  suffix: string;
+  meaning: string;
+  background?: string;
+}
+
+const LOOKS: Record<State, Look> = {
+  current: { urgency: 0, icon: "check", suffix: "", meaning: "Up to date." },
+  untrusted: {
+    urgency: 1,
+    icon: "shield",
+    suffix: " untrusted",
+    meaning: "Not trusted: no code runs, and nothing is written.",
+  },
+  stale: {
+    urgency: 2,
+    icon: "warning",
+    suffix: " stale",
+    meaning: "Stale. Click to regenerate it.",
+    background: "statusBarItem.warningBackground",
+  },
+  working: { urgency: 3, icon: "sync~spin", suffix: "", meaning: "Running the app's modules." },
+  blocked: {
+    urgency: 4,
+    icon: "error",
+    suffix: " blocked",
+    meaning: "Cannot be written.",
+    background: "statusBarItem.errorBackground",
+  },
+};
+
+export class StatusBar {
+  readonly #item = window.createStatusBarItem("status", StatusBarAlignment.Left);
+
+  show(projects: ProjectStatus[]): void {
+    const [worst] = projects.toSorted((a, b) => LOOKS[b.state].urgency - LOOKS[a.state].urgency);
+    if (!worst) {
+      this.#item.hide();
+      return;
+    }
+    const { icon, suffix, background } = LOOKS[worst.state];
+    const file = worst.target ? posix.basename(Uri.parse(worst.target).path) : "AGENTS.md";
+    this.#item.name = "agentsmap";
+    this.#item.text = `$(${icon}) ${file}${suffix}`;
+    this.#item.tooltip = projects.map(describe).join("\n");
+    this.#item.backgroundColor = background ? new ThemeColor(background) : undefined;
+    this.#item.command = onClick(worst);
+    this.#item.show();
+  }
+
+  dispose(): void {
+    this.#item.dispose();
+  }
+}
+
+function describe({ uri, target, state, message }: ProjectStatus): string {
+  return `${workspace.asRelativePath(Uri.parse(target ?? uri))}: ${message ?? LOOKS[state].meaning}`;
+}
+
+function onClick({ uri, target, state }: ProjectStatus) {
+  if (state === "stale" || state === "untrusted") {
+    return { title: "Regenerate", command: "agentsmap.regenerate", arguments: [uri] };
+  }
+  if (state === "current" && target) {
+    return { title: "Open", command: "vscode.open", arguments: [Uri.parse(target)] };
+  }
+  return state === "blocked" ? "workbench.actions.view.problems" : "agentsmap.showLogs";
+}
