@@ -2,6 +2,9 @@
 
 mod cli;
 mod engine;
+mod lsp;
+mod process;
+mod signals;
 mod watch;
 mod workspace;
 mod writer;

@@ -9,7 +9,7 @@ use agentsmap_protocol::{App, Inventory, Settings};
 use salsa::Setter;
 
 use crate::inputs::{File, Store};
-use crate::manifest::Plan;
+use crate::manifest::{Output, Plan};
 use crate::{
     Evaluation, Host, Report, Wanted, code, evaluation, manifest, project, report, settings,
 };
@@ -54,6 +54,8 @@ pub(crate) struct Project {
     #[returns(deref)]
     pub root: PathBuf,
     pub mode: Mode,
+    /// While inputs hold unsaved text: the plan for the saved files.
+    pub saved_plan: Option<Arc<Plan>>,
 }
 
 impl Database {
@@ -69,7 +71,7 @@ impl Database {
         host: Arc<dyn Host>,
     ) -> Self {
         let db = Self { storage, store: Arc::new(Store::new(host)) };
-        let _singleton = Project::builder(root.to_path_buf(), mode)
+        let _singleton = Project::builder(root.to_path_buf(), mode, None)
             .root_durability(salsa::Durability::NEVER_CHANGE)
             .new(&db);
         db
@@ -86,6 +88,14 @@ impl Database {
     pub fn set_mode(&mut self, mode: Mode) {
         if *self.mode() != mode {
             Project::get(self).set_mode(self).to(mode);
+        }
+    }
+
+    /// Says that the host now gives unsaved text, or no longer does. Such text is analysed, but the
+    /// manifest is still compared with `plan`.
+    pub fn set_saved_plan(&mut self, plan: Option<Arc<Plan>>) {
+        if *Project::get(self).saved_plan(self) != plan {
+            Project::get(self).set_saved_plan(self).to(plan);
         }
     }
 
@@ -152,7 +162,32 @@ impl Database {
 
     /// What should be written.
     pub fn plan(&self) -> &Plan {
-        manifest::plan(self)
+        manifest::shown_plan(self)
+    }
+
+    /// The text of a file that `output` would change, and what it would become.
+    pub fn before_and_after(&self, output: &Output) -> Option<(&str, String)> {
+        let old = self.text(&output.path).unwrap_or_default();
+        let new = String::from_utf8(output.apply(old.as_bytes()).ok()?).ok()?;
+        (new != old).then_some((old, new))
+    }
+
+    /// Whether any target has a block already.
+    pub fn has_blocks(&self) -> bool {
+        let has_block = |output: &Output| {
+            manifest::has_markers(self, File::at(self, &output.path), output.markers)
+        };
+        self.plan().outputs.iter().any(has_block)
+    }
+
+    /// False if running modules could add to the manifest.
+    pub fn is_exact(&self) -> bool {
+        project::apps(self).iter().all(|app| project::model(self, *app).exact)
+    }
+
+    /// Whether the file is known to differ from what `output` would make of it.
+    pub fn is_stale(&self, output: &Output) -> bool {
+        manifest::drift::is_stale(self, output)
     }
 
     pub fn apps(&self) -> Vec<App> {

@@ -93,13 +93,17 @@ pub(crate) enum Status {
     Off,
     /// With the last value, if there was one.
     Pending(Option<Value>),
+    /// The last value, in an editor. The source may be newer, and unsaved.
+    Edited(Value),
     Fresh(Outcome),
 }
 
 impl Status {
     pub fn value(&self) -> Option<&Value> {
         match self {
-            Self::Fresh(Outcome::Value(value)) | Self::Pending(Some(value)) => Some(value),
+            Self::Fresh(Outcome::Value(value))
+            | Self::Pending(Some(value))
+            | Self::Edited(value) => Some(value),
             _ => None,
         }
     }
@@ -172,6 +176,9 @@ pub(crate) fn status(db: &dyn Db, root: File, file: File, task: Task) -> Status 
     };
     match &reply.outcome {
         outcome if *then == fingerprint(db, root, file, reply) => Status::Fresh(outcome.clone()),
+        Outcome::Value(last) if Project::get(db).saved_plan(db).is_some() => {
+            Status::Edited(last.clone())
+        }
         Outcome::Value(last) => Status::Pending(Some(last.clone())),
         _ => Status::Pending(None),
     }

@@ -7,6 +7,7 @@ mod database;
 mod env;
 mod evaluation;
 mod frameworks;
+pub mod ide;
 mod inputs;
 pub mod manifest;
 mod model;
@@ -22,7 +23,7 @@ pub use evaluation::{Evaluation, Wanted};
 pub use inputs::is_installed;
 pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Text};
 pub use project::find_root;
-pub use report::{Fix, Located, Report};
+pub use report::{Located, Report};
 
 /// A thread that runs queries needs this much stack for code that is nested up to the limits.
 pub const STACK_BYTES: usize = 64 << 20;

@@ -56,16 +56,17 @@ pub(crate) struct Finding {
     pub place: Place,
     /// Says what is wrong, then how to fix it.
     pub message: String,
-    pub remedy: Option<Remedy>,
+    pub remedies: Vec<Remedy>,
 }
 
 impl Finding {
     pub fn new(code: Code, place: Place, message: String) -> Self {
-        Self { code, place, message, remedy: None }
+        Self { code, place, message, remedies: Vec::new() }
     }
 
-    pub fn with(self, remedy: Option<Remedy>) -> Self {
-        Self { remedy, ..self }
+    pub fn with(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.remedies.extend(remedies);
+        self
     }
 }
 
@@ -76,6 +77,22 @@ pub(crate) enum Remedy {
     Replace {
         old: String,
         new: String,
+    },
+    /// Add `entry` to the array or object literal at `into`.
+    Insert {
+        title: String,
+        into: Place,
+        entry: String,
+    },
+    Append {
+        title: String,
+        file: File,
+        line: String,
+    },
+    /// Give a section of the app at `root` its own file.
+    MoveSection {
+        root: File,
+        section: Section,
     },
 }
 

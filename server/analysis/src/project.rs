@@ -63,6 +63,11 @@ fn framework_index(db: &dyn Db, folder: File) -> Option<usize> {
     FRAMEWORKS.iter().position(|framework| framework.detect(db, folder))
 }
 
+/// The innermost app that holds `file`.
+pub(crate) fn owner(db: &dyn Db, file: File) -> Option<AppId> {
+    apps(db).iter().rfind(|app| file.path(db).starts_with(app.root.path(db))).copied()
+}
+
 pub(crate) fn model(db: &dyn Db, app: AppId) -> &Model {
     app.framework().model(db, app.root)
 }

@@ -23,13 +23,7 @@ pub struct Located {
     pub path: PathBuf,
     /// Bytes of the file's decoded text.
     pub range: Range<usize>,
-    pub fix: Option<Fix>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Fix {
-    Regenerate,
-    Edit { title: String, path: PathBuf, range: Range<usize>, text: String },
+    pub(crate) remedies: Vec<Remedy>,
 }
 
 impl Report {
@@ -64,8 +58,8 @@ pub(crate) fn report(db: &dyn Db) -> Report {
 /// `None` if the rule is off.
 fn locate(db: &dyn Db, finding: &Finding) -> Option<Located> {
     let file = finding.place.file;
-    let owner = project::apps(db).iter().rfind(|app| file.path(db).starts_with(app.root.path(db)));
-    let folder = owner.map_or_else(|| File::at(db, project::root(db)), |app| app.root);
+    let folder =
+        project::owner(db, file).map_or_else(|| File::at(db, project::root(db)), |app| app.root);
     let severity = settings::settings(db, folder).severity(finding.code)?;
     let range = range(db, &finding.place);
     let ((line, column), (end_line, end_column)) =
@@ -80,28 +74,8 @@ fn locate(db: &dyn Db, finding: &Finding) -> Option<Located> {
         end_column,
         message: finding.message.clone(),
     };
-    let fix = finding.remedy.as_ref().and_then(|remedy| fix(db, file, &range, remedy));
-    Some(Located { diagnostic, path: file.path(db).to_path_buf(), range, fix })
-}
-
-fn fix(db: &dyn Db, file: File, range: &Range<usize>, remedy: &Remedy) -> Option<Fix> {
-    match remedy {
-        Remedy::Regenerate => Some(Fix::Regenerate),
-        Remedy::Replace { old, new } => {
-            let written = file.text(db)?.get(range.clone())?;
-            let quotes = usize::from(written.starts_with(['"', '\'', '`']));
-            let range = range.start + quotes..range.end - quotes;
-            // A name may come from a constant, or need escapes.
-            (written.get(quotes..written.len() - quotes)? == old
-                && !new.contains(['"', '\'', '`', '\\']))
-            .then(|| Fix::Edit {
-                title: format!("Change to `{new}`"),
-                path: file.path(db).to_path_buf(),
-                range,
-                text: new.clone(),
-            })
-        }
-    }
+    let remedies = finding.remedies.clone();
+    Some(Located { diagnostic, path: file.path(db).to_path_buf(), range, remedies })
 }
 
 /// Always within the text, and on the boundaries of characters.
@@ -125,7 +99,8 @@ pub(crate) fn line_range(db: &dyn Db, file: File, line: u32) -> Range<usize> {
     lines(db, file).get(line.saturating_sub(1) as usize).cloned().unwrap_or_default()
 }
 
-fn position(db: &dyn Db, file: File, offset: usize) -> (u32, u32) {
+/// A line and a column, from 1.
+pub(crate) fn position(db: &dyn Db, file: File, offset: usize) -> (u32, u32) {
     let lines = lines(db, file);
     let index = lines.partition_point(|line| line.start <= offset).saturating_sub(1);
     let before =

@@ -5,8 +5,8 @@ mod diff;
 mod findings;
 mod generate;
 mod inventory;
+mod lsp;
 mod project;
-mod signals;
 mod terminal;
 mod trust;
 mod watch;
@@ -37,6 +37,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Keep the manifest true on every save
     Watch(watch::Arguments),
+    /// Serve an editor over LSP, on stdio
+    Lsp(lsp::Arguments),
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
 }
@@ -55,6 +57,7 @@ pub fn run() -> Status {
         Command::Inventory(arguments) => inventory::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
+        Command::Lsp(_) => lsp::run(),
         Command::Trust(arguments) => trust::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {

@@ -2,19 +2,17 @@
 
 use std::io;
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use agentsmap_analysis::Database;
 use agentsmap_protocol::{Diagnostic, Severity, WatchEvent};
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::findings::Findings;
 use super::project::{Project, require_app};
-use super::{Status, signals, terminal};
+use super::{Status, terminal};
 use crate::engine::{Live, Pass};
-
-/// At the start there are no last rows to stand in for slow modules, so they get longer.
-const FIRST_WAIT: Duration = Duration::from_secs(10);
+use crate::signals;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap watch\n  agentsmap watch --json")]
@@ -39,12 +37,15 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let mut live = Live::open(&root, arguments.project.options(), wake);
     require_app(live.engine().db())?;
     arguments.project.record_trust(&root);
-    live.engine_mut().settle(Some(Instant::now() + FIRST_WAIT))?;
     signals::on_stop(move |_| drop(sender.send(Event::Stop)))?;
 
     let mut reporter = Reporter { is_json: arguments.json, is_ready: false, reported: Vec::new() };
     loop {
-        if let Some(pass) = live.advance(|_| true)
+        let pass = live.advance(|_| true);
+        if let Some(cause) = live.engine().failure().filter(|_| !reporter.is_ready) {
+            bail!("{cause}");
+        }
+        if let Some(pass) = pass
             && reporter.report(pass, live.engine().db()).is_err()
         {
             // No one is reading any more.

@@ -1,18 +1,21 @@
 //! An engine that follows the disk. Its front calls [`Live::advance`] when woken, and at the deadline.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::is_installed;
-use agentsmap_analysis::manifest::Output;
+use agentsmap_analysis::manifest::{Output, Plan};
+use agentsmap_analysis::{Database, is_installed};
 use agentsmap_protocol::RelativePath;
 
-use super::{Engine, Options, Wake};
+use super::{Drafts, Engine, Options, Wake};
 use crate::watch::{Changes, Watcher};
 use crate::writer::Failure;
 
 /// How long the modules may go without a reply before other changes are written without them.
 const GRACE: Duration = Duration::from_millis(500);
+/// At first there are no last rows to stand in for slow modules, so they get longer.
+const FIRST_GRACE: Duration = Duration::from_secs(10);
 const BUSY_RETRY: Duration = Duration::from_millis(100);
 const FAILED_RETRY: Duration = Duration::from_secs(5);
 
@@ -21,10 +24,17 @@ pub struct Live {
     watcher: Watcher,
     /// Something changed since the last pass.
     is_dirty: bool,
+    /// The front has changed something since the last [`Self::advance`].
+    is_requested: bool,
     /// When to make a pass although modules are still running, or to write again.
     due: Option<Instant>,
     /// What the last pass had to say, so that it is said once.
     notices: Vec<String>,
+    /// The plan of the last pass.
+    plan: Arc<Plan>,
+    /// A pass has had the modules' results.
+    has_rows: bool,
+    has_had_drafts: bool,
 }
 
 /// One round of bringing the files up to date.
@@ -38,7 +48,17 @@ pub struct Pass {
 impl Live {
     pub fn open(root: &Path, options: Options, wake: Wake) -> Self {
         let engine = Engine::open(root, options, wake.clone());
-        Self { engine, watcher: Watcher::new(wake), is_dirty: true, due: None, notices: Vec::new() }
+        Self {
+            engine,
+            watcher: Watcher::new(wake),
+            is_dirty: true,
+            is_requested: false,
+            due: None,
+            notices: Vec::new(),
+            plan: Arc::default(),
+            has_rows: false,
+            has_had_drafts: false,
+        }
     }
 
     pub fn engine(&self) -> &Engine {
@@ -47,24 +67,41 @@ impl Live {
 
     /// Changes the engine from outside, which causes a pass.
     pub fn engine_mut(&mut self) -> &mut Engine {
-        self.is_dirty = true;
+        self.hide_drafts();
+        self.request_pass();
         &mut self.engine
     }
 
+    pub fn request_pass(&mut self) {
+        (self.is_dirty, self.is_requested) = (true, true);
+    }
+
+    /// The database with unsaved text laid over the disk. All that runs or writes takes it off first.
+    pub fn with_drafts(&mut self, drafts: &Drafts) -> &Database {
+        self.has_had_drafts |= !drafts.is_empty();
+        self.lay_over(drafts, Some(self.plan.clone()));
+        &self.engine.db
+    }
+
+    /// Why the last pass could not write, with the fix.
+    pub fn trouble(&self) -> Option<&str> {
+        self.notices.first().map(String::as_str)
+    }
+
     pub fn deadline(&self) -> Option<Instant> {
-        self.watcher
-            .deadline()
-            .into_iter()
-            .chain(self.due.filter(|_| !self.watcher.is_in_burst()))
-            .min()
+        let own = if self.is_requested { Some(Instant::now()) } else { self.due };
+        self.watcher.deadline().into_iter().chain(own.filter(|_| !self.watcher.is_in_burst())).min()
     }
 
     /// Takes in what has happened, and writes what `may_write` accepts. `None` if it is too early
     /// or there is no need. It never waits for Bun.
     pub fn advance(&mut self, may_write: impl Fn(&Output) -> bool) -> Option<Pass> {
+        self.hide_drafts();
+        self.is_requested = false;
         self.is_dirty |= match self.watcher.take() {
-            Some(Changes::Paths(paths)) => self.engine.refresh(Some(&paths)),
-            Some(Changes::Unknown) => self.engine.refresh(None),
+            // Taking a draft off has already read what was saved beneath it.
+            Some(Changes::Paths(paths)) => self.engine.refresh(Some(&paths)) || self.has_had_drafts,
+            Some(Changes::Unknown) => self.engine.refresh(None) || self.has_had_drafts,
             None => false,
         };
         if self.watcher.is_in_burst() {
@@ -82,6 +119,16 @@ impl Live {
             }
             self.is_dirty = true;
         }
+    }
+
+    fn hide_drafts(&mut self) {
+        self.lay_over(&Drafts::new(), None);
+    }
+
+    fn lay_over(&mut self, drafts: &Drafts, saved_plan: Option<Arc<Plan>>) {
+        let Engine { db, overlay, .. } = &mut self.engine;
+        db.set_saved_plan(saved_plan);
+        db.refresh(&overlay.replace(drafts));
     }
 
     fn is_ready(&mut self) -> bool {
@@ -103,12 +150,13 @@ impl Live {
         if runner.is_idle() || is_due {
             return true;
         }
-        self.due.get_or_insert(now + GRACE);
+        self.due.get_or_insert(now + if self.has_rows { GRACE } else { FIRST_GRACE });
         false
     }
 
     fn write(&mut self, pass: &mut Pass, may_write: &impl Fn(&Output) -> bool) {
         (self.is_dirty, self.due) = (false, None);
+        self.has_rows = self.engine.runs_modules();
         let mut notices = Vec::from_iter(self.engine.runner.failure().map(str::to_owned));
         // Without Bun, a write would replace what is known with "see source".
         let can_run = notices.is_empty();
@@ -123,6 +171,7 @@ impl Live {
             .extend(notices.iter().filter(|notice| !self.notices.contains(notice)).cloned());
         pass.notices.extend(self.watcher.take_notice());
         self.notices = notices;
+        self.plan = Arc::new(self.engine.db.plan().clone());
 
         let Engine { runner, db, .. } = &mut self.engine;
         db.environments().into_iter().for_each(|environment| runner.keep_warm(environment));

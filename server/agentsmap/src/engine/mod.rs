@@ -1,5 +1,6 @@
 //! Owns one project's database, and feeds it from the disk and from Bun. It belongs to one thread.
 
+mod drafts;
 mod live;
 mod runner;
 
@@ -12,11 +13,12 @@ use agentsmap_analysis::manifest::Output;
 use agentsmap_analysis::{Database, Mode};
 use agentsmap_protocol::{Change, RelativePath};
 use anyhow::{Result, bail};
+pub use drafts::Drafts;
+use drafts::Overlay;
 pub use live::{Live, Pass};
 use runner::Runner;
 use similar::TextDiff;
 
-use crate::workspace::Disk;
 use crate::writer::{self, Failure};
 
 /// Tells the engine's thread, from any other, that there is something to take in.
@@ -29,6 +31,7 @@ pub struct Options {
 
 pub struct Engine {
     db: Database,
+    overlay: Arc<Overlay>,
     runner: Runner,
     has_prefetched: bool,
 }
@@ -43,8 +46,9 @@ pub struct Writes {
 impl Engine {
     /// `root` is a real, absolute path. Nothing runs yet.
     pub fn open(root: &Path, options: Options, wake: Wake) -> Self {
-        let db = Database::new(root, Mode::Static, Arc::new(Disk));
-        let mut engine = Self { db, runner: Runner::new(wake), has_prefetched: false };
+        let overlay = Arc::new(Overlay::default());
+        let db = Database::new(root, Mode::Static, overlay.clone());
+        let mut engine = Self { db, overlay, runner: Runner::new(wake), has_prefetched: false };
         engine.allow_modules(options.runs_modules);
         engine
     }
@@ -62,6 +66,16 @@ impl Engine {
 
     pub fn runs_modules(&self) -> bool {
         *self.db.mode() != Mode::Static
+    }
+
+    /// No module is running.
+    pub fn is_idle(&self) -> bool {
+        self.runner.is_idle()
+    }
+
+    /// Why modules cannot run, with the fix.
+    pub fn failure(&self) -> Option<&str> {
+        self.runner.failure()
     }
 
     /// Also looks for Bun again, which may have been installed or upgraded.
@@ -111,10 +125,7 @@ impl Engine {
     /// What [`Self::write`] would change.
     pub fn changes(&self) -> Vec<Change> {
         let change = |output: &Output| {
-            let old = self.db.text(&output.path).unwrap_or_default();
-            let new = String::from_utf8(output.apply(old.as_bytes()).ok()?)
-                .ok()
-                .filter(|new| new != old)?;
+            let (old, new) = self.db.before_and_after(output)?;
             let (from, to) = (format!("a/{}", output.file), format!("b/{}", output.file));
             let diff =
                 TextDiff::from_lines(old, &new).unified_diff().header(&from, &to).to_string();

@@ -1,4 +1,5 @@
-//! The projects whose modules may run without being asked for: one file for each, holding its path.
+//! Which projects' modules may run without being asked for. An answer is a file in `trusted/` or
+//! `declined/` that holds the project's path.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,29 +8,50 @@ use anyhow::{Context, Result};
 
 use super::user;
 
+const TRUSTED: &str = "trusted";
+const DECLINED: &str = "declined";
+
 pub fn is_trusted(root: &Path) -> bool {
-    let recorded = record(root).ok().and_then(|record| fs::read(record).ok());
-    recorded.is_some_and(|path| path == root.as_os_str().as_encoded_bytes())
+    is_recorded(TRUSTED, root)
+}
+
+/// The user has said no, and is not to be asked again.
+pub fn is_declined(root: &Path) -> bool {
+    is_recorded(DECLINED, root)
 }
 
 pub fn grant(root: &Path) -> Result<()> {
-    if is_trusted(root) {
-        return Ok(());
-    }
-    let record = record(root)?;
-    (record.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(&record, root.as_os_str().as_encoded_bytes()))
-        .with_context(|| format!("cannot record trust in {}", record.display()))
+    write(TRUSTED, root)
+}
+
+/// Leaves any trust that was granted elsewhere meanwhile.
+pub fn decline(root: &Path) -> Result<()> {
+    write(DECLINED, root)
 }
 
 pub fn revoke(root: &Path) -> Result<()> {
-    let record = record(root)?;
+    let record = record(TRUSTED, root)?;
     if record.exists() {
         fs::remove_file(&record).with_context(|| format!("cannot delete {}", record.display()))?;
     }
     Ok(())
 }
 
-fn record(root: &Path) -> Result<PathBuf> {
-    Ok(user::state_folder()?.join("trusted").join(user::key(root)))
+fn is_recorded(answer: &str, root: &Path) -> bool {
+    let recorded = record(answer, root).ok().and_then(|record| fs::read(record).ok());
+    recorded.is_some_and(|path| path == root.as_os_str().as_encoded_bytes())
+}
+
+fn write(answer: &str, root: &Path) -> Result<()> {
+    if is_recorded(answer, root) {
+        return Ok(());
+    }
+    let record = record(answer, root)?;
+    (record.parent().map_or(Ok(()), fs::create_dir_all))
+        .and_then(|()| fs::write(&record, root.as_os_str().as_encoded_bytes()))
+        .with_context(|| format!("cannot record trust in {}", record.display()))
+}
+
+fn record(answer: &str, root: &Path) -> Result<PathBuf> {
+    Ok(user::state_folder()?.join(answer).join(user::key(root)))
 }

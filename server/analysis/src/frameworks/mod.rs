@@ -27,6 +27,11 @@ pub(crate) trait Framework: Sync {
     /// The files worth parsing ahead of time.
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source>;
 
+    /// The section whose names may stand after the source text `before`.
+    fn expects(&self, _before: &str) -> Option<Section> {
+        None
+    }
+
     /// The modules that a worker must run.
     fn modules(&self, _db: &dyn Db, _root: File) -> Vec<(File, Task)> {
         Vec::new()

@@ -134,7 +134,7 @@ pub(crate) fn can_hold(body: &str, markers: Markers) -> bool {
         .is_ok_and(|block| block.is_some_and(|block| block.body.len() == body.len()))
 }
 
-pub(crate) struct Line {
+pub struct Line {
     pub start: usize,
     /// Without its ending.
     pub text: Range<usize>,
@@ -143,7 +143,7 @@ pub(crate) struct Line {
 }
 
 /// Lines end with LF, CRLF or CR.
-pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = Line> {
+pub fn lines(text: &[u8]) -> impl Iterator<Item = Line> {
     let first = (!text.is_empty()).then(|| line_from(text, 0));
     std::iter::successors(first, move |line| {
         (line.end < text.len()).then(|| line_from(text, line.end))
@@ -209,7 +209,7 @@ fn fences(text: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// The first line ending in `text`.
-fn line_ending(text: &[u8]) -> &'static str {
+pub(crate) fn line_ending(text: &[u8]) -> &'static str {
     match lines(text).next().map(|line| &text[line.text.end..line.end]) {
         Some(b"\r\n") => "\r\n",
         Some(b"\r") => "\r",

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-pub(super) const UNKNOWN: &str = "see source";
-
 /// Prose. Its code spans are kept, and any other markup is escaped.
 pub(crate) fn text(prose: &str) -> String {
     let line = one_line(prose);

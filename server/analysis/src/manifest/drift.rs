@@ -1,11 +1,12 @@
 //! How the files differ from the plan.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use agentsmap_protocol::{Code, Placement, Section};
 use rustc_hash::FxHashMap;
 
-use super::{Markers, Output, block, cell, plan};
+use super::{Markers, Output, block, cell, shown_plan};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Finding, Place, Remedy};
@@ -16,7 +17,7 @@ pub(crate) type Rows = FxHashMap<(Section, String), Range<usize>>;
 
 #[salsa::tracked]
 pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {
-    let plan = plan(db);
+    let plan = shown_plan(db);
     let mut findings = plan.findings.clone();
     for output in &plan.outputs {
         compare(db, output, &mut findings);
@@ -48,11 +49,14 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
         settings::settings(db, output.app.root).budget,
     );
     if output.section.is_none() && size as u64 > budget {
+        let largest = largest_section(db, output, &String::from_utf8_lossy(&wanted));
+        let key = largest.unwrap_or(Section::Routes).key();
         let message = format!(
             "{name} has {size} bytes with its block, over the budget of {budget}; an agent may not read it all. \
-             In .agents-md.json, move a section with `\"sections\": {{ \"routes\": \"file\" }}`, or raise `budget`."
+             In .agents-md.json, move a section with `\"sections\": {{ \"{key}\": \"file\" }}`, or raise `budget`."
         );
-        findings.push(Finding::new(Code::OverBudget, place.clone(), message));
+        let remedy = largest.map(|section| Remedy::MoveSection { root: output.app.root, section });
+        findings.push(Finding::new(Code::OverBudget, place.clone(), message).with(remedy));
     }
     if wanted == text {
         return;
@@ -69,6 +73,23 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
         findings.push(finding.with(Some(Remedy::Regenerate)));
     }
     findings.extend(unlisted);
+}
+
+pub(crate) fn is_stale(db: &dyn Db, output: &Output) -> bool {
+    let is_about_it = |finding: &Finding| finding.place.file.path(db) == output.path;
+    findings(db).iter().any(|finding| finding.code == Code::StaleManifest && is_about_it(finding))
+}
+
+/// Of those that are still inline.
+fn largest_section(db: &dyn Db, output: &Output, manifest: &str) -> Option<Section> {
+    let settings = settings::settings(db, output.app.root);
+    let mut sizes = BTreeMap::new();
+    for ((section, _), row) in rows_in(manifest, output.markers) {
+        *sizes.entry(section).or_insert(0) += row.len();
+    }
+    let inline =
+        sizes.into_iter().filter(|(section, _)| settings.placement(*section) == Placement::Inline);
+    inline.max_by_key(|(_, size)| *size).map(|(section, _)| section)
 }
 
 fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
@@ -102,7 +123,10 @@ fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
 
 #[salsa::tracked]
 pub(crate) fn rows(db: &dyn Db, file: File, markers: Markers) -> Rows {
-    let text = file.text(db).unwrap_or_default();
+    rows_in(file.text(db).unwrap_or_default(), markers)
+}
+
+fn rows_in(text: &str, markers: Markers) -> Rows {
     let Ok(Some(block)) = block::find(text.as_bytes(), markers) else { return Rows::default() };
     let mut rows = Rows::default();
     let mut section = None;

@@ -4,7 +4,7 @@ pub mod block;
 pub(crate) mod cell;
 pub(crate) mod drift;
 mod render;
-mod tables;
+pub(crate) mod tables;
 pub(crate) mod typescript;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use agentsmap_protocol::evaluation::{Outcome, Task};
 use agentsmap_protocol::{Code, RelativePath, Section, normalize};
 
-use crate::database::Db;
+use crate::database::{Db, Project};
 use crate::evaluation::{self, Status, Wanted};
 use crate::inputs::{Content, Encoding, File, Kind, real_path};
 use crate::model::{Finding, Place};
@@ -67,8 +67,13 @@ impl Plan {
     }
 }
 
+/// Unsaved text is never planned for.
+pub(crate) fn shown_plan(db: &dyn Db) -> &Plan {
+    Project::get(db).saved_plan(db).as_deref().unwrap_or_else(|| plan(db))
+}
+
 #[salsa::tracked]
-pub(crate) fn plan(db: &dyn Db) -> Plan {
+fn plan(db: &dyn Db) -> Plan {
     let mut plan = Plan::default();
     for &app in project::apps(db) {
         add_app(db, app, &mut plan);
@@ -152,7 +157,7 @@ fn after_hooks(
 ) -> Option<Arc<str>> {
     let status = evaluation::hooks_status(db, app.root, config, body);
     let failure = match &status {
-        Status::Off | Status::Pending(_) => {
+        Status::Off | Status::Pending(_) | Status::Edited(_) => {
             plan.hooks.push(evaluation::want(
                 db,
                 app.root,
@@ -223,6 +228,6 @@ fn obstacle_to_writing(db: &dyn Db, file: File) -> Option<&'static str> {
 
 /// Damaged markers count: the user should hear of them.
 #[salsa::tracked(returns(copy))]
-fn has_markers(db: &dyn Db, file: File, markers: Markers) -> bool {
+pub(crate) fn has_markers(db: &dyn Db, file: File, markers: Markers) -> bool {
     file.text(db).is_some_and(|text| block::find(text.as_bytes(), markers) != Ok(None))
 }

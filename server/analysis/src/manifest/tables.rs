@@ -2,11 +2,10 @@
 
 use agentsmap_protocol::{
     Agent, App, EnvVar, Island, Job, Middleware, RelativePath, Route, RouteKind, SchemaStyle,
-    Section, Tool,
+    Section, Tool, UNKNOWN,
 };
 
-use super::cell::{self, UNKNOWN};
-use super::typescript;
+use super::{cell, typescript};
 use crate::database::Db;
 use crate::project::{self, AppId};
 use crate::settings;
@@ -14,7 +13,7 @@ use crate::settings;
 /// More files than this in one cell help no reader.
 const MAX_LISTED_FILES: usize = 5;
 
-pub(super) struct Tables<'db> {
+pub(crate) struct Tables<'db> {
     db: &'db dyn Db,
     app: AppId,
     facts: &'db App,
@@ -27,29 +26,42 @@ impl<'db> Tables<'db> {
 
     /// Empty if the section has no item. No line ending at the end.
     pub fn table(&self, section: Section) -> String {
+        let (headings, rows) = (headings(section), self.rows(section, None));
+        if rows.is_empty() {
+            return String::new();
+        }
+        let mut table = format!("| {} |\n|{}", headings.join(" | "), "---|".repeat(headings.len()));
+        for row in rows {
+            table += "\n|";
+            for cell in row {
+                table.extend([" ", &cell, if cell.is_empty() { "|" } else { " |" }]);
+            }
+        }
+        table
+    }
+
+    /// The headings and cells of one item's row, for use outside a table.
+    pub fn cells(&self, section: Section, name: &str) -> Option<Vec<(&'static str, String)>> {
+        let cells = self.rows(section, Some(name)).into_iter().next()?;
+        let cells = cells.into_iter().map(|cell| cell.replace("\\|", "|"));
+        Some(headings(section).iter().copied().zip(cells).collect())
+    }
+
+    fn rows(&self, section: Section, only: Option<&str>) -> Vec<Vec<String>> {
         let facts = self.facts;
         match section {
-            Section::Routes => table(["URL", "Methods"], &facts.routes, |route| self.route(route)),
-            Section::Islands => {
-                table(["Island", "Props", "Used by"], &facts.islands, |island| self.island(island))
-            }
-            Section::Agents => {
-                table(["Agent", "Model", "Tools", "Triggers"], &facts.agents, |agent| {
-                    self.agent(agent)
-                })
-            }
-            Section::Tools => {
-                table(["Tool", "Does", "Input", "Returns"], &facts.tools, |tool| self.tool(tool))
-            }
-            Section::Jobs => table(["Job", "Schedule", "Zone"], &facts.jobs, |job| self.job(job)),
-            Section::Middleware => {
-                table(["Middleware", "Does"], &facts.middleware, |link| self.middleware(link))
-            }
-            Section::Env => {
-                table(["Variable", "Is", "Configures", "Read by"], &facts.env, |variable| {
-                    self.variable(variable)
-                })
-            }
+            Section::Routes => rows(&facts.routes, only, |it| &it.url, |it| self.route(it)),
+            Section::Islands => rows(&facts.islands, only, |it| &it.name, |it| self.island(it)),
+            Section::Agents => rows(&facts.agents, only, |it| &it.name, |it| self.agent(it)),
+            Section::Tools => rows(&facts.tools, only, |it| &it.name, |it| self.tool(it)),
+            Section::Jobs => rows(&facts.jobs, only, |it| &it.name, |it| self.job(it)),
+            Section::Middleware => rows(
+                &facts.middleware,
+                only,
+                |it| it.name.as_deref().unwrap_or_default(),
+                |it| self.middleware(it),
+            ),
+            Section::Env => rows(&facts.env, only, |it| &it.name, |it| self.variable(it)),
         }
     }
 
@@ -202,22 +214,26 @@ impl<'db> Tables<'db> {
     }
 }
 
-fn table<T, const N: usize>(
-    headings: [&str; N],
+fn headings(section: Section) -> &'static [&'static str] {
+    match section {
+        Section::Routes => &["URL", "Methods"],
+        Section::Islands => &["Island", "Props", "Used by"],
+        Section::Agents => &["Agent", "Model", "Tools", "Triggers"],
+        Section::Tools => &["Tool", "Does", "Input", "Returns"],
+        Section::Jobs => &["Job", "Schedule", "Zone"],
+        Section::Middleware => &["Middleware", "Does"],
+        Section::Env => &["Variable", "Is", "Configures", "Read by"],
+    }
+}
+
+fn rows<T, const N: usize>(
     items: &[T],
+    only: Option<&str>,
+    name: fn(&T) -> &str,
     row: impl Fn(&T) -> [String; N],
-) -> String {
-    if items.is_empty() {
-        return String::new();
-    }
-    let mut table = format!("| {} |\n|{}", headings.join(" | "), "---|".repeat(N));
-    for item in items {
-        table += "\n|";
-        for cell in row(item) {
-            table.extend([" ", &cell, if cell.is_empty() { "|" } else { " |" }]);
-        }
-    }
-    table
+) -> Vec<Vec<String>> {
+    let wanted = items.iter().filter(|item| only.is_none_or(|only| only == name(item)));
+    wanted.map(|item| row(item).into()).collect()
 }
 
 fn or_unknown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {

@@ -68,13 +68,19 @@ impl<'a, 'db> Definition<'a, 'db> {
         let evaluated =
             self.evaluated(key).and_then(|value| Fact::from(value.as_str().map(str::to_owned)));
         let written = || self.written(&[key]).and_then(|value| self.lookup.string(value));
-        (evaluated.unless_unknown(written), self.place(&[key]))
+        let text = match self.status {
+            Status::Edited(_) => written().unless_unknown(|| evaluated),
+            _ => evaluated.unless_unknown(written),
+        };
+        (text, self.place(&[key]))
     }
 
     /// The strings that a worker reports as `key`, and that the source gives at `path`.
     pub fn list(&self, key: &str, path: &[&str]) -> List {
         let written = self.written_list(path);
+        let shows_something = written.is_complete || !written.entries.is_empty();
         let values = match self.evaluated(key) {
+            _ if shows_something && matches!(self.status, Status::Edited(_)) => return written,
             Fact::Known(Json::Array(values)) => values,
             Fact::Absent => return List { entries: Vec::new(), is_complete: true },
             _ => return written,

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{Code, EnvVar};
 
 use super::config::{self, Names};
+use super::definitions::Definition;
 use super::reachable_sources;
+use crate::code::lookup::Lookup;
 use crate::database::Db;
 use crate::env::{self, Declaration};
 use crate::inputs::File;
-use crate::model::{Finding, Notes, Remedy};
+use crate::model::{Fact, Finding, Notes, Remedy};
 use crate::wording;
 
 /// Patties reads these itself.
@@ -45,9 +48,11 @@ pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVa
                 "`{name}` is read but not declared, so nothing notices when it is unset. {fix}"
             );
             let remedy = nearest.map(|nearest| Remedy::replace(name, nearest));
+            let remedies: Vec<Remedy> =
+                remedy.into_iter().chain(ways_to_declare(db, root, name)).collect();
             notes.findings.extend(places.iter().map(|place| {
                 Finding::new(Code::UndeclaredEnv, place.clone(), message.clone())
-                    .with(remedy.clone())
+                    .with(remedies.clone())
             }));
         }
         let is_in = |list: &Names| {
@@ -64,4 +69,41 @@ pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVa
         variables.push(env::describe(db, root, name, declaration, places, notes));
     }
     variables
+}
+
+fn ways_to_declare(db: &dyn Db, root: File, name: &str) -> Vec<Remedy> {
+    let mut remedies = Vec::new();
+    if let Some(file) = config::file(db, root) {
+        let lookup = Lookup::new(db, file);
+        let definition = Definition::new(&lookup, root, file, Task::Config);
+        // A public variable reaches the browser, so only its name may suggest that.
+        let list = if name.starts_with("PUBLIC_") { "public" } else { "required" };
+        for path in [&["env", list][..], &["secrets"]] {
+            // The entry goes into the innermost part of the path that is written.
+            let mut entry = serde_json::Value::from(name).to_string();
+            for length in (0..=path.len()).rev() {
+                match definition.written(&path[..length]).and_then(|it| lookup.settle(it).into()) {
+                    Fact::Absent if length == path.len() => {
+                        entry = format!("{}: [{entry}]", path[length - 1])
+                    }
+                    Fact::Absent if length > 0 => {
+                        entry = format!("{}: {{ {entry} }}", path[length - 1])
+                    }
+                    found => {
+                        let title = format!("Declare `{name}` in `{}`", path.join("."));
+                        remedies.extend(found.known().map(|literal| Remedy::Insert {
+                            title,
+                            into: literal.place(),
+                            entry,
+                        }));
+                        break;
+                    }
+                }
+            }
+        }
+    }
+    let (title, line) =
+        (format!("Declare `{name}` in {}", env::example::FILE_NAME), format!("{name}="));
+    remedies.push(Remedy::Append { title, file: root.child(db, env::example::FILE_NAME), line });
+    remedies
 }

@@ -59,6 +59,17 @@ impl Framework for Patties {
             .collect()
     }
 
+    fn expects(&self, before: &str) -> Option<Section> {
+        let before = before.strip_suffix(['"', '\'', '`'])?.trim_end();
+        if let Some(attributes) = before.trim_end_matches('{').strip_suffix("name=") {
+            let tag = attributes.rsplit_once('<')?.1.split_whitespace().next()?;
+            return (tag.rsplit('.').next() == Some("Island")).then_some(Section::Islands);
+        }
+        let (key, entries) = before.rsplit_once('[')?;
+        let key = key.trim_end().strip_suffix([':', '='])?.trim_end().trim_end_matches(['"', '\'']);
+        (key.to_lowercase().ends_with("tools") && !entries.contains(']')).then_some(Section::Tools)
+    }
+
     fn modules(&self, db: &dyn Db, root: File) -> Vec<(File, Task)> {
         let of = |section: Section, task: Task| {
             scan(db, root, section).iter().map(move |file| (*file, task))

@@ -202,7 +202,8 @@ fn finish<T>(
     }
     findings.extend(definition.status.failure(db, file, Code::ModuleFailed, "failed to load"));
     // If Bun ran it, then what we could not parse is a gap in the grammar.
-    let ran = definition.status.value().is_some();
+    let ran =
+        definition.status.value().is_some() && !matches!(definition.status, Status::Edited(_));
     findings.extend(
         lookup
             .obstacles()

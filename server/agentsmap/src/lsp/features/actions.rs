@@ -1,0 +1,89 @@
+//! Quick fixes, and what the lenses offer.
+
+use agentsmap_analysis::ide::{Edit, Fix};
+use agentsmap_protocol::lsp::Command as Name;
+use serde_json::json;
+use tower_lsp::lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, Range, TextEdit,
+    Url, WorkspaceEdit,
+};
+
+use super::{diagnostics, lenses};
+use crate::lsp::session::Session;
+use crate::lsp::view::{View, real_path};
+
+const REGENERATE: &str = "Regenerate AGENTS.md";
+
+impl Session {
+    pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
+        let uri = &params.text_document.uri;
+        let (path, has_lenses) = (real_path(uri)?, self.editor.can("/textDocument/codeLens"));
+        let view = self.view_of(&path)?;
+        let lines = view.lines(&path);
+        let is_here = |range: Range| {
+            range.start.line <= params.range.end.line && params.range.start.line <= range.end.line
+        };
+
+        let mut actions: Vec<CodeAction> = Vec::new();
+        for finding in view.db.report().findings.iter().filter(|finding| finding.path == path) {
+            let diagnostic = diagnostics::convert(finding, &lines);
+            let fixes = is_here(diagnostic.range).then(|| view.ide().fixes(finding));
+            for (rank, fix) in fixes.into_iter().flatten().enumerate() {
+                let action = CodeAction {
+                    kind: Some(CodeActionKind::QUICKFIX),
+                    diagnostics: Some(vec![diagnostic.clone()]),
+                    is_preferred: Some(rank == 0),
+                    ..quick_fix(&view, uri, fix)?
+                };
+                if actions
+                    .iter()
+                    .all(|other| (&other.title, &other.edit) != (&action.title, &action.edit))
+                {
+                    actions.push(action);
+                }
+            }
+        }
+        let offers_regenerate = actions.iter().any(|action| action.title == REGENERATE);
+        for (range, command) in lenses::lenses(&view, &path, uri) {
+            let is_repeat = offers_regenerate && command.command == Name::Regenerate.name();
+            if !is_repeat && (is_here(range) || !has_lenses) {
+                let title = format!("agentsmap: {}", command.title);
+                actions.push(CodeAction { title, command: Some(command), ..CodeAction::default() });
+            }
+        }
+        if let Some(only) = &params.context.only {
+            actions.retain(|action| {
+                only.contains(action.kind.as_ref().unwrap_or(&CodeActionKind::EMPTY))
+            });
+        }
+        Some(actions.into_iter().map(Into::into).collect())
+    }
+}
+
+fn quick_fix(view: &View<'_>, uri: &Url, fix: Fix) -> Option<CodeAction> {
+    let (title, edit, command) = match fix {
+        Fix::Regenerate => {
+            (REGENERATE.to_owned(), None, Some(lenses::regenerate(REGENERATE.to_owned(), uri)))
+        }
+        // Not every editor can create a file, and an unsaved one would have no effect yet.
+        Fix::Edit(Edit { title, creates_file: true, .. }) => {
+            let command = Command::new(
+                title.clone(),
+                Name::ApplyFix.name(),
+                Some(vec![json!(uri), json!(title)]),
+            );
+            (title, None, Some(command))
+        }
+        Fix::Edit(Edit { title, location, text, .. }) => {
+            let place = view.location(&location)?;
+            (
+                title,
+                Some(WorkspaceEdit::new(
+                    [(place.uri, vec![TextEdit::new(place.range, text)])].into(),
+                )),
+                None,
+            )
+        }
+    };
+    Some(CodeAction { title, edit, command, ..CodeAction::default() })
+}

@@ -1,0 +1,136 @@
+//! `workspace/executeCommand`, and changed settings.
+
+use std::time::Duration;
+
+use agentsmap_analysis::ide::Fix;
+use agentsmap_protocol::RelativePath;
+use agentsmap_protocol::lsp::Command;
+use serde::Deserialize;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::request::{ShowDocument, WorkspaceConfiguration};
+use tower_lsp::lsp_types::{
+    ConfigurationItem, ConfigurationParams, ExecuteCommandParams, Location, MessageType, Range,
+    ShowDocumentParams, Url,
+};
+
+use crate::lsp::session::Session;
+use crate::lsp::view::real_path;
+use crate::writer::{self, Failure};
+
+impl Session {
+    pub fn execute(&mut self, params: &ExecuteCommandParams) -> Result<()> {
+        let misuse = || {
+            Error::invalid_params(format!(
+                "`{}` is unknown, or has the wrong arguments",
+                params.command
+            ))
+        };
+        let text = |index: usize| params.arguments.get(index).and_then(Value::as_str);
+        match Command::ALL.into_iter().find(|it| it.name() == params.command).ok_or_else(misuse)? {
+            Command::Regenerate => {
+                self.projects_in(text(0)).into_iter().for_each(|index| self.request_write(index))
+            }
+            Command::Trust => {
+                for index in self.projects_in(text(0)) {
+                    self.record_trust(&self.projects[index].root.clone(), true);
+                }
+            }
+            Command::Reveal => {
+                let locations = params.arguments.iter().map(|it| Location::deserialize(it).ok());
+                self.reveal(locations.collect::<Option<_>>().ok_or_else(misuse)?);
+            }
+            Command::ApplyFix => {
+                let uri = text(0).and_then(|uri| Url::parse(uri).ok());
+                uri.zip(text(1))
+                    .and_then(|(uri, title)| self.create_file(&uri, title))
+                    .ok_or_else(misuse)?;
+            }
+        }
+        // Where no module must run, the work is done before the answer.
+        self.advance();
+        Ok(())
+    }
+
+    /// `evaluate` is not read here: an editor's settings may come from a file of the project.
+    pub fn configure(&mut self, settings: &Value) {
+        if let Some(auto_write) =
+            settings.get("agentsmap").unwrap_or(settings)["autoWrite"].as_bool()
+        {
+            self.set_auto_write(auto_write);
+        } else if settings.is_null() && self.editor.can("/workspace/configuration") {
+            let items =
+                vec![ConfigurationItem { scope_uri: None, section: Some("agentsmap".to_owned()) }];
+            let queue = self.queue.clone();
+            self.editor.request::<WorkspaceConfiguration>(
+                ConfigurationParams { items },
+                move |answers| {
+                    if let Some(settings) = answers.into_iter().find(Value::is_object) {
+                        queue.tell(move |session| session.configure(&settings));
+                    }
+                },
+            );
+        }
+    }
+
+    fn reveal(&self, locations: Vec<Location>) {
+        let label = |location: &Location| {
+            let path = real_path(&location.uri).unwrap_or_default();
+            let root = self
+                .project_of(&path)
+                .map_or(path.parent().unwrap_or(&path), |index| &self.projects[index].root);
+            format!("{}:{}", RelativePath::between(root, &path), location.range.start.line + 1)
+        };
+        let labels: Vec<String> = locations.iter().map(label).collect();
+        match &locations[..] {
+            [] => {}
+            _ if !self.editor.can("/window/showDocument/support") => {
+                self.editor.say(MessageType::INFO, &labels.join(", "))
+            }
+            [Location { uri, range }] => {
+                let selection = Some(Range::new(range.start, range.start));
+                let params = ShowDocumentParams {
+                    uri: uri.clone(),
+                    external: None,
+                    take_focus: Some(true),
+                    selection,
+                };
+                self.editor.request::<ShowDocument>(params, drop);
+            }
+            _ => {
+                let queue = self.queue.clone();
+                self.editor.choose("Go to".to_owned(), labels, move |choice| {
+                    let chosen = Vec::from_iter(choice.map(|index| locations[index].clone()));
+                    queue.tell(move |session| session.reveal(chosen));
+                });
+            }
+        }
+    }
+
+    /// The fix is looked up again, so that a client cannot have any other file written.
+    fn create_file(&mut self, uri: &Url, title: &str) -> Option<()> {
+        let path = real_path(uri)?;
+        let view = self.view_of(&path)?;
+        let findings = view.db.report().findings.iter().filter(|finding| finding.path == path);
+        let edit =
+            findings.flat_map(|finding| view.ide().fixes(finding)).find_map(|fix| match fix {
+                Fix::Edit(edit) if edit.creates_file && edit.title == title => Some(edit),
+                _ => None,
+            })?;
+        let created =
+            writer::update(&edit.location.path, Duration::from_secs(1), |old| match old {
+                None => Ok(Some(edit.text.clone().into_bytes())),
+                Some(_) => {
+                    Err(Failure::Refused("it has just appeared. Try the fix again".to_owned()))
+                }
+            });
+        if let Err(failure) = created {
+            self.editor.say(
+                MessageType::ERROR,
+                &format!("cannot create {}: {failure}", edit.location.path.display()),
+            );
+        }
+        self.projects.iter_mut().for_each(|project| project.refresh(&edit.location.path));
+        Some(())
+    }
+}

@@ -1,0 +1,84 @@
+//! Findings for the whole workspace, sent when they change.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use agentsmap_analysis::Located;
+use agentsmap_protocol::Severity;
+use tower_lsp::lsp_types::notification::PublishDiagnostics;
+use tower_lsp::lsp_types::{
+    Diagnostic, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
+};
+
+use crate::lsp::positions::Lines;
+use crate::lsp::session::Session;
+use crate::workspace::trust;
+
+pub type Published = BTreeMap<PathBuf, PublishDiagnosticsParams>;
+
+impl Session {
+    pub fn publish_diagnostics(&mut self) {
+        let mut found: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
+        for index in 0..self.projects.len() {
+            let project = &self.projects[index];
+            let is_declined = !project.is_trusted() && trust::is_declined(&project.root);
+            let view = self.view(index);
+            // Whoever said no, in a project without a block, does not want to hear that it has none.
+            let is_unwanted = is_declined && !view.db.has_blocks();
+            for findings in view.db.report().findings.chunk_by(|a, b| a.path == b.path) {
+                let (lines, list) = (
+                    view.lines(&findings[0].path),
+                    found.entry(findings[0].path.clone()).or_default(),
+                );
+                let wanted = findings
+                    .iter()
+                    .filter(|finding| !(is_unwanted && finding.diagnostic.code.is_drift()));
+                // Two projects may import one file.
+                let new: Vec<_> =
+                    wanted.map(|it| convert(it, &lines)).filter(|it| !list.contains(it)).collect();
+                list.extend(new);
+            }
+        }
+        let current: Published =
+            (found.into_iter().filter(|(_, diagnostics)| !diagnostics.is_empty()))
+                .filter_map(|(path, diagnostics)| {
+                    let version = self.names.documents.get(&path).map(|document| document.version);
+                    Some((
+                        path.clone(),
+                        PublishDiagnosticsParams::new(self.names.uri(&path)?, diagnostics, version),
+                    ))
+                })
+                .collect();
+        // These go first: the editor may take two spellings of a URI for one.
+        for (path, old) in &self.published {
+            if current.get(path).is_none_or(|new| new.uri != old.uri) {
+                self.editor.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(
+                    old.uri.clone(),
+                    Vec::new(),
+                    None,
+                ));
+            }
+        }
+        for (_, new) in current.iter().filter(|(path, new)| self.published.get(*path) != Some(new))
+        {
+            self.editor.notify::<PublishDiagnostics>(new.clone());
+        }
+        self.published = current;
+    }
+}
+
+pub fn convert(finding: &Located, lines: &Lines<'_>) -> Diagnostic {
+    let severity = match finding.diagnostic.severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Hint => DiagnosticSeverity::HINT,
+    };
+    Diagnostic {
+        range: lines.range(&finding.range),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(finding.diagnostic.code.to_string())),
+        source: Some("agentsmap".to_owned()),
+        message: finding.diagnostic.message.clone(),
+        ..Diagnostic::default()
+    }
+}

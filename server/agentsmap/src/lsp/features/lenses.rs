@@ -1,0 +1,73 @@
+//! Code lenses, and the same as inlay hints for editors that have none.
+
+use std::path::Path;
+
+use agentsmap_analysis::ide::Action;
+use agentsmap_protocol::lsp::Command as Name;
+use serde_json::json;
+use tower_lsp::lsp_types::{CodeLens, Command, InlayHint, InlayHintParams, Range, Url};
+
+use crate::lsp::session::Session;
+use crate::lsp::view::{View, real_path};
+
+impl Session {
+    pub fn code_lenses(&mut self, uri: &Url) -> Option<Vec<CodeLens>> {
+        let path = real_path(uri)?;
+        let lenses = lenses(&self.view_of(&path)?, &path, uri).into_iter();
+        Some(
+            lenses
+                .map(|(range, command)| CodeLens { range, command: Some(command), data: None })
+                .collect(),
+        )
+    }
+
+    pub fn inlay_hints(&mut self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
+        let uri = &params.text_document.uri;
+        let path = real_path(uri).filter(|_| self.options.inlay_hints)?;
+        let view = self.view_of(&path)?;
+        let (lines, mut lenses) = (view.lines(&path), lenses(&view, &path, uri));
+        lenses.retain(|(range, _)| {
+            (params.range.start.line..=params.range.end.line).contains(&range.start.line)
+        });
+        let hint = |on_line: &[(Range, Command)]| InlayHint {
+            position: lines.end_of_line(on_line[0].0.start.line),
+            label: on_line
+                .iter()
+                .map(|lens| lens.1.title.as_str())
+                .collect::<Vec<_>>()
+                .join(" | ")
+                .into(),
+            kind: None,
+            text_edits: None,
+            tooltip: None,
+            padding_left: Some(true),
+            padding_right: None,
+            data: None,
+        };
+        Some(lenses.chunk_by(|a, b| a.0.start.line == b.0.start.line).map(hint).collect())
+    }
+}
+
+/// In the order of their lines.
+pub fn lenses(view: &View<'_>, path: &Path, uri: &Url) -> Vec<(Range, Command)> {
+    let (lines, mut lenses) = (view.lines(path), view.ide().lenses(path));
+    lenses.sort_by_key(|lens| lens.range.start);
+    let convert = |lens: agentsmap_analysis::ide::Lens| {
+        let command = match lens.action {
+            Action::Regenerate => regenerate(lens.title, uri),
+            Action::Reveal(places) => {
+                let arguments =
+                    view.locations(&places).iter().map(|location| json!(location)).collect();
+                Command::new(lens.title, Name::Reveal.name(), Some(arguments))
+            }
+        };
+        // A lens must not span lines.
+        let Range { start, end } = lines.range(&lens.range);
+        (Range::new(start, end.min(lines.end_of_line(start.line))), command)
+    };
+    lenses.into_iter().map(convert).collect()
+}
+
+pub fn regenerate(title: String, uri: &Url) -> Command {
+    Command::new(title, Name::Regenerate.name(), Some(vec![json!(uri)]))
+}

@@ -1,0 +1,12 @@
+//! One file for each thing that the editor can ask of a session.
+
+mod actions;
+mod commands;
+mod diagnostics;
+mod lenses;
+mod navigation;
+mod overview;
+mod trust;
+mod writing;
+
+pub use diagnostics::Published;

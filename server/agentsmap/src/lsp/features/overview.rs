@@ -1,0 +1,122 @@
+//! The custom methods, which tell of whole projects.
+
+use agentsmap_analysis::ide::Symbol;
+use agentsmap_protocol::lsp::{
+    self as custom, AppOutline, OutlineItem, ProjectStatus, Proposal, Scope, State, Status,
+};
+use agentsmap_protocol::{Code, Inventory};
+use tower_lsp::lsp_types::notification::Notification;
+
+use crate::lsp::session::Session;
+
+enum StatusChanged {}
+
+impl Notification for StatusChanged {
+    type Params = Status;
+    const METHOD: &'static str = custom::STATUS;
+}
+
+impl Session {
+    pub fn inventory(&mut self, scope: &Scope) -> Inventory {
+        let mut all =
+            Inventory { version: Inventory::VERSION, diagnostics: Vec::new(), apps: Vec::new() };
+        for index in self.projects_in(scope.uri.as_deref()) {
+            let Inventory { diagnostics, apps, .. } = self.view(index).db.inventory();
+            all.diagnostics.extend(diagnostics);
+            all.apps.extend(apps);
+        }
+        all
+    }
+
+    pub fn outline(&mut self, scope: &Scope) -> Vec<AppOutline> {
+        let mut outlines = Vec::new();
+        for index in self.projects_in(scope.uri.as_deref()) {
+            let view = self.view(index);
+            let item = |Symbol { section, name, detail, location, is_unlisted }: Symbol| {
+                let location = view.location(&location)?;
+                let (line, character) = (location.range.start.line, location.range.start.character);
+                Some(OutlineItem {
+                    section,
+                    name,
+                    detail,
+                    uri: location.uri.into(),
+                    line,
+                    character,
+                    is_unlisted,
+                })
+            };
+            outlines.extend(view.ide().symbols().into_iter().map(|(root, framework, symbols)| {
+                AppOutline {
+                    uri: view.names.uri_text(&root),
+                    framework: framework.to_owned(),
+                    items: symbols.into_iter().filter_map(item).collect(),
+                }
+            }));
+        }
+        outlines
+    }
+
+    pub fn proposals(&mut self, scope: &Scope) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        for index in self.projects_in(scope.uri.as_deref()) {
+            let view = self.view(index);
+            // Without its modules' facts, this is not what regenerating would give.
+            let outputs = view.db.plan().outputs.iter().filter(|_| view.db.is_exact());
+            proposals.extend(outputs.filter_map(|output| {
+                let (old, new) = view.db.before_and_after(output)?;
+                Some(Proposal { uri: view.names.uri_text(&output.path), old: old.to_owned(), new })
+            }));
+        }
+        proposals
+    }
+
+    pub fn publish_status(&mut self, has_news: bool) {
+        if !self.options.status_notifications {
+            return;
+        }
+        let mut projects = Vec::new();
+        for index in 0..self.projects.len() {
+            if self.projects[index].has_apps() {
+                let (state, message) = self.state(index);
+                let view = self.view(index);
+                let target =
+                    view.db.plan().outputs.first().map(|output| view.names.uri_text(&output.path));
+                projects.push(ProjectStatus {
+                    uri: view.names.uri_text(view.db.root()),
+                    state,
+                    target,
+                    message,
+                });
+            }
+        }
+        if projects != self.status.projects || (has_news && !projects.is_empty()) {
+            self.status = Status { projects, revision: self.status.revision + u64::from(has_news) };
+            self.editor.notify::<StatusChanged>(self.status.clone());
+        }
+    }
+
+    /// With the cause, if it is blocked.
+    pub fn state(&mut self, index: usize) -> (State, Option<String>) {
+        let project = &self.projects[index];
+        if !project.is_trusted() {
+            return (State::Untrusted, None);
+        } else if !project.live.engine().is_idle() {
+            return (State::Working, None);
+        } else if let Some(trouble) = project.live.trouble() {
+            return (State::Blocked, Some(trouble.to_owned()));
+        }
+        let db = self.view(index).db;
+        let mut diagnostics = db.report().findings.iter().map(|finding| &finding.diagnostic);
+        match diagnostics.find(|it| {
+            matches!(it.code, Code::ConfigFailed | Code::DamagedMarkers | Code::BadTarget)
+        }) {
+            Some(obstacle) => {
+                (State::Blocked, Some(format!("{}: {}", obstacle.file, obstacle.message)))
+            }
+            None if db.plan().outputs.iter().any(|output| db.is_stale(output)) => {
+                (State::Stale, None)
+            }
+            None => (State::Current, None),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What tower-lsp gets wrong about the end: it waits for stdin after `exit`, and refuses the empty
+//! `params` that some clients send with `shutdown`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use agentsmap_protocol::lsp as custom;
+use serde_json::json;
+use tokio::sync::mpsc::UnboundedSender;
+use tower_lsp::jsonrpc::Request;
+use tower_service::Service;
+
+/// Lets the answer to `shutdown` go out, for a client that did not wait for it.
+const LAST_WORDS: Duration = Duration::from_millis(50);
+
+pub struct Lifecycle<S> {
+    inner: S,
+    stop: UnboundedSender<()>,
+    was_shut_down: Arc<AtomicBool>,
+}
+
+impl<S> Lifecycle<S> {
+    pub fn new(inner: S, stop: UnboundedSender<()>) -> Self {
+        Self { inner, stop, was_shut_down: Arc::default() }
+    }
+
+    pub fn was_shut_down(&self) -> Arc<AtomicBool> {
+        self.was_shut_down.clone()
+    }
+}
+
+impl<S: Service<Request>> Service<Request> for Lifecycle<S> {
+    type Response = S::Response;
+    type Error = S::Error;
+    type Future = S::Future;
+
+    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
+        self.inner.poll_ready(context)
+    }
+
+    fn call(&mut self, request: Request) -> S::Future {
+        let (method, id, mut params) = request.into_parts();
+        match &*method {
+            "shutdown" => {
+                self.was_shut_down.store(true, Ordering::Relaxed);
+                params = None;
+            }
+            "exit" => {
+                let stop = self.stop.clone();
+                tokio::spawn(async move {
+                    tokio::time::sleep(LAST_WORDS).await;
+                    stop.send(()).ok();
+                });
+            }
+            custom::INVENTORY | custom::OUTLINE | custom::DIFF | "initialized" => {
+                params = params.filter(|params| params.is_object()).or(Some(json!({})));
+            }
+            _ => {}
+        }
+        let mut request = Request::build(method);
+        if let Some(id) = id {
+            request = request.id(id);
+        }
+        if let Some(params) = params {
+            request = request.params(params);
+        }
+        self.inner.call(request.finish())
+    }
+}

@@ -1,0 +1,215 @@
+//! The state of one editor, and the loop that keeps it up to date.
+
+use std::path::{Path, PathBuf};
+
+use agentsmap_analysis::{Content, Host, Text};
+use agentsmap_protocol::lsp::{Options, Status};
+use tower_lsp::lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
+use tower_lsp::lsp_types::{MessageType, Url};
+
+use super::documents::Document;
+use super::editor::Editor;
+use super::features::Published;
+use super::positions::Encoding;
+use super::project::Project;
+use super::queue::{Queue, Tasks, survive};
+use super::view::{Names, View, real_path};
+use crate::engine::Drafts;
+use crate::workspace::{self, Disk};
+
+pub struct Session {
+    pub editor: Editor,
+    pub queue: Queue<Self>,
+    pub options: Options,
+    pub names: Names,
+    pub projects: Vec<Project>,
+    /// The open documents that have unsaved edits. Any other follows the disk.
+    pub drafts: Drafts,
+    pub published: Published,
+    pub status: Status,
+    /// What the editor shows may be out of date.
+    has_news: bool,
+}
+
+impl Session {
+    pub fn new(editor: Editor, queue: Queue<Self>, options: Options, encoding: Encoding) -> Self {
+        Self {
+            editor,
+            queue,
+            options,
+            names: Names { encoding, ..Names::default() },
+            projects: Vec::new(),
+            drafts: Drafts::new(),
+            published: Published::new(),
+            status: Status::default(),
+            has_news: false,
+        }
+    }
+
+    pub fn run(mut self, tasks: &Tasks<Self>) {
+        let mut deadline = None;
+        while tasks.run(&mut self, deadline) {
+            let has_survived = survive(|| {
+                self.advance();
+                let has_news = std::mem::take(&mut self.has_news);
+                if has_news {
+                    self.publish_diagnostics();
+                }
+                self.publish_status(has_news);
+            });
+            // After a panic, the same deadline would only bring the same panic.
+            deadline = self
+                .projects
+                .iter()
+                .filter_map(|project| project.live.deadline())
+                .min()
+                .filter(|_| has_survived);
+        }
+    }
+
+    pub fn advance(&mut self) {
+        for index in 0..self.projects.len() {
+            let project = &mut self.projects[index];
+            let pass = project.advance(self.options.auto_write, &self.drafts);
+            project.busy = match project.live.engine().is_idle() {
+                true => None,
+                false => project
+                    .busy
+                    .take()
+                    .or_else(|| Some(self.editor.show_progress("running the app's modules"))),
+            };
+            let Some(pass) = pass else { continue };
+            self.has_news = true;
+            if project.has_apps() {
+                pass.notices
+                    .iter()
+                    .for_each(|notice| self.editor.say(MessageType::WARNING, notice));
+                self.offer_trust(index);
+                self.finish_requested_write(index);
+                self.refresh_lenses();
+            }
+        }
+    }
+
+    /// The project that holds `path`, with unsaved text.
+    pub fn view_of(&mut self, path: &Path) -> Option<View<'_>> {
+        let index = self.project_of(path)?;
+        Some(self.view(index))
+    }
+
+    pub fn view(&mut self, index: usize) -> View<'_> {
+        View { db: self.projects[index].live.with_drafts(&self.drafts), names: &self.names }
+    }
+
+    /// The innermost one. A file outside all of them may be imported by the only one.
+    pub fn project_of(&self, path: &Path) -> Option<usize> {
+        let holders =
+            self.projects.iter().enumerate().filter(|(_, project)| path.starts_with(&project.root));
+        let innermost = holders.max_by_key(|(_, project)| project.root.components().count());
+        innermost.map(|(index, _)| index).or((self.projects.len() == 1).then_some(0))
+    }
+
+    /// The project that holds `uri`; without one, all.
+    pub fn projects_in(&self, uri: Option<&str>) -> Vec<usize> {
+        match uri {
+            Some(uri) => Vec::from_iter(
+                Url::parse(uri).ok().and_then(|uri| self.project_of(&real_path(&uri)?)),
+            ),
+            None => (0..self.projects.len()).collect(),
+        }
+    }
+
+    pub fn change_folders(&mut self, added: &[Url], removed: &[Url]) {
+        let removed: Vec<PathBuf> =
+            removed.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
+        self.names.folders.retain(|(_, given)| !removed.contains(given));
+        self.names
+            .folders
+            .extend(added.iter().filter_map(|uri| real_path(uri).zip(uri.to_file_path().ok())));
+        let roots: Vec<PathBuf> = self
+            .names
+            .folders
+            .iter()
+            .filter_map(|(real, _)| workspace::find_root(real).ok())
+            .collect();
+        self.projects.retain(|project| roots.contains(&project.root));
+        roots.into_iter().for_each(|root| self.adopt(root, self.options.evaluate));
+        self.has_news = true;
+    }
+
+    pub fn update_document(&mut self, document: Document) {
+        let Some(path) = real_path(&document.uri) else { return };
+        // An editor without a workspace vouches for nothing.
+        if self.names.folders.is_empty()
+            && !self.names.documents.contains_key(&path)
+            && let Ok(root) = workspace::find_root(&path)
+        {
+            self.adopt(root, self.options.evaluate.filter(|is_allowed| !is_allowed));
+        }
+        let is_saved = match Disk.read(&path) {
+            Content::Text(saved) => has_same_lines(saved.as_str(), &document.text),
+            Content::Missing => document.text.trim().is_empty(),
+            Content::TooLarge | Content::Unreadable(_) => true,
+        };
+        if is_saved {
+            self.drop_draft(&path);
+        } else {
+            self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
+        }
+        self.names.documents.insert(path, document);
+        self.has_news = true;
+    }
+
+    pub fn close_document(&mut self, uri: &Url) {
+        let Some(path) = real_path(uri) else { return };
+        self.names.documents.remove(&path);
+        self.drop_draft(&path);
+    }
+
+    pub fn save_document(&mut self, uri: &Url) {
+        self.drafts.retain(|path, _| real_path(uri).as_ref() != Some(path));
+        self.file_changed(uri);
+    }
+
+    pub fn file_changed(&mut self, uri: &Url) {
+        if let Some(path) = real_path(uri) {
+            self.projects.iter_mut().for_each(|project| project.refresh(&path));
+        }
+    }
+
+    pub fn set_auto_write(&mut self, auto_write: bool) {
+        self.options.auto_write = auto_write;
+        self.projects.iter_mut().for_each(|project| project.live.request_pass());
+    }
+
+    fn drop_draft(&mut self, path: &Path) {
+        if self.drafts.remove(path).is_some() {
+            self.projects.iter_mut().for_each(|project| project.refresh(path));
+        }
+    }
+
+    fn adopt(&mut self, root: PathBuf, vouched: Option<bool>) {
+        if self.projects.iter().all(|project| project.root != root) {
+            self.projects.push(Project::open(root, vouched, self.queue.clone()));
+            // Before any question, so that trust is known and Bun has started.
+            self.advance();
+        }
+    }
+
+    fn refresh_lenses(&self) {
+        if !self.projects.iter().any(Project::has_apps) {
+            return;
+        }
+        if self.editor.can("/workspace/codeLens/refreshSupport") {
+            self.editor.request::<CodeLensRefresh>((), drop);
+        }
+        if self.options.inlay_hints && self.editor.can("/workspace/inlayHint/refreshSupport") {
+            self.editor.request::<InlayHintRefreshRequest>((), drop);
+        }
+    }
+}
+
+/// Editors even out line endings, and add the last one, without calling that an edit.
+fn has_same_lines(saved: &str, open: &str) -> bool {
+    saved.lines().eq(open.trim_start_matches('\u{feff}').lines())
+}

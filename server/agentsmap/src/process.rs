@@ -1,0 +1,42 @@
+//! Noticing the end of a process that is not our child.
+
+/// Calls `on_exit`, from another thread, when process `id` ends. False if it cannot be seen, as
+/// from inside a container.
+#[cfg(unix)]
+pub fn when_ended(id: u32, on_exit: impl FnOnce() + Send + 'static) -> bool {
+    use rustix::process::{Pid, test_kill_process};
+
+    let is_alive = |id: Pid| test_kill_process(id) != Err(rustix::io::Errno::SRCH);
+    let Some(id) = i32::try_from(id).ok().and_then(Pid::from_raw).filter(|id| is_alive(*id)) else {
+        return false;
+    };
+    let wait = move || {
+        if !wait_without_polling(id) {
+            while is_alive(id) {
+                std::thread::sleep(std::time::Duration::from_secs(1));
+            }
+        }
+        on_exit();
+    };
+    std::thread::Builder::new().name("process".into()).spawn(wait).is_ok()
+}
+
+/// On Windows, the end of stdin is the only sign.
+#[cfg(not(unix))]
+pub fn when_ended(_id: u32, _on_exit: impl FnOnce() + Send + 'static) -> bool {
+    false
+}
+
+#[cfg(target_os = "linux")]
+fn wait_without_polling(id: rustix::process::Pid) -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::process::{PidfdFlags, pidfd_open};
+
+    let Ok(process) = pidfd_open(id, PidfdFlags::empty()) else { return false };
+    rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&process, PollFlags::IN)], None)).is_ok()
+}
+
+#[cfg(all(unix, not(target_os = "linux")))]
+fn wait_without_polling(_id: rustix::process::Pid) -> bool {
+    false
+}

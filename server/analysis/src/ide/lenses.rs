@@ -1,0 +1,183 @@
+//! The short facts that an editor shows above an item, and above the block.
+
+use std::ops::Range;
+use std::path::Path;
+
+use agentsmap_protocol::{Placement, Section, UNKNOWN};
+
+use super::{Ide, Location, Target};
+use crate::inputs::File;
+use crate::manifest::{self, Output, block, drift};
+use crate::model::Place;
+use crate::{project, report, settings};
+
+const MAX_NAMED_USERS: usize = 3;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Lens {
+    pub range: Range<usize>,
+    pub title: String,
+    pub action: Action,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    Regenerate,
+    Reveal(Vec<Location>),
+}
+
+impl<'db> Ide<'db> {
+    pub fn lenses(self, path: &Path) -> Vec<Lens> {
+        let file = self.file(path);
+        let mut lenses = Vec::new();
+        let items = self
+            .definitions()
+            .filter(|(item, place)| place.file == file && item.section < Section::Middleware);
+        for (item, place) in items {
+            let here = self.locate(place);
+            let mut add = |title: String, action: Action| {
+                lenses.push(Lens { range: here.range.clone(), title, action })
+            };
+            let row = self.row(item);
+            if let Some((output, row)) = &row {
+                let line = report::position(self.db, self.file(&row.path), row.range.start).0;
+                add(
+                    format!("in {}, line {line}", self.name_of(output)),
+                    Action::Reveal(vec![row.clone()]),
+                );
+            } else if self.is_unlisted(item) {
+                add(format!("{} not in AGENTS.md", item.section.noun()), Action::Regenerate);
+            }
+            match item.section {
+                Section::Routes => {
+                    add(
+                        self.route_title(item, place),
+                        Action::Reveal(vec![row.map_or(here.clone(), |row| row.1)]),
+                    );
+                }
+                Section::Tools | Section::Islands => {
+                    let users = self.references_to(item);
+                    let title = self.users_title(item, &users);
+                    add(
+                        title,
+                        Action::Reveal(if users.is_empty() { vec![here.clone()] } else { users }),
+                    );
+                }
+                _ => {}
+            }
+        }
+        let outputs = manifest::shown_plan(self.db).outputs.iter();
+        lenses.extend(
+            outputs
+                .filter(|output| output.path == path)
+                .flat_map(|output| self.block_lenses(output)),
+        );
+        lenses
+    }
+
+    /// It should have a row, and has none. A plugin's hook may take rows out on purpose.
+    pub(super) fn is_unlisted(self, item: Target<'_>) -> bool {
+        let is_hooked = item.app.framework().layout(self.db, item.app.root).hooks.is_some();
+        let key = (item.section, item.name.to_owned());
+        item.section < Section::Middleware
+            && self.outputs_for(item).any(|output| {
+                !drift::rows(self.db, self.file(&output.path), output.markers).contains_key(&key)
+                    && (!is_hooked || drift::is_stale(self.db, output))
+            })
+    }
+
+    fn row(self, item: Target<'db>) -> Option<(&'db Output, Location)> {
+        let output = self.outputs_for(item).next().filter(|_| !self.is_unlisted(item))?;
+        let rows = drift::rows(self.db, self.file(&output.path), output.markers);
+        let range = rows.get(&(item.section, item.name.to_owned()))?.clone();
+        Some((output, Location { path: output.path.clone(), range }))
+    }
+
+    fn outputs_for(self, item: Target<'_>) -> impl Iterator<Item = &'db Output> {
+        let (app, section) = (item.app, item.section);
+        let placement = settings::settings(self.db, app.root).placement(section);
+        manifest::shown_plan(self.db).outputs.iter().filter(move |output| {
+            let home = (placement == Placement::File).then_some(section);
+            output.app == app && placement != Placement::Off && output.section == home
+        })
+    }
+
+    fn name_of(self, output: &'db Output) -> &'db str {
+        output.file.as_str().rsplit('/').next().unwrap_or_default()
+    }
+
+    fn route_title(self, item: Target<'db>, place: &Place) -> String {
+        let (facts, file) =
+            (project::facts(self.db, item.app), project::relative(self.db, place.file));
+        let route = facts.routes.iter().find(|route| route.url == item.name && route.file == *file);
+        match route.and_then(|route| route.methods.as_ref()) {
+            Some(methods) if methods.is_empty() => format!("{} (no methods)", item.name),
+            Some(methods) => {
+                let methods: Vec<&str> = methods.iter().map(|method| method.as_str()).collect();
+                format!("{} {}", methods.join(", "), item.name)
+            }
+            None => format!("{} (methods: {UNKNOWN})", item.name),
+        }
+    }
+
+    fn users_title(self, item: Target<'db>, users: &[Location]) -> String {
+        let facts = project::facts(self.db, item.app);
+        let mut names: Vec<&str> = if item.section == Section::Tools {
+            let agents = facts.agents.iter();
+            let users =
+                agents.filter(|agent| agent.tools.iter().flatten().any(|tool| tool == item.name));
+            users.map(|agent| agent.name.as_str()).collect()
+        } else {
+            let islands = facts.islands.iter().filter(|island| island.name == item.name);
+            islands.flat_map(|island| &island.used_by).map(|file| file.as_str()).collect()
+        };
+        if names.is_empty() {
+            names = users
+                .iter()
+                .map(|user| project::relative(self.db, self.file(&user.path)).as_str())
+                .collect();
+        }
+        match names.len() {
+            0 => "no use found".to_owned(),
+            1..=MAX_NAMED_USERS => format!("used by {}", names.join(", ")),
+            all => format!(
+                "used by {} and {} more",
+                names[..MAX_NAMED_USERS].join(", "),
+                all - MAX_NAMED_USERS
+            ),
+        }
+    }
+
+    fn block_lenses(self, output: &'db Output) -> Vec<Lens> {
+        let file: File = self.file(&output.path);
+        let text = file.text(self.db).unwrap_or_default();
+        let Ok(block) = block::find(text.as_bytes(), output.markers) else { return Vec::new() };
+        let state =
+            match (drift::is_stale(self.db, output), project::model(self.db, output.app).exact) {
+                (true, _) => "stale: regenerate",
+                (false, true) => "up to date",
+                (false, false) => "not verified until the project is trusted",
+            };
+        let range = block.map_or(0..0, |block| block.start);
+        let mut lenses = vec![Lens {
+            range: range.clone(),
+            title: state.to_owned(),
+            action: Action::Regenerate,
+        }];
+        if output.section.is_none() {
+            let budget = settings::settings(self.db, output.app.root).budget;
+            let title = format!(
+                "{} of {budget} bytes of budget ({}%)",
+                text.len(),
+                text.len() as u64 * 100 / budget.max(1)
+            );
+            let source = settings::file(self.db, output.app.root).unwrap_or(file);
+            lenses.push(Lens {
+                range,
+                title,
+                action: Action::Reveal(vec![self.locate(&Place::start(source))]),
+            });
+        }
+        lenses
+    }
+}
