@@ -19,8 +19,12 @@ pub struct Project {
     pub was_offered_trust: bool,
     /// The user asked for a write, which is not done yet.
     pub is_write_requested: bool,
+    /// Modules may run, but the plan is still the one that was made without them.
+    pub is_provisional: bool,
     pub busy: Option<Busy>,
     is_woken: Arc<AtomicBool>,
+    /// Those of the pass that [`Self::open`] made, for the next one to give.
+    early_notices: Vec<String>,
 }
 
 impl Project {
@@ -31,14 +35,19 @@ impl Project {
             flag.store(true, Ordering::SeqCst);
             queue.tell(|_| {});
         });
-        let live = Live::open(&root, Options { runs_modules: false }, wake);
+        let mut live = Live::open(&root, Options { runs_modules: false }, wake);
+        // Rows and links need a plan, and an editor asks for them before any module has run.
+        let early_notices = live.advance(|_| false).unwrap_or_default().notices;
+        live.request_pass();
         Self {
             root,
             live,
             vouched,
             was_offered_trust: false,
             is_write_requested: false,
+            is_provisional: false,
             busy: None,
+            early_notices,
             is_woken,
         }
     }
@@ -57,13 +66,18 @@ impl Project {
         let is_trusted = self.vouched.unwrap_or_else(|| trust::is_trusted(&self.root));
         if is_trusted != self.is_trusted() {
             self.live.engine_mut().allow_modules(is_trusted);
+            self.is_provisional = is_trusted;
         }
         let is_due = self.live.deadline().is_some_and(|deadline| deadline <= Instant::now());
         if !(self.is_woken.swap(false, Ordering::SeqCst) || is_due) {
             return None;
         }
         let may_write = is_trusted && (auto_write || self.is_write_requested);
-        self.live.advance(|output| may_write && !drafts.contains_key(&output.path))
+        let mut pass =
+            self.live.advance(|output| may_write && !drafts.contains_key(&output.path))?;
+        self.is_provisional = false;
+        pass.notices.append(&mut self.early_notices);
+        Some(pass)
     }
 
     /// Does not wait for the watcher to hear of `path`.

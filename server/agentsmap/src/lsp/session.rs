@@ -80,7 +80,8 @@ impl Session {
             };
             let Some(pass) = pass else { continue };
             self.has_news = true;
-            if project.has_apps() {
+            self.drop_saved_drafts();
+            if self.projects[index].has_apps() {
                 pass.notices
                     .iter()
                     .for_each(|notice| self.editor.say(MessageType::WARNING, notice));
@@ -98,7 +99,12 @@ impl Session {
     }
 
     pub fn view(&mut self, index: usize) -> View<'_> {
-        View { db: self.projects[index].live.with_drafts(&self.drafts), names: &self.names }
+        let Project { live, is_provisional, .. } = &mut self.projects[index];
+        View {
+            db: live.with_drafts(&self.drafts),
+            names: &self.names,
+            is_provisional: *is_provisional,
+        }
     }
 
     /// The innermost one. A file outside all of them may be imported by the only one.
@@ -122,10 +128,12 @@ impl Session {
     pub fn change_folders(&mut self, added: &[Url], removed: &[Url]) {
         let removed: Vec<PathBuf> =
             removed.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
-        self.names.folders.retain(|(_, given)| !removed.contains(given));
         self.names
             .folders
-            .extend(added.iter().filter_map(|uri| real_path(uri).zip(uri.to_file_path().ok())));
+            .retain(|(_, given)| given.to_file_path().is_ok_and(|given| !removed.contains(&given)));
+        self.names
+            .folders
+            .extend(added.iter().filter_map(|uri| Some((real_path(uri)?, uri.clone()))));
         let roots: Vec<PathBuf> = self
             .names
             .folders
@@ -146,15 +154,14 @@ impl Session {
         {
             self.adopt(root, self.options.evaluate.filter(|is_allowed| !is_allowed));
         }
-        let is_saved = match Disk.read(&path) {
-            Content::Text(saved) => has_same_lines(saved.as_str(), &document.text),
-            Content::Missing => document.text.trim().is_empty(),
-            Content::TooLarge | Content::Unreadable(_) => true,
-        };
-        if is_saved {
+        if is_saved(&path, &document.text) {
             self.drop_draft(&path);
         } else {
             self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
+            // An editor asks again about the file that is typed in, but not about the others.
+            if self.names.documents.keys().any(|open| *open != path) {
+                self.refresh_lenses();
+            }
         }
         self.names.documents.insert(path, document);
         self.has_news = true;
@@ -180,6 +187,14 @@ impl Session {
     pub fn set_auto_write(&mut self, auto_write: bool) {
         self.options.auto_write = auto_write;
         self.projects.iter_mut().for_each(|project| project.live.request_pass());
+    }
+
+    /// Not every save comes with a `didSave`, and another program may write the same text.
+    fn drop_saved_drafts(&mut self) {
+        let saved = self.drafts.iter().filter(|(path, text)| is_saved(path, text.as_str()));
+        for path in saved.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+            self.drop_draft(&path);
+        }
     }
 
     fn drop_draft(&mut self, path: &Path) {
@@ -209,7 +224,20 @@ impl Session {
     }
 }
 
-/// Editors even out line endings, and add the last one, without calling that an edit.
+fn is_saved(path: &Path, open: &str) -> bool {
+    match Disk.read(path) {
+        Content::Text(saved) => has_same_lines(saved.as_str(), open),
+        Content::Missing => open.trim().is_empty(),
+        Content::TooLarge | Content::Unreadable(_) => true,
+    }
+}
+
+/// Editors even out line endings, and add the last one, without calling that an edit. They also
+/// decode legacy encodings, of which we can compare only the ASCII.
 fn has_same_lines(saved: &str, open: &str) -> bool {
-    saved.lines().eq(open.trim_start_matches('\u{feff}').lines())
+    let open = open.trim_start_matches('\u{feff}');
+    let ascii = |text: &str| text.chars().filter(char::is_ascii).collect::<String>();
+    saved.lines().eq(open.lines())
+        || saved.contains(char::REPLACEMENT_CHARACTER)
+            && ascii(saved).lines().eq(ascii(open).lines())
 }

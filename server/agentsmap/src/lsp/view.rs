@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Database;
 use agentsmap_analysis::ide::{Ide, Location};
+use agentsmap_protocol::Code;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::documents::Document;
@@ -13,20 +14,27 @@ use super::positions::{Encoding, Lines};
 pub struct View<'a> {
     pub db: &'a Database,
     pub names: &'a Names,
+    /// It is too early to tell whether a block is up to date.
+    pub is_provisional: bool,
 }
 
 /// The analysis knows only real paths, and the editor only its own spelling of them.
 #[derive(Default)]
 pub struct Names {
     pub encoding: Encoding,
-    /// Each workspace folder: its real path, and the editor's.
-    pub folders: Vec<(PathBuf, PathBuf)>,
+    /// Each workspace folder: its real path, and the editor's URI.
+    pub folders: Vec<(PathBuf, Url)>,
     pub documents: BTreeMap<PathBuf, Document>,
 }
 
 impl<'a> View<'a> {
     pub fn ide(&self) -> Ide<'a> {
         Ide::new(self.db)
+    }
+
+    /// Whether a finding rests on a plan that the modules are about to change.
+    pub fn is_premature(&self, code: Code) -> bool {
+        self.is_provisional && (code.is_drift() || code == Code::OverBudget)
     }
 
     pub fn lines(&self, path: &Path) -> Lines<'a> {
@@ -50,9 +58,14 @@ impl Names {
         }
         let spelled = self.folders.iter().find_map(|(real, given)| {
             let below = path.strip_prefix(real).ok()?;
-            Some(given.components().chain(below.components()).collect())
+            let mut uri = given.clone();
+            uri.path_segments_mut()
+                .ok()?
+                .pop_if_empty()
+                .extend(below.iter().map(|part| part.to_string_lossy()));
+            Some(uri)
         });
-        Url::from_file_path(spelled.unwrap_or_else(|| path.to_path_buf())).ok()
+        spelled.or_else(|| Url::from_file_path(path).ok())
     }
 
     pub fn uri_text(&self, path: &Path) -> String {
@@ -67,4 +80,18 @@ pub fn real_path(uri: &Url) -> Option<PathBuf> {
         let (real, rest) = (dunce::canonicalize(known).ok()?, path.strip_prefix(known).ok()?);
         Some(real.components().chain(rest.components()).collect())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drive_letter_keeps_the_editors_spelling() {
+        for given in ["file:///c%3A/th%c3%a9", "file:///C:/shop/"] {
+            let folders = vec![("/real".into(), Url::parse(given).unwrap())];
+            let uri = Names { folders, ..Names::default() }.uri_text(Path::new("/real/a b/#.ts"));
+            assert_eq!(uri, format!("{}/a%20b/%23.ts", given.trim_end_matches('/')));
+        }
+    }
 }

@@ -27,7 +27,8 @@ pub enum Action {
 }
 
 impl<'db> Ide<'db> {
-    pub fn lenses(self, path: &Path) -> Vec<Lens> {
+    /// `is_provisional` says that the plan still lacks what the modules will give.
+    pub fn lenses(self, path: &Path, is_provisional: bool) -> Vec<Lens> {
         let file = self.file(path);
         let mut lenses = Vec::new();
         let items = self
@@ -70,7 +71,7 @@ impl<'db> Ide<'db> {
         lenses.extend(
             outputs
                 .filter(|output| output.path == path)
-                .flat_map(|output| self.block_lenses(output)),
+                .flat_map(|output| self.block_lenses(output, is_provisional)),
         );
         lenses
     }
@@ -148,12 +149,13 @@ impl<'db> Ide<'db> {
         }
     }
 
-    fn block_lenses(self, output: &'db Output) -> Vec<Lens> {
+    fn block_lenses(self, output: &'db Output, is_provisional: bool) -> Vec<Lens> {
         let file: File = self.file(&output.path);
         let text = file.text(self.db).unwrap_or_default();
         let Ok(block) = block::find(text.as_bytes(), output.markers) else { return Vec::new() };
         let state =
             match (drift::is_stale(self.db, output), project::model(self.db, output.app).exact) {
+                _ if is_provisional => "checking…",
                 (true, _) => "stale: regenerate",
                 (false, true) => "up to date",
                 (false, false) => "not verified until the project is trusted",

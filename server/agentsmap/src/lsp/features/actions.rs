@@ -25,7 +25,11 @@ impl Session {
         };
 
         let mut actions: Vec<CodeAction> = Vec::new();
-        for finding in view.db.report().findings.iter().filter(|finding| finding.path == path) {
+        for finding in
+            view.db.report().findings.iter().filter(|finding| {
+                finding.path == path && !view.is_premature(finding.diagnostic.code)
+            })
+        {
             let diagnostic = diagnostics::convert(finding, &lines);
             let fixes = is_here(diagnostic.range).then(|| view.ide().fixes(finding));
             for (rank, fix) in fixes.into_iter().flatten().enumerate() {

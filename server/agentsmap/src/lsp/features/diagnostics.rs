@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use agentsmap_analysis::Located;
-use agentsmap_protocol::Severity;
+use agentsmap_protocol::{Code, Severity};
 use tower_lsp::lsp_types::notification::PublishDiagnostics;
 use tower_lsp::lsp_types::{
     Diagnostic, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
@@ -25,14 +25,13 @@ impl Session {
             let view = self.view(index);
             // Whoever said no, in a project without a block, does not want to hear that it has none.
             let is_unwanted = is_declined && !view.db.has_blocks();
+            let is_hidden = |code: Code| is_unwanted && code.is_drift() || view.is_premature(code);
             for findings in view.db.report().findings.chunk_by(|a, b| a.path == b.path) {
                 let (lines, list) = (
                     view.lines(&findings[0].path),
                     found.entry(findings[0].path.clone()).or_default(),
                 );
-                let wanted = findings
-                    .iter()
-                    .filter(|finding| !(is_unwanted && finding.diagnostic.code.is_drift()));
+                let wanted = findings.iter().filter(|finding| !is_hidden(finding.diagnostic.code));
                 // Two projects may import one file.
                 let new: Vec<_> =
                     wanted.map(|it| convert(it, &lines)).filter(|it| !list.contains(it)).collect();

@@ -50,7 +50,7 @@ impl Session {
 
 /// In the order of their lines.
 pub fn lenses(view: &View<'_>, path: &Path, uri: &Url) -> Vec<(Range, Command)> {
-    let (lines, mut lenses) = (view.lines(path), view.ide().lenses(path));
+    let (lines, mut lenses) = (view.lines(path), view.ide().lenses(path, view.is_provisional));
     lenses.sort_by_key(|lens| lens.range.start);
     let convert = |lens: agentsmap_analysis::ide::Lens| {
         let command = match lens.action {

@@ -21,7 +21,9 @@ impl Session {
         let mut all =
             Inventory { version: Inventory::VERSION, diagnostics: Vec::new(), apps: Vec::new() };
         for index in self.projects_in(scope.uri.as_deref()) {
-            let Inventory { diagnostics, apps, .. } = self.view(index).db.inventory();
+            let view = self.view(index);
+            let Inventory { mut diagnostics, apps, .. } = view.db.inventory();
+            diagnostics.retain(|it| !view.is_premature(it.code));
             all.diagnostics.extend(diagnostics);
             all.apps.extend(apps);
         }
@@ -61,7 +63,12 @@ impl Session {
         for index in self.projects_in(scope.uri.as_deref()) {
             let view = self.view(index);
             // Without its modules' facts, this is not what regenerating would give.
-            let outputs = view.db.plan().outputs.iter().filter(|_| view.db.is_exact());
+            let outputs = view
+                .db
+                .plan()
+                .outputs
+                .iter()
+                .filter(|_| view.db.is_exact() && !view.is_provisional);
             proposals.extend(outputs.filter_map(|output| {
                 let (old, new) = view.db.before_and_after(output)?;
                 Some(Proposal { uri: view.names.uri_text(&output.path), old: old.to_owned(), new })
@@ -100,7 +107,7 @@ impl Session {
         let project = &self.projects[index];
         if !project.is_trusted() {
             return (State::Untrusted, None);
-        } else if !project.live.engine().is_idle() {
+        } else if project.is_provisional || !project.live.engine().is_idle() {
             return (State::Working, None);
         } else if let Some(trouble) = project.live.trouble() {
             return (State::Blocked, Some(trouble.to_owned()));

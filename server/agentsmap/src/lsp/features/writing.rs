@@ -54,8 +54,9 @@ impl Session {
     }
 
     fn block_edit(&mut self, index: usize, path: &Path) -> Option<TextEdit> {
-        let engine = self.projects[index].live.engine();
-        if !engine.runs_modules() || engine.failure().is_some() {
+        let project = &self.projects[index];
+        let engine = project.live.engine();
+        if !engine.runs_modules() || project.is_provisional || engine.failure().is_some() {
             return None;
         }
         let view = self.view(index);
