@@ -10,6 +10,7 @@ mod determinism;
 mod example;
 mod faults;
 mod findings;
+mod lsp;
 mod sections;
 mod settings;
 mod watch;

@@ -1,13 +1,22 @@
 //! What every test is written with. Anything unexpected panics, which fails the test.
 
+mod connection;
+pub mod editor;
 mod fixture;
 mod output;
 mod project;
 mod watcher;
 
+use std::time::Duration;
+
+pub use editor::Editor;
 pub use output::{Output, findings};
 pub use project::{Project, peer, symlink};
 pub use watcher::Watcher;
+
+/// Only a failing test waits this long, so it can allow for a very busy machine.
+const DEADLINE: Duration = Duration::from_secs(60);
+const POLL: Duration = Duration::from_millis(20);
 
 pub const START: &str = "<!-- patties:manifest-start -->";
 pub const END: &str = "<!-- patties:manifest-end -->";

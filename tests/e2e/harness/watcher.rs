@@ -5,15 +5,11 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::Value;
 
-use super::{Project, row};
-
-/// Only a failing test waits this long, so it can allow for a very busy machine.
-const DEADLINE: Duration = Duration::from_secs(60);
-const POLL: Duration = Duration::from_millis(20);
+use super::{DEADLINE, POLL, Project, row};
 
 /// Dropping it ends the process.
 pub struct Watcher<'a> {
