@@ -1,10 +1,10 @@
 //! `cargo xtask demo`: the main job, on the example app.
 
-use std::{env, fs};
+use std::fs;
 
 use anyhow::Result;
 
-use crate::{npm, shell};
+use crate::{binary, npm, shell};
 
 const EXAMPLE: &str = "tests/example";
 
@@ -21,11 +21,8 @@ const USER_FOLDERS: &[&str] = &[
 ];
 
 pub fn run() -> Result<()> {
-    npm::install()?;
-    shell::run(shell::cargo().args(["build", "--locked", "--package", "agentsmap"]))?;
-    // Cargo puts it beside this program, wherever the target folder is.
-    let binary =
-        env::current_exe()?.with_file_name(format!("agentsmap{}", env::consts::EXE_SUFFIX));
+    npm::TESTS.install()?;
+    let binary = binary::debug()?;
 
     // `generate` records trust and fills a cache. A demo should leave neither behind.
     let home = tempfile::tempdir()?;

@@ -1,19 +1,30 @@
-//! `cargo xtask lint`: formatting, lints and types. It changes nothing.
+//! `cargo xtask lint`: formatting, lints and types. It changes no tracked file.
 
 use anyhow::Result;
 
-use crate::{npm, shell};
+use crate::{npm, shell, vsix};
 
-/// The TypeScript that ships.
-const TSCONFIGS: &[&str] = &["server/evaluator/worker/tsconfig.json"];
+const TSCONFIGS: &[&str] = &[
+    "server/evaluator/worker/tsconfig.json",
+    "editors/vscode/tsconfig.json",
+    "tests/editors/tsconfig.json",
+];
 
 pub fn run() -> Result<()> {
-    npm::install()?;
+    npm::TESTS.install()?;
+    npm::EDITOR_TESTS.install()?;
+    // It generates the types that the extension is checked against.
+    vsix::bundle()?;
     shell::run(shell::cargo().args(["fmt", "--all", "--check"]))?;
     // `.biome.json` says which files are code, and which are test data.
-    shell::run(npm::program("biome").args(["check", "--error-on-warnings"]))?;
+    shell::run(npm::TESTS.program("biome").args(["check", "--error-on-warnings"]))?;
     for tsconfig in TSCONFIGS {
-        shell::run(npm::program("tsc").args(["--strict", "--noEmit", "--project", tsconfig]))?;
+        shell::run(npm::TESTS.program("tsc").args([
+            "--strict",
+            "--noEmit",
+            "--project",
+            tsconfig,
+        ]))?;
     }
     let clippy = ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"];
     shell::run(shell::cargo().args(clippy))

@@ -1,10 +1,14 @@
 //! The project's own tasks: `cargo xtask <task>`. Each installs what it needs.
 
+mod binary;
 mod demo;
+mod editors;
 mod lint;
 mod npm;
+mod package;
 mod shell;
 mod test;
+mod vsix;
 
 use std::process::ExitCode;
 
@@ -16,15 +20,18 @@ enum Task {
     /// Generate the example app's manifest, and show it
     Demo,
     /// Run every test
-    Test,
+    Test(test::Arguments),
     /// Check the formatting, lints and types of the Rust and the TypeScript
     Lint,
+    /// Leave the packages for one platform in target/dist
+    Package(package::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo => demo::run(),
-        Task::Test => test::run(),
+        Task::Test(arguments) => test::run(&arguments),
+        Task::Package(arguments) => package::run(arguments),
         Task::Lint => lint::run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -1,13 +1,37 @@
-//! `cargo xtask test`: every test of every crate.
+//! `cargo xtask test`: every test of every crate, then those in real editors.
 
 use std::env;
 
 use anyhow::Result;
 
-use crate::{npm, shell};
+use crate::{editors, npm, shell};
 
-pub fn run() -> Result<()> {
-    npm::install()?;
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Run only the tests in real editors
+    #[arg(long)]
+    only_editors: bool,
+    /// Fail, rather than skip its tests, if an editor cannot be installed
+    #[arg(long)]
+    require_editors: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    npm::TESTS.install()?;
+    if !arguments.only_editors {
+        test_crates()?;
+    }
+    match editors::install() {
+        Ok(programs) => editors::test(&programs),
+        Err(error) if arguments.require_editors || arguments.only_editors => Err(error),
+        Err(error) => {
+            eprintln!("note: SKIPPED the tests in VS Code and Neovim: {error:#}");
+            Ok(())
+        }
+    }
+}
+
+fn test_crates() -> Result<()> {
     if env::var_os("PATTIES_PEER").is_none_or(|folder| folder.is_empty()) {
         eprintln!(
             "note: PATTIES_PEER is not set. Tests run on a stand-in for Patties, and the comparison \
