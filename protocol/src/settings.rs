@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -97,4 +98,17 @@ pub enum Level {
     Warning,
     Hint,
     Off,
+}
+
+/// The parts of a Patties config that a caller of the npm API gives. Internal: no promise covers it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Overrides {
+    /// Absolute.
+    pub app_dir: Option<PathBuf>,
+    pub required: Option<Vec<String>>,
+    pub public: Option<Vec<String>>,
+    pub secrets: Option<Vec<String>>,
+    /// The names of the config's plugins that count. The caller runs their hooks.
+    pub plugins: Option<Vec<String>>,
 }

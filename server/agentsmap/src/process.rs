@@ -21,10 +21,26 @@ pub fn when_ended(id: u32, on_exit: impl FnOnce() + Send + 'static) -> bool {
     std::thread::Builder::new().name("process".into()).spawn(wait).is_ok()
 }
 
-/// On Windows, the end of stdin is the only sign.
-#[cfg(not(unix))]
-pub fn when_ended(_id: u32, _on_exit: impl FnOnce() + Send + 'static) -> bool {
-    false
+#[cfg(windows)]
+pub fn when_ended(id: u32, on_exit: impl FnOnce() + Send + 'static) -> bool {
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+    use windows_sys::Win32::System::Threading::{
+        INFINITE, OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    };
+
+    // SAFETY: it takes no pointer, and gives a new handle or null.
+    let handle = unsafe { OpenProcess(PROCESS_SYNCHRONIZE, 0, id) };
+    if handle.is_null() {
+        return false;
+    }
+    // SAFETY: nothing else owns the handle.
+    let handle = unsafe { OwnedHandle::from_raw_handle(handle) };
+    let wait = move || {
+        // SAFETY: the handle is open.
+        unsafe { WaitForSingleObject(handle.as_raw_handle(), INFINITE) };
+        on_exit();
+    };
+    std::thread::Builder::new().name("process".into()).spawn(wait).is_ok()
 }
 
 #[cfg(target_os = "linux")]

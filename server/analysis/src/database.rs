@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agentsmap_protocol::evaluation::{Environment, Reply};
-use agentsmap_protocol::{App, Inventory, Settings};
+use agentsmap_protocol::{App, Inventory, Overrides, Settings};
 use salsa::Setter;
 
 use crate::inputs::{File, Store};
@@ -54,6 +54,8 @@ pub(crate) struct Project {
     #[returns(deref)]
     pub root: PathBuf,
     pub mode: Mode,
+    #[default]
+    pub overrides: Overrides,
     /// While inputs hold unsaved text: the plan for the saved files.
     pub saved_plan: Option<Arc<Plan>>,
 }
@@ -89,6 +91,10 @@ impl Database {
         if *self.mode() != mode {
             Project::get(self).set_mode(self).to(mode);
         }
+    }
+
+    pub fn set_overrides(&mut self, overrides: Overrides) {
+        Project::get(self).set_overrides(self).to(overrides);
     }
 
     /// Says that the host now gives unsaved text, or no longer does. Such text is analysed, but the

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use agentsmap_protocol::{App, RelativePath, Settings};
+use agentsmap_protocol::{App, Overrides, RelativePath, Settings};
 use serde_json::Value;
 
 use crate::database::{Db, Project};
@@ -100,6 +100,10 @@ pub(crate) fn root(db: &dyn Db) -> &Path {
 pub(crate) fn top(db: &dyn Db) -> &Path {
     let top = upwards(db, root(db)).last().filter(|top| holds(db, *top, ".git"));
     top.map_or(root(db), |top| top.path(db))
+}
+
+pub(crate) fn overrides(db: &dyn Db) -> &Overrides {
+    Project::get(db).overrides(db)
 }
 
 pub(crate) fn evaluates(db: &dyn Db) -> bool {

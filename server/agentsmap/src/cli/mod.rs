@@ -1,6 +1,7 @@
 //! The command line. A new command is a file here, and a line in [`Command`] and in [`run`].
 
 mod check;
+mod completions;
 mod diff;
 mod findings;
 mod generate;
@@ -20,6 +21,7 @@ Examples:
   agentsmap generate            Write the manifest into AGENTS.md
   agentsmap check               Fail if it is stale or the app has a mistake
   agentsmap watch               Keep it true on every save
+  agentsmap watch -- next dev   The same, beside a dev server
 
 Exit status: 0 fine, 1 an error-level finding, 2 could not run.";
 
@@ -41,6 +43,8 @@ enum Command {
     Lsp(lsp::Arguments),
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
+    /// Print a script of completions for a shell
+    Completions(completions::Arguments),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +52,8 @@ pub enum Status {
     Fine,
     Findings,
     CouldNotRun,
+    /// That of a command that we ran.
+    OfCommand(u8),
 }
 
 pub fn run() -> Status {
@@ -58,6 +64,7 @@ pub fn run() -> Status {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),
+        Command::Completions(arguments) => completions::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {
@@ -68,6 +75,11 @@ pub fn run() -> Status {
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        Self::from(status as u8)
+        Self::from(match status {
+            Status::Fine => 0,
+            Status::Findings => 1,
+            Status::CouldNotRun => 2,
+            Status::OfCommand(code) => code,
+        })
     }
 }

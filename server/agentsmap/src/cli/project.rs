@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Database;
+use agentsmap_protocol::Overrides;
 use anyhow::{Result, ensure};
 
 use super::terminal;
@@ -26,6 +27,9 @@ pub struct Project {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
+    /// For the npm API, whose caller gives parts of the config
+    #[arg(long, hide = true, value_parser = |json: &str| serde_json::from_str::<Overrides>(json))]
+    overrides: Option<Overrides>,
 }
 
 impl Folder {
@@ -36,20 +40,29 @@ impl Folder {
 
 impl Project {
     pub fn root(&self) -> Result<PathBuf> {
-        self.folder.root()
+        let root = self.folder.root()?;
+        match self.options().overrides.app_dir {
+            Some(app) if !workspace::is_app(&root) => {
+                Ok(app.parent().unwrap_or(&app).to_path_buf())
+            }
+            _ => Ok(root),
+        }
     }
 
     pub fn options(&self) -> Options {
-        Options { runs_modules: !self.no_eval }
+        let mut overrides = self.overrides.clone().unwrap_or_default();
+        overrides.app_dir = overrides.app_dir.map(|app| dunce::canonicalize(&app).unwrap_or(app));
+        Options { runs_modules: !self.no_eval, overrides }
     }
 
     pub fn settled(&self) -> Result<Engine> {
-        Engine::settled(&self.root()?, self.options())
+        Engine::settled(&self.root()?, &self.options())
     }
 
     /// Whoever has run a project's modules by hand trusts it.
     pub fn record_trust(&self, root: &Path) {
         if !self.no_eval
+            && self.overrides.is_none()
             && let Err(error) = trust::grant(root)
         {
             terminal::warning(format_args!("{error:#}"));

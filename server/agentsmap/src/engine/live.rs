@@ -46,7 +46,7 @@ pub struct Pass {
 }
 
 impl Live {
-    pub fn open(root: &Path, options: Options, wake: Wake) -> Self {
+    pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
         let engine = Engine::open(root, options, wake.clone());
         Self {
             engine,

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use agentsmap_analysis::manifest::Output;
 use agentsmap_analysis::{Database, Mode};
-use agentsmap_protocol::{Change, RelativePath};
+use agentsmap_protocol::{Change, Overrides, RelativePath};
 use anyhow::{Result, bail};
 pub use drafts::Drafts;
 use drafts::Overlay;
@@ -24,9 +24,10 @@ use crate::writer::{self, Failure};
 /// Tells the engine's thread, from any other, that there is something to take in.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
     pub runs_modules: bool,
+    pub overrides: Overrides,
 }
 
 pub struct Engine {
@@ -45,16 +46,17 @@ pub struct Writes {
 
 impl Engine {
     /// `root` is a real, absolute path. Nothing runs yet.
-    pub fn open(root: &Path, options: Options, wake: Wake) -> Self {
+    pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
         let overlay = Arc::new(Overlay::default());
-        let db = Database::new(root, Mode::Static, overlay.clone());
+        let mut db = Database::new(root, Mode::Static, overlay.clone());
+        db.set_overrides(options.overrides.clone());
         let mut engine = Self { db, overlay, runner: Runner::new(wake), has_prefetched: false };
         engine.allow_modules(options.runs_modules);
         engine
     }
 
     /// Opens a project, and waits for all of its modules.
-    pub fn settled(root: &Path, options: Options) -> Result<Self> {
+    pub fn settled(root: &Path, options: &Options) -> Result<Self> {
         let mut engine = Self::open(root, options, Arc::new(|| {}));
         engine.settle(None)?;
         Ok(engine)

@@ -35,7 +35,7 @@ impl Project {
             flag.store(true, Ordering::SeqCst);
             queue.tell(|_| {});
         });
-        let mut live = Live::open(&root, Options { runs_modules: false }, wake);
+        let mut live = Live::open(&root, &Options::default(), wake);
         // Rows and links need a plan, and an editor asks for them before any module has run.
         let early_notices = live.advance(|_| false).unwrap_or_default().notices;
         live.request_pass();

@@ -7,6 +7,7 @@ pub mod user;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use agentsmap_analysis::{Database, Mode};
 use anyhow::{Context, Result};
 pub use disk::Disk;
 
@@ -16,4 +17,8 @@ pub fn find_root(start: &Path) -> Result<PathBuf> {
         .with_context(|| format!("cannot open the folder {}", start.display()))?;
     let folder = real.parent().filter(|_| real.is_file()).unwrap_or(&real);
     Ok(agentsmap_analysis::find_root(folder, Arc::new(Disk)))
+}
+
+pub fn is_app(root: &Path) -> bool {
+    Database::new(root, Mode::Static, Arc::new(Disk)).has_apps()
 }

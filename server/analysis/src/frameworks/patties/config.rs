@@ -86,6 +86,28 @@ pub(super) fn folders(db: &dyn Db, root: File) -> Folders {
 
 #[salsa::tracked]
 pub(super) fn config(db: &dyn Db, root: File) -> Config {
+    let (mut config, given) = (read(db, root), project::overrides(db));
+    let place = Place::start(file(db, root).unwrap_or(root));
+    for (names, given) in [
+        (&mut config.required, &given.required),
+        (&mut config.public, &given.public),
+        (&mut config.secrets, &given.secrets),
+    ] {
+        if let Some(given) = given {
+            let entries = given.iter().map(|text| Entry::among(&names.entries, text, &place));
+            *names = Names { entries: entries.collect(), is_partial: false };
+        }
+    }
+    if let Some(names) = &given.plugins {
+        config.plugins.retain(|plugin| names.contains(&plugin.label()));
+        config.plugins.iter_mut().for_each(|plugin| plugin.has_hook = false);
+    }
+    config.app_dir =
+        given.app_dir.as_ref().map(|folder| folder.display().to_string()).or(config.app_dir);
+    config
+}
+
+fn read(db: &dyn Db, root: File) -> Config {
     let Some(file) = file(db, root) else {
         return Config { is_literal: true, ..Config::default() };
     };

@@ -29,6 +29,14 @@ pub(super) struct Entry {
     pub comment: Option<String>,
 }
 
+impl Entry {
+    /// The written entry for `text`, else a bare one at `place`.
+    pub fn among(written: &[Self], text: &str, place: &Place) -> Self {
+        let bare = || Self { text: text.to_owned(), place: place.clone(), comment: None };
+        written.iter().find(|entry| entry.text == text).cloned().unwrap_or_else(bare)
+    }
+}
+
 impl List {
     pub fn texts(&self) -> Option<Vec<String>> {
         self.is_complete.then(|| self.entries.iter().map(|entry| entry.text.clone()).collect())
@@ -85,10 +93,8 @@ impl<'a, 'db> Definition<'a, 'db> {
             Fact::Absent => return List { entries: Vec::new(), is_complete: true },
             _ => return written,
         };
-        let entry = |text: &str| match written.entries.iter().find(|entry| entry.text == text) {
-            Some(entry) => entry.clone(),
-            None => Entry { text: text.to_owned(), place: self.place(path), comment: None },
-        };
+        let place = self.place(path);
+        let entry = |text: &str| Entry::among(&written.entries, text, &place);
         List {
             entries: values.iter().filter_map(Json::as_str).map(entry).collect(),
             is_complete: values.iter().all(Json::is_string),

@@ -28,6 +28,7 @@ impl Framework for Patties {
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // A plugin or a shared package depends on Patties too, but has no app folder.
         config::file(db, root).is_some()
+            || project::overrides(db).app_dir.is_some()
             || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
     }
 

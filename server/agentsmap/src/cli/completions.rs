@@ -1,0 +1,23 @@
+//! `agentsmap completions`.
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use super::{Command, Status, terminal};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  agentsmap completions bash > ~/.local/share/bash-completion/completions/agentsmap
+  agentsmap completions zsh > ~/.zfunc/_agentsmap
+  agentsmap completions fish > ~/.config/fish/completions/agentsmap.fish")]
+pub struct Arguments {
+    /// The shell that the script is for
+    shell: clap_complete::Shell,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Command::command(), "agentsmap", &mut script);
+    terminal::print(String::from_utf8_lossy(&script))?;
+    Ok(Status::Fine)
+}

@@ -1,0 +1,68 @@
+//! What a watcher prints: a short line, or a line of JSON, for each event.
+
+use std::io;
+
+use agentsmap_analysis::Database;
+use agentsmap_protocol::{Diagnostic, Severity, WatchEvent};
+
+use crate::cli::findings::Findings;
+use crate::cli::terminal;
+use crate::engine::Pass;
+
+pub struct Reporter {
+    is_json: bool,
+    pub is_ready: bool,
+    reported: Vec<Diagnostic>,
+}
+
+impl Reporter {
+    pub fn new(is_json: bool) -> Self {
+        Self { is_json, is_ready: false, reported: Vec::new() }
+    }
+
+    pub fn report(&mut self, pass: Pass, db: &Database) -> io::Result<()> {
+        for notice in &pass.notices {
+            terminal::log(format_args!("agentsmap: {}\n", terminal::plain(notice)));
+        }
+        if !pass.written.is_empty() {
+            self.emit(&WatchEvent::Updated { files: pass.written })?;
+        }
+        let diagnostics = Findings::besides_drift(db).diagnostics();
+        if diagnostics != self.reported {
+            self.emit(&WatchEvent::Diagnostics { diagnostics: diagnostics.clone() })?;
+            self.reported = diagnostics;
+        }
+        if !std::mem::replace(&mut self.is_ready, true) {
+            self.emit(&WatchEvent::Ready)?;
+        }
+        Ok(())
+    }
+
+    fn emit(&self, event: &WatchEvent) -> io::Result<()> {
+        if self.is_json {
+            return terminal::try_print(serde_json::to_string(event)? + "\n");
+        }
+        let lines = match event {
+            WatchEvent::Ready => vec!["watching for changes".to_owned()],
+            WatchEvent::Updated { files } => {
+                files.iter().map(|file| format!("updated {file}")).collect()
+            }
+            WatchEvent::Diagnostics { diagnostics } => self.news(diagnostics),
+        };
+        let lines = lines.iter().map(|line| format!("agentsmap: {}\n", terminal::plain(line)));
+        terminal::try_print(lines.collect::<String>())
+    }
+
+    /// A line for each finding that is new. One that has only moved is not.
+    fn news(&self, diagnostics: &[Diagnostic]) -> Vec<String> {
+        let matters = |diagnostic: &&Diagnostic| diagnostic.severity != Severity::Hint;
+        if !diagnostics.iter().any(|it| matters(&it)) && self.reported.iter().any(|it| matters(&it))
+        {
+            return vec!["no findings left".to_owned()];
+        }
+        let is_new = |new: &&Diagnostic| {
+            !self.reported.iter().any(|old| old.file == new.file && old.message == new.message)
+        };
+        diagnostics.iter().filter(matters).filter(is_new).map(ToString::to_string).collect()
+    }
+}
