@@ -99,7 +99,7 @@ fn a_fact_made_from_an_unset_variable_is_unknown() {
 
 #[test]
 fn a_module_that_needs_an_exact_value_points_to_eval_env() {
-    let project = app_with("z.enum(['eu', 'us']).parse(process.env.REGION);");
+    let project = app_with("z.string().regex(/^(eu|us)$/).parse(process.env.REGION);");
     let diagnostic = project.run("generate --json").exits(1).diagnostic("module-failed");
     assert_contains(message(&diagnostic), "REGION");
     assert_contains(message(&diagnostic), "evalEnv");
@@ -110,7 +110,7 @@ fn a_module_that_needs_an_exact_value_points_to_eval_env() {
 
 #[test]
 fn a_module_gets_the_values_of_env_example() {
-    let project = app_with("z.enum(['eu', 'us']).parse(process.env.REGION);");
+    let project = app_with("z.string().regex(/^(eu|us)$/).parse(process.env.REGION);");
     project.write(".env.example", "REGION=eu\n");
     assert_lacks(row(&project.generate(), "brew").unwrap(), "see source");
 }

@@ -7,6 +7,7 @@ mod harness;
 
 mod commands;
 mod determinism;
+mod dev_server;
 mod example;
 mod faults;
 mod findings;

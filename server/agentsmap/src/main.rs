@@ -1,5 +1,6 @@
 //! All of agentsmap's I/O. `cli` and the other fronts are clients of `engine`.
 
+mod cache;
 mod cli;
 mod engine;
 mod lsp;

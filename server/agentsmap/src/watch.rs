@@ -59,6 +59,10 @@ impl Watcher {
             notice: None,
         };
         match started {
+            // Some shared and network folders raise no events.
+            _ if std::env::var_os("AGENTSMAP_POLL").is_some_and(|value| value == "1") => {
+                watcher.rescans = vec![Instant::now() + POLL];
+            }
             Ok(debouncer) => watcher.debouncer = Some(debouncer),
             Err(error) => watcher.start_polling(&error),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use agentsmap_protocol::evaluation::{Environment, Reply};
+use agentsmap_protocol::evaluation::{Environment, Reply, Task};
 use agentsmap_protocol::{App, Inventory, Overrides, Settings};
 use salsa::Setter;
 
@@ -148,6 +148,15 @@ impl Database {
         let file = File::at(self, &wanted.request.file);
         self.store.clone().set_evaluation(self, file, wanted.request.task, evaluation.clone());
         Some(evaluation)
+    }
+
+    /// Each result that a later run could use.
+    pub fn evaluations(&self) -> impl Iterator<Item = (&Path, Task, &Evaluation)> {
+        let all = self.store.evaluations(self).into_iter();
+        let lasting = all.filter(|(file, _, evaluation)| {
+            evaluation.is_worth_keeping() && file.text(self).is_some()
+        });
+        lasting.map(|(file, task, evaluation)| (file.path(self), task, evaluation))
     }
 
     /// Reads and parses the apps' sources on `threads` threads, ahead of the queries that need them.

@@ -83,7 +83,14 @@ impl Evaluation {
 
     /// A failure may have come from a busy machine or a missing service, so it is not kept.
     pub fn is_worth_keeping(&self) -> bool {
-        matches!(self.reply.outcome, Outcome::Value(_) | Outcome::NoDefaultExport)
+        match &self.reply.outcome {
+            Outcome::Value(value) => value["plugins"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .all(|plugin| plugin["error"].is_null()),
+            outcome => *outcome == Outcome::NoDefaultExport,
+        }
     }
 }
 

@@ -18,6 +18,7 @@ mod settings;
 mod tests;
 mod wording;
 
+pub use agentsmap_syntax::{Dialect, Parsed, parse};
 pub use database::{Database, Mode};
 pub use evaluation::{Evaluation, Wanted};
 pub use inputs::is_installed;

@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let mut engine = arguments.project.settled()?;
+    let engine = arguments.project.settled()?;
     require_app(engine.db())?;
     arguments.project.record_trust(engine.db().root());
     let Writes { written, unchanged, failed } = engine.write(PATIENCE, |_| !arguments.stdout);

@@ -52,10 +52,10 @@ impl Project {
     pub fn options(&self) -> Options {
         let mut overrides = self.overrides.clone().unwrap_or_default();
         overrides.app_dir = overrides.app_dir.map(|app| dunce::canonicalize(&app).unwrap_or(app));
-        Options { runs_modules: !self.no_eval, overrides }
+        Options { runs_modules: !self.no_eval, skips_cache: self.no_cache, overrides }
     }
 
-    pub fn settled(&self) -> Result<Engine> {
+    pub fn settled(&self) -> Result<&'static mut Engine> {
         Engine::settled(&self.root()?, &self.options())
     }
 

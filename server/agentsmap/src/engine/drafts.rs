@@ -2,20 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use agentsmap_analysis::{Content, Entry, Host, Kind, MAX_FILE_BYTES, Text};
+use agentsmap_analysis::{
+    Content, Dialect, Entry, Evaluation, Host, Kind, MAX_FILE_BYTES, Parsed, Text,
+};
+use agentsmap_protocol::evaluation::Task;
 
+use crate::cache::Cache;
 use crate::workspace::Disk;
 
 pub type Drafts = BTreeMap<PathBuf, Text>;
 
-#[derive(Default)]
+/// The disk, with the cache beside it and any drafts above.
 pub(super) struct Overlay {
+    pub cache: Option<Cache>,
     drafts: RwLock<Drafts>,
 }
 
 impl Overlay {
+    pub fn new(cache: Option<Cache>) -> Self {
+        Self { cache, drafts: RwLock::default() }
+    }
+
     /// Returns the paths that now read differently.
     pub fn replace(&self, new: &Drafts) -> BTreeSet<PathBuf> {
         let mut old = self.drafts.write().unwrap_or_else(PoisonError::into_inner);
@@ -35,6 +44,17 @@ impl Overlay {
 }
 
 impl Host for Overlay {
+    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
+        match &self.cache {
+            Some(cache) => cache.parse(text, dialect),
+            None => Disk.parse(text, dialect),
+        }
+    }
+
+    fn evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>> {
+        self.cache.as_ref()?.evaluation(file, task)
+    }
+
     fn read(&self, path: &Path) -> Content {
         match self.drafts().get(path) {
             Some(text) if text.as_str().len() as u64 > MAX_FILE_BYTES => Content::TooLarge,

@@ -8,6 +8,7 @@ use agentsmap_analysis::manifest::{Output, Plan};
 use agentsmap_analysis::{Database, is_installed};
 use agentsmap_protocol::RelativePath;
 
+use super::rivals::Rivals;
 use super::{Drafts, Engine, Options, Wake};
 use crate::watch::{Changes, Watcher};
 use crate::writer::Failure;
@@ -16,6 +17,8 @@ use crate::writer::Failure;
 const GRACE: Duration = Duration::from_millis(500);
 /// At first there are no last rows to stand in for slow modules, so they get longer.
 const FIRST_GRACE: Duration = Duration::from_secs(10);
+/// The cache is saved once the saves pause.
+const CACHE_DELAY: Duration = Duration::from_secs(2);
 const BUSY_RETRY: Duration = Duration::from_millis(100);
 const FAILED_RETRY: Duration = Duration::from_secs(5);
 
@@ -35,6 +38,8 @@ pub struct Live {
     /// A pass has had the modules' results.
     has_rows: bool,
     has_had_drafts: bool,
+    rivals: Rivals,
+    cache_due: Option<Instant>,
 }
 
 /// One round of bringing the files up to date.
@@ -58,6 +63,8 @@ impl Live {
             plan: Arc::default(),
             has_rows: false,
             has_had_drafts: false,
+            rivals: Rivals::default(),
+            cache_due: None,
         }
     }
 
@@ -90,7 +97,8 @@ impl Live {
 
     pub fn deadline(&self) -> Option<Instant> {
         let own = if self.is_requested { Some(Instant::now()) } else { self.due };
-        self.watcher.deadline().into_iter().chain(own.filter(|_| !self.watcher.is_in_burst())).min()
+        let own = own.filter(|_| !self.watcher.is_in_burst());
+        [self.watcher.deadline(), own, self.cache_due].into_iter().flatten().min()
     }
 
     /// Takes in what has happened, and writes what `may_write` accepts. `None` if it is too early
@@ -99,11 +107,19 @@ impl Live {
         self.hide_drafts();
         self.is_requested = false;
         self.is_dirty |= match self.watcher.take() {
-            // Taking a draft off has already read what was saved beneath it.
-            Some(Changes::Paths(paths)) => self.engine.refresh(Some(&paths)) || self.has_had_drafts,
+            // A target, or what was saved beneath a draft, may have been read since it changed.
+            Some(Changes::Paths(paths)) => {
+                let is_target = |output: &Output| paths.contains(&output.path);
+                self.engine.refresh(Some(&paths))
+                    || self.has_had_drafts
+                    || self.plan.outputs.iter().any(is_target)
+            }
             Some(Changes::Unknown) => self.engine.refresh(None) || self.has_had_drafts,
             None => false,
         };
+        if self.cache_due.take_if(|due| *due <= Instant::now()).is_some() && !self.is_dirty {
+            self.engine.save_cache();
+        }
         if self.watcher.is_in_burst() {
             return None;
         }
@@ -132,46 +148,60 @@ impl Live {
     }
 
     fn is_ready(&mut self) -> bool {
-        let has_replies = self.engine.run_modules();
         let now = Instant::now();
-        self.is_dirty |= has_replies;
-        if has_replies && !self.engine.runner.is_running_hooks() {
-            self.due = None;
-        }
-        let is_due = self.due.is_some_and(|due| due <= now);
-        if !self.is_dirty && !is_due {
+        self.is_dirty |= self.engine.run_modules() | self.due.take_if(|due| *due <= now).is_some();
+        if !self.is_dirty {
             return false;
         }
-        if self.engine.runner.is_idle() || is_due {
+        let grace = if self.has_rows { GRACE } else { FIRST_GRACE };
+        let patience = self.engine.runner.last_progress() + grace;
+        self.due = Some(patience).filter(|at| *at > now && !self.engine.is_idle());
+        if self.due.is_none() {
             self.engine.run_hooks();
         }
         let Engine { runner, db, .. } = &mut self.engine;
         runner.remember_sources(db);
-        if runner.is_idle() || is_due {
-            return true;
-        }
-        self.due.get_or_insert(now + if self.has_rows { GRACE } else { FIRST_GRACE });
-        false
+        self.due.is_none() && !runner.is_running_hooks()
     }
 
     fn write(&mut self, pass: &mut Pass, may_write: &impl Fn(&Output) -> bool) {
-        (self.is_dirty, self.due) = (false, None);
+        self.is_dirty = false;
         self.has_rows = self.engine.runs_modules();
         let mut notices = Vec::from_iter(self.engine.runner.failure().map(str::to_owned));
         // Without Bun, a write would replace what is known with "see source".
         let can_run = notices.is_empty();
-        let writes = self.engine.write(Duration::ZERO, |output| can_run && may_write(output));
+        self.plan = Arc::new(self.engine.db.plan().clone());
+        let is_allowed = |output: &Output| can_run && may_write(output);
+        let writes = self
+            .engine
+            .write(Duration::ZERO, |it| is_allowed(it) && self.rivals.pause(it).is_none());
+        let mut retries = Vec::new();
+        for output in self.plan.outputs.iter().filter(|output| is_allowed(output)) {
+            if writes.written.contains(&output.file) {
+                self.rivals.note_write(output);
+            } else if let Some(end) =
+                self.rivals.pause(output).filter(|_| self.engine.db.is_stale(output))
+            {
+                retries.push(end);
+                notices.push(format!(
+                    "another program keeps replacing the block in {}, so agentsmap backs off and leaves it for \
+                     now. Stop that program; under `patties dev`, wrap the config in `withAgentsmap`",
+                    output.file
+                ));
+            }
+        }
         for (file, failure) in writes.failed {
             let is_busy = matches!(failure, Failure::Busy);
-            self.due = Some(Instant::now() + if is_busy { BUSY_RETRY } else { FAILED_RETRY });
+            retries.push(Instant::now() + if is_busy { BUSY_RETRY } else { FAILED_RETRY });
             notices.extend((!is_busy).then(|| format!("cannot write {file}: {failure}")));
         }
+        self.due = retries.into_iter().min();
+        self.cache_due = self.engine.has_news_for_cache().then(|| Instant::now() + CACHE_DELAY);
         pass.written.extend(writes.written);
         pass.notices
             .extend(notices.iter().filter(|notice| !self.notices.contains(notice)).cloned());
         pass.notices.extend(self.watcher.take_notice());
         self.notices = notices;
-        self.plan = Arc::new(self.engine.db.plan().clone());
 
         let Engine { runner, db, .. } = &mut self.engine;
         db.environments().into_iter().for_each(|environment| runner.keep_warm(environment));
@@ -187,5 +217,13 @@ impl Live {
         let folders = self.engine.db.folders().into_iter().filter(matters);
         let added = self.watcher.cover(folders.map(|(folder, _)| folder));
         !added.is_empty() && self.engine.refresh(Some(&added))
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.engine.save_cache();
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod drafts;
 mod live;
+mod rivals;
 mod runner;
 
 use std::collections::BTreeSet;
@@ -19,6 +20,7 @@ pub use live::{Live, Pass};
 use runner::Runner;
 use similar::TextDiff;
 
+use crate::cache::Cache;
 use crate::writer::{self, Failure};
 
 /// Tells the engine's thread, from any other, that there is something to take in.
@@ -27,6 +29,7 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     pub runs_modules: bool,
+    pub skips_cache: bool,
     pub overrides: Overrides,
 }
 
@@ -47,7 +50,7 @@ pub struct Writes {
 impl Engine {
     /// `root` is a real, absolute path. Nothing runs yet.
     pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
-        let overlay = Arc::new(Overlay::default());
+        let overlay = Arc::new(Overlay::new((!options.skips_cache).then(|| Cache::open(root))));
         let mut db = Database::new(root, Mode::Static, overlay.clone());
         db.set_overrides(options.overrides.clone());
         let mut engine = Self { db, overlay, runner: Runner::new(wake), has_prefetched: false };
@@ -55,11 +58,26 @@ impl Engine {
         engine
     }
 
-    /// Opens a project, and waits for all of its modules.
-    pub fn settled(root: &Path, options: &Options) -> Result<Self> {
-        let mut engine = Self::open(root, options, Arc::new(|| {}));
-        engine.settle(None)?;
-        Ok(engine)
+    /// Opens a project, and waits for all of its modules. For a command that then ends: the engine
+    /// is never freed, which would take longer than the work.
+    pub fn settled(root: &Path, options: &Options) -> Result<&'static mut Self> {
+        let engine = Box::leak(Box::new(Self::open(root, options, Arc::new(|| {}))));
+        let outcome = engine.settle(None);
+        engine.runner.stop();
+        engine.db.plan();
+        engine.save_cache();
+        outcome.map(|_| engine)
+    }
+
+    /// A static run would drop the modules' results, and has little to add.
+    pub fn save_cache(&self) {
+        if let Some(cache) = self.overlay.cache.as_ref().filter(|_| self.runs_modules()) {
+            cache.save(self.db.evaluations());
+        }
+    }
+
+    fn has_news_for_cache(&self) -> bool {
+        self.runs_modules() && self.overlay.cache.as_ref().is_some_and(Cache::has_news)
     }
 
     pub fn db(&self) -> &Database {
@@ -153,6 +171,9 @@ impl Engine {
     /// Takes in the replies so far, and sends out what has no fresh result. True if one came.
     fn run_modules(&mut self) -> bool {
         let has_replies = self.runner.collect(&mut self.db);
+        if let Some(cache) = self.overlay.cache.as_ref().filter(|_| has_replies) {
+            cache.note_news();
+        }
         self.runner.dispatch(self.db.wanted());
         // Bun starts first, so that it works while we parse.
         if !std::mem::replace(&mut self.has_prefetched, true) {

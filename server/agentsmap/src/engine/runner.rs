@@ -33,6 +33,8 @@ pub(super) struct Runner {
     running: FxHashMap<u64, Job>,
     ids: FxHashMap<Key, u64>,
     drops: FxHashMap<Key, u32>,
+    /// When a module was last sent out or came back.
+    progress: Instant,
     /// Why nothing can run, until something changes.
     failure: Option<String>,
 }
@@ -57,6 +59,7 @@ impl Runner {
             running: FxHashMap::default(),
             ids: FxHashMap::default(),
             drops: FxHashMap::default(),
+            progress: Instant::now(),
             failure: None,
         }
     }
@@ -86,6 +89,10 @@ impl Runner {
 
     pub fn is_running_hooks(&self) -> bool {
         self.ids.keys().any(|(_, task)| *task == Task::Hooks)
+    }
+
+    pub fn last_progress(&self) -> Instant {
+        self.progress
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -129,6 +136,7 @@ impl Runner {
             let Some(Job { wanted, .. }) = self.running.remove(&id) else { continue };
             let key = key(&wanted);
             self.ids.remove(&key);
+            self.note_progress(&key);
             let drops = self.drops.remove(&key).unwrap_or(0);
             match answer.map(|reply| db.accept(&wanted, reply, drops > 0)) {
                 Ok(Some(_)) => {}
@@ -176,9 +184,16 @@ impl Runner {
             None => {}
         }
         self.last_id += 1;
+        self.note_progress(&key);
         self.ids.insert(key, self.last_id);
         self.running.insert(self.last_id, Job { wanted: wanted.clone(), sources: None });
         Some((self.last_id, wanted.request.clone()))
+    }
+
+    fn note_progress(&mut self, (_, task): &Key) {
+        if *task != Task::Hooks {
+            self.progress = Instant::now();
+        }
     }
 
     fn cancel(&mut self, ids: Vec<u64>) {

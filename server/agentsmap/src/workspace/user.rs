@@ -14,6 +14,11 @@ pub fn state_folder() -> Result<PathBuf> {
     Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join(NAME))
 }
 
+/// For what may be deleted at any time.
+pub fn cache_folder() -> Result<PathBuf> {
+    Ok(base()?.cache_dir().join(NAME))
+}
+
 /// A file name that stands for `path`.
 pub fn key(path: &Path) -> String {
     format!("{:032x}", xxh3_128(path.as_os_str().as_encoded_bytes()))

@@ -97,6 +97,13 @@ impl Store {
         self.evaluation_input(db, file, task).value(db).as_deref()
     }
 
+    pub fn evaluations<'db>(&self, db: &'db dyn Db) -> Vec<(File, Task, &'db Evaluation)> {
+        let inputs = self.evaluations.iter().map(|entry| (*entry.key(), *entry.value()));
+        inputs
+            .filter_map(|((file, task), input)| Some((file, task, input.value(db).as_deref()?)))
+            .collect()
+    }
+
     pub fn set_evaluation(
         &self,
         db: &mut dyn Db,
