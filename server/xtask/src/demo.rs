@@ -8,18 +8,6 @@ use crate::{binary, npm, shell};
 
 const EXAMPLE: &str = "tests/example";
 
-/// Every variable through which `agentsmap` finds the user's own folders.
-const USER_FOLDERS: &[&str] = &[
-    "HOME",
-    "XDG_CACHE_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "XDG_STATE_HOME",
-    "USERPROFILE",
-    "APPDATA",
-    "LOCALAPPDATA",
-];
-
 pub fn run() -> Result<()> {
     npm::TESTS.install()?;
     let binary = binary::debug()?;
@@ -27,9 +15,8 @@ pub fn run() -> Result<()> {
     // `generate` records trust and fills a cache. A demo should leave neither behind.
     let home = tempfile::tempdir()?;
     shell::run(
-        shell::command(binary)
+        shell::command_at_home(binary, home.path())
             .args(["generate", EXAMPLE])
-            .envs(USER_FOLDERS.iter().map(|name| (name, home.path())))
             .env("AGENTSMAP_BUN", npm::bun()),
     )?;
 

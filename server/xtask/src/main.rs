@@ -1,5 +1,6 @@
 //! The project's own tasks: `cargo xtask <task>`. Each installs what it needs.
 
+mod bench;
 mod binary;
 mod demo;
 mod editors;
@@ -23,6 +24,8 @@ enum Task {
     Test(test::Arguments),
     /// Check the formatting, lints and types of the Rust and the TypeScript
     Lint,
+    /// Measure speed and memory, against a baseline
+    Bench(bench::Arguments),
     /// Leave the packages for one platform in target/dist
     Package(package::Arguments),
 }
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Task::Demo => demo::run(),
         Task::Test(arguments) => test::run(&arguments),
         Task::Package(arguments) => package::run(arguments),
+        Task::Bench(arguments) => bench::run(arguments),
         Task::Lint => lint::run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

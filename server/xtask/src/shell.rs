@@ -6,6 +6,18 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+/// Every variable through which `agentsmap` finds the user's own folders.
+const USER_FOLDERS: &[&str] = &[
+    "HOME",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "USERPROFILE",
+    "APPDATA",
+    "LOCALAPPDATA",
+];
+
 /// Runs `command` to its end, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let line = display(command);
@@ -18,6 +30,13 @@ pub fn run(command: &mut Command) -> Result<()> {
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root()).stdin(Stdio::null());
+    command
+}
+
+/// A command that takes `home` for the user's own folders.
+pub fn command_at_home(program: impl AsRef<OsStr>, home: &Path) -> Command {
+    let mut command = command(program);
+    command.envs(USER_FOLDERS.iter().map(|name| (name, home)));
     command
 }
 
