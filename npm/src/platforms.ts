@@ -1,0 +1,12 @@
+// The optional packages that hold the binary. `pack.mjs` reads this too.
+
+export const PLATFORMS = ["darwin", "linux", "win32"].flatMap((os) => [`${os}-arm64`, `${os}-x64`]);
+
+export function packageFor(platform: string): string {
+  return `agentsmap-${platform}`;
+}
+
+/** The binary's path inside its package. */
+export function programFor(platform: string): string {
+  return platform.startsWith("win32") ? "bin/agentsmap.exe" : "bin/agentsmap";
+}
