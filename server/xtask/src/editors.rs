@@ -5,7 +5,8 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::{binary, npm, package, shell, vsix};
+use crate::shell::{self, on_path};
+use crate::{binary, npm, package, vsix};
 
 /// From conda-forge. Each provides a program of its own name.
 const EDITORS: [(&str, &str); 2] = [("code-server", "4.114.0"), ("nvim", "0.12.2")];
@@ -57,10 +58,4 @@ pub fn install() -> Result<Programs> {
 
 fn path_from(variable: &str) -> Option<PathBuf> {
     path::absolute(env::var_os(variable)?).ok()
-}
-
-fn on_path(name: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|program| program.is_file())
 }

@@ -2,17 +2,21 @@
 
 use anyhow::Result;
 
-use crate::{npm, shell, vsix};
+use crate::{npm, shell, tarballs, vsix, workflows};
 
 const TSCONFIGS: &[&str] = &[
     "server/evaluator/worker/tsconfig.json",
     "editors/vscode/tsconfig.json",
     "tests/editors/tsconfig.json",
+    "tests/npm/tsconfig.json",
 ];
 
 pub fn run() -> Result<()> {
     npm::TESTS.install()?;
     npm::EDITOR_TESTS.install()?;
+    npm::PACKAGE_TESTS.install()?;
+    // Compiling the package checks its types.
+    tarballs::build()?;
     // It generates the types that the extension is checked against.
     vsix::bundle()?;
     shell::run(shell::cargo().args(["fmt", "--all", "--check"]))?;
@@ -26,6 +30,7 @@ pub fn run() -> Result<()> {
             tsconfig,
         ]))?;
     }
+    workflows::lint()?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"];
     shell::run(shell::cargo().args(clippy))
 }

@@ -8,8 +8,10 @@ mod lint;
 mod npm;
 mod package;
 mod shell;
+mod tarballs;
 mod test;
 mod vsix;
+mod workflows;
 
 use std::process::ExitCode;
 

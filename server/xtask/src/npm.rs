@@ -22,6 +22,9 @@ pub const TESTS: Packages =
     Packages { folder: "tests", copied: &["stand-in"], needs_install_scripts: true };
 pub const EDITOR_TESTS: Packages =
     Packages { folder: "tests/editors", copied: &[], needs_install_scripts: false };
+pub const PACKAGE: Packages = Packages { folder: "npm", copied: &[], needs_install_scripts: false };
+pub const PACKAGE_TESTS: Packages =
+    Packages { folder: "tests/npm", copied: &[], needs_install_scripts: false };
 pub const VSCODE: Packages =
     Packages { folder: "editors/vscode", copied: &[], needs_install_scripts: false };
 

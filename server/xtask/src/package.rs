@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::{binary, vsix};
+use crate::{binary, tarballs, vsix};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,6 +29,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     ensure!(binary.is_file(), "there is no binary at {}", binary.display());
 
     let dist = binary::target_folder()?.join("dist");
+    tarballs::pack(&binary, &platform, &dist)?;
     println!("{}", vsix::pack(&binary, &platform, &dist)?.display());
     Ok(())
 }

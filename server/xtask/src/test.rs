@@ -1,16 +1,19 @@
-//! `cargo xtask test`: every test of every crate, then those in real editors.
+//! `cargo xtask test`: every test of every crate, then those of the npm packages and in editors.
 
 use std::env;
 
 use anyhow::Result;
 
-use crate::{editors, npm, shell};
+use crate::{editors, npm, shell, tarballs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Run only the tests in real editors
     #[arg(long)]
     only_editors: bool,
+    /// Run only the tests of the npm packages
+    #[arg(long, conflicts_with_all = ["only_editors", "require_editors"])]
+    only_npm: bool,
     /// Fail, rather than skip its tests, if an editor cannot be installed
     #[arg(long)]
     require_editors: bool,
@@ -18,8 +21,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     npm::TESTS.install()?;
+    if arguments.only_npm {
+        return tarballs::test();
+    }
     if !arguments.only_editors {
         test_crates()?;
+        tarballs::test()?;
     }
     match editors::install() {
         Ok(programs) => editors::test(&programs),
