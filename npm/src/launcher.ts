@@ -2,7 +2,7 @@
 // The `agentsmap` command. It stands in for the binary: same streams, signals and exit status.
 
 import { constants } from "node:os";
-import { start } from "./binary.js";
+import { type Running, start } from "./binary.js";
 import { messageOf } from "./failure.js";
 
 const COULD_NOT_RUN = 2;
@@ -11,14 +11,17 @@ const SIGNALS: NodeJS.Signals[] = isWindows
   ? ["SIGINT", "SIGBREAK"]
   : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
 
+let running: Running | undefined;
+// Before the start, or an early signal would orphan the binary. A Windows console signals the
+// binary itself, and `kill` would cut its shutdown short.
+for (const name of SIGNALS) process.on(name, () => isWindows || running?.child.kill(name));
+
 try {
   // SIGKILL cannot be passed on, so a watcher follows this process instead.
   const follow = { AGENTSMAP_FOLLOW: String(process.pid) };
-  const { child, ended } = start(process.argv.slice(2), "inherit", follow);
-  // A Windows console signals the child itself, and `kill` would cut its shutdown short.
-  for (const name of SIGNALS) process.on(name, () => isWindows || child.kill(name));
+  running = start(process.argv.slice(2), "inherit", follow);
 
-  const { status, signal } = await ended;
+  const { status, signal } = await running.ended;
   process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? COULD_NOT_RUN);
   if (signal && SIGNALS.includes(signal)) {
     // A shell stops a script only if the command died of the signal.
