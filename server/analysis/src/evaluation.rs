@@ -9,17 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::code::resolve;
+use crate::code::{resolve, tsconfig};
 use crate::database::{Db, Project};
 use crate::inputs::{Content, Entry, File, Kind, is_installed};
 use crate::model::{Finding, Place};
 use crate::{code, env, project, settings};
 
-/// Files that say what is installed, or how Bun compiles, in the app's folder or any above it.
+/// Files that say what is installed, in the app's folder or any above it.
 const CONTEXT_FILES: &[&str] = &[
     "package.json",
-    "tsconfig.json",
-    "jsconfig.json",
     "bun.lock",
     "bun.lockb",
     "package-lock.json",
@@ -128,7 +126,16 @@ impl Status {
                 let at = elsewhere.map(|(site, place)| {
                     format!(" at {}:{}", project::relative(db, place.file), site.line)
                 });
-                let message = format!("{name} {failed}{}: {cause}", at.unwrap_or_default());
+                let culprit = place.as_ref().map_or(file, |place| place.file);
+                let advice = if cause.starts_with("syntax error") {
+                    tsconfig::utf16_advice(db, culprit)
+                } else if cause.starts_with("cannot find") {
+                    tsconfig::obstacle(db, culprit.folder(db))
+                } else {
+                    None
+                };
+                let advice = advice.map(|advice| format!(". {advice}")).unwrap_or_default();
+                let message = format!("{name} {failed}{}: {cause}{advice}", at.unwrap_or_default());
                 (code, place.filter(|place| place.file == file), message)
             }
             Outcome::TimedOut => {
@@ -217,6 +224,7 @@ fn fingerprint(db: &dyn Db, root: File, module: File, reply: &Reply) -> u64 {
     for loaded in &reply.loaded {
         let file = File::at(db, &loaded.path);
         file.content(db).hash(&mut hasher);
+        tsconfig::fingerprint(db, File::at(db, file.folder(db))).hash(&mut hasher);
         for (specifier, _) in &loaded.imports {
             let target = resolve::any(db, file, specifier);
             target.map(|target| (target.path(db), package_version(db, target))).hash(&mut hasher);
@@ -246,6 +254,7 @@ fn context(db: &dyn Db, root: File) -> u64 {
     let contents: Vec<&Content> = files.map(|file| file.content(db)).collect();
     digest((
         contents,
+        tsconfig::fingerprint(db, root),
         variables(db, root),
         settings::settings(db, root).timeout_ms,
         Project::get(db).mode(db),

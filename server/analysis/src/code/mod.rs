@@ -6,6 +6,7 @@ pub(crate) mod lookup;
 pub(crate) mod props;
 pub(crate) mod rendering;
 pub(crate) mod resolve;
+pub(crate) mod tsconfig;
 mod values;
 
 use std::ops::Range;

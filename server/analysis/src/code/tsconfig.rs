@@ -1,0 +1,66 @@
+//! The files that tell Bun how to compile and resolve a module.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::resolve;
+use crate::database::Db;
+use crate::evaluation::digest;
+use crate::inputs::{Content, Encoding, File};
+use crate::{project, settings};
+
+/// Changes with any config that applies to the modules in `folder`.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn fingerprint(db: &dyn Db, folder: File) -> u64 {
+    digest(at_or_above(db, folder.path(db)).map(|file| file.content(db)).collect::<Vec<_>>())
+}
+
+/// A config that Bun passes over in silence, so that its `paths` are lost: the cause and the fix.
+pub(crate) fn obstacle(db: &dyn Db, folder: &Path) -> Option<String> {
+    at_or_above(db, folder).find_map(|file| {
+        let syntax = settings::parse_jsonc(file.text(db)?)
+            .err()
+            .map(|error| format!("{} is invalid ({error}). Fix it.", project::relative(db, file)));
+        syntax.or_else(|| utf16_advice(db, file))
+    })
+}
+
+/// Bun reads only one of the kinds of UTF-16.
+pub(crate) fn utf16_advice(db: &dyn Db, file: File) -> Option<String> {
+    let is_utf16 =
+        matches!(file.content(db), Content::Text(text) if text.encoding() == Encoding::Utf16);
+    is_utf16.then(|| {
+        format!(
+            "{} is UTF-16, which Bun may misread. Save it as UTF-8.",
+            project::relative(db, file)
+        )
+    })
+}
+
+fn at_or_above<'db>(db: &'db dyn Db, folder: &'db Path) -> impl Iterator<Item = File> + 'db {
+    project::upwards(db, folder).flat_map(move |folder| with_bases(db, folder).iter().copied())
+}
+
+/// The configs in `folder`, then all that they extend.
+#[salsa::tracked]
+fn with_bases(db: &dyn Db, folder: File) -> Vec<File> {
+    let own = ["tsconfig.json", "jsconfig.json"].map(|name| folder.path(db).join(name));
+    let mut files: Vec<File> = own.iter().map(|path| File::behind(db, path)).collect();
+    let mut next = 0;
+    while let Some(&file) = files.get(next) {
+        next += 1;
+        let Some(Ok(config)) = file.text(db).map(settings::parse_jsonc) else { continue };
+        let names = config["extends"]
+            .as_array()
+            .map_or(std::slice::from_ref(&config["extends"]), |all| all);
+        for name in names.iter().filter_map(Value::as_str) {
+            let spellings =
+                [name.to_owned(), format!("{name}.json"), format!("{name}/tsconfig.json")];
+            let mut found = spellings.iter().filter_map(|name| resolve::any(db, file, name));
+            let base = found.find(|base| base.name(db).ends_with(".json"));
+            files.extend(base.filter(|base| !files.contains(base)));
+        }
+    }
+    files
+}
