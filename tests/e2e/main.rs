@@ -14,5 +14,6 @@ mod findings;
 mod lsp;
 mod sections;
 mod settings;
+mod survival;
 mod watch;
 mod writer;

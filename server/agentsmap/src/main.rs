@@ -14,6 +14,8 @@ use std::process::ExitCode;
 use std::thread;
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    signals::survive_file_size_limit();
     let front = thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(cli::run);
     front.ok().and_then(|front| front.join().ok()).unwrap_or(cli::Status::CouldNotRun).into()
 }

@@ -74,6 +74,15 @@ impl Project {
         command
     }
 
+    /// A shell script in the same environment, in which `$0` is `agentsmap`. `wrapper` starts the shell.
+    #[cfg(unix)]
+    pub fn script(&self, wrapper: &str, script: &str) -> Command {
+        let mut words = wrapper.split_whitespace().chain(["sh", "-c", script]);
+        let mut command = self.isolated(Path::new(words.next().unwrap()));
+        command.args(words).arg(env!("CARGO_BIN_EXE_agentsmap"));
+        command
+    }
+
     /// The pinned Bun, in the same environment.
     pub fn bun(&self) -> Command {
         self.isolated(&pinned_packages().join("bun/bin/bun.exe"))

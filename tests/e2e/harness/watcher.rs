@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Instant;
@@ -25,7 +25,13 @@ impl<'a> Watcher<'a> {
     /// Returns once the watcher is ready, which is after its first write.
     #[track_caller]
     pub fn start(project: &'a Project) -> Self {
-        let mut child = project.command("watch --json").stdout(Stdio::piped()).spawn().unwrap();
+        Self::with_command(project, &mut project.command("watch --json"))
+    }
+
+    /// The same, for a test that changes the command's variables, limits or stderr.
+    #[track_caller]
+    pub fn with_command(project: &'a Project, command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
@@ -72,6 +78,11 @@ impl<'a> Watcher<'a> {
     #[track_caller]
     pub fn wait_until(&mut self, what: &str, mut condition: impl FnMut() -> bool) {
         self.poll(what, |_| condition().then_some(()));
+    }
+
+    /// How many writes it has reported, up to the last event that was waited for at least.
+    pub fn updates(&self) -> usize {
+        self.events.iter().filter(|event| event["event"] == "updated").count()
     }
 
     #[cfg(target_os = "linux")]

@@ -12,7 +12,7 @@ fn hostile_texts() -> Vec<String> {
 }
 
 /// What a reader sees of `cell` in a table. Fails on any markup but code, and on a broken row.
-fn read_back(cell: &str) -> String {
+pub(super) fn read_back(cell: &str) -> String {
     let table = format!("| a | b |\n|---|---|\n| {cell} | end |\n");
     let mut cells: Vec<String> = Vec::new();
     for event in Parser::new_ext(&table, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {

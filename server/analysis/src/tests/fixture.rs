@@ -52,6 +52,22 @@ impl Fixture {
     /// Changes the disk, and tells the database as the watcher would.
     pub fn write(&mut self, file: &str, text: &str) {
         self.write_unnoticed(file, text);
+        self.notice(file);
+    }
+
+    /// Takes a file off the disk, and gives its text.
+    pub fn remove(&mut self, file: &str) -> Option<String> {
+        let text = self.disk.files.lock().unwrap().remove(&root().join(file))?;
+        self.notice(file);
+        Some(text.as_str().to_owned())
+    }
+
+    /// A new database over the same disk.
+    pub fn cold(&self) -> Database {
+        Database::new(&root(), self.db.mode().clone(), self.disk.clone())
+    }
+
+    fn notice(&mut self, file: &str) {
         // A new folder has an event of its own.
         let path = root().join(file);
         let paths = path.ancestors().take_while(|path| *path != root());
@@ -77,6 +93,12 @@ impl Fixture {
     /// The files that were parsed since the last call.
     pub fn take_parsed(&self) -> Vec<String> {
         std::mem::take(&mut self.disk.parsed.lock().unwrap())
+    }
+
+    /// False if the reply is dropped.
+    pub fn accept(&mut self, wanted: &crate::Wanted, reply: Reply) -> bool {
+        self.db.accept(vec![crate::Answer { wanted: wanted.clone(), reply, is_retry: false }])
+            == [true]
     }
 
     /// What a worker would say now. `loaded` has each file with its imports and their targets.

@@ -1,0 +1,88 @@
+//! After each random edit, the cache and the watcher give what a cold run gives.
+
+use fastrand::Rng;
+
+use super::{cases, save};
+use crate::harness::{END, PAGE, Project, START, Watcher, tool};
+
+const LIBRARIES: [&str; 3] = ["app/lib/text.ts", "app/lib/text.tsx", "app/lib/text/index.ts"];
+const ROUTES: [&str; 3] = ["app/routes/api/a.ts", "app/routes/api/b/c.ts", "app/routes/api/d/c.ts"];
+
+#[test]
+fn the_cache_and_the_watcher_equal_a_cold_run() {
+    for seed in 0..cases(1) {
+        let rng = &mut Rng::with_seed(seed);
+        let project = Project::app("");
+        project.write(LIBRARIES[2], library(rng));
+        project.write("shared/text.ts", library(rng));
+        project.write("tsconfig.json", tsconfig("app/lib"));
+        project.write("app/tools/brew.ts", importing_tool("brew"));
+        project.write(ROUTES[1], "export * from '@text';");
+        // Its own saves must not stand in for those of the cached runs.
+        let mut command = project.command("watch --json");
+        command.env("XDG_CACHE_HOME", project.path("../watcher"));
+        let mut watcher = Watcher::with_command(&project, &mut command);
+
+        for step in 0..16 {
+            (0..rng.u8(1..4)).for_each(|_| edit(&project, rng));
+            let place = format!("seed {seed}, step {step}");
+            let cold = project.run("generate --stdout --no-cache").stdout;
+            assert_eq!(project.run("generate --stdout").stdout, cold, "{place}");
+            let block = format!("{START}\n{cold}{END}\n");
+            watcher.wait_for_manifest(&format!("{place}:\n{block}"), |text| text == block);
+        }
+    }
+}
+
+fn edit(project: &Project, rng: &mut Rng) {
+    let files = rng.choice([LIBRARIES, ROUTES]).unwrap();
+    let [from, to] = [(); 2].map(|()| rng.choice(files).unwrap());
+    let name = rng.choice(["brew", "pour"]).unwrap();
+    match rng.u8(..12) {
+        0 | 1 => project.write(rng.choice(LIBRARIES).unwrap(), library(rng)),
+        2 => save(project, "shared/text.ts", library(rng)),
+        3 => save(project, rng.choice(ROUTES).unwrap(), "export * from '@text';"),
+        4 => project.write(&format!("app/tools/{name}.ts"), importing_tool(name)),
+        5 => project.write("tsconfig.json", tsconfig(rng.choice(["app/lib", "shared"]).unwrap())),
+        6 => {
+            let config = format!("export default {{ secrets: ['KEY_{}'] }};", rng.u8(..));
+            project.write("patties.config.ts", config);
+        }
+        7 => {
+            let style = rng.choice(["typescript", "json-schema"]).unwrap();
+            project.write(".agents-md.json", format!(r#"{{ "schemaStyle": "{style}" }}"#));
+        }
+        8 if project.exists(from) => project.remove(from),
+        9 if project.exists(from) => {
+            std::fs::create_dir_all(project.path(to).parent().unwrap()).unwrap();
+            project.rename(from, to);
+        }
+        10 | 11 => {
+            let folder = rng.choice(["app/lib", "app/tools", "app/routes/api"]).unwrap();
+            let away = format!("../{}", folder.replace('/', "-"));
+            match (project.exists(folder), project.exists(&away)) {
+                (true, false) => project.rename(folder, &away),
+                (false, true) => project.rename(&away, folder),
+                (true, true) => {
+                    project.remove(folder);
+                    project.rename(&away, folder);
+                }
+                (false, false) => {}
+            }
+        }
+        _ => project.write(&format!("app/routes/{name}/{}.tsx", rng.u8(..)), PAGE),
+    }
+}
+
+fn library(rng: &mut Rng) -> String {
+    let method = rng.choice(["GET", "PUT", "POST"]).unwrap();
+    format!("export const text = 'tea {}', {method} = () => 1;\n", rng.u8(..))
+}
+
+fn importing_tool(name: &str) -> String {
+    tool(name, "import { text } from '@text';", "text.toUpperCase()")
+}
+
+fn tsconfig(folder: &str) -> String {
+    format!(r#"{{ "compilerOptions": {{ "paths": {{ "@text": ["./{folder}/text"] }} }} }}"#)
+}
