@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use agentsmap_analysis::Database;
+use agentsmap_analysis::{Content, Database, Host};
 use agentsmap_protocol::Overrides;
 use anyhow::{Result, ensure};
 
 use super::terminal;
 use crate::engine::{Engine, Options};
-use crate::workspace::{self, trust};
+use crate::workspace::{self, Disk, trust};
 
 #[derive(clap::Args)]
 pub struct Folder {
@@ -71,6 +71,13 @@ impl Project {
 }
 
 pub fn require_app(db: &Database) -> Result<()> {
+    let package = db.root().join("package.json");
+    if !db.has_apps()
+        && let Content::Text(text) = Disk.read(&package)
+        && let Err(error) = serde_json::from_str::<serde_json::Value>(text.as_str())
+    {
+        anyhow::bail!("found no app, and {} is invalid ({error}). Fix it", package.display());
+    }
     ensure!(
         db.has_apps(),
         "found no app in {}. Run this in a folder with a patties.config.ts, or name one",
