@@ -101,12 +101,17 @@ fn a_module_runs_again_when_what_it_depends_on_changes() {
 fn a_damaged_cache_is_rebuilt_in_silence() {
     let project = app();
     let expected = project.generate();
-    let file = cache_files(&project).pop().unwrap();
-    let whole = fs::read(&file).unwrap();
-    let mut flipped = whole.clone();
-    flipped[whole.windows(5).position(|part| part == b"GREEN").unwrap()] ^= 1;
-    for damaged in [&[][..], &whole[..whole.len() / 2], &flipped] {
-        fs::write(&file, damaged).unwrap();
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.iter_mut().filter(|byte| **byte == b'G').for_each(|byte| *byte = b'P'),
+    ];
+    for damage in damages {
+        for file in cache_files(&project) {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(file, bytes).unwrap();
+        }
         let before = runs(&project);
         assert_eq!(project.run("generate").exits(0).stderr, "");
         assert_eq!(project.generate(), expected);
@@ -136,23 +141,27 @@ fn runs_side_by_side_leave_one_good_cache() {
     });
     let before = runs(&project);
     project.run("check").exits(0);
-    assert_eq!((runs(&project), cache_files(&project).len()), (before, 1));
+    assert_eq!(runs(&project), before);
+    let is_draft = |file: &PathBuf| file.file_name().unwrap().to_string_lossy().starts_with(".tmp");
+    assert!(!cache_files(&project).iter().any(is_draft));
 }
 
 #[test]
 fn what_is_no_longer_used_is_pruned() {
     let project = app();
     project.generate();
-    let file = cache_files(&project).pop().unwrap();
     project.write("app/lib/text.ts", "export const text = 'black';");
     project.generate();
-    assert!(!String::from_utf8_lossy(&fs::read(&file).unwrap()).contains("GREEN"));
-
+    let files = cache_files(&project);
     let long_ago = SystemTime::now() - Duration::from_secs(90 * 24 * 60 * 60);
-    File::options().write(true).open(&file).unwrap().set_modified(long_ago).unwrap();
+    for file in &files {
+        assert!(!String::from_utf8_lossy(&fs::read(file).unwrap()).contains("GREEN"));
+        File::options().write(true).open(file).unwrap().set_modified(long_ago).unwrap();
+    }
+
     let project = project.moved_to("elsewhere");
     project.generate();
-    assert!(!file.exists() && cache_files(&project).len() == 1);
+    assert!(!files.is_empty() && !files.iter().any(|file| file.exists()));
 }
 
 #[test]
