@@ -61,7 +61,7 @@ fn can_run(test: &str, project: &Project, wrapper: &str, setup: &str) -> bool {
     let works = project.script(wrapper, setup).output().is_ok_and(|it| it.status.success());
     if !works {
         // The test runner would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "skipped {test}: `{wrapper}` cannot `{setup}` here").unwrap();
+        writeln!(std::io::stderr(), "skipped {test}: `{wrapper}` cannot `{setup}` here").ok();
     }
     works
 }
