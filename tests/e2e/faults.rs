@@ -168,3 +168,22 @@ fn a_description_cannot_break_out_of_its_cell() {
     assert_eq!(markers, [START, END]);
     assert_eq!(project.generate(), manifest);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_worker_folder_of_a_killed_run_is_cleared_later() {
+    let project = app_with("");
+    let [dead, alive] =
+        [i32::MAX as u32, std::process::id()].map(|id| format!("../tmp/agentsmap-worker-{id}-x"));
+    for folder in [&dead, &alive] {
+        project.write(&format!("{folder}/main.ts"), "");
+        std::fs::File::open(project.path(folder))
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap();
+    }
+    crate::harness::Output::of(project.command("generate").env("TMPDIR", project.path("../tmp")))
+        .exits(0);
+    assert_eq!(std::fs::read_dir(project.path("../tmp")).unwrap().count(), 1);
+    assert!(project.exists(&alive));
+}

@@ -1,4 +1,9 @@
-//! Noticing the end of a process that is not our child.
+//! This process, and the end of one that is not our child.
+
+/// How many threads share a job. More would only wait for the disk.
+pub fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(8)
+}
 
 /// Calls `on_exit`, from another thread, when process `id` ends. False if it cannot be seen, as
 /// from inside a container.

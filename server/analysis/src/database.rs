@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use agentsmap_protocol::evaluation::{Environment, Reply, Task};
+use agentsmap_protocol::evaluation::{Environment, Task};
 use agentsmap_protocol::{App, Inventory, Overrides, Settings};
 use salsa::Setter;
 
 use crate::inputs::{File, Store};
 use crate::manifest::{Output, Plan};
 use crate::{
-    Evaluation, Host, Report, Wanted, code, evaluation, manifest, project, report, settings,
+    Answer, Evaluation, Host, Probe, Report, Wanted, code, evaluation, manifest, project, report,
+    settings,
 };
 
 #[salsa::db]
@@ -136,18 +137,37 @@ impl Database {
         scripted.map(|app| evaluation::environment(self, app.root)).collect()
     }
 
-    /// Stores a worker's reply, unless a file changed while it ran.
-    pub fn accept(
-        &mut self,
-        wanted: &Wanted,
-        reply: Reply,
-        is_retry: bool,
-    ) -> Option<Arc<Evaluation>> {
-        self.refresh(&reply.loaded.iter().map(|loaded| loaded.path.clone()).collect());
-        let evaluation = Arc::new(Evaluation::if_current(self, wanted, reply, is_retry)?);
-        let file = File::at(self, &wanted.request.file);
-        self.store.clone().set_evaluation(self, file, wanted.request.task, evaluation.clone());
-        Some(evaluation)
+    /// Stores workers' replies. For each: false if it was dropped, because a file changed while it ran.
+    pub fn accept(&mut self, answers: Vec<Answer>) -> Vec<bool> {
+        let loaded = answers.iter().flat_map(|answer| &answer.reply.loaded);
+        self.refresh(&loaded.map(|loaded| loaded.path.clone()).collect());
+        // All are checked before any is set, since each setting makes every query check itself again.
+        let check = |Answer { wanted, reply, is_retry }: Answer| {
+            let evaluation = Evaluation::if_current(self, &wanted, reply, is_retry)?;
+            Some((File::at(self, &wanted.request.file), wanted.request.task, Arc::new(evaluation)))
+        };
+        let (checked, store): (Vec<_>, _) =
+            (answers.into_iter().map(check).collect(), self.store.clone());
+        let set = |(file, task, evaluation)| store.set_evaluation(self, file, task, evaluation);
+        let accepted = checked.iter().map(Option::is_some).collect();
+        checked.into_iter().flatten().for_each(set);
+        accepted
+    }
+
+    /// Whether the same files would give the same results: no module is pending or has failed.
+    pub fn is_repeatable(&self) -> bool {
+        let is_done = self.wanted().is_empty() && self.plan().hooks.is_empty();
+        is_done
+            && self
+                .store
+                .evaluations(self)
+                .iter()
+                .all(|(_, _, evaluation)| evaluation.is_worth_keeping())
+    }
+
+    /// Each thing that has been read.
+    pub fn probes(&self) -> Vec<Probe> {
+        self.store.probes(self)
     }
 
     /// Each result that a later run could use.

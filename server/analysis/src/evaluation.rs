@@ -33,6 +33,15 @@ pub struct Wanted {
     pub environment: Environment,
 }
 
+/// What a worker made of it.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    pub wanted: Wanted,
+    pub reply: Reply,
+    /// An earlier reply to it was dropped.
+    pub is_retry: bool,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evaluation {
     reply: Reply,

@@ -20,9 +20,9 @@ mod wording;
 
 pub use agentsmap_syntax::{Dialect, Parsed, parse};
 pub use database::{Database, Mode};
-pub use evaluation::{Evaluation, Wanted};
+pub use evaluation::{Answer, Evaluation, Wanted};
 pub use inputs::is_installed;
-pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Text};
+pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Probe, Text};
 pub use project::find_root;
 pub use report::{Located, Report};
 

@@ -28,7 +28,29 @@ pub(crate) struct Notes {
     pub references: Vec<Mention>,
 }
 
+/// One section's items, as a query of its own, so that an edit elsewhere does not work them out again.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Part<T> {
+    pub items: Vec<T>,
+    pub notes: Notes,
+}
+
+impl<T> Part<T> {
+    pub fn of(gather: impl FnOnce(&mut Notes) -> Vec<T>) -> Self {
+        let mut notes = Notes::default();
+        Self { items: gather(&mut notes), notes }
+    }
+}
+
 impl Notes {
+    /// Takes in the part's notes, and gives its items.
+    pub fn adopt<T: Clone>(&mut self, part: &Part<T>) -> Vec<T> {
+        self.findings.extend_from_slice(&part.notes.findings);
+        self.definitions.extend_from_slice(&part.notes.definitions);
+        self.references.extend_from_slice(&part.notes.references);
+        part.items.clone()
+    }
+
     pub fn report(&mut self, code: Code, place: Place, message: String) {
         self.findings.push(Finding::new(code, place, message));
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use agentsmap_protocol::Diagnostic;
+use serde::{Deserialize, Serialize};
 
 use crate::database::Db;
 use crate::inputs::File;
@@ -17,12 +18,13 @@ pub struct Report {
     pub findings: Vec<Located>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Located {
     pub diagnostic: Diagnostic,
     pub path: PathBuf,
     /// Bytes of the file's decoded text.
     pub range: Range<usize>,
+    #[serde(skip)]
     pub(crate) remedies: Vec<Remedy>,
 }
 

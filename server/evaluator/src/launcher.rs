@@ -2,14 +2,14 @@
 
 use std::path::Path;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::{env, fs, io};
 
 use tempfile::{NamedTempFile, TempDir};
 use tokio::process::Command;
 
-use crate::Bun;
 use crate::worker::Worker;
+use crate::{Bun, leftovers};
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../worker/", $name)))),*] };
@@ -53,6 +53,8 @@ const VARIABLES: &[(&str, &str)] = &[
     ("BUN_RUNTIME_TRANSPILER_CACHE_PATH", "0"),
     // A tail call leaves no frame, and so no site for `setup: (server) => server.use(…)`.
     ("BUN_JSC_useTailCalls", "0"),
+    // A worker ends before the last tier of the compiler has paid for itself.
+    ("BUN_JSC_useFTLJIT", "0"),
 ];
 
 /// Without these, sockets and temporary files fail on Windows.
@@ -69,11 +71,12 @@ pub enum Start {
 pub struct Launcher {
     bun: Bun,
     folder: Mutex<Option<Arc<TempDir>>>,
+    swept: Once,
 }
 
 impl Launcher {
     pub fn new(bun: Bun) -> Launcher {
-        Launcher { bun, folder: Mutex::default() }
+        Launcher { bun, folder: Mutex::default(), swept: Once::new() }
     }
 
     /// The error gives the cause and the fix.
@@ -112,7 +115,11 @@ impl Launcher {
         command.creation_flags(0x0800_0000); // CREATE_NO_WINDOW
 
         match command.spawn() {
-            Ok(child) => Ok(Worker::new(child, events, folder)),
+            Ok(child) => {
+                // While Bun starts.
+                self.swept.call_once(leftovers::sweep);
+                Ok(Worker::new(child, events, folder))
+            }
             Err(_) if !root.is_dir() => Err(format!("the folder {} is gone", root.display())),
             Err(error) => Err(self.explain(&error.to_string())),
         }
@@ -136,7 +143,7 @@ impl Launcher {
         {
             return Ok(folder.clone());
         }
-        let folder = tempfile::Builder::new().prefix("agentsmap-").tempdir()?;
+        let folder = tempfile::Builder::new().prefix(&leftovers::own_prefix()).tempdir()?;
         for (name, text) in files() {
             fs::write(folder.path().join(name), text)?;
         }

@@ -7,6 +7,7 @@
 mod batch;
 mod bun;
 mod launcher;
+mod leftovers;
 mod pool;
 mod worker;
 

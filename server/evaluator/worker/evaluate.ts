@@ -87,10 +87,10 @@ export async function evaluate(job: Job, announce: () => void): Promise<Verdict>
 
   if (!isHook) {
     const readUnset = last.unset.length > 0 || names.length > 0 || job.graph.may("copyVariables");
-    const cautious = withoutHoles(facts, job.graph);
-    facts = readUnset ? cautious : atFaceValue(facts);
+    const cautious = readUnset || hasPackageReadAny() ? withoutHoles(facts, job.graph) : undefined;
+    facts = cautious && readUnset ? cautious : atFaceValue(facts);
     // A package reads its variables only for the first module that loads it.
-    doubtful ||= hasPackageReadAny() && !Bun.deepEquals(facts, cautious);
+    doubtful ||= cautious !== undefined && !Bun.deepEquals(facts, cautious);
   }
   facts = withoutTexts(facts, (text) => hasSecret(text, job.request.markdown ?? ""));
   for (const [index, plugin] of pluginsOf(facts).entries()) {

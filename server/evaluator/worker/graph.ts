@@ -29,9 +29,13 @@ const HABITS = {
   await: /\bawait\b/,
   beRandom: /[rR]andom|["']uuid|nanoid|cuid2|["']ulid|performance\.|hrtime/,
   copyVariables: /\.\.\.\s*[\w.]+\.env\b|[(,]\s*(?:process|Bun|import\.meta)\.env\s*[,)]/,
+  loadLate: /\bimport\s*[(.]|[rR]equire/,
   patchBuiltIns: /[pP]rototype|__proto__|\b(?:Object|Error|Date|JSON|Math)\b(?!(?:\.\w+)?\()/,
 };
 type Habit = keyof typeof HABITS;
+
+/** These load nothing on a call. */
+const PASSIVE_PACKAGE = /^(zod(\/v4|\/mini)?|patties\/ai)$/;
 
 const sources = new Map<string, Source>();
 const resolutions = new Map<string, string | null>();
@@ -66,7 +70,7 @@ export class Graph {
    */
   unload(): boolean {
     let loadedPackage = false;
-    for (const path of Object.keys(require.cache)) {
+    for (const path of this.#holdsNoSurprise() ? [] : Object.keys(require.cache)) {
       if (lasting.has(path)) continue;
       if (this.#files.has(path) || isProjectFile(path)) {
         this.addLate(path.replace(/\?[^\\/]*$/, ""));
@@ -116,6 +120,17 @@ export class Graph {
     for (const { imports } of this.#files.values()) {
       for (const [, target] of imports) {
         if (target && !this.#files.has(target) && !lasting.has(target)) return false;
+      }
+    }
+    return true;
+  }
+
+  /** Listing the cache takes a quarter of a small module's time. */
+  #holdsNoSurprise(): boolean {
+    if (this.may("loadLate") || !this.hasPackagesLoaded()) return false;
+    for (const { imports } of this.#files.values()) {
+      for (const [specifier, target] of imports) {
+        if (!target || !(this.#files.has(target) || PASSIVE_PACKAGE.test(specifier))) return false;
       }
     }
     return true;

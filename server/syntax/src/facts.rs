@@ -34,7 +34,8 @@ pub struct Module {
     pub exports: Vec<Export>,
     /// The specifiers of `export * from` and `export type * from`.
     pub star_exports: Vec<StarExport>,
-    /// Top-level values. `export default <expression>` is a binding named `default`.
+    /// Top-level values. `export default <expression>` is a binding named `default`. A function
+    /// that nothing else here can name may be left out.
     pub bindings: Vec<Binding>,
     /// Top-level types. A merged interface appears once for each declaration, and a member of a
     /// namespace as `Outer.Inner`.
@@ -197,7 +198,7 @@ pub struct Function {
     /// The written return type, on one line.
     pub returns: Option<String>,
     /// What it returns, if it has one `return`, at the top of its body, and that is a call whose
-    /// callee chain starts at a top-level name, or an object.
+    /// callee chain starts at a top-level name, or an object. A method call may be left out.
     pub result: Option<Expr>,
 }
 

@@ -3,6 +3,7 @@
 //! `repair` makes a tree of the text, `module` reads its top-level statements, and `scan` finds
 //! what may stand at any depth.
 
+mod bodies;
 mod comments;
 mod errors;
 mod expressions;
@@ -11,10 +12,12 @@ mod facts;
 mod functions;
 mod module;
 mod one_line;
+mod parser;
 mod patterns;
 mod repair;
 mod scan;
 mod scopes;
+mod skim;
 mod strings;
 mod tree;
 mod types;
@@ -31,7 +34,8 @@ use tree::Source;
 /// Extracts what it can from any text, however broken.
 pub fn parse(text: &str, dialect: Dialect) -> Parsed {
     let text = &*without_lone_returns(text);
-    let Some(repaired) = repair::parse(text, dialect) else {
+    let hints = scan::Hints::find(text, dialect);
+    let Some(repaired) = repair::parse(text, dialect, &hints) else {
         let module = Module { hides_exports: true, ..Module::default() };
         return Parsed { module, spans: Vec::new() };
     };
@@ -43,7 +47,7 @@ pub fn parse(text: &str, dialect: Dialect) -> Parsed {
     // The scan comes first, because a mutated constant must not be inlined. Its facts get their
     // spans last, so that a new one does not renumber those of the declarations.
     let scope = Scope::top_level(source, &statements, &module.imports);
-    let mut sightings = scan::scan(source, dialect, &scope);
+    let mut sightings = scan::scan(source, &hints, &scope);
     let mut extractor = Extractor::new(source, std::mem::take(&mut sightings.mutated));
     let owners = module::read_declarations(&mut extractor, &statements, &scope, &mut module);
     sightings.record(&mut extractor, &owners, &mut module);

@@ -48,6 +48,9 @@ impl Contents {
     pub fn store(&self, path: &Path) -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
+        if !path.exists() {
+            super::prune::prune(folder);
+        }
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(&checksum(&self.bytes))?;
         file.write_all(&self.bytes)?;

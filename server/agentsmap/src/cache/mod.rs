@@ -5,6 +5,7 @@
 
 mod file;
 mod prune;
+pub mod receipt;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,8 +30,7 @@ pub struct Cache {
 
 impl Cache {
     pub fn open(root: &Path) -> Self {
-        let path =
-            user::cache_folder().ok().map(|folder| folder.join("projects").join(user::key(root)));
+        let path = project_file(root);
         let stored = RwLock::new(path.as_deref().and_then(Contents::load).unwrap_or_default());
         Self { path, stored, facts: Mutex::default(), has_news: AtomicBool::new(false) }
     }
@@ -87,15 +87,16 @@ impl Cache {
         for (file, task, evaluation) in evaluations {
             new.add(key(&(file, task)), &serde_json::to_vec(evaluation).unwrap_or_default());
         }
-        let is_first = !path.exists();
-        if new.store(path).is_ok() && is_first {
-            prune::prune(path.parent().unwrap_or(path));
-        }
+        new.store(path).ok();
     }
 
     fn get<T>(&self, key: u128, decode: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
         decode(self.stored.read().unwrap_or_else(PoisonError::into_inner).get(key)?)
     }
+}
+
+fn project_file(root: &Path) -> Option<PathBuf> {
+    Some(user::cache_folder().ok()?.join("projects").join(user::key(root)))
 }
 
 fn key(parts: &impl Serialize) -> u128 {

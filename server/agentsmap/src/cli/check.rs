@@ -34,10 +34,12 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let engine = arguments.project.settled()?;
-    let db = engine.db();
-    require_app(db)?;
-    let findings = Findings::all(db);
+    let verdict = match arguments.project.recall()? {
+        Some(verdict) => verdict,
+        None => arguments.project.settled()?.lasting_verdict(),
+    };
+    require_app(verdict.has_apps, &verdict.root)?;
+    let findings = Findings::all(&verdict);
     match if arguments.json { Format::Json } else { arguments.format } {
         Format::Text => {
             terminal::print_styled(&(findings.excerpts(Severity::Hint) + &findings.summary()))

@@ -19,12 +19,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let engine = arguments.project.settled()?;
-    require_app(engine.db())?;
-    let (changes, findings) = (engine.changes(), Findings::besides_drift(engine.db()));
+    let verdict = engine.verdict();
+    require_app(verdict.has_apps, &verdict.root)?;
+    let (changes, findings) = (engine.changes(), Findings::besides_drift(&verdict));
     if arguments.json {
         terminal::print_json(&DiffOutput {
             changes,
-            diagnostics: Findings::all(engine.db()).diagnostics(),
+            diagnostics: Findings::all(&verdict).diagnostics(),
         })?;
     } else {
         terminal::log(findings.excerpts(Severity::Warning));

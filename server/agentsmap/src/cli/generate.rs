@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::findings::Findings;
 use super::project::{Project, require_app};
 use super::{Status, terminal};
-use crate::engine::Writes;
+use crate::engine::{Verdict, Writes};
 
 /// How long to wait for another program to finish with a target.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -27,13 +27,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let engine = arguments.project.settled()?;
-    require_app(engine.db())?;
-    arguments.project.record_trust(engine.db().root());
-    let Writes { written, unchanged, failed } = engine.write(PATIENCE, |_| !arguments.stdout);
+    let (verdict, Writes { written, unchanged, failed }, markdown) = generate(arguments)?;
+    require_app(verdict.has_apps, &verdict.root)?;
+    arguments.project.record_trust(&verdict.root);
 
-    let (plan, findings) = (engine.db().plan(), Findings::besides_drift(engine.db()));
-    let markdown = arguments.stdout.then(|| plan.bodies.join("\n"));
+    let findings = Findings::besides_drift(&verdict);
     if arguments.json {
         let diagnostics = findings.diagnostics();
         terminal::print_json(&GenerateOutput { written, unchanged, markdown, diagnostics })?;
@@ -46,6 +44,23 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     for (file, failure) in &failed {
         terminal::error(format_args!("cannot write {file}: {failure}"));
     }
-    let is_refused = !failed.is_empty() || (plan.has_refusals() && !arguments.stdout);
+    let is_refused = !failed.is_empty() || (verdict.has_refusals && !arguments.stdout);
     Ok(if is_refused { Status::CouldNotRun } else { findings.status(Severity::Error) })
+}
+
+/// With the Markdown, if that is to be printed.
+fn generate(arguments: &Arguments) -> Result<(Verdict, Writes, Option<String>)> {
+    if !arguments.stdout
+        && let Some(verdict) = arguments.project.recall()?
+    {
+        let writes = Writes { unchanged: verdict.outputs.clone(), ..Writes::default() };
+        return Ok((verdict, writes, None));
+    }
+    let engine = arguments.project.settled()?;
+    let writes = engine.write(PATIENCE, |_| !arguments.stdout);
+    Ok((
+        engine.lasting_verdict(),
+        writes,
+        arguments.stdout.then(|| engine.db().plan().bodies.join("\n")),
+    ))
 }

@@ -21,8 +21,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let engine = arguments.project.settled()?;
-    require_app(engine.db())?;
-    let (inventory, findings) = (engine.db().inventory(), Findings::besides_drift(engine.db()));
+    let verdict = engine.verdict();
+    require_app(verdict.has_apps, &verdict.root)?;
+    let (inventory, findings) = (engine.db().inventory(), Findings::besides_drift(&verdict));
     if arguments.json {
         terminal::print_json(&inventory)?;
     } else {

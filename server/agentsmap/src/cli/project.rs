@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use agentsmap_analysis::{Content, Database, Host};
+use agentsmap_analysis::{Content, Host};
 use agentsmap_protocol::Overrides;
 use anyhow::{Result, ensure};
 
 use super::terminal;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, Verdict};
 use crate::workspace::{self, Disk, trust};
 
 #[derive(clap::Args)]
@@ -59,6 +59,10 @@ impl Project {
         Engine::settled(&self.root()?, &self.options())
     }
 
+    pub fn recall(&self) -> Result<Option<Verdict>> {
+        Ok(Verdict::recall(&self.root()?, &self.options()))
+    }
+
     /// Whoever has run a project's modules by hand trusts it.
     pub fn record_trust(&self, root: &Path) {
         if !self.no_eval
@@ -70,18 +74,18 @@ impl Project {
     }
 }
 
-pub fn require_app(db: &Database) -> Result<()> {
-    let package = db.root().join("package.json");
-    if !db.has_apps()
+pub fn require_app(has_apps: bool, root: &Path) -> Result<()> {
+    let package = root.join("package.json");
+    if !has_apps
         && let Content::Text(text) = Disk.read(&package)
         && let Err(error) = serde_json::from_str::<serde_json::Value>(text.as_str())
     {
         anyhow::bail!("found no app, and {} is invalid ({error}). Fix it", package.display());
     }
     ensure!(
-        db.has_apps(),
+        has_apps,
         "found no app in {}. Run this in a folder with a patties.config.ts, or name one",
-        db.root().display()
+        root.display()
     );
     Ok(())
 }

@@ -4,6 +4,7 @@ mod drafts;
 mod live;
 mod rivals;
 mod runner;
+mod verdict;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ use drafts::Overlay;
 pub use live::{Live, Pass};
 use runner::Runner;
 use similar::TextDiff;
+pub use verdict::Verdict;
 
 use crate::cache::Cache;
 use crate::writer::{self, Failure};
@@ -38,6 +40,8 @@ pub struct Engine {
     overlay: Arc<Overlay>,
     runner: Runner,
     has_prefetched: bool,
+    /// It has the default options, so its verdict can serve a later run.
+    is_plain: bool,
 }
 
 #[derive(Debug, Default)]
@@ -53,7 +57,13 @@ impl Engine {
         let overlay = Arc::new(Overlay::new((!options.skips_cache).then(|| Cache::open(root))));
         let mut db = Database::new(root, Mode::Static, overlay.clone());
         db.set_overrides(options.overrides.clone());
-        let mut engine = Self { db, overlay, runner: Runner::new(wake), has_prefetched: false };
+        let mut engine = Self {
+            db,
+            overlay,
+            runner: Runner::new(wake),
+            has_prefetched: false,
+            is_plain: options.is_plain(),
+        };
         engine.allow_modules(options.runs_modules);
         engine
     }
@@ -177,7 +187,7 @@ impl Engine {
         self.runner.dispatch(self.db.wanted());
         // Bun starts first, so that it works while we parse.
         if !std::mem::replace(&mut self.has_prefetched, true) {
-            self.db.prefetch(std::thread::available_parallelism().map_or(1, usize::from).min(8));
+            self.db.prefetch(crate::process::threads());
         }
         has_replies
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
-use agentsmap_analysis::{Database, Mode, Wanted};
+use agentsmap_analysis::{Answer, Database, Mode, Wanted};
 use agentsmap_evaluator::{Bun, Pool};
 use agentsmap_protocol::RelativePath;
 use agentsmap_protocol::evaluation::{Environment, Reply, Request, Task};
@@ -19,16 +19,16 @@ const NO_BUN: &str = "Bun is needed to run this app's config, agents, tools and 
 /// A reply is dropped when a file changed while it ran. So many in a row are no coincidence.
 const MAX_DROPS: u32 = 5;
 
-type Answer = (u64, Result<Reply, String>);
+type Delivery = (u64, Result<Reply, String>);
 type Key = (PathBuf, Task);
 
 pub(super) struct Runner {
     wake: Wake,
     bun: Option<(Bun, String)>,
     pool: Option<Pool>,
-    sender: Sender<Answer>,
-    receiver: Receiver<Answer>,
-    received: Vec<Answer>,
+    sender: Sender<Delivery>,
+    receiver: Receiver<Delivery>,
+    received: Vec<Delivery>,
     last_id: u64,
     running: FxHashMap<u64, Job>,
     ids: FxHashMap<Key, u64>,
@@ -116,38 +116,56 @@ impl Runner {
         }
     }
 
-    /// Waits for a reply. False if `deadline` comes first.
+    /// Waits for all replies, or for a config's, which may call for others. False if `deadline` comes first.
     pub fn wait(&mut self, deadline: Option<Instant>) -> bool {
-        let answer = match deadline {
-            Some(at) => {
-                self.receiver.recv_timeout(at.saturating_duration_since(Instant::now())).ok()
+        let mut missing = self.running.len();
+        while missing > 0 {
+            let delivery = match deadline {
+                Some(at) => {
+                    self.receiver.recv_timeout(at.saturating_duration_since(Instant::now())).ok()
+                }
+                None => self.receiver.recv().ok(),
+            };
+            let Some((id, reply)) = delivery else { return false };
+            if let Some(job) = self.running.get(&id) {
+                let is_decisive = reply.is_err() || job.wanted.request.task == Task::Config;
+                missing = if is_decisive { 0 } else { missing - 1 };
             }
-            None => self.receiver.recv().ok(),
-        };
-        self.received.extend(answer);
-        !self.received.is_empty()
+            self.received.push((id, reply));
+        }
+        true
     }
 
     /// Gives the database each reply that has come. True if there was one.
     pub fn collect(&mut self, db: &mut Database) -> bool {
         self.received.extend(self.receiver.try_iter());
         let has_replies = !self.received.is_empty();
-        for (id, answer) in std::mem::take(&mut self.received) {
+        let (mut answers, mut tries) = (Vec::new(), Vec::new());
+        for (id, reply) in std::mem::take(&mut self.received) {
             let Some(Job { wanted, .. }) = self.running.remove(&id) else { continue };
             let key = key(&wanted);
             self.ids.remove(&key);
             self.note_progress(&key);
             let drops = self.drops.remove(&key).unwrap_or(0);
-            match answer.map(|reply| db.accept(&wanted, reply, drops > 0)) {
-                Ok(Some(_)) => {}
-                Ok(None) if drops < MAX_DROPS => drop(self.drops.insert(key, drops + 1)),
-                Ok(None) => self.fail(format!(
+            match reply {
+                Ok(reply) => {
+                    answers.push(Answer { wanted, reply, is_retry: drops > 0 });
+                    tries.push((key, drops + 1));
+                }
+                Err(cause) => self.fail(cause),
+            }
+        }
+        for (_, (key, drops)) in
+            db.accept(answers).into_iter().zip(tries).filter(|(is_accepted, _)| !is_accepted)
+        {
+            if drops > MAX_DROPS {
+                self.fail(format!(
                     "{} or one of its imports changes each time that it runs. Stop what writes it, \
                      or pass --no-eval",
                     RelativePath::between(db.root(), &key.0)
-                )),
-                Err(cause) => self.fail(cause),
+                ));
             }
+            self.drops.insert(key, drops);
         }
         has_replies
     }

@@ -1,6 +1,7 @@
 //! What the analysis knows of the disk. Each input is loaded at its first use, and a path that does
 //! not exist is an input too, so that creating it invalidates whatever looked for it.
 
+mod probe;
 mod store;
 mod text;
 pub(crate) mod walk;
@@ -13,6 +14,7 @@ use agentsmap_syntax::{Dialect, Parsed};
 
 use crate::Evaluation;
 use crate::database::Db;
+pub use probe::Probe;
 pub(crate) use store::Store;
 pub use text::{Encoding, Text};
 

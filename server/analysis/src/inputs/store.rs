@@ -1,6 +1,7 @@
 //! The table of loaded inputs, and how they are brought up to date.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,15 +11,18 @@ use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use salsa::{Durability, Setter};
 
+use super::probe::{Aspect, Probe};
 use super::{Content, Entry, File, Host, Kind};
 use crate::Evaluation;
 use crate::database::Db;
+use crate::evaluation::digest;
 
 type Table<K, V> = DashMap<K, V, FxBuildHasher>;
 
 pub(crate) struct Store {
     pub host: Arc<dyn Host>,
-    files: Table<PathBuf, File>,
+    /// By bytes, which hash much faster than components.
+    files: Table<OsString, File>,
     contents: Table<File, ContentInput>,
     kinds: Table<File, KindInput>,
     listings: Table<File, ListingInput>,
@@ -62,13 +66,17 @@ impl Store {
     }
 
     pub fn file(&self, db: &dyn Db, path: &Path) -> File {
-        if let Some(file) = self.files.get(path) {
+        if let Some(file) = self.files.get(path.as_os_str()) {
             return *file;
         }
+        // One file may be spelled in several ways, as with a final `/`.
+        let plain: PathBuf = path.components().collect();
+        if plain.as_os_str() != path.as_os_str() {
+            return self.file(db, &plain);
+        }
         self.note_folder(path.parent(), false);
-        let create =
-            || File::builder(path.to_path_buf()).durability(Durability::NEVER_CHANGE).new(db);
-        *self.files.entry(path.to_path_buf()).or_insert_with(create)
+        let create = || File::builder(plain).durability(Durability::NEVER_CHANGE).new(db);
+        *self.files.entry(path.into()).or_insert_with(create)
     }
 
     pub fn content<'db>(&self, db: &'db dyn Db, file: File) -> &'db Content {
@@ -125,7 +133,7 @@ impl Store {
 
     /// Loads again each input at or below `paths`, and their folders' listings. True if one changed.
     pub fn refresh(&self, db: &mut dyn Db, paths: &BTreeSet<PathBuf>) -> bool {
-        let known = |path: &Path| self.files.get(path).map(|file| *file);
+        let known = |path: &Path| self.files.get(path.as_os_str()).map(|file| *file);
         let mut files: FxHashSet<File> =
             paths.iter().flat_map(|path| path.ancestors().take(2)).filter_map(known).collect();
         let folders: FxHashSet<&Path> = paths
@@ -136,7 +144,10 @@ impl Store {
         if !folders.is_empty() {
             let below = |path: &Path| path.ancestors().any(|ancestor| folders.contains(ancestor));
             files.extend(
-                self.files.iter().filter(|entry| below(entry.key())).map(|entry| *entry.value()),
+                self.files
+                    .iter()
+                    .filter(|entry| below(Path::new(entry.key())))
+                    .map(|entry| *entry.value()),
             );
         }
         self.reload(db, files)
@@ -184,6 +195,33 @@ impl Store {
         }
         *self.folders.entry(folder.to_path_buf()).or_default() |= used;
         self.note_folder(folder.parent(), false);
+    }
+
+    pub fn probes(&self, db: &dyn Db) -> Vec<Probe> {
+        let probe = |file: File, aspect: Aspect, digest: u64| Probe {
+            path: file.path(db).to_path_buf(),
+            aspect,
+            digest,
+        };
+        // A folder's listing already says what is in it.
+        let is_listed = |file: File| {
+            let folder = file
+                .path(db)
+                .parent()
+                .and_then(|folder| self.files.get(folder.as_os_str()).map(|it| *it));
+            folder.is_some_and(|folder| self.listings.contains_key(&folder))
+        };
+        let listings = self
+            .listings
+            .iter()
+            .map(|it| probe(*it.key(), Aspect::Listing, digest(it.value().value(db))));
+        let kinds = self.kinds.iter().filter(|it| !is_listed(*it.key()));
+        let kinds = kinds.map(|it| probe(*it.key(), Aspect::Kind, digest(it.value().value(db))));
+        let contents = self
+            .contents
+            .iter()
+            .map(|it| probe(*it.key(), Aspect::Content, digest(it.value().value(db))));
+        listings.chain(kinds).chain(contents).collect()
     }
 
     pub fn folders(&self) -> Vec<(PathBuf, bool)> {

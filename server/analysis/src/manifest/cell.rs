@@ -77,6 +77,11 @@ fn words(line: &str, part: Range<usize>, has_markup: bool) -> String {
 }
 
 pub(crate) fn code(source: &str) -> String {
+    if !source.is_empty()
+        && source.bytes().all(|byte| byte.is_ascii_graphic() && !b"`|".contains(&byte))
+    {
+        return ["`", source, "`"].concat();
+    }
     let source = if source.contains(is_break) { one_line(source) } else { source.to_owned() };
     if source.is_empty() {
         return String::new();

@@ -97,11 +97,12 @@ impl<'db> Tables<'db> {
 
     fn agent(&self, agent: &Agent) -> [String; 4] {
         let is_served = |trigger: &str| {
-            let mut own = self
-                .facts
-                .routes
-                .iter()
-                .filter(|route| route.kind == RouteKind::Agent && route.file == agent.file);
+            let url = trigger.split_whitespace().nth(1).unwrap_or_default();
+            let routes = &self.facts.routes
+                [self.facts.routes.partition_point(|route| route.url.as_str() < url)..];
+            let on_url = routes.iter().take_while(|route| route.url == url);
+            let mut own =
+                on_url.filter(|route| route.kind == RouteKind::Agent && route.file == agent.file);
             let words: Vec<&str> = trigger.split_whitespace().collect();
             own.any(|route| {
                 route.methods.iter().flatten().any(|method| words == [method.as_str(), &route.url])

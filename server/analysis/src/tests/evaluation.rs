@@ -30,7 +30,7 @@ fn check_wanted(edit: impl FnOnce(&mut Fixture), expected: &Expect) {
     let pour_reply = fixture.reply(json!({ "name": "pour" }), &[(POUR, &[("../lib/cup", None)])]);
     let (wanted, replies) = (fixture.db.wanted().to_vec(), [brew_reply(&fixture), pour_reply]);
     for (wanted, reply) in wanted.iter().zip(replies) {
-        assert!(fixture.db.accept(wanted, reply, false).is_some());
+        assert!(fixture.accept(wanted, reply));
     }
     assert_eq!(fixture.db.wanted(), []);
     edit(&mut fixture);
@@ -69,7 +69,7 @@ fn a_reply_is_dropped_if_a_file_changed_meanwhile() {
     let mut fixture = unevaluated();
     let (wanted, reply) = (fixture.db.wanted()[0].clone(), brew_reply(&fixture));
     fixture.write_unnoticed(TEA, "export const tea = 2;");
-    assert_eq!(fixture.db.accept(&wanted, reply, false), None);
+    assert!(!fixture.accept(&wanted, reply));
     assert_eq!(fixture.db.wanted()[0], wanted);
 }
 
@@ -78,5 +78,5 @@ fn a_reply_is_dropped_if_an_import_was_taken_over_meanwhile() {
     let mut fixture = unevaluated();
     let (wanted, reply) = (fixture.db.wanted()[0].clone(), brew_reply(&fixture));
     fixture.write("app/lib/tea.ts", "export const tea = 2;");
-    assert_eq!(fixture.db.accept(&wanted, reply, false), None);
+    assert!(!fixture.accept(&wanted, reply));
 }

@@ -95,6 +95,12 @@ impl Fixture {
         std::mem::take(&mut self.disk.parsed.lock().unwrap())
     }
 
+    /// False if the reply is dropped.
+    pub fn accept(&mut self, wanted: &crate::Wanted, reply: Reply) -> bool {
+        self.db.accept(vec![crate::Answer { wanted: wanted.clone(), reply, is_retry: false }])
+            == [true]
+    }
+
     /// What a worker would say now. `loaded` has each file with its imports and their targets.
     pub fn reply(&self, value: Value, loaded: &[(&str, &[Import<'_>])]) -> Reply {
         let files = self.disk.files.lock().unwrap();

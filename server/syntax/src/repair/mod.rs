@@ -2,15 +2,16 @@
 //!
 //! A patch keeps the length of the text, so every node's range still applies to the original.
 
-mod bodies;
+mod containment;
 mod gaps;
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
-use crate::Dialect;
+use crate::parser::parse_bytes;
+use crate::scan::Hints;
+use crate::{Dialect, skim};
 
 pub(crate) struct Repaired {
     pub tree: Tree,
@@ -19,15 +20,16 @@ pub(crate) struct Repaired {
 }
 
 /// `None` if the text is too long for 32-bit offsets.
-pub(crate) fn parse(text: &str, dialect: Dialect) -> Option<Repaired> {
+pub(crate) fn parse(text: &str, dialect: Dialect, hints: &Hints) -> Option<Repaired> {
     u32::try_from(text.len()).ok()?;
-    let mut tree = parse_bytes(text.as_bytes(), dialect)?;
+    let mut tree =
+        skim::parse(text, dialect, hints).or_else(|| parse_bytes(text.as_bytes(), dialect))?;
     let mut blanked_error = None;
     if tree.root_node().has_error() {
         let mut draft = Draft { bytes: text.into(), tree, dialect };
         draft.apply(gaps::patches(text, dialect));
         if draft.tree.root_node().has_error() {
-            blanked_error = bodies::contain_errors(&mut draft);
+            blanked_error = containment::contain_errors(&mut draft);
         }
         tree = draft.tree;
     }
@@ -99,21 +101,4 @@ impl Patch {
                 .named_descendant_for_byte_range(self.range.start, self.range.end)
                 .is_some_and(|node| self.lands_in.contains(&node.kind()))
     }
-}
-
-fn parse_bytes(bytes: &[u8], dialect: Dialect) -> Option<Tree> {
-    fn parser(language: impl Into<tree_sitter::Language>) -> RefCell<Parser> {
-        let mut parser = Parser::new();
-        parser.set_language(&language.into()).expect("the grammar suits this tree-sitter");
-        RefCell::new(parser)
-    }
-    thread_local! {
-        static TYPESCRIPT: RefCell<Parser> = parser(tree_sitter_typescript::LANGUAGE_TYPESCRIPT);
-        static TSX: RefCell<Parser> = parser(tree_sitter_typescript::LANGUAGE_TSX);
-    }
-    let parser = match dialect {
-        Dialect::TypeScript => &TYPESCRIPT,
-        Dialect::Tsx => &TSX,
-    };
-    parser.with_borrow_mut(|parser| parser.parse(bytes, None))
 }

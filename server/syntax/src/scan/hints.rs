@@ -8,7 +8,7 @@ use super::mutations::MUTATING_METHODS;
 use crate::words::{find_word, first_word, is_name_char, last_word};
 use crate::{Dialect, NOTED_CALLS};
 
-pub(super) enum Hints {
+pub(crate) enum Hints {
     /// Sorted.
     At(Vec<usize>),
     Everywhere,

@@ -16,16 +16,11 @@ use crate::scopes::{DeclarationId, Scope};
 use crate::strings::inside_quotes;
 use crate::tree::{Source, Syntax};
 use crate::words::split_import_call;
-use crate::{Dialect, EnvRead, ExprKind, MAX_DEPTH, Module, NOTED_CALLS, NotedCall};
-use hints::Hints;
+use crate::{EnvRead, ExprKind, MAX_DEPTH, Module, NOTED_CALLS, NotedCall};
+pub(crate) use hints::Hints;
 
 /// Walks only into nodes whose text has a hint.
-pub(crate) fn scan<'t>(
-    source: Source<'t>,
-    dialect: Dialect,
-    scope: &Rc<Scope<'t>>,
-) -> Sightings<'t> {
-    let hints = Hints::find(source.text, dialect);
+pub(crate) fn scan<'t>(source: Source<'t>, hints: &Hints, scope: &Rc<Scope<'t>>) -> Sightings<'t> {
     let mut sightings = Sightings::default();
     // Callees and the targets of assignments, by node id: `env.X` is no read there.
     let mut unread = HashSet::new();

@@ -136,9 +136,9 @@ fn an_error_in_a_body_loses_nothing_else() {
         let exports: Vec<&str> = module.exports.iter().map(|export| export.name.as_str()).collect();
         assert_eq!(exports, ["GET", "POST"], "{text}");
         assert!(matches!(module.bindings[0].value.kind, ExprKind::Function(_)), "{text}");
-        assert!(
-            module.error.is_some() && !module.hides_exports && module.env_reads.len() == 1,
-            "{text}"
-        );
+        assert!(!module.hides_exports && module.env_reads.len() == 1, "{text}");
+        // A body that can hold no fact is not parsed, so this one is given one.
+        let read = text.replace("{\n  ", "{\n  process.env.A;\n  ");
+        assert!(parse(&read, Dialect::Tsx).module.error.is_some(), "{read}");
     }
 }

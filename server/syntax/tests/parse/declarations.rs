@@ -236,7 +236,7 @@ fn a_factory_has_a_result_with_its_locals_inlined() {
           return compose([log, time, inner, changed, loose, option, outer]);
         }
         const plugin = () => ({ name: "p" });
-        function global() { return Response.json({}); }
+        const global = function global() { return Response.json({}); };
         function two() { if (a) return {}; return {}; }
         function cycle() { const a = [b], b = [a]; return { a }; }"#,
         expect![[r#"

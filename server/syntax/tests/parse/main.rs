@@ -6,6 +6,7 @@ mod grammar;
 mod limits;
 mod outline;
 mod scan;
+mod skim;
 mod types;
 
 use agentsmap_syntax::{Dialect, parse};

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::app;
 use super::sandbox::Sandbox;
@@ -66,10 +66,20 @@ impl<'a> Watcher<'a> {
 
     fn save(&mut self, file: &str, text: &str) -> Result<Duration> {
         self.saves += 1;
-        let start = Instant::now();
+        let stamp =
+            || fs::metadata(self.sandbox.root.join("AGENTS.md")).and_then(|it| it.modified());
+        let (before, start) = (stamp()?, Instant::now());
         fs::write(self.sandbox.root.join(file), format!("{text}// {}\n", self.saves))?;
+        while stamp()? == before {
+            ensure!(
+                start.elapsed() < Duration::from_secs(60),
+                "the watcher wrote nothing for {file}"
+            );
+            thread::sleep(Duration::from_micros(500));
+        }
+        let elapsed = start.elapsed();
         self.wait_for("updated")?;
-        Ok(start.elapsed())
+        Ok(elapsed)
     }
 
     fn wait_for(&mut self, event: &str) -> Result<()> {

@@ -4,24 +4,25 @@ pub mod github;
 pub mod sarif;
 mod text;
 
-use agentsmap_analysis::{Database, Located};
+use agentsmap_analysis::Located;
 use agentsmap_protocol::{Diagnostic, RelativePath, Severity};
 
 use super::Status;
+use crate::engine::Verdict;
 
-pub struct Findings<'db> {
-    db: &'db Database,
-    list: Vec<&'db Located>,
+pub struct Findings<'a> {
+    verdict: &'a Verdict,
+    list: Vec<&'a Located>,
 }
 
-impl<'db> Findings<'db> {
-    pub fn all(db: &'db Database) -> Self {
-        Self { db, list: db.report().findings.iter().collect() }
+impl<'a> Findings<'a> {
+    pub fn all(verdict: &'a Verdict) -> Self {
+        Self { verdict, list: verdict.findings.iter().collect() }
     }
 
     /// For a command that is not asked whether the manifest is current.
-    pub fn besides_drift(db: &'db Database) -> Self {
-        let mut findings = Self::all(db);
+    pub fn besides_drift(verdict: &'a Verdict) -> Self {
+        let mut findings = Self::all(verdict);
         findings.list.retain(|finding| !finding.diagnostic.code.is_drift());
         findings
     }
@@ -33,11 +34,11 @@ impl<'db> Findings<'db> {
     /// Whether one is as grave as `level`. A broken config fails whatever its rule says.
     pub fn status(&self, level: Severity) -> Status {
         let fails = self.list.iter().any(|finding| finding.diagnostic.severity <= level);
-        if fails || self.db.plan().is_blocked { Status::Findings } else { Status::Fine }
+        if fails || self.verdict.is_blocked { Status::Findings } else { Status::Fine }
     }
 
     /// Code hosts want paths from the top of the repository.
     fn in_repository(&self, finding: &Located) -> RelativePath {
-        RelativePath::between(self.db.top(), &finding.path)
+        RelativePath::between(&self.verdict.top, &finding.path)
     }
 }

@@ -1,11 +1,12 @@
 //! Findings for people, with an excerpt of the source.
 
-use agentsmap_analysis::Located;
+use agentsmap_analysis::{Content, Host, Located};
 use agentsmap_protocol::{Code, Severity};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::Findings;
 use crate::cli::terminal;
+use crate::workspace::Disk;
 
 /// Before the first `generate`, every item is unlisted.
 const MAX_UNLISTED: usize = 5;
@@ -18,7 +19,7 @@ impl Findings<'_> {
             let is_unlisted = finding.diagnostic.code == Code::NotInAgentsMd;
             unlisted += usize::from(is_unlisted);
             if !is_unlisted || unlisted <= MAX_UNLISTED {
-                text.extend([&self.excerpt(finding), "\n\n"]);
+                text.extend([&Self::excerpt(finding), "\n\n"]);
             }
         }
         if unlisted > MAX_UNLISTED {
@@ -45,7 +46,7 @@ impl Findings<'_> {
         }
     }
 
-    fn excerpt(&self, finding: &Located) -> String {
+    fn excerpt(finding: &Located) -> String {
         let diagnostic = &finding.diagnostic;
         let level = match diagnostic.severity {
             Severity::Error => Level::ERROR,
@@ -56,8 +57,14 @@ impl Findings<'_> {
             level.primary_title(terminal::plain(&diagnostic.message)).id(diagnostic.code.as_str());
         let path = terminal::plain(&diagnostic.file);
         // A refused target may be a link to a file that is not ours to show.
-        let source = self.db.text(&finding.path).filter(|_| diagnostic.code != Code::BadTarget);
-        let group = match source.filter(|source| !source.is_empty()) {
+        let content = (diagnostic.code != Code::BadTarget).then(|| Disk.read(&finding.path));
+        let source = if let Some(Content::Text(text)) = &content { text.as_str() } else { "" };
+        // It may have changed since it was analysed.
+        let group = match source
+            .get(finding.range.clone())
+            .map(|_| source)
+            .filter(|source| !source.is_empty())
+        {
             Some(source) => {
                 let marked = AnnotationKind::Primary.span(finding.range.clone());
                 title.element(

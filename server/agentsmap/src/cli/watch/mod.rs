@@ -94,7 +94,7 @@ fn watch(
 ) -> Result<()> {
     let wake = Arc::new(move || drop(waker.send(Event::Wake)));
     let mut live = Live::open(root, &arguments.project.options(), wake);
-    require_app(live.engine().db())?;
+    require_app(live.engine().db().has_apps(), root)?;
     arguments.project.record_trust(root);
 
     let mut reporter = Reporter::new(arguments.json);

@@ -5,7 +5,6 @@ use std::io;
 use agentsmap_analysis::Database;
 use agentsmap_protocol::{Diagnostic, Severity, WatchEvent};
 
-use crate::cli::findings::Findings;
 use crate::cli::terminal;
 use crate::engine::Pass;
 
@@ -27,7 +26,8 @@ impl Reporter {
         if !pass.written.is_empty() {
             self.emit(&WatchEvent::Updated { files: pass.written })?;
         }
-        let diagnostics = Findings::besides_drift(db).diagnostics();
+        let mut diagnostics = db.report().diagnostics();
+        diagnostics.retain(|diagnostic| !diagnostic.code.is_drift());
         if diagnostics != self.reported {
             self.emit(&WatchEvent::Diagnostics { diagnostics: diagnostics.clone() })?;
             self.reported = diagnostics;

@@ -12,14 +12,14 @@ mod scripted;
 use std::sync::Arc;
 
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Code, RelativePath, RouteKind, Section};
+use agentsmap_protocol::{App, Code, EnvVar, Island, RelativePath, Route, RouteKind, Section};
 
 use super::{Framework, Layout, Source};
 use crate::code::lookup::{Lookup, Meaning, Space};
 use crate::database::Db;
 use crate::inputs::{File, walk};
 use crate::manifest::Markers;
-use crate::model::{Fact, Finding, Model, Notes, Place};
+use crate::model::{Fact, Finding, Model, Notes, Part, Place};
 use crate::{code, project};
 
 pub(super) struct Patties;
@@ -88,7 +88,7 @@ impl Framework for Patties {
 fn model(db: &dyn Db, root: File) -> Model {
     let config = config::config(db, root);
     let mut notes = Notes { findings: config.findings.clone(), ..Notes::default() };
-    let mut routes = routes::from_files(db, root, &mut notes);
+    let mut routes = notes.adopt(file_routes(db, root));
     let (agents, tools, triggers) = scripted::agents_and_tools(db, root, &routes, &mut notes);
     routes.extend(triggers);
     routes.extend(routes::from_plugins(db, root, config, &mut notes));
@@ -97,12 +97,12 @@ fn model(db: &dyn Db, root: File) -> Model {
         root: project::relative(db, root).clone(),
         framework: "patties".to_owned(),
         routes,
-        islands: islands::islands(db, root, &mut notes),
+        islands: notes.adopt(all_islands(db, root)),
         agents,
         tools,
         jobs: scripted::jobs(db, root, &mut notes),
         middleware: middleware::middleware(db, root, &mut notes),
-        env: env::variables(db, root, &mut notes),
+        env: notes.adopt(variables(db, root)),
     };
     let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
     Model {
@@ -110,6 +110,21 @@ fn model(db: &dyn Db, root: File) -> Model {
         facts: Arc::new(facts),
         notes,
     }
+}
+
+#[salsa::tracked]
+fn file_routes(db: &dyn Db, root: File) -> Part<Route> {
+    Part::of(|notes| routes::from_files(db, root, notes))
+}
+
+#[salsa::tracked]
+fn all_islands(db: &dyn Db, root: File) -> Part<Island> {
+    Part::of(|notes| islands::islands(db, root, notes))
+}
+
+#[salsa::tracked]
+fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
+    Part::of(|notes| env::variables(db, root, notes))
 }
 
 #[salsa::tracked]

@@ -1,9 +1,10 @@
 //! Routes from files and from plugins.
 
-use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use agentsmap_protocol::{Code, Method, Route, RouteKind, Section};
 use agentsmap_syntax::ExprKind;
+use rustc_hash::FxHashMap;
 
 use super::config::{self, Config};
 use super::{default_export, scan, stem_in_section};
@@ -170,9 +171,9 @@ fn api_methods(
 
 /// Routes with one URL, or with URLs that differ only in their parameters' names.
 fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
-    let mut by_shape: BTreeMap<Vec<&str>, Vec<(&Route, &Place)>> = BTreeMap::new();
+    let mut by_shape: FxHashMap<Shape<'_>, Vec<(&Route, &Place)>> = FxHashMap::default();
     for &(route, place) in routes {
-        by_shape.entry(shape(&route.url)).or_default().push((route, place));
+        by_shape.entry(Shape(&route.url)).or_default().push((route, place));
     }
     for rivals in by_shape.values().filter(|rivals| rivals.len() > 1) {
         for (route, place) in rivals {
@@ -202,7 +203,25 @@ fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
     }
 }
 
-/// A URL's segments, without the names of its parameters.
-pub(super) fn shape(url: &str) -> Vec<&str> {
-    url.split('/').map(|segment| if segment.starts_with(':') { ":" } else { segment }).collect()
+/// A URL, compared without the names of its parameters.
+#[derive(Clone, Copy, Eq)]
+pub(super) struct Shape<'a>(pub &'a str);
+
+impl<'a> Shape<'a> {
+    fn segments(self) -> impl Iterator<Item = &'a [u8]> {
+        let segments = self.0.as_bytes().split(|byte| *byte == b'/');
+        segments.map(|segment| if segment.starts_with(b":") { b":" } else { segment })
+    }
+}
+
+impl PartialEq for Shape<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.segments().eq(other.segments())
+    }
+}
+
+impl Hash for Shape<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.segments().for_each(|segment| segment.hash(state));
+    }
 }

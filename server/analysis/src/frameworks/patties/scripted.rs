@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use agentsmap_protocol::evaluation::{Outcome, Task};
 use agentsmap_protocol::{Agent, Code, Job, Method, Route, RouteKind, Section, Tool};
 use agentsmap_syntax::ExprKind;
+use rustc_hash::FxHashSet;
 
 use super::definitions::{Definition, List};
-use super::{no_default_export, report_duplicates, routes, scan, schedule};
+use super::routes::Shape;
+use super::{no_default_export, report_duplicates, scan, schedule};
 use crate::code::lookup::{Lookup, Meaning};
 use crate::database::Db;
 use crate::evaluation::Status;
@@ -266,6 +268,13 @@ fn trigger_routes(
     agents.sort_by_key(|agent| std::cmp::Reverse(project::relative(db, agent.place.file)));
     let mut owners: BTreeMap<(&str, Method), &str> = BTreeMap::new();
     let mut routes: Vec<Route> = Vec::new();
+    let urls = agents
+        .iter()
+        .flat_map(|agent| &agent.facts.triggers.entries)
+        .filter_map(|it| parse_trigger(&it.text));
+    let shapes: FxHashSet<Shape<'_>> = urls.map(|(_, url)| Shape(url)).collect();
+    let file_routes: Vec<&Route> =
+        file_routes.iter().filter(|route| shapes.contains(&Shape(&route.url))).collect();
     for (agent, entry) in agents
         .iter()
         .flat_map(|agent| agent.facts.triggers.entries.iter().map(move |entry| (agent, entry)))
@@ -292,10 +301,8 @@ fn trigger_routes(
                 methods.into_iter().chain([method]).collect::<BTreeSet<_>>().into_iter().collect()
             });
         } else {
-            let is_twin = |route: &&Route| {
-                route.url != url && routes::shape(&route.url) == routes::shape(url)
-            };
-            if let Some(twin) = file_routes.iter().chain(&routes).find(is_twin) {
+            let is_twin = |route: &&Route| route.url != url && Shape(&route.url) == Shape(url);
+            if let Some(twin) = file_routes.iter().copied().chain(&routes).find(is_twin) {
                 let message = format!(
                     "`{}` in {} matches the same requests, so only one of the two is served. Give this another path.",
                     twin.url, twin.file

@@ -1,42 +1,8 @@
-//! Keeps an error inside its function body.
-//!
-//! After `f(` or `<div>`, tree-sitter may take the rest of the file for arguments or text. As long
-//! as the braces still match, blanking that one body saves everything around it.
+//! Finds function bodies by their braces, without the grammar. It is a guess, for a tree to confirm.
 
 use std::ops::Range;
 
 use memchr::{memchr, memmem};
-
-use super::{Draft, Patch, parse_bytes};
-use crate::errors::first_error;
-
-/// Blanks each body whose error leaks, and returns the first of those errors.
-pub(super) fn contain_errors(draft: &mut Draft) -> Option<Range<usize>> {
-    let root = draft.tree.root_node();
-    let mut errors = Vec::new();
-    let mut patches = Vec::new();
-    for body in outermost_bodies(&draft.bytes) {
-        let node = root.descendant_for_byte_range(body.start, body.end);
-        if node.is_some_and(|node| {
-            node.start_byte() == body.start && !node.is_error() && closes_at(node, body.end)
-        }) {
-            continue;
-        }
-        let alone = parse_bytes(&draft.bytes[body.clone()], draft.dialect)?;
-        if let Some(error) = first_error(alone.root_node()) {
-            errors.push(body.start + error.start..body.start + error.end);
-            patches.push(Patch::blank(body.start + 1..body.end - 1).only_in(&["statement_block"]));
-        }
-    }
-    let first = draft.apply(patches).into_iter().next()?;
-    errors.into_iter().find(|error| error.start + 1 >= first.range.start)
-}
-
-fn closes_at(block: tree_sitter::Node, end: usize) -> bool {
-    let mut cursor = block.walk();
-    let brace = block.children(&mut cursor).find(|child| child.kind() == "}");
-    brace.is_some_and(|brace| !brace.is_missing() && brace.end_byte() == end)
-}
 
 enum Open {
     Body(usize),
@@ -45,7 +11,7 @@ enum Open {
 }
 
 /// Matches braces without the grammar. A body follows `)`, `=>` or a return type.
-fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
+pub(crate) fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
     let mut bodies: Vec<Range<usize>> = Vec::new();
     let mut open = Vec::new();
     let mut in_return_type = false;

@@ -1,0 +1,33 @@
+//! What the analysis has seen of the disk, in a form that a later run can check without analysing.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use crate::evaluation::digest;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Probe {
+    pub(super) path: PathBuf,
+    pub(super) aspect: Aspect,
+    pub(super) digest: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Aspect {
+    Content,
+    Kind,
+    Listing,
+}
+
+impl Probe {
+    pub fn still_holds(&self, host: &dyn Host) -> bool {
+        self.digest
+            == match self.aspect {
+                Aspect::Content => digest(host.read(&self.path)),
+                Aspect::Kind => digest(host.kind(&self.path)),
+                Aspect::Listing => digest(host.list(&self.path)),
+            }
+    }
+}
