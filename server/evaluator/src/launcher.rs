@@ -53,8 +53,8 @@ const VARIABLES: &[(&str, &str)] = &[
     ("BUN_RUNTIME_TRANSPILER_CACHE_PATH", "0"),
     // A tail call leaves no frame, and so no site for `setup: (server) => server.use(…)`.
     ("BUN_JSC_useTailCalls", "0"),
-    // A worker ends before the last tier of the compiler has paid for itself.
-    ("BUN_JSC_useFTLJIT", "0"),
+    // A worker ends before the optimising compilers have paid for themselves.
+    ("BUN_JSC_useDFGJIT", "0"),
 ];
 
 /// Without these, sockets and temporary files fail on Windows.

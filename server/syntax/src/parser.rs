@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
 use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-use tree_sitter::{Allocator, Parser, Point, Tree};
+use rustc_hash::FxHashMap;
+use tree_sitter::{Allocator, Node, Parser, Point, Tree};
 
 use crate::Dialect;
 
@@ -43,6 +44,23 @@ pub(crate) fn parse_without(
         parser.set_included_ranges(if included.len() > 1 { &included } else { &[] }).ok()?;
         parser.parse(bytes, None)
     })
+}
+
+/// tree-sitter's own look-up compares every name. The grammar with JSX has more fields.
+pub(crate) fn field_id(node: Node, name: &str) -> Option<u16> {
+    static IDS: LazyLock<[FxHashMap<String, u16>; 2]> = LazyLock::new(|| {
+        [
+            fields(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
+            fields(tree_sitter_typescript::LANGUAGE_TSX),
+        ]
+    });
+    IDS.iter().find(|ids| ids.len() == node.language().field_count())?.get(name).copied()
+}
+
+fn fields(language: impl Into<tree_sitter::Language>) -> FxHashMap<String, u16> {
+    let language = language.into();
+    let ids = 1..=language.field_count() as u16;
+    ids.filter_map(|id| Some((language.field_name_for_id(id)?.to_owned(), id))).collect()
 }
 
 fn parser(language: impl Into<tree_sitter::Language>) -> RefCell<Parser> {

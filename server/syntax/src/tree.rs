@@ -52,7 +52,7 @@ pub(crate) trait Syntax<'t>: Sized {
 
 impl<'t> Syntax<'t> for Node<'t> {
     fn field(self, name: &str) -> Option<Node<'t>> {
-        self.child_by_field_name(name)
+        self.child_by_field_id(crate::parser::field_id(self, name)?)
     }
 
     fn all_children(self) -> Vec<Node<'t>> {

@@ -125,7 +125,10 @@ impl Engine {
                 bail!("{cause}");
             } else if self.runner.is_idle() {
                 return Ok(true);
-            } else if !self.runner.wait(deadline) {
+            }
+            // All that needs no module is worked out while they run.
+            self.db.is_exact();
+            if !self.runner.wait(deadline) {
                 return Ok(false);
             }
         }
@@ -187,7 +190,8 @@ impl Engine {
         self.runner.dispatch(self.db.wanted());
         // Bun starts first, so that it works while we parse.
         if !std::mem::replace(&mut self.has_prefetched, true) {
-            self.db.prefetch(crate::process::threads());
+            let for_bun = usize::from(!self.runner.is_idle());
+            self.db.prefetch(crate::process::threads() - for_bun);
         }
         has_replies
     }

@@ -37,6 +37,14 @@ pub(crate) fn is_relative(specifier: &str) -> bool {
 /// Keyed on the target, which many importers share.
 #[salsa::tracked(returns(copy))]
 fn relative(db: &dyn Db, target: File, names_folder: bool) -> Option<File> {
+    // The resolver would say the same, at many times the cost.
+    let (real, is_typescript) = (
+        File::behind(db, target.path(db)),
+        [".ts", ".tsx"].iter().any(|it| target.name(db).ends_with(it)),
+    );
+    if is_typescript && !names_folder && real.is_file(db) {
+        return Some(real);
+    }
     let specifier = format!("./{}{}", target.name(db), if names_folder { "/" } else { "" });
     run(db, target.folder(db), &specifier, Tsconfig::Unused).ok()
 }

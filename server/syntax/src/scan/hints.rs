@@ -1,12 +1,20 @@
 //! A byte search for the places that the scan must visit. It may find too many, never too few.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use memchr::{memchr_iter, memmem};
+use aho_corasick::AhoCorasick;
+use memchr::memchr_iter;
 
 use super::mutations::MUTATING_METHODS;
-use crate::words::{find_word, first_word, is_name_char, last_word};
+use crate::words::{first_word, is_name_char, last_word};
 use crate::{Dialect, NOTED_CALLS};
+
+static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let words = ["env", "getEnv", "import", "require", "assign", "++", "--"];
+    AhoCorasick::new(words.iter().chain(NOTED_CALLS).chain(MUTATING_METHODS))
+        .expect("the list is short")
+});
 
 pub(crate) enum Hints {
     /// Sorted.
@@ -18,21 +26,17 @@ impl Hints {
     pub fn find(text: &str, dialect: Dialect) -> Self {
         let bytes = text.as_bytes();
         let mut offsets = Vec::new();
-        for word in ["env", "getEnv"] {
-            for at in find_word(text, word) {
-                if may_be_renamed(&text[..at], &text[at + word.len()..]) {
-                    return Hints::Everywhere;
-                }
-                offsets.push(at);
+        for found in WORDS.find_overlapping_iter(text) {
+            let (before, word, after) =
+                (&text[..found.start()], &text[found.range()], &text[found.end()..]);
+            let is_word = word.starts_with(is_name_char);
+            if is_word && (before.ends_with(is_name_char) || after.starts_with(is_name_char)) {
+                continue;
             }
-        }
-        for word in
-            ["import", "require", "assign"].iter().chain(NOTED_CALLS).chain(MUTATING_METHODS)
-        {
-            offsets.extend(find_word(text, word));
-        }
-        for operator in ["++", "--"] {
-            offsets.extend(memmem::find_iter(bytes, operator));
+            if matches!(word, "env" | "getEnv") && may_be_renamed(before, after) {
+                return Hints::Everywhere;
+            }
+            offsets.push(found.start());
         }
         offsets.extend(
             memchr_iter(b'=', bytes).filter(|&at| may_assign(&text[..at], &text[at + 1..])),
