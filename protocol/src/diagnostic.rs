@@ -116,7 +116,15 @@ codes! {
     UnserializableProp = "unserializable-prop", Warning;
     /// An env var is read, but neither the config nor `.env.example` declares it.
     UndeclaredEnv = "undeclared-env", Warning;
-    /// A target has more bytes than `budget`.
+    /// The prose names a file or folder that is nowhere in the project.
+    DeadPath = "dead-path", Warning;
+    /// The prose runs a package script, a make target or a just recipe that nothing defines.
+    DeadScript = "dead-script", Warning;
+    /// The prose names a URL, or a method of one, that no route serves.
+    DeadRoute = "dead-route", Warning;
+    /// The prose holds the markers of a merge conflict.
+    MergeConflict = "merge-conflict", Error;
+    /// A target or an AGENTS.md has more bytes than `budget`.
     OverBudget = "over-budget", Warning;
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint;

@@ -191,6 +191,11 @@ impl Database {
         project::top(self)
     }
 
+    /// Whether it has an AGENTS.md, or another file of instructions.
+    pub fn has_documents(&self) -> bool {
+        !crate::prose::documents(self).is_empty()
+    }
+
     pub fn has_apps(&self) -> bool {
         !project::apps(self).is_empty()
     }

@@ -12,6 +12,7 @@ mod inputs;
 pub mod manifest;
 mod model;
 mod project;
+mod prose;
 mod report;
 mod settings;
 #[cfg(test)]

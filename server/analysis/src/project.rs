@@ -97,9 +97,10 @@ pub(crate) fn root(db: &dyn Db) -> &Path {
 }
 
 /// The top of the git repository, else the root.
-pub(crate) fn top(db: &dyn Db) -> &Path {
+#[salsa::tracked(returns(deref))]
+pub(crate) fn top(db: &dyn Db) -> PathBuf {
     let top = upwards(db, root(db)).last().filter(|top| holds(db, *top, ".git"));
-    top.map_or(root(db), |top| top.path(db))
+    top.map_or(root(db), |top| top.path(db)).to_path_buf()
 }
 
 pub(crate) fn overrides(db: &dyn Db) -> &Overrides {

@@ -10,7 +10,7 @@ use crate::database::Db;
 use crate::inputs::File;
 use crate::manifest::{block, drift};
 use crate::model::{Finding, Place, Remedy, Span};
-use crate::{code, project, settings};
+use crate::{code, project, prose, settings};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {
@@ -40,7 +40,10 @@ pub(crate) fn report(db: &dyn Db) -> Report {
     let of_apps = project::apps(db).iter().flat_map(|app| {
         project::model(db, *app).notes.findings.iter().chain(&settings::load(db, app.root).findings)
     });
-    let all = of_apps.chain(&settings::load(db, root).findings).chain(drift::findings(db));
+    let all = of_apps
+        .chain(&settings::load(db, root).findings)
+        .chain(drift::findings(db))
+        .chain(prose::findings(db));
     let mut findings: Vec<Located> = all.filter_map(|finding| locate(db, finding)).collect();
     fn key(Located { diagnostic, .. }: &Located) -> impl Ord {
         (

@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Some(verdict) => verdict,
         None => arguments.project.settled()?.lasting_verdict(),
     };
-    require_app(verdict.has_apps, &verdict.root)?;
+    require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
     let findings = Findings::all(&verdict);
     match if arguments.json { Format::Json } else { arguments.format } {
         Format::Text => {

@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let engine = arguments.project.settled()?;
     let verdict = engine.verdict();
-    require_app(verdict.has_apps, &verdict.root)?;
+    require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
     let (inventory, findings) = (engine.db().inventory(), Findings::besides_drift(&verdict));
     if arguments.json {
         terminal::print_json(&inventory)?;

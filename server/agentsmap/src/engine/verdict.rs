@@ -17,6 +17,7 @@ pub struct Verdict {
     /// The top of its git repository.
     pub top: PathBuf,
     pub has_apps: bool,
+    pub has_documents: bool,
     /// The files that get a block.
     pub outputs: Vec<RelativePath>,
     pub findings: Vec<Located>,
@@ -45,6 +46,7 @@ impl Engine {
             root: db.root().to_path_buf(),
             top: db.top().to_path_buf(),
             has_apps: db.has_apps(),
+            has_documents: db.has_documents(),
             outputs: plan.outputs.iter().map(|output| output.file.clone()).collect(),
             findings: db.report().findings.clone(),
             is_blocked: plan.is_blocked,

@@ -4,6 +4,7 @@
 mod probe;
 mod store;
 mod text;
+pub(crate) mod tree;
 pub(crate) mod walk;
 
 use std::path::{Component, Path, PathBuf};

@@ -177,7 +177,7 @@ fn marker_lines(text: &[u8], marker: &str) -> Vec<Line> {
 }
 
 /// The fenced code blocks, as a reader sees them.
-fn fences(text: &[u8]) -> Vec<Range<usize>> {
+pub(crate) fn fences(text: &[u8]) -> Vec<Range<usize>> {
     if memmem::find(text, b"```").is_none() && memmem::find(text, b"~~~").is_none() {
         return Vec::new();
     }

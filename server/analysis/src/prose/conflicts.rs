@@ -1,0 +1,34 @@
+//! What a merge left behind.
+
+use agentsmap_protocol::Code;
+
+use super::claims::generated_parts;
+use crate::database::Db;
+use crate::inputs::File;
+use crate::manifest::block;
+use crate::model::{Finding, Place};
+
+/// One in the block needs no word: regenerating resolves it.
+pub(super) fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
+    let text = document.text(db).unwrap_or_default();
+    if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
+        return Vec::new();
+    }
+    let skipped = [generated_parts(text), block::fences(text.as_bytes())].concat();
+    let (mut findings, mut is_open) = (Vec::new(), false);
+    for line in block::lines(text.as_bytes())
+        .filter(|line| !skipped.iter().any(|part| part.contains(&line.start)))
+    {
+        let marker = text[line.text.clone()].split(' ').next().unwrap_or_default();
+        if marker == "<<<<<<<" || (marker == ">>>>>>>" && !std::mem::take(&mut is_open)) {
+            is_open = marker.starts_with('<');
+            let message = "A merge conflict is unresolved here, so an agent reads both sides. Keep one, and delete the markers.";
+            findings.push(Finding::new(
+                Code::MergeConflict,
+                Place::bytes(document, line.text),
+                message.to_owned(),
+            ));
+        }
+    }
+    findings
+}

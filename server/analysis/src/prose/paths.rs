@@ -1,0 +1,260 @@
+//! `dead-path`: a file or folder that is nowhere in the project.
+
+use std::path::Path;
+
+use agentsmap_protocol::{Code, RelativePath, normalize};
+
+use super::claims::{Claim, Form};
+use super::{Dead, hedges};
+use crate::database::Db;
+use crate::inputs::{File, Kind, tree, walk};
+use crate::{project, wording};
+
+const EXTENSIONS: &[&str] = &[
+    "astro", "c", "cc", "cjs", "cpp", "cs", "css", "dart", "ex", "exs", "go", "gradle", "graphql",
+    "h", "hpp", "html", "java", "js", "json", "jsonc", "jsx", "kt", "kts", "lua", "md", "mdx",
+    "mjs", "mts", "php", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh",
+    "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml", "zig",
+];
+const PLACEHOLDERS: &[&str] = &[
+    "bar",
+    "baz",
+    "example",
+    "foo",
+    "my",
+    "name",
+    "new",
+    "nnn",
+    "nnnn",
+    "some",
+    "something",
+    "to",
+    "x",
+    "xx",
+    "xxx",
+    "xxxx",
+    "xyz",
+    "your",
+    "yyyy",
+];
+/// With no extension after it, one of these starts a branch's name or a MIME type.
+const NOT_FOLDERS: &[&str] = &[
+    "application",
+    "audio",
+    "build",
+    "chore",
+    "ci",
+    "dev",
+    "docs",
+    "feat",
+    "feature",
+    "fix",
+    "font",
+    "image",
+    "model",
+    "perf",
+    "release",
+    "style",
+    "test",
+    "text",
+    "video",
+];
+const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
+
+pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
+    let written = candidate(claim)?;
+    let path = written.trim_start_matches("./").trim_start_matches('/').trim_end_matches('/');
+    let (first, name) = (path.split('/').next()?, path.rsplit('/').next()?);
+    let bases: Vec<File> = project::upwards(db, document.folder(db))
+        .take_while(|it| it.path(db).starts_with(project::top(db)))
+        .collect();
+    let at = |base: &File| normalize(&base.path(db).join(path));
+    if bases.iter().any(|base| may_exist(db, &at(base))) {
+        return None;
+    }
+
+    let is_file = name
+        .rsplit_once('.')
+        .is_some_and(|(stem, extension)| !stem.is_empty() && EXTENSIONS.contains(&extension));
+    let home = bases.iter().find(|base| {
+        path.contains('/') && *base.child(db, first).kind(db) == Kind::Folder || first == ".."
+    });
+    let is_sure = match (claim.form, home) {
+        (Form::Link, _) => is_file || written.ends_with('/') || home.is_some(),
+        (_, Some(_)) if is_file || written.ends_with('/') => true,
+        (_, Some(_)) => {
+            let is_branch = hedges::has_any(
+                &hedges::words(&claim.sentence),
+                &["branch", "branches", "label", "package"],
+            );
+            !name.contains('.') && !NOT_FOLDERS.contains(&first) && !is_branch
+        }
+        // Its first folder is gone too, or it is a package's file, or a host's.
+        (_, None) => {
+            is_file
+                && (path.contains('/') || written.starts_with("./") || is_pointed_at(claim))
+                && !is_foreign(db, &bases, path)
+        }
+    };
+    let root = File::at(db, project::root(db));
+    // A link is followed from its document. Any other path may be short for a longer one.
+    let elsewhere = ending_in(db, root, path);
+    if !is_sure
+        || (claim.form != Form::Link
+            && (!elsewhere.is_empty() || !tree::tree(db, root).is_complete))
+    {
+        return None;
+    }
+    let base = home.or(bases.first())?.path(db);
+    let base = if claim.form == Form::Link && !written.starts_with('/') {
+        document.folder(db)
+    } else {
+        base
+    };
+    let nearest = nearest(db, root, &normalize(&base.join(path))).map(|found| {
+        written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1)
+    });
+    Some(Dead {
+        code: Code::DeadPath,
+        name: written,
+        message: format!("`{written}` does not exist."),
+        nearest,
+    })
+}
+
+/// The part of the claim that has the form of one path.
+fn candidate(claim: &Claim) -> Option<&str> {
+    let mut words = claim.text.trim_start_matches(['$', ' ']).split_whitespace();
+    let text = match (words.next()?, words.next(), claim.form) {
+        (only, None, Form::Code | Form::Link) => only,
+        (_, _, Form::Link) => return None,
+        (script, _, _) if script.starts_with("./") && script.contains(".sh") => script,
+        (runner, Some(script), _) if RUNNERS.contains(&runner) && script.contains('/') => script,
+        _ => return None,
+    };
+    // A line, an anchor or a symbol may follow.
+    let path = text.split([':', '#']).next()?;
+    let is_plain =
+        path.chars().all(|letter| letter.is_alphanumeric() || "/._-+()".contains(letter));
+    let is_url = text[path.len()..].starts_with(":/")
+        || (claim.form == Form::Link && text[path.len()..].starts_with(':'));
+    let is_rooted = path.starts_with('/') && (claim.form != Form::Link || path.starts_with("//"));
+    let is_vague = path.contains("...")
+        || path.contains("()")
+        || path.starts_with('-')
+        || has_placeholder(path);
+    Some(path).filter(|_| {
+        is_plain && !is_url && !is_rooted && !is_vague && path.contains(char::is_alphabetic)
+    })
+}
+
+pub(super) fn has_placeholder(text: &str) -> bool {
+    let mut spaced = String::new();
+    for (letter, last) in text.chars().zip([' '].into_iter().chain(text.chars())) {
+        spaced.extend(
+            (letter.is_uppercase() && last.is_lowercase())
+                .then_some(' ')
+                .into_iter()
+                .chain(letter.to_lowercase()),
+        );
+    }
+    hedges::has_any(&hedges::words(&spaced), PLACEHOLDERS)
+}
+
+/// It exists, or would not be seen here if it did.
+fn may_exist(db: &dyn Db, path: &Path) -> bool {
+    let top = project::top(db);
+    let Ok(inside) = path.strip_prefix(top) else { return true };
+    let mut file = File::at(db, top);
+    for (index, part) in inside.iter().filter_map(|part| part.to_str()).enumerate() {
+        let (folder, is_last) = (file, index + 1 == inside.iter().count());
+        file = folder.child(db, part);
+        let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
+        if tree::is_built(part)
+            || part.contains("generated")
+            || part.contains(".local")
+            || is_ignored(true)
+            || (is_last && is_ignored(false))
+        {
+            return true;
+        }
+        match file.kind(db) {
+            Kind::Link(_) | Kind::File => return true,
+            // A submodule that is not checked out.
+            Kind::Folder if file.entries(db).is_empty() => return true,
+            // An import leaves out the extension, or says `.js` for `.ts`.
+            Kind::Missing if is_last && !part.contains('.') => {
+                return folder
+                    .entries(db)
+                    .iter()
+                    .any(|entry| entry.name.split('.').next() == Some(part));
+            }
+            Kind::Folder | Kind::Missing => {}
+        }
+    }
+    *file.kind(db) != Kind::Missing
+}
+
+/// A bare name may be a convention, or a product such as Next.js, unless the reader is sent to it.
+fn is_pointed_at(claim: &Claim) -> bool {
+    let is_product = claim.text.ends_with(".js") && claim.text.starts_with(char::is_uppercase);
+    !is_product
+        && !claim.text.starts_with(['.', '_'])
+        && ["see §", "read §", "edit §", "defined in §", "lives in §", "live in §"]
+            .iter()
+            .any(|cue| claim.sentence.contains(cue))
+        && claim.sentence.matches('§').count() == 1
+}
+
+fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
+    let Some((first, _)) = path.split_once('/') else { return false };
+    (first.contains('.') && !first.starts_with('.'))
+        || bases.iter().any(|base| project::depends_on(db, *base, first))
+}
+
+/// Each file or folder whose path ends with `path`, or with it and an extension.
+fn ending_in(db: &dyn Db, root: File, path: &str) -> Vec<File> {
+    let path = Path::new(path.trim_start_matches("../"));
+    let (name, parent) = (
+        path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
+        path.parent().unwrap_or(path),
+    );
+    let folders =
+        tree::tree(db, root).folders.iter().filter(|folder| folder.path(db).ends_with(parent));
+    let is_it = |other: &str| {
+        other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    let entries = folders.flat_map(|folder| {
+        folder
+            .entries(db)
+            .iter()
+            .filter(|entry| is_it(&entry.name))
+            .map(|entry| folder.child(db, &entry.name))
+    });
+    entries.collect()
+}
+
+/// The same name with a slip in it or another extension, else the one file of that name elsewhere.
+fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
+    let name = missing.file_name()?.to_str()?;
+    let folder = File::at(db, missing.parent()?);
+    let siblings = || folder.entries(db).iter().map(|entry| entry.name.as_str());
+    let stem =
+        |name: &str| name.rsplit_once('.').map_or(name.to_owned(), |(stem, _)| stem.to_owned());
+    let stems: Vec<String> = siblings().map(stem).collect();
+    let namesakes = tree::files_named(db, root, &[name]);
+    let closest = namesakes.iter().map(|file| {
+        (strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy()), *file)
+    });
+    let moved = closest
+        .min_by_key(|found| found.0)
+        .filter(|found| namesakes.len() == 1 || found.0 <= 3)
+        .map(|found| found.1);
+    moved.or_else(|| {
+        let near = wording::nearest(&stem(name), stems.iter().map(String::as_str))?;
+        let alike = siblings()
+            .filter(|other| stem(other) == near)
+            .min_by_key(|other| strsim::levenshtein(other, name))?;
+        Some(folder.child(db, alike))
+    })
+}
