@@ -1,5 +1,6 @@
 //! The wire types: what commands print, what settings hold, and what workers are asked.
 
+mod context;
 mod diagnostic;
 pub mod evaluation;
 mod inventory;
@@ -9,6 +10,7 @@ mod output;
 mod path;
 mod settings;
 
+pub use context::*;
 pub use diagnostic::*;
 pub use inventory::*;
 pub use item::*;
