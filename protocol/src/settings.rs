@@ -30,10 +30,14 @@ pub struct Settings {
     pub threshold: usize,
     /// The names of the files that a hook gives to an agent.
     pub patterns: Vec<String>,
-    /// Globs of files that a hook leaves out.
+    /// Folder names and globs that a hook leaves out.
     pub exclude: Vec<String>,
     /// Whether a hook may use the cache.
     pub cache: bool,
+    /// When a hook gives an agent a whole file. It gives changes in any case.
+    pub inject: Inject,
+    /// Whether a hook fills in variables and conditional sections.
+    pub templates: bool,
 }
 
 impl Default for Settings {
@@ -50,6 +54,8 @@ impl Default for Settings {
             patterns: vec!["AGENTS.md".to_owned()],
             exclude: Vec::new(),
             cache: true,
+            inject: Inject::Auto,
+            templates: false,
         }
     }
 }
@@ -98,6 +104,15 @@ pub enum Level {
     Warning,
     Hint,
     Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Inject {
+    /// Unless the host loads the file itself.
+    Auto,
+    Always,
+    Never,
 }
 
 /// The parts of a Patties config that a caller of the npm API gives. Internal: no promise covers it.

@@ -3,6 +3,7 @@
 mod cache;
 mod cli;
 mod engine;
+mod hook;
 mod lsp;
 mod process;
 mod signals;

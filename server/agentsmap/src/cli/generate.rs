@@ -9,6 +9,7 @@ use super::findings::Findings;
 use super::project::{Project, require_app};
 use super::{Status, terminal};
 use crate::engine::{Verdict, Writes};
+use crate::workspace::log::{self, Kind};
 
 /// How long to wait for another program to finish with a target.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -42,7 +43,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         terminal::print(markdown.unwrap_or_else(|| written.chain(unchanged).collect()))?;
     }
     for (file, failure) in &failed {
-        terminal::error(format_args!("cannot write {file}: {failure}"));
+        let message = format!("cannot write {file}: {failure}");
+        log::record(Kind::Notice, &verdict.root, &message);
+        terminal::error(message);
     }
     let is_refused = !failed.is_empty() || (verdict.has_refusals && !arguments.stdout);
     Ok(if is_refused { Status::CouldNotRun } else { findings.status(Severity::Error) })

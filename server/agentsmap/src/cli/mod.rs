@@ -6,6 +6,7 @@ mod diff;
 mod findings;
 mod generate;
 mod inventory;
+mod logs;
 mod lsp;
 mod project;
 mod terminal;
@@ -43,6 +44,8 @@ enum Command {
     Lsp(lsp::Arguments),
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
+    /// Show what hooks and watchers have done
+    Logs(logs::Arguments),
     /// Print a script of completions for a shell
     Completions(completions::Arguments),
 }
@@ -65,6 +68,7 @@ pub fn run() -> Status {
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),
         Command::Completions(arguments) => completions::run(&arguments),
+        Command::Logs(arguments) => logs::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {

@@ -11,6 +11,7 @@ use agentsmap_protocol::RelativePath;
 use super::rivals::Rivals;
 use super::{Drafts, Engine, Options, Wake};
 use crate::watch::{Changes, Watcher};
+use crate::workspace::log::{self, Kind};
 use crate::writer::Failure;
 
 /// How long the modules may go without a reply before other changes are written without them.
@@ -21,6 +22,7 @@ const FIRST_GRACE: Duration = Duration::from_secs(10);
 const CACHE_DELAY: Duration = Duration::from_secs(2);
 const BUSY_RETRY: Duration = Duration::from_millis(100);
 const FAILED_RETRY: Duration = Duration::from_secs(5);
+const RIVAL: &str = "another program keeps replacing the block";
 
 pub struct Live {
     engine: Engine,
@@ -184,7 +186,7 @@ impl Live {
             {
                 retries.push(end);
                 notices.push(format!(
-                    "another program keeps replacing the block in {}, so agentsmap backs off and leaves it for \
+                    "{RIVAL} in {}, so agentsmap backs off and leaves it for \
                      now. Stop that program; under `patties dev`, wrap the config in `withAgentsmap`",
                     output.file
                 ));
@@ -198,9 +200,14 @@ impl Live {
         self.due = retries.into_iter().min();
         self.cache_due = self.engine.has_news_for_cache().then(|| Instant::now() + CACHE_DELAY);
         pass.written.extend(writes.written);
+        let logged = pass.notices.len();
         pass.notices
             .extend(notices.iter().filter(|notice| !self.notices.contains(notice)).cloned());
         pass.notices.extend(self.watcher.take_notice());
+        for notice in &pass.notices[logged..] {
+            let kind = if notice.starts_with(RIVAL) { Kind::RivalWriter } else { Kind::Notice };
+            log::record(kind, self.engine.db.root(), notice);
+        }
         self.notices = notices;
 
         let Engine { runner, db, .. } = &mut self.engine;

@@ -23,6 +23,7 @@ use similar::TextDiff;
 pub use verdict::Verdict;
 
 use crate::cache::Cache;
+use crate::workspace::log::{self, Kind};
 use crate::writer::{self, Failure};
 
 /// Tells the engine's thread, from any other, that there is something to take in.
@@ -150,6 +151,9 @@ impl Engine {
                 Err(failure) => writes.failed.push((output.file.clone(), failure)),
             }
             paths.insert(output.path.clone());
+        }
+        for file in &writes.written {
+            log::record(Kind::Write, self.db.root(), format_args!("wrote {file}"));
         }
         self.db.refresh(&paths);
         writes

@@ -1,6 +1,7 @@
 //! The disk as the analysis sees it, and what we keep in the user's own folders.
 
 mod disk;
+pub mod log;
 pub mod trust;
 pub mod user;
 

@@ -1,0 +1,75 @@
+//! Which instruction files apply in a folder.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use agentsmap_protocol::Inject;
+use serde::Serialize;
+
+use super::host;
+use super::scope::{Pattern, Scope, read_text};
+
+const USUAL: [&str; 3] = ["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"];
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct InstructionFile {
+    /// Absolute.
+    pub path: PathBuf,
+    /// Claude Code reads it by itself, or the `inject` setting says so.
+    pub loaded_by_host: bool,
+    /// With links followed.
+    #[serde(skip)]
+    pub real: PathBuf,
+    /// `None` if it is too large, or cannot be read.
+    #[serde(skip)]
+    pub text: Option<String>,
+}
+
+/// Root first. A file that several names lead to comes once.
+pub fn instruction_files(scope: &Scope) -> Vec<InstructionFile> {
+    let patterns = scope.settings.patterns.iter().flat_map(|pattern| match pattern.as_str() {
+        "AGENTS.md" => USUAL.to_vec(),
+        other => vec![other],
+    });
+    let patterns: Vec<&str> = patterns.collect();
+    let mut files: Vec<InstructionFile> = Vec::new();
+    for folder in scope.upwards().collect::<Vec<_>>().into_iter().rev() {
+        for path in patterns.iter().flat_map(|pattern| expand(folder, pattern)) {
+            if let Some(real) = scope.admit(&path)
+                && files.iter().all(|file| file.real != real)
+            {
+                let loaded_by_host = scope.settings.inject == Inject::Never;
+                files.push(InstructionFile { path, loaded_by_host, text: read_text(&real), real });
+            }
+        }
+    }
+    if scope.settings.inject == Inject::Auto && !files.is_empty() {
+        let loaded = host::loaded_files(&scope.folder);
+        files.iter_mut().for_each(|file| file.loaded_by_host = loaded.contains(&file.real));
+    }
+    files
+}
+
+/// The paths that `pattern` may mean below `folder`. A wildcard stands for part of one name.
+pub(super) fn expand(folder: &Path, pattern: &str) -> Vec<PathBuf> {
+    let mut paths = vec![folder.to_path_buf()];
+    for component in Path::new(pattern).components() {
+        match component {
+            Component::CurDir => {}
+            Component::Normal(name) if Pattern::is_glob(&name.to_string_lossy()) => {
+                let pattern = Pattern::new(&name.to_string_lossy());
+                let entries = paths.iter().flat_map(fs::read_dir).flatten().flatten();
+                let matches = entries.filter(|entry| {
+                    let name = entry.file_name();
+                    name != "node_modules" && pattern.matches(Path::new(&name))
+                });
+                paths = matches.map(|entry| entry.path()).collect();
+                paths.sort();
+            }
+            Component::Normal(name) => paths.iter_mut().for_each(|path| path.push(name)),
+            _ => return Vec::new(),
+        }
+    }
+    paths
+}
