@@ -7,6 +7,7 @@ mod database;
 mod env;
 mod evaluation;
 mod frameworks;
+mod guide;
 pub mod ide;
 mod inputs;
 pub mod manifest;
@@ -14,6 +15,7 @@ mod model;
 mod project;
 mod prose;
 mod report;
+mod routing;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -22,10 +24,13 @@ mod wording;
 pub use agentsmap_syntax::{Dialect, Parsed, parse};
 pub use database::{Database, Mode};
 pub use evaluation::{Answer, Evaluation, Wanted};
+pub use guide::Guide;
 pub use inputs::is_installed;
 pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Probe, Text};
 pub use project::find_root;
 pub use report::{Located, Report};
+pub use routing::RouteMatch;
+pub use wording::nearest;
 
 /// A thread that runs queries needs this much stack for code that is nested up to the limits.
 pub const STACK_BYTES: usize = 64 << 20;

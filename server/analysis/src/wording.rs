@@ -1,10 +1,7 @@
 //! Phrases that many findings share.
 
 /// The candidate that `name` is most likely a slip for.
-pub(crate) fn nearest<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lowered = name.to_lowercase();
     let allowed = (name.chars().count() / 3).max(1);
     let scored = candidates

@@ -56,18 +56,20 @@ export class App {
   }
 
   start(command: string[], variables: Variables = {}): Process {
-    const home = join(this.#sandbox, "home");
-    const env = {
+    const started = new Process(command, this.root, this.environment(variables));
+    this.#started.push(started);
+    return started;
+  }
+
+  environment(variables: Variables = {}): Variables {
+    return {
       PATH: [join(TESTS, "node_modules/.bin"), process.env.PATH].join(delimiter),
-      HOME: home,
+      HOME: join(this.#sandbox, "home"),
       npm_config_update_notifier: "false",
       DO_NOT_TRACK: "1",
       CI: "true",
       ...variables,
     };
-    const started = new Process(command, this.root, env);
-    this.#started.push(started);
-    return started;
   }
 
   /** Runs a module that prints JSON. */

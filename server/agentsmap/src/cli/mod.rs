@@ -8,6 +8,7 @@ mod generate;
 mod inventory;
 mod logs;
 mod lsp;
+mod mcp;
 mod project;
 mod terminal;
 mod trust;
@@ -42,6 +43,8 @@ enum Command {
     Watch(watch::Arguments),
     /// Serve an editor over LSP, on stdio
     Lsp(lsp::Arguments),
+    /// Serve a coding agent over MCP, on stdio
+    Mcp(mcp::Arguments),
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
     /// Show what hooks and watchers have done
@@ -67,6 +70,7 @@ pub fn run() -> Status {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),
+        Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),

@@ -130,6 +130,7 @@ impl Engine {
             // All that needs no module is worked out while they run.
             self.db.is_exact();
             if !self.runner.wait(deadline) {
+                self.runner.remember_sources(&self.db);
                 return Ok(false);
             }
         }

@@ -9,6 +9,7 @@ use crate::database::Db;
 use crate::inputs::File;
 use crate::manifest::Markers;
 use crate::model::Model;
+use crate::routing::{self, RouteMatch};
 
 pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties];
 
@@ -26,6 +27,11 @@ pub(crate) trait Framework: Sync {
 
     /// The files worth parsing ahead of time.
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source>;
+
+    /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
+    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
+        routing::most_specific(&self.model(db, root).facts.routes, path)
+    }
 
     /// The section whose names may stand after the source text `before`.
     fn expects(&self, _before: &str) -> Option<Section> {

@@ -11,6 +11,7 @@ mod islands;
 mod middleware;
 mod random_edits;
 mod routes;
+mod routing;
 mod schedules;
 mod schemas;
 mod settings;

@@ -5,6 +5,7 @@ mod definitions;
 mod env;
 mod islands;
 mod middleware;
+mod router;
 mod routes;
 mod schedule;
 mod scripted;
@@ -20,6 +21,7 @@ use crate::database::Db;
 use crate::inputs::{File, walk};
 use crate::manifest::Markers;
 use crate::model::{Fact, Finding, Model, Notes, Part, Place};
+use crate::routing::RouteMatch;
 use crate::{code, project};
 
 pub(super) struct Patties;
@@ -58,6 +60,10 @@ impl Framework for Patties {
         items
             .chain(app_sources(db, root).iter().map(|&file| Source { file, is_item: false }))
             .collect()
+    }
+
+    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
+        router::find(&model(db, root).facts, config::config(db, root), path)
     }
 
     fn expects(&self, before: &str) -> Option<Section> {

@@ -1,0 +1,23 @@
+//! `agentsmap mcp`.
+
+use anyhow::Result;
+
+use super::Status;
+use super::project::Folder;
+
+#[derive(clap::Args)]
+#[command(after_help = "A coding agent starts this. See docs/mcp.md for its tools and set-up.")]
+pub struct Arguments {
+    #[command(flatten)]
+    folder: Folder,
+    /// Run none of the project's code, even if it is trusted
+    #[arg(long)]
+    no_eval: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    // A wrong folder stops it now, where the host shows the error.
+    arguments.folder.root()?;
+    crate::mcp::serve(std::path::absolute(&arguments.folder.folder)?, !arguments.no_eval)?;
+    Ok(Status::Fine)
+}

@@ -1,0 +1,92 @@
+//! Owns the engine, and brings it up to date for each call. It watches nothing: an event can come
+//! after the call that needed it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use agentsmap_analysis::Database;
+use anyhow::Result;
+
+use super::reply::Reply;
+use crate::engine::{Engine, Options};
+use crate::queue::Tasks;
+use crate::workspace::{self, trust};
+
+/// Longer than a module's default timeout, and well within a host's.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How often a wait for modules looks whether the server is ending.
+const GLANCE: Duration = Duration::from_millis(200);
+
+const UNTRUSTED: &str = "This project is not trusted, so its code was not run and some facts may \
+    be missing. The user can allow it with `agentsmap trust`.";
+const SWITCHED_OFF: &str = "With --no-eval no code is run, so some facts may be missing.";
+const PENDING: &str = "Some modules are still running, so their facts may be old or missing.";
+const BROKEN_CONFIG: &str =
+    "The config or the settings failed to load, so some facts may be missing. See list_findings.";
+
+pub struct Session {
+    folder: PathBuf,
+    may_run_modules: bool,
+    is_ending: Arc<AtomicBool>,
+    engine: Option<Engine>,
+}
+
+impl Session {
+    pub fn new(folder: PathBuf, may_run_modules: bool, is_ending: Arc<AtomicBool>) -> Self {
+        Self { folder, may_run_modules, is_ending, engine: None }
+    }
+
+    pub fn run(mut self, tasks: &Tasks<Self>) {
+        while tasks.run(&mut self, None) {}
+        self.engine.inspect(Engine::save_cache);
+    }
+
+    /// Answers from the project as it is now.
+    pub fn answer(&mut self, question: impl FnOnce(&Database) -> Result<Reply>) -> Result<Reply> {
+        let root = workspace::find_root(&self.folder)?;
+        // It is taken out, so that after a panic the next call starts afresh.
+        let kept = self.engine.take().filter(|engine| engine.db().root() == root);
+        let mut engine =
+            kept.unwrap_or_else(|| Engine::open(&root, &Options::default(), Arc::new(|| {})));
+        engine.allow_modules(self.may_run_modules && trust::is_trusted(&root));
+        engine.refresh(None);
+        let caveat = self.settle(&mut engine);
+        let reply = question(engine.db());
+        let is_open = |reply: &Reply| !reply.is_plain_from_source || engine.runs_modules();
+        let reply = reply.map(|reply| {
+            let caveat = caveat.filter(|_| is_open(&reply));
+            reply.with_notes(caveat)
+        });
+        self.engine = Some(engine);
+        reply
+    }
+
+    /// Waits for the modules. Says why, if the facts then fall short.
+    fn settle(&self, engine: &mut Engine) -> Option<String> {
+        let deadline = Instant::now() + PATIENCE;
+        let cause = loop {
+            match engine.settle(Some(Instant::now() + GLANCE)) {
+                Ok(true) if engine.runs_modules() => {
+                    return engine.db().plan().is_blocked.then(|| BROKEN_CONFIG.to_owned());
+                }
+                Ok(true) if self.may_run_modules => break UNTRUSTED.to_owned(),
+                Ok(true) => break SWITCHED_OFF.to_owned(),
+                Ok(false) if Instant::now() < deadline && !self.is_ending() => {}
+                Ok(false) => return Some(PENDING.to_owned()),
+                Err(cause) => {
+                    engine.allow_modules(false);
+                    break format!(
+                        "Only the source was read, so some facts may be missing. {cause}."
+                    );
+                }
+            }
+        };
+        (!engine.db().is_exact()).then_some(cause)
+    }
+
+    fn is_ending(&self) -> bool {
+        self.is_ending.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,108 @@
+//! `find_route`.
+
+use agentsmap_analysis::{Database, Guide, RouteMatch, nearest};
+use agentsmap_protocol::{Method, Section};
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{Question, Reply};
+
+const MAX_URL_BYTES: usize = 2048;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FindRoute {
+    /// A path such as /teas/sencha, or a full URL
+    url: String,
+    /// Such as POST
+    method: Option<String>,
+}
+
+impl Question for FindRoute {
+    const NAME: &str = "find_route";
+    const DESCRIPTION: &str =
+        "Which file serves a URL, with its methods and parameters, by the framework's precedence.";
+
+    fn answer(self, db: &Database) -> Result<Reply> {
+        let (path, method) = (path_of(self.url.trim())?, self.method()?);
+        let (mut found, mut notes) = (Vec::new(), Vec::new());
+        for guide in db.guides() {
+            let mut matches = guide.find_route(&path);
+            if matches.is_empty() && path != "/" && path.ends_with('/') {
+                matches = guide.find_route(&format!("/{}", path.trim_matches('/')));
+                let note = "It is served only without the trailing slash.";
+                notes.extend((!matches.is_empty()).then(|| note.to_owned()));
+            }
+            found.extend(matches.into_iter().map(|it| (guide, it)));
+        }
+        if found.is_empty() {
+            return Ok(miss(db, &path));
+        }
+        if let Some(method) = method {
+            let may_serve = |(_, it): &(Guide<'_>, RouteMatch<'_>)| {
+                it.methods.as_ref().is_none_or(|methods| methods.contains(&method))
+            };
+            if found.iter().any(may_serve) {
+                found.retain(may_serve);
+            } else {
+                notes.push(format!("No route serves {method} here, only the methods above."));
+            }
+        }
+        for (guide, _) in found.iter().filter(|(_, it)| it.route.owner.is_some()) {
+            notes.extend(guide.remarks(Section::Routes).map(str::to_owned));
+        }
+        let rows: Vec<_> = found.into_iter().map(|(guide, it)| row(guide, it)).collect();
+        Ok(Reply::new(rows.join("\n")).with_notes(notes))
+    }
+}
+
+impl FindRoute {
+    fn method(&self) -> Result<Option<Method>> {
+        let named = |name: &str| {
+            let known = Method::STANDARD.map(Method::as_str).join(", ");
+            Method::named(&name.trim().to_uppercase())
+                .with_context(|| format!("`method` must be one of {known}, or be left out."))
+        };
+        self.method.as_deref().filter(|name| !name.is_empty()).map(named).transpose()
+    }
+}
+
+/// The path that a browser would send.
+fn path_of(url: &str) -> Result<String> {
+    ensure!(!url.is_empty(), "`url` is empty. Give a path such as /teas/sencha, or a full URL.");
+    let url = url.split(['?', '#']).next().unwrap_or_default();
+    ensure!(url.len() <= MAX_URL_BYTES, "`url` is over {MAX_URL_BYTES} bytes. Give a shorter one.");
+    let first = url.split('/').next().unwrap_or_default();
+    let has_port = first.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let full = match first {
+        "" => format!("http://host{url}"),
+        _ if first.ends_with(':') => url.to_owned(),
+        _ if has_port || first == "localhost" => format!("http://{url}"),
+        _ => format!("http://host/{url}"),
+    };
+    let parsed = Url::parse(&full).context("`url` is neither a path nor a full URL")?;
+    Ok(parsed.path().to_owned())
+}
+
+fn row(guide: Guide<'_>, RouteMatch { route, methods, params }: RouteMatch<'_>) -> String {
+    let mut row =
+        json!({ "file": route.file, "url": route.url, "kind": route.kind, "methods": methods });
+    if let Some(owner) = &route.owner {
+        row["owner"] = json!(owner);
+    }
+    if guide.facts().root.as_str() != "." {
+        row["app"] = json!(guide.facts().root);
+    }
+    row["params"] = Value::from_iter(params);
+    row.to_string()
+}
+
+fn miss(db: &Database, path: &str) -> Reply {
+    let routes = db.guides().into_iter().flat_map(|guide| &guide.facts().routes);
+    let hint = nearest(path, routes.map(|route| route.url.as_str()));
+    let hint = hint.map(|url| format!(" The nearest is `{url}`.")).unwrap_or_default();
+    Reply::new(format!("No route matches {path}.{hint}"))
+}

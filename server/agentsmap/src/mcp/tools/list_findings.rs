@@ -1,0 +1,36 @@
+//! `list_findings`.
+
+use agentsmap_analysis::Database;
+use agentsmap_protocol::Diagnostic;
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Question, Reply, narrow};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListFindings {
+    /// Text that a row must hold, such as a file, a code or a level
+    filter: Option<String>,
+    /// Rows to skip
+    offset: Option<usize>,
+}
+
+impl Question for ListFindings {
+    const NAME: &str = "list_findings";
+    const DESCRIPTION: &str =
+        "Mistakes in the app and its AGENTS.md, with fixes. Errors come first.";
+    const NEEDS_APP: bool = false;
+
+    fn answer(self, db: &Database) -> Result<Reply> {
+        let mut findings = db.report().diagnostics();
+        findings.sort_by_key(|finding| finding.severity);
+        let row = |Diagnostic { file, line, column, severity, code, message, .. }| {
+            format!("{file}:{line}:{column} {} {code}: {message}", severity.as_str())
+        };
+        let mut rows = findings.into_iter().map(row).collect();
+        narrow(&mut rows, self.filter.as_deref());
+        Ok(Reply::page(rows, self.offset.unwrap_or(0), "No findings."))
+    }
+}

@@ -1,0 +1,93 @@
+//! The tools. A new one is a file here and a line in [`ALL`].
+
+mod describe_item;
+mod find_route;
+mod list_findings;
+mod list_items;
+mod where_to_add;
+
+use agentsmap_analysis::{Database, Guide};
+use anyhow::{Context, Result};
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+
+use super::reply::Reply;
+use super::session::Session;
+
+pub static ALL: &[Entry] = &[
+    Entry::of::<find_route::FindRoute>(),
+    Entry::of::<list_items::ListItems>(),
+    Entry::of::<describe_item::DescribeItem>(),
+    Entry::of::<where_to_add::WhereToAdd>(),
+    Entry::of::<list_findings::ListFindings>(),
+];
+
+/// A tool, as its arguments. Their doc comments are what a model reads.
+trait Question: DeserializeOwned + JsonSchema {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const NEEDS_APP: bool = true;
+
+    fn answer(self, db: &Database) -> Result<Reply>;
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub call: fn(&mut Session, JsonObject) -> Result<Reply>,
+    description: &'static str,
+    schema: fn() -> JsonObject,
+}
+
+impl Entry {
+    const fn of<Q: Question>() -> Self {
+        Self { name: Q::NAME, call: call::<Q>, description: Q::DESCRIPTION, schema: schema::<Q> }
+    }
+
+    pub fn listing(&self) -> Tool {
+        let annotations = ToolAnnotations::new().read_only(true).open_world(false);
+        Tool::new(self.name, self.description, (self.schema)()).with_annotations(annotations)
+    }
+}
+
+fn call<Q: Question>(session: &mut Session, arguments: JsonObject) -> Result<Reply> {
+    let question: Q = serde_json::from_value(arguments.into())
+        .with_context(|| format!("Wrong arguments for {}", Q::NAME))?;
+    session.answer(|db| {
+        if Q::NEEDS_APP && !db.has_apps() {
+            return Ok(Reply::new(format!(
+                "Found no app of a supported framework in {}. If it is elsewhere, start the server \
+                 as `agentsmap mcp <folder>`. list_findings works without one.",
+                db.root().display()
+            )));
+        }
+        question.answer(db)
+    })
+}
+
+/// Without references, which some hosts do not follow.
+fn schema<Q: Question>() -> JsonObject {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        (settings.inline_subschemas, settings.meta_schema) = (true, None);
+    });
+    let mut schema = settings.into_generator().into_root_schema_for::<Q>();
+    schema.remove("title");
+    std::mem::take(schema.ensure_object())
+}
+
+/// Each app, with what starts a line about it: its folder, if that says anything.
+fn apps(db: &Database) -> Vec<(String, Guide<'_>)> {
+    let label = |guide: Guide<'_>| match guide.facts().root.as_str() {
+        "." => String::new(),
+        root => format!("[{root}] "),
+    };
+    db.guides().into_iter().map(|guide| (label(guide), guide)).collect()
+}
+
+/// Keeps the rows that hold `filter`, in any case.
+fn narrow(rows: &mut Vec<String>, filter: Option<&str>) {
+    if let Some(filter) = filter.map(str::to_lowercase) {
+        rows.retain(|row| row.to_lowercase().contains(&filter));
+    }
+}
