@@ -9,6 +9,7 @@ pub mod lsp;
 mod output;
 mod path;
 mod settings;
+mod setup;
 
 pub use context::*;
 pub use diagnostic::*;
@@ -17,3 +18,4 @@ pub use item::*;
 pub use output::*;
 pub use path::*;
 pub use settings::*;
+pub use setup::*;

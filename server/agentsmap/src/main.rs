@@ -8,6 +8,7 @@ mod lsp;
 mod mcp;
 mod process;
 mod queue;
+mod setup;
 mod signals;
 mod watch;
 mod workspace;

@@ -9,7 +9,9 @@ mod inventory;
 mod logs;
 mod lsp;
 mod mcp;
+mod migrate;
 mod project;
+mod setup;
 mod terminal;
 mod trust;
 mod watch;
@@ -49,6 +51,14 @@ enum Command {
     Trust(trust::Arguments),
     /// Show what hooks and watchers have done
     Logs(logs::Arguments),
+    /// Add the hooks, and the MCP server, to coding agents' settings
+    #[command(after_help = setup::SETUP_EXAMPLES)]
+    Setup(setup::Arguments),
+    /// Take out what `setup` added
+    #[command(after_help = setup::REMOVE_EXAMPLES)]
+    Remove(setup::Arguments),
+    /// Copy CLAUDE.md files to their AGENTS.md equivalents
+    Migrate(migrate::Arguments),
     /// Print a script of completions for a shell
     Completions(completions::Arguments),
 }
@@ -71,6 +81,9 @@ pub fn run() -> Status {
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),
         Command::Mcp(arguments) => mcp::run(&arguments),
+        Command::Setup(arguments) => setup::setup(&arguments),
+        Command::Remove(arguments) => setup::remove(&arguments),
+        Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),

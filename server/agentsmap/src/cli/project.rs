@@ -36,6 +36,11 @@ impl Folder {
     pub fn root(&self) -> Result<PathBuf> {
         workspace::find_root(&self.folder)
     }
+
+    /// The folder itself, behind any links.
+    pub fn real(&self) -> Result<PathBuf> {
+        workspace::real_folder(&self.folder)
+    }
 }
 
 impl Project {

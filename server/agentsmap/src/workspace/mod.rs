@@ -14,10 +14,14 @@ pub use disk::Disk;
 
 /// The real path of the project that `start` is in.
 pub fn find_root(start: &Path) -> Result<PathBuf> {
+    Ok(agentsmap_analysis::find_root(&real_folder(start)?, Arc::new(Disk)))
+}
+
+/// The real path of `start`, or of its folder if it is a file.
+pub fn real_folder(start: &Path) -> Result<PathBuf> {
     let real = dunce::canonicalize(start)
         .with_context(|| format!("cannot open the folder {}", start.display()))?;
-    let folder = real.parent().filter(|_| real.is_file()).unwrap_or(&real);
-    Ok(agentsmap_analysis::find_root(folder, Arc::new(Disk)))
+    Ok(real.parent().filter(|_| real.is_file()).unwrap_or(&real).to_path_buf())
 }
 
 pub fn is_app(root: &Path) -> bool {

@@ -1,0 +1,135 @@
+//! What `status`, `doctor` and `migrate` print with `--json`.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::RelativePath;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct StatusOutput {
+    pub version: String,
+    pub root: PathBuf,
+    pub trusted: bool,
+    /// Every event has a hook, and hooks are not switched off.
+    pub installed: bool,
+    /// The settings file that sets `disableAllHooks`.
+    #[serde(rename = "disabledBy")]
+    pub disabled_by: Option<PathBuf>,
+    pub hooks: Vec<Registration>,
+    pub mcp: Vec<Registration>,
+    /// The instruction files that apply to the folder, root first.
+    pub files: Vec<InstructionFile>,
+    /// Settings that could not be read.
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// One of our entries in a host's settings.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Registration {
+    /// A hook's event, or a server's host.
+    pub name: String,
+    pub scope: Scope,
+    pub file: PathBuf,
+    pub program: String,
+    /// Whether the program is there.
+    pub found: bool,
+}
+
+/// Whose settings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    User,
+    Project,
+    /// The user's, for one project.
+    Local,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct InstructionFile {
+    pub path: PathBuf,
+    pub lines: usize,
+    pub characters: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Unreadable {
+    pub file: PathBuf,
+    pub error: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct DoctorOutput {
+    /// No check is an error.
+    pub ok: bool,
+    pub checks: Vec<Checkup>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Checkup {
+    pub name: Topic,
+    pub status: Health,
+    pub message: String,
+    /// `null` if all is well.
+    pub fix: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topic {
+    Bun,
+    Trust,
+    Settings,
+    Hooks,
+    Binary,
+    Manifest,
+    Size,
+    RivalWriter,
+    CcAgentsMd,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Ok,
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MigrateOutput {
+    /// If true, `files` says what would happen.
+    pub dry_run: bool,
+    pub files: Vec<Migration>,
+}
+
+/// Paths are relative to the git root.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Migration {
+    pub from: RelativePath,
+    pub to: RelativePath,
+    pub outcome: MigrationOutcome,
+    pub deleted: bool,
+    /// The ignore file that got a line for `to`.
+    pub ignored_in: Option<RelativePath>,
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MigrationOutcome {
+    Copied,
+    /// `to` has the same text.
+    AlreadyCopied,
+    /// `to` has other text.
+    Exists,
+    /// `from` holds nothing, or only the import.
+    Empty,
+    /// `from` is a link, or `to` links to it.
+    Link,
+    Failed,
+}

@@ -1,0 +1,111 @@
+//! Our hooks in Claude Code's settings.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::json::Document;
+use super::program::{Invocation, NAME, Program};
+
+pub const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "SubagentStart"];
+const TIMEOUT_SECONDS: u32 = 10;
+
+/// A command hook, ours or not.
+pub struct Hook {
+    pub event: String,
+    pub invocation: Invocation,
+    group: String,
+    pointer: String,
+}
+
+pub fn add(text: Option<&str>, program: &Program) -> Result<String> {
+    let mut document = Document::parse(text.unwrap_or_default())?;
+    let wanted = entry(program)?;
+    document.ensure("", "hooks", &json!({}))?;
+    for event in EVENTS {
+        document.ensure("/hooks", event, &json!([]))?;
+        let Some(hook) = all(&document).into_iter().find(|it| it.event == event && it.is_ours())
+        else {
+            document.add(&format!("/hooks/{event}"), None, &json!({ "hooks": [wanted] }))?;
+            continue;
+        };
+        // Its timeout and matcher may be the user's.
+        document.set(&hook.pointer, "command", &wanted["command"])?;
+        let args = format!("{}/args", hook.pointer);
+        match wanted.get("args") {
+            Some(wanted) => document.set(&hook.pointer, "args", wanted)?,
+            None if document.value.pointer(&args).is_some() => document.remove(&args)?,
+            None => {}
+        }
+    }
+    Ok(document.text)
+}
+
+/// `kept` are the places that stay even when empty.
+pub fn remove(text: &str, kept: &[String]) -> Result<String> {
+    let mut document = Document::parse(text)?;
+    let ours: Vec<Hook> = all(&document).into_iter().filter(Hook::is_ours).collect();
+    for hook in ours.iter().rev() {
+        document.remove(&hook.pointer)?;
+        if document.value.pointer(&format!("{}/hooks/0", hook.group)).is_none() {
+            document.remove(&hook.group)?;
+            document.prune(&format!("/hooks/{}", hook.event), kept)?;
+            document.prune("/hooks", kept)?;
+        }
+    }
+    Ok(if ours.is_empty() { text.to_owned() } else { document.text })
+}
+
+/// The hooks, and `disableAllHooks`.
+pub fn read(text: &str) -> Result<(Vec<Hook>, Option<bool>)> {
+    let document = Document::parse(text)?;
+    Ok((all(&document), document.value["disableAllHooks"].as_bool()))
+}
+
+impl Hook {
+    pub fn is_ours(&self) -> bool {
+        self.invocation.arguments().is_some_and(|arguments| arguments == ["hook"])
+    }
+}
+
+/// A shell line wherever one is safe: a host too old for `args` would run us bare, and the usage
+/// error's status 2 would erase the user's prompt.
+fn entry(program: &Program) -> Result<Value> {
+    let mut entry = json!({ "type": "command" });
+    match program {
+        // Its shell is Bash or PowerShell, which quote differently.
+        Program::Absolute(path) if cfg!(windows) => {
+            entry["command"] = json!(path);
+            entry["args"] = json!(["hook"]);
+        }
+        Program::Absolute(path) => {
+            entry["command"] = json!(format!("{} hook", shlex::try_quote(path)?));
+        }
+        Program::OnPath => entry["command"] = json!(format!("{NAME} hook")),
+        Program::Installed(path) => {
+            entry["command"] = json!(format!("\"${{CLAUDE_PROJECT_DIR}}/{path}\" hook"));
+        }
+    }
+    entry["timeout"] = json!(TIMEOUT_SECONDS);
+    Ok(entry)
+}
+
+fn all(document: &Document) -> Vec<Hook> {
+    fn items(value: &Value) -> impl Iterator<Item = (usize, &Value)> {
+        value.as_array().into_iter().flatten().enumerate()
+    }
+    let mut hooks = Vec::new();
+    for (event, groups) in document.value["hooks"].as_object().into_iter().flatten() {
+        for (index, group) in items(groups) {
+            let place = format!("/hooks/{event}/{index}");
+            for (index, hook) in items(&group["hooks"]) {
+                let invocation = match (hook["command"].as_str(), hook.get("args")) {
+                    (Some(line), None) => Invocation(shlex::split(line).unwrap_or_default()),
+                    _ => super::servers::invocation(hook),
+                };
+                let pointer = format!("{place}/hooks/{index}");
+                hooks.push(Hook { event: event.clone(), invocation, group: place.clone(), pointer });
+            }
+        }
+    }
+    hooks
+}

@@ -1,0 +1,66 @@
+//! Keeps the copy of a private file out of git.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, ensure};
+
+use super::file;
+
+/// A line for an ignore file.
+pub struct Rule {
+    pub file: PathBuf,
+    line: String,
+}
+
+/// What `to` needs to be ignored as `from` is. Both are relative to `folder`.
+pub fn needed(folder: &Path, from: &str, to: &str) -> Option<Rule> {
+    let shared = Rule { file: folder.join(".gitignore"), line: format!("/{to}") };
+    let Some(is_private) = is_ignored(folder, from) else {
+        // Git cannot say, so the name decides.
+        let has_git = |folder: &Path| [".git", ".gitignore"].iter().any(|it| folder.join(it).exists());
+        return (from.contains(".local.") && folder.ancestors().any(has_git)).then_some(shared);
+    };
+    if !is_private || is_ignored(folder, to) == Some(true) {
+        return None;
+    }
+    // A rule that only this user has stays that way.
+    let source = git(folder, &["check-ignore", "--verbose", from]).map(|(_, source)| source);
+    let personal = source.filter(|source| source.contains("info/exclude:")).and_then(|_| {
+        let (_, path) = git(folder, &["rev-parse", "--git-path", "info/exclude"])?;
+        Some(Rule { file: file::real(&folder.join(path.trim_end())), line: format!("**/{to}") })
+    });
+    personal.or(Some(shared))
+}
+
+impl Rule {
+    pub fn add(&self, folder: &Path, to: &str) -> Result<()> {
+        ensure!(!self.file.is_symlink(), "git reads no linked .gitignore. Make git ignore {to}");
+        file::update(&self.file, |old| {
+            let old = old.unwrap_or_default();
+            let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
+            let gap = if old.is_empty() || old.ends_with('\n') { "" } else { newline };
+            let is_there = old.lines().next_back() == Some(&self.line);
+            Ok(Some(if is_there { old.to_owned() } else { format!("{old}{gap}{}{newline}", self.line) }))
+        })?;
+        ensure!(
+            is_ignored(folder, to) != Some(false),
+            "it is private, but git tracks {to} or has a rule that lets it in. Make git ignore it"
+        );
+        Ok(())
+    }
+}
+
+fn is_ignored(folder: &Path, name: &str) -> Option<bool> {
+    git(folder, &["check-ignore", "--quiet", name]).map(|(is_ignored, _)| is_ignored)
+}
+
+/// Its yes or no, and its output. `None` without git or a repository.
+fn git(folder: &Path, arguments: &[&str]) -> Option<(bool, String)> {
+    let mut command = Command::new("git");
+    // A repository's config can name a program as its monitor.
+    command.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).args(arguments);
+    let output = command.stdin(Stdio::null()).output().ok()?;
+    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    matches!(output.status.code(), Some(0 | 1)).then(|| (output.status.success(), text))
+}

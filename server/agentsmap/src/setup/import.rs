@@ -1,0 +1,59 @@
+//! The `@AGENTS.md` import in a CLAUDE.md.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+pub const OF_SIBLING: [&str; 2] = ["@AGENTS.md", "@./AGENTS.md"];
+
+/// It goes first, where no open code fence can swallow it, but after any front matter.
+pub fn add(text: &str) -> String {
+    if !find(text, &OF_SIBLING).is_empty() {
+        return text.to_owned();
+    }
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let fence = format!("---{newline}");
+    let matter = text.strip_prefix(&fence).and_then(|rest| rest.find(&format!("\n{fence}")));
+    let (head, body) = text.split_at(matter.map_or(0, |end| end + 1 + 2 * fence.len()));
+    let gap = if body.is_empty() { "" } else { newline };
+    format!("{head}{}{newline}{gap}{body}", OF_SIBLING[0])
+}
+
+/// Takes out each import that is alone on its line. One in a sentence is the user's text.
+pub fn remove(text: &str, spellings: &[&str]) -> String {
+    let mut text = text.to_owned();
+    for import in find(&text, spellings).into_iter().rev() {
+        let start = text[..import.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let mut lines = text[start..].split_inclusive('\n');
+        let Some(line) = lines.next().filter(|line| spellings.contains(&line.trim())) else {
+            continue;
+        };
+        let above = text[..start].lines().next_back().unwrap_or_default().trim();
+        let gap = lines.next().filter(|next| next.trim().is_empty() && ["", "---"].contains(&above));
+        text.replace_range(start..start + line.len() + gap.map_or(0, str::len), "");
+    }
+    text
+}
+
+/// Those outside code and comments.
+pub fn find(text: &str, spellings: &[&str]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut is_code = false;
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => is_code = true,
+            Event::End(TagEnd::CodeBlock) => is_code = false,
+            Event::Text(_) if !is_code => {
+                let mut start = range.start;
+                for word in text[range].split_inclusive(char::is_whitespace) {
+                    if spellings.contains(&word.trim_end()) {
+                        found.push(start..start + word.trim_end().len());
+                    }
+                    start += word.len();
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}

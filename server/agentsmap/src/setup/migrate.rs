@@ -1,0 +1,138 @@
+//! Copies CLAUDE.md files to their AGENTS equivalents.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
+use anyhow::{Context, Result, ensure};
+
+use super::{file, hosts, ignore, import};
+use crate::writer::{self, Failure};
+
+/// Each file, its equivalent, and the imports that the equivalent does not need.
+const PAIRS: [(&str, &str, &[&str]); 3] = [
+    ("CLAUDE.md", "AGENTS.md", &import::OF_SIBLING),
+    (
+        "CLAUDE.local.md",
+        "AGENTS.local.md",
+        &["@AGENTS.md", "@./AGENTS.md", "@AGENTS.local.md", "@./AGENTS.local.md"],
+    ),
+    (".claude/CLAUDE.md", ".claude/AGENTS.md", &["@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"]),
+];
+
+pub struct Options {
+    pub is_dry_run: bool,
+    pub deletes: bool,
+}
+
+/// From the real folder `start` upwards. Paths are relative to the last folder.
+pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
+    let folders = upwards(start);
+    let top = folders.last().copied().unwrap_or(start);
+    // It applies to every project, and Claude Code reads no AGENTS.md in its place.
+    let personal = hosts::claude_folder().ok().map(|folder| file::real(&folder));
+    let mut sources = Vec::new();
+    for folder in folders.iter().rev() {
+        for pair in PAIRS {
+            let from = folder.join(pair.0);
+            if from.symlink_metadata().is_ok() && from.parent().map(file::real) != personal {
+                sources.push((*folder, pair));
+            }
+        }
+    }
+    let names = sources.iter().flat_map(|(folder, (from, to, _))| [from, to].map(|it| folder.join(it)));
+    let linked: Vec<_> = names.filter(|it| it.is_symlink()).map(|it| file::real(&it)).collect();
+
+    let migrate = |(folder, pair): (&Path, (&str, &str, &[&str]))| {
+        let from = folder.join(pair.0);
+        let mut migration = Migration {
+            from: RelativePath::between(top, &from),
+            to: RelativePath::between(top, &folder.join(pair.1)),
+            outcome: Outcome::Failed,
+            deleted: false,
+            ignored_in: None,
+            error: None,
+        };
+        // A link to it would be left dangling.
+        let options = Options { deletes: options.deletes && !linked.contains(&from), ..*options };
+        if let Err(error) = copy(top, folder, pair, &options, &mut migration) {
+            migration.error = Some(format!("{error:#}"));
+        }
+        migration
+    };
+    sources.into_iter().map(migrate).collect()
+}
+
+/// `start` and the folders above it in its git repository. Outside one, only `start`.
+pub fn upwards(start: &Path) -> Vec<&Path> {
+    let depth = start.ancestors().position(|folder| folder.join(".git").exists());
+    start.ancestors().take(depth.unwrap_or(0) + 1).collect()
+}
+
+fn copy(
+    top: &Path,
+    folder: &Path,
+    (from, to, imports): (&str, &str, &[&str]),
+    options: &Options,
+    migration: &mut Migration,
+) -> Result<()> {
+    let (source, target) = (folder.join(from), folder.join(to));
+    if file::real(&source) != source || file::real(&target) == source {
+        migration.outcome = Outcome::Link;
+        return Ok(());
+    }
+    ensure!(source.is_file(), "it is not a regular file. Move it away");
+    let original = fs::read(&source).context("cannot read it")?;
+    let (bom, text) = match original.strip_prefix(file::BOM.as_bytes()) {
+        Some(text) => (file::BOM, text),
+        None => ("", &*original),
+    };
+    let text = str::from_utf8(text).ok().filter(|text| !text.contains('\0'));
+    let text = import::remove(text.context("it is not UTF-8. Save it as UTF-8")?, imports);
+    let outcome = if text.trim().is_empty() {
+        Outcome::Empty
+    } else if target.symlink_metadata().is_err() {
+        Outcome::Copied
+    } else if file::read(&target).is_ok_and(|there| there.as_ref() == Some(&text)) {
+        Outcome::AlreadyCopied
+    } else {
+        Outcome::Exists
+    };
+    if matches!(outcome, Outcome::Empty | Outcome::Exists) {
+        migration.outcome = outcome;
+        return Ok(());
+    }
+    // The rule comes first, so that git never sees the copy.
+    if let Some(rule) = ignore::needed(folder, from, to) {
+        if !options.is_dry_run {
+            rule.add(folder, to)?;
+        }
+        migration.ignored_in = Some(RelativePath::between(top, &rule.file));
+    }
+    if outcome == Outcome::Copied && !options.is_dry_run {
+        create(&target, &format!("{bom}{text}"), &source).with_context(|| format!("cannot write {to}"))?;
+    }
+    migration.outcome = outcome;
+    if options.deletes && !options.is_dry_run {
+        writer::update(&source, file::PATIENCE, |now| match now {
+            Some(now) if now != original => {
+                Err(Failure::Refused("it changed meanwhile. Compare it with the copy".to_owned()))
+            }
+            _ => Ok(None),
+        })
+        .context("cannot delete it")?;
+    }
+    migration.deleted = options.deletes;
+    Ok(())
+}
+
+/// Whole or not at all, never over another file, and never more readable than `like`.
+fn create(path: &Path, text: &str, like: &Path) -> Result<()> {
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().set_permissions(like.metadata()?.permissions())?;
+    draft.as_file().sync_all()?;
+    draft.persist_noclobber(path).map_err(|failed| failed.error)?;
+    Ok(())
+}

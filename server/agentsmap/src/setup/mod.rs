@@ -1,0 +1,12 @@
+//! Our entries in the settings of coding agents, and the move from CLAUDE.md to AGENTS.md.
+
+pub mod file;
+pub mod hooks;
+pub mod hosts;
+mod ignore;
+pub mod import;
+mod json;
+pub mod migrate;
+pub mod program;
+pub mod servers;
+mod toml;

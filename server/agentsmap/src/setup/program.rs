@@ -1,0 +1,99 @@
+//! How a host's settings name this program.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub const NAME: &str = "agentsmap";
+const RUNNERS: [&str; 3] = ["npx", "bunx", "pnpx"];
+const PROJECT_VARIABLES: [&str; 3] =
+    ["$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}", "${workspaceFolder}"];
+
+pub enum Program {
+    Absolute(String),
+    OnPath,
+    /// The project's own copy, from its root.
+    Installed(String),
+}
+
+/// A command line in some settings.
+pub struct Invocation(pub Vec<String>);
+
+impl Program {
+    /// A host that starts from a desktop lacks the shell's `PATH`, so the path is absolute. A link
+    /// on `PATH` outlasts the upgrades of what it points at.
+    pub fn for_user() -> Result<Self> {
+        let exe = env::current_exe().and_then(dunce::canonicalize);
+        let exe = exe.context("cannot find agentsmap's own path")?;
+        let link = on_path(NAME).find(|it| dunce::canonicalize(it).is_ok_and(|it| it == exe));
+        let path = link.unwrap_or(exe).into_os_string().into_string().ok();
+        path.map(Self::Absolute).context("agentsmap's own path is not UTF-8. Move it")
+    }
+
+    /// What also works in a teammate's checkout, if anything does.
+    pub fn for_project(root: &Path) -> Result<Self> {
+        let installed = format!("node_modules/.bin/{NAME}");
+        for (depth, folder) in super::migrate::upwards(root).into_iter().enumerate() {
+            if is_program(&folder.join(&installed)) {
+                return Ok(Self::Installed("../".repeat(depth) + &installed));
+            }
+        }
+        if on_path(NAME).next().is_some() { Ok(Self::OnPath) } else { Self::for_user() }
+    }
+}
+
+impl Invocation {
+    /// The arguments after `agentsmap`, if that is what it runs.
+    pub fn arguments(&self) -> Option<&[String]> {
+        let (first, rest) = self.0.split_first()?;
+        let own = env::current_exe().ok();
+        let own = own.as_deref().and_then(Path::to_str).map(stem);
+        if stem(first) == NAME || Some(stem(first)) == own {
+            return Some(rest);
+        }
+        let package = rest.iter().position(|word| !word.starts_with('-'))?;
+        (RUNNERS.contains(&stem(first)) && rest[package].split('@').next() == Some(NAME))
+            .then(|| &rest[package + 1..])
+    }
+
+    pub fn program(&self) -> &str {
+        self.0.first().map_or("", String::as_str)
+    }
+
+    /// Whether a host that starts in `root` would find the program.
+    pub fn is_found(&self, root: &Path) -> bool {
+        let program = self.program();
+        let within = |name: &str| program.strip_prefix(name)?.strip_prefix('/');
+        if let Some(path) = PROJECT_VARIABLES.into_iter().find_map(within) {
+            is_program(&root.join(path))
+        } else if let Some(path) = ["~", "$HOME", "${HOME}"].into_iter().find_map(within) {
+            env::home_dir().is_some_and(|home| is_program(&home.join(path)))
+        } else if program.contains(['/', '\\']) {
+            is_program(&root.join(program))
+        } else {
+            on_path(program).next().is_some()
+        }
+    }
+}
+
+/// A package runner puts `node_modules` folders on `PATH` that no host will have.
+fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    (folders.into_iter())
+        .filter(|it| it.is_absolute() && !it.ends_with("node_modules/.bin"))
+        .map(move |folder| folder.join(name))
+        .filter(|path| is_program(path))
+}
+
+fn is_program(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    #[cfg(not(unix))]
+    return path.is_file() || ["exe", "cmd"].iter().any(|it| path.with_extension(it).is_file());
+}
+
+fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.strip_suffix(".exe").or(name.strip_suffix(".cmd")).unwrap_or(name)
+}

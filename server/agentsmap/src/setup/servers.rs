@@ -1,0 +1,86 @@
+//! Our entry in a host's list of MCP servers.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::hosts::Host;
+use super::json::Document;
+use super::program::{Invocation, NAME, Program};
+use super::toml;
+
+pub fn add(text: Option<&str>, host: Host, program: &Program, root: &Path) -> Result<String> {
+    let text = text.unwrap_or_default();
+    ensure!(
+        entry(text, host)?.is_none_or(|entry| is_ours(&entry)),
+        "its server `{NAME}` runs another program. Rename that entry"
+    );
+    let has_variables = matches!(host, Host::Vscode | Host::Cursor);
+    let command = match program {
+        Program::Absolute(path) => path.clone(),
+        Program::OnPath => NAME.to_owned(),
+        Program::Installed(path) if has_variables => format!("${{workspaceFolder}}/{path}"),
+        Program::Installed(path) => path.clone(),
+    };
+    // These may start a server outside the project.
+    let args = match host {
+        Host::ClaudeDesktop => {
+            vec!["mcp", root.to_str().context("the project's path is not UTF-8. Rename it")?]
+        }
+        _ if has_variables => vec!["mcp", "${workspaceFolder}"],
+        _ => vec!["mcp"],
+    };
+    if host == Host::Codex {
+        return toml::add(text, &command, &args);
+    }
+    let mut document = Document::parse(text)?;
+    let (list, place) = (format!("/{}", key(host)), format!("/{}/{NAME}", key(host)));
+    document.ensure("", key(host), &json!({}))?;
+    document.ensure(&list, NAME, &json!({}))?;
+    if has_variables || host == Host::ClaudeCode {
+        document.set(&place, "type", &json!("stdio"))?;
+    }
+    document.set(&place, "command", &json!(command))?;
+    document.set(&place, "args", &json!(args))?;
+    Ok(document.text)
+}
+
+/// `kept` are the places that stay even when empty.
+pub fn remove(text: &str, host: Host, kept: &[String]) -> Result<String> {
+    if find(text, host)?.is_none() {
+        return Ok(text.to_owned());
+    } else if host == Host::Codex {
+        return toml::remove(text);
+    }
+    let mut document = Document::parse(text)?;
+    document.remove(&format!("/{}/{NAME}", key(host)))?;
+    document.prune(&format!("/{}", key(host)), kept)?;
+    Ok(document.text)
+}
+
+pub fn find(text: &str, host: Host) -> Result<Option<Invocation>> {
+    Ok(entry(text, host)?.filter(is_ours))
+}
+
+/// Of an object with `command` and `args`.
+pub fn invocation(entry: &Value) -> Invocation {
+    let args = entry["args"].as_array().into_iter().flatten();
+    let words = [&entry["command"]].into_iter().chain(args);
+    Invocation(words.map(|word| word.as_str().unwrap_or_default().to_owned()).collect())
+}
+
+fn entry(text: &str, host: Host) -> Result<Option<Invocation>> {
+    if host == Host::Codex {
+        return toml::entry(text);
+    }
+    Ok(Document::parse(text)?.value[key(host)].get(NAME).map(invocation))
+}
+
+fn is_ours(entry: &Invocation) -> bool {
+    entry.arguments().and_then(<[String]>::first).is_some_and(|command| command == "mcp")
+}
+
+fn key(host: Host) -> &'static str {
+    if host == Host::Vscode { "servers" } else { "mcpServers" }
+}

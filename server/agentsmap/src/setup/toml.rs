@@ -1,0 +1,85 @@
+//! Our MCP server in Codex's `config.toml`.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use toml_edit::{Array, DocumentMut, Item, Table, value};
+
+use super::program::{Invocation, NAME};
+
+const SERVERS: &str = "mcp_servers";
+
+pub fn add(text: &str, command: &str, args: &[&str]) -> Result<String> {
+    let old = entry(text)?.map(|old| old.0).unwrap_or_default();
+    edit(text, |document| {
+        let mut implicit = Table::new();
+        implicit.set_implicit(true);
+        let servers = document.entry(SERVERS).or_insert(Item::Table(implicit));
+        let new = if servers.is_table() { toml_edit::table() } else { value(Table::new().into_inline_table()) };
+        let servers = servers.as_table_like_mut().context("`mcp_servers` must be a table. Fix it")?;
+        let server = servers.entry(NAME).or_insert(new);
+        let mut set = |key: &str, mut new: toml_edit::Value| {
+            if let Some(old) = server.get(key).and_then(Item::as_value) {
+                new.decor_mut().clone_from(old.decor());
+            }
+            server[key] = Item::Value(new);
+        };
+        if old.first().is_none_or(|old| old != command) {
+            set("command", command.into());
+        }
+        if old.get(1..).is_none_or(|old| old != args) {
+            set("args", Array::from_iter(args.iter().copied()).into());
+        }
+        Ok(())
+    })
+}
+
+pub fn remove(text: &str) -> Result<String> {
+    edit(text, |document| {
+        let servers = document.get_mut(SERVERS).and_then(Item::as_table_like_mut);
+        let removed = servers.and_then(|servers| servers.remove(NAME));
+        // The comments above a table count as its own, but they are the user's.
+        let above = removed.as_ref().and_then(|it| it.as_table()?.decor().prefix()?.as_str());
+        if let Some(comments) = above.filter(|above| above.contains('#')) {
+            let trailing = document.trailing().as_str().unwrap_or_default();
+            document.set_trailing(format!("{comments}{trailing}"));
+        }
+        Ok(())
+    })
+}
+
+pub fn entry(text: &str) -> Result<Option<Invocation>> {
+    let document = parse(text)?;
+    Ok(document.get(SERVERS).and_then(|servers| servers.get(NAME)).map(|server| {
+        let command = server.get("command").and_then(Item::as_str);
+        let args = server.get("args").and_then(Item::as_array).into_iter().flatten();
+        let words = [command].into_iter().chain(args.map(toml_edit::Value::as_str));
+        Invocation(words.map(|word| word.unwrap_or_default().to_owned()).collect())
+    }))
+}
+
+/// toml_edit ends every line with LF, the last one too.
+fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
+    let is_open = !text.is_empty() && !text.ends_with('\n');
+    let print = |document: &DocumentMut| {
+        let mut printed = document.to_string();
+        if is_open && printed.ends_with('\n') {
+            printed.pop();
+        }
+        if text.contains("\r\n") { printed.replace('\n', "\r\n") } else { printed }
+    };
+    let mut document = parse(&(text.replace("\r\n", "\n") + if is_open { "\n" } else { "" }))?;
+    ensure!(
+        print(&document) == text,
+        "an edit would reformat it, as it mixes line endings or scatters dotted keys. \
+         Edit [{SERVERS}.{NAME}] by hand"
+    );
+    change(&mut document)?;
+    Ok(print(&document))
+}
+
+fn parse(text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        anyhow!("it is not valid TOML: {} on line {line}. Fix it", error.message())
+    })
+}
