@@ -48,10 +48,14 @@ pub enum Scope {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct InstructionFile {
     pub path: PathBuf,
-    pub lines: usize,
-    pub characters: usize,
+    /// `null` if it is too large, or cannot be read.
+    pub lines: Option<usize>,
+    pub characters: Option<usize>,
+    /// A hook leaves it to Claude Code.
+    pub loaded_by_host: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

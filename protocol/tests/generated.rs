@@ -1,6 +1,8 @@
 //! Files that are made from the types. `UPDATE_EXPECT=1 cargo test -p agentsmap-protocol` rewrites them.
 
-use agentsmap_protocol::{Code, Inventory, Settings, WatchEvent, lsp};
+use agentsmap_protocol::{
+    Code, DoctorOutput, Inventory, MigrateOutput, Settings, StatusOutput, WatchEvent, lsp,
+};
 use expect_test::expect_file;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -19,6 +21,9 @@ fn the_schemas_are_current() {
     let printed = || SchemaSettings::draft07().for_serialize();
     check("inventory", &schema::<Inventory>(printed()));
     check("watch-event", &schema::<WatchEvent>(printed()));
+    check("status", &schema::<StatusOutput>(printed()));
+    check("doctor", &schema::<DoctorOutput>(printed()));
+    check("migrate", &schema::<MigrateOutput>(printed()));
     check("lsp", &schema::<lsp::Protocol>(printed()));
 
     let mut settings = schema::<Settings>(SchemaSettings::draft07());

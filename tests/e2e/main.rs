@@ -8,6 +8,7 @@ mod harness;
 mod commands;
 mod determinism;
 mod dev_server;
+mod doctor;
 mod example;
 mod faults;
 mod findings;

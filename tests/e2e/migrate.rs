@@ -25,7 +25,8 @@ fn it_copies_up_to_the_git_root_and_deletes_only_copies() {
     assert!(!project.exists("web/AGENTS.md"));
     let done = project.run("migrate web --delete --json").exits(0).json();
     assert_eq!(plan["files"], done["files"]);
-    let outcomes: Vec<_> = done["files"].as_array().unwrap().iter().map(|it| &it["outcome"]).collect();
+    let outcomes: Vec<_> =
+        done["files"].as_array().unwrap().iter().map(|it| &it["outcome"]).collect();
     assert_eq!(outcomes, ["exists", "empty", "copied"]);
     assert_eq!(project.read("web/AGENTS.md"), "web\n```\n@AGENTS.md\n```\n");
     assert_eq!([project.read("AGENTS.md"), project.read("CLAUDE.md")], ["mine\n", "theirs\n"]);
@@ -38,7 +39,10 @@ fn a_link_either_way_is_kept() {
         let project = Project::empty();
         project.write(real, "text\n");
         symlink(real, project.path(link));
-        assert_eq!(project.run("migrate --delete --json").exits(0).json()["files"][0]["outcome"], "link");
+        assert_eq!(
+            project.run("migrate --delete --json").exits(0).json()["files"][0]["outcome"],
+            "link"
+        );
         assert_eq!(project.read(link), "text\n");
     }
 }
@@ -52,7 +56,11 @@ fn a_private_file_stays_private() {
         project.write("web/CLAUDE.local.md", "secret\n");
         let mode = |path| project.path(path).metadata().unwrap().permissions();
         #[cfg(unix)]
-        std::fs::set_permissions(project.path("web/CLAUDE.local.md"), std::os::unix::fs::PermissionsExt::from_mode(0o640)).unwrap();
+        std::fs::set_permissions(
+            project.path("web/CLAUDE.local.md"),
+            std::os::unix::fs::PermissionsExt::from_mode(0o640),
+        )
+        .unwrap();
         project.run("migrate web").exits(0);
         assert!(git(&project, "check-ignore web/AGENTS.local.md"), "{rules}");
         assert_eq!(mode("web/AGENTS.local.md"), mode("web/CLAUDE.local.md"));

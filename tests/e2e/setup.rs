@@ -55,13 +55,22 @@ fn a_moved_binary_is_updated_in_place() {
     let project = Project::empty();
     let old = json!({ "type": "command", "command": "'/old place/agentsmap' hook", "timeout": 3 });
     let theirs = json!({ "type": "command", "command": "agentsmap check" });
-    project.write(USER, json!({ "hooks": { "SessionStart": [{ "hooks": [old, theirs] }] } }).to_string());
+    project.write(
+        USER,
+        json!({ "hooks": { "SessionStart": [{ "hooks": [old, theirs] }] } }).to_string(),
+    );
     project.run("setup").exits(0);
     assert_lacks(&project.read(USER), "old place");
     let groups = settings(&project, USER)["hooks"]["SessionStart"].take();
-    assert_eq!((groups.as_array().unwrap().len(), &groups[0]["hooks"][0]["timeout"]), (1, &json!(3)));
+    assert_eq!(
+        (groups.as_array().unwrap().len(), &groups[0]["hooks"][0]["timeout"]),
+        (1, &json!(3))
+    );
     project.run("remove").exits(0);
-    assert_eq!(settings(&project, USER), json!({ "hooks": { "SessionStart": [{ "hooks": [theirs] }] } }));
+    assert_eq!(
+        settings(&project, USER),
+        json!({ "hooks": { "SessionStart": [{ "hooks": [theirs] }] } })
+    );
 }
 
 #[cfg(unix)]
@@ -79,7 +88,8 @@ fn a_linked_private_file_stays_so_and_a_path_with_spaces_runs() {
     Output::of(&mut project.script("", script)).exits(0);
     assert!(project.path("../config/settings.json").is_symlink() && !project.exists(USER));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
-    let hook = &settings(&project, "../dotfiles/claude.json")["hooks"]["SessionStart"][0]["hooks"][0];
+    let hook =
+        &settings(&project, "../dotfiles/claude.json")["hooks"]["SessionStart"][0]["hooks"][0];
     let command = hook["command"].as_str().unwrap();
     assert_contains(command, "s here");
     let version = command.strip_suffix("hook").unwrap().to_owned() + "--version";

@@ -2,6 +2,7 @@
 
 mod cache;
 mod cli;
+mod doctor;
 mod engine;
 mod hook;
 mod lsp;

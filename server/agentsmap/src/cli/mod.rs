@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod diff;
+mod doctor;
 mod findings;
 mod generate;
 mod inventory;
@@ -12,6 +13,7 @@ mod mcp;
 mod migrate;
 mod project;
 mod setup;
+mod status;
 mod terminal;
 mod trust;
 mod watch;
@@ -57,6 +59,10 @@ enum Command {
     /// Take out what `setup` added
     #[command(after_help = setup::REMOVE_EXAMPLES)]
     Remove(setup::Arguments),
+    /// Show what is installed
+    Status(status::Arguments),
+    /// Say what is wrong with the setup, and how to fix it
+    Doctor(doctor::Arguments),
     /// Copy CLAUDE.md files to their AGENTS.md equivalents
     Migrate(migrate::Arguments),
     /// Print a script of completions for a shell
@@ -83,6 +89,8 @@ pub fn run() -> Status {
         Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Setup(arguments) => setup::setup(&arguments),
         Command::Remove(arguments) => setup::remove(&arguments),
+        Command::Status(arguments) => status::run(&arguments),
+        Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),

@@ -62,7 +62,8 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
     }
     for &host in &arguments.mcp {
         let program = if host == Host::ClaudeDesktop { own } else { program };
-        let change: Change = Box::new(move |text| servers::add(text, host, program, root).map(Some));
+        let change: Change =
+            Box::new(move |text| servers::add(text, host, program, root).map(Some));
         edits.push(Edit { what: SERVER, path: host.servers_file(scope, root)?, change });
     }
     if let Program::Absolute(path) = program
@@ -82,7 +83,10 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
     if arguments.native {
         edits.extend(add_import(root)?);
     }
-    ensure!(!arguments.no_hooks || arguments.native || !edits.is_empty(), "there is nothing to set up. Add --mcp or --native");
+    ensure!(
+        !arguments.no_hooks || arguments.native || !edits.is_empty(),
+        "there is nothing to set up. Add --mcp or --native"
+    );
 
     for (edit, old, new) in rehearse(&edits)? {
         let Edit { what, path, .. } = edit;
@@ -107,7 +111,8 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
     if !arguments.no_hooks {
         edits.push(removal(HOOKS, hosts::hooks_file(scope, root)?, hooks::remove));
     }
-    let mentions_us = |path: &Path| file::read(path).is_ok_and(|it| it.is_some_and(|it| it.contains(NAME)));
+    let mentions_us =
+        |path: &Path| file::read(path).is_ok_and(|it| it.is_some_and(|it| it.contains(NAME)));
     let local = hosts::hooks_file(Scope::Local, root)?;
     if !arguments.no_hooks && arguments.project && mentions_us(&local) {
         edits.push(removal(HOOKS, local, hooks::remove));
@@ -156,7 +161,8 @@ type Rehearsal<'a> = (&'a Edit<'a>, Option<String>, Option<String>);
 /// Each file before and after. One that cannot be edited stops all before any is written.
 fn rehearse<'a>(edits: &'a [Edit<'a>]) -> Result<Vec<Rehearsal<'a>>> {
     let rehearse = |edit: &'a Edit<'a>| {
-        let texts = file::read(&edit.path).and_then(|old| Ok(((edit.change)(old.as_deref())?, old)));
+        let texts =
+            file::read(&edit.path).and_then(|old| Ok(((edit.change)(old.as_deref())?, old)));
         let (new, old) = texts.with_context(|| format!("left {} alone", edit.path.display()))?;
         Ok((edit, old, new))
     };
@@ -192,7 +198,9 @@ fn add_import<'a>(root: &Path) -> Result<Option<Edit<'a>>> {
         return Ok(None);
     };
     if !root.join("AGENTS.md").exists() {
-        terminal::warning("there is no AGENTS.md to import yet. Write one, or run `agentsmap generate`");
+        terminal::warning(
+            "there is no AGENTS.md to import yet. Write one, or run `agentsmap generate`",
+        );
     }
     let nested = root.join(".claude").join("CLAUDE.md");
     let text = file::read(&nested).ok().flatten().unwrap_or_default();

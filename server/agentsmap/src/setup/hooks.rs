@@ -13,6 +13,8 @@ const TIMEOUT_SECONDS: u32 = 10;
 pub struct Hook {
     pub event: String,
     pub invocation: Invocation,
+    /// The command and its arguments, as written.
+    pub line: String,
     group: String,
     pointer: String,
 }
@@ -103,7 +105,14 @@ fn all(document: &Document) -> Vec<Hook> {
                     _ => super::servers::invocation(hook),
                 };
                 let pointer = format!("{place}/hooks/{index}");
-                hooks.push(Hook { event: event.clone(), invocation, group: place.clone(), pointer });
+                let line = super::servers::invocation(hook).0.join(" ");
+                hooks.push(Hook {
+                    event: event.clone(),
+                    invocation,
+                    line,
+                    group: place.clone(),
+                    pointer,
+                });
             }
         }
     }

@@ -18,7 +18,8 @@ pub fn needed(folder: &Path, from: &str, to: &str) -> Option<Rule> {
     let shared = Rule { file: folder.join(".gitignore"), line: format!("/{to}") };
     let Some(is_private) = is_ignored(folder, from) else {
         // Git cannot say, so the name decides.
-        let has_git = |folder: &Path| [".git", ".gitignore"].iter().any(|it| folder.join(it).exists());
+        let has_git =
+            |folder: &Path| [".git", ".gitignore"].iter().any(|it| folder.join(it).exists());
         return (from.contains(".local.") && folder.ancestors().any(has_git)).then_some(shared);
     };
     if !is_private || is_ignored(folder, to) == Some(true) {
@@ -28,7 +29,13 @@ pub fn needed(folder: &Path, from: &str, to: &str) -> Option<Rule> {
     let source = git(folder, &["check-ignore", "--verbose", from]).map(|(_, source)| source);
     let personal = source.filter(|source| source.contains("info/exclude:")).and_then(|_| {
         let (_, path) = git(folder, &["rev-parse", "--git-path", "info/exclude"])?;
-        Some(Rule { file: file::real(&folder.join(path.trim_end())), line: format!("**/{to}") })
+        let (_, prefix) = git(folder, &["rev-parse", "--show-prefix"])?;
+        let escape = |it| if "*?[\\".contains(it) { format!("\\{it}") } else { String::from(it) };
+        let prefix: String = prefix.trim_end_matches('\n').chars().map(escape).collect();
+        Some(Rule {
+            file: file::real(&folder.join(path.trim_end())),
+            line: format!("/{prefix}{to}"),
+        })
     });
     personal.or(Some(shared))
 }
@@ -41,7 +48,11 @@ impl Rule {
             let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
             let gap = if old.is_empty() || old.ends_with('\n') { "" } else { newline };
             let is_there = old.lines().next_back() == Some(&self.line);
-            Ok(Some(if is_there { old.to_owned() } else { format!("{old}{gap}{}{newline}", self.line) }))
+            Ok(Some(if is_there {
+                old.to_owned()
+            } else {
+                format!("{old}{gap}{}{newline}", self.line)
+            }))
         })?;
         ensure!(
             is_ignored(folder, to) != Some(false),

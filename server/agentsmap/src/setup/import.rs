@@ -29,7 +29,8 @@ pub fn remove(text: &str, spellings: &[&str]) -> String {
             continue;
         };
         let above = text[..start].lines().next_back().unwrap_or_default().trim();
-        let gap = lines.next().filter(|next| next.trim().is_empty() && ["", "---"].contains(&above));
+        let gap =
+            lines.next().filter(|next| next.trim().is_empty() && ["", "---"].contains(&above));
         text.replace_range(start..start + line.len() + gap.map_or(0, str::len), "");
     }
     text

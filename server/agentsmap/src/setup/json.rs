@@ -47,7 +47,9 @@ impl Document {
                 Ok(Self { text: text.to_owned(), value: value.into() })
             }
             Some(_) => bail!("it must hold a JSON object. Fix it"),
-            None if text.is_empty() || text.ends_with('\n') => Self::parse(&format!("{text}{{}}\n")),
+            None if text.is_empty() || text.ends_with('\n') => {
+                Self::parse(&format!("{text}{{}}\n"))
+            }
             None => Self::parse(&format!("{text}\n")),
         }
     }

@@ -41,7 +41,8 @@ pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
             }
         }
     }
-    let names = sources.iter().flat_map(|(folder, (from, to, _))| [from, to].map(|it| folder.join(it)));
+    let names =
+        sources.iter().flat_map(|(folder, (from, to, _))| [from, to].map(|it| folder.join(it)));
     let linked: Vec<_> = names.filter(|it| it.is_symlink()).map(|it| file::real(&it)).collect();
 
     let migrate = |(folder, pair): (&Path, (&str, &str, &[&str]))| {
@@ -111,7 +112,8 @@ fn copy(
         migration.ignored_in = Some(RelativePath::between(top, &rule.file));
     }
     if outcome == Outcome::Copied && !options.is_dry_run {
-        create(&target, &format!("{bom}{text}"), &source).with_context(|| format!("cannot write {to}"))?;
+        create(&target, &format!("{bom}{text}"), &source)
+            .with_context(|| format!("cannot write {to}"))?;
     }
     migration.outcome = outcome;
     if options.deletes && !options.is_dry_run {

@@ -9,4 +9,5 @@ mod json;
 pub mod migrate;
 pub mod program;
 pub mod servers;
+pub mod status;
 mod toml;

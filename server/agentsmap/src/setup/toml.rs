@@ -13,8 +13,13 @@ pub fn add(text: &str, command: &str, args: &[&str]) -> Result<String> {
         let mut implicit = Table::new();
         implicit.set_implicit(true);
         let servers = document.entry(SERVERS).or_insert(Item::Table(implicit));
-        let new = if servers.is_table() { toml_edit::table() } else { value(Table::new().into_inline_table()) };
-        let servers = servers.as_table_like_mut().context("`mcp_servers` must be a table. Fix it")?;
+        let new = if servers.is_table() {
+            toml_edit::table()
+        } else {
+            value(Table::new().into_inline_table())
+        };
+        let servers =
+            servers.as_table_like_mut().context("`mcp_servers` must be a table. Fix it")?;
         let server = servers.entry(NAME).or_insert(new);
         let mut set = |key: &str, mut new: toml_edit::Value| {
             if let Some(old) = server.get(key).and_then(Item::as_value) {

@@ -1,0 +1,58 @@
+//! `status` and `doctor`.
+
+use serde_json::json;
+
+use crate::harness::{Project, tool};
+
+const USER: &str = "../home/.claude/settings.json";
+
+/// Each check that is not fine, as `status name`.
+#[track_caller]
+fn problems(project: &Project, status: i32) -> Vec<String> {
+    let report = project.run("doctor --json").exits(status).json();
+    let checks = report["checks"].as_array().unwrap().iter().filter(|it| it["status"] != "ok");
+    let describe = |check: &serde_json::Value| {
+        assert!(check["fix"].is_string(), "{check}");
+        format!("{} {}", check["status"].as_str().unwrap(), check["name"].as_str().unwrap())
+    };
+    checks.map(describe).collect()
+}
+
+#[test]
+fn an_untrusted_project_is_only_read_and_each_fix_works() {
+    let project = Project::app("");
+    let trace = json!(project.path("ran"));
+    let prelude = format!("require('node:fs').writeFileSync({trace}, '');");
+    project.write("app/tools/brew.ts", tool("brew", &prelude, "'Brews'"));
+    assert_eq!(
+        problems(&project, 1),
+        ["warning trust", "error manifest", "warning rival-writer", "error hooks"]
+    );
+    assert_eq!(project.run("status --json").exits(0).json()["installed"], false);
+    assert!(!project.exists("ran") && !project.exists("AGENTS.md"));
+
+    project.generate();
+    project.run("setup --mcp codex").exits(0);
+    assert_eq!(problems(&project, 0), ["warning rival-writer"]);
+    let status = project.run("status --json").exits(0).json();
+    assert_eq!([&status["installed"], &status["trusted"], &status["mcp"][0]["found"]], [true; 3]);
+    assert_eq!(status["files"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn it_finds_a_moved_binary_the_older_tool_and_a_file_past_the_caps() {
+    let project = Project::empty();
+    project.write("CLAUDE.md", "Notes\n");
+    project.write("AGENTS.md", "word ".repeat(8000));
+    let commands = ["/gone/agentsmap hook", "bash /opt/cc-agents-md/bin/loader.sh"];
+    let hooks = commands.map(|command| json!({ "type": "command", "command": command }));
+    project.write(USER, json!({ "hooks": { "SessionStart": [{ "hooks": hooks }] } }).to_string());
+    assert_eq!(
+        problems(&project, 1),
+        ["error hooks", "error binary", "warning size", "warning size", "error cc-agents-md"]
+    );
+    project.run("setup --native").exits(0);
+    assert_eq!(problems(&project, 1), ["warning size", "error cc-agents-md"]);
+    project.write(USER, "{");
+    assert_eq!(problems(&project, 1)[0], "error settings");
+}
