@@ -12,6 +12,7 @@ mod doctor;
 mod example;
 mod faults;
 mod findings;
+mod hook;
 mod lsp;
 mod migrate;
 mod sections;

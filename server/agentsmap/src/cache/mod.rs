@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 use agentsmap_analysis::{Dialect, Evaluation, Parsed, Text};
 use agentsmap_protocol::evaluation::Task;
 use file::Contents;
+pub use prune::prune;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 

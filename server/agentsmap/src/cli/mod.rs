@@ -6,11 +6,13 @@ mod diff;
 mod doctor;
 mod findings;
 mod generate;
+pub mod hook;
 mod inventory;
 mod logs;
 mod lsp;
 mod mcp;
 mod migrate;
+mod preview;
 mod project;
 mod setup;
 mod status;
@@ -51,6 +53,10 @@ enum Command {
     Mcp(mcp::Arguments),
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
+    /// Answer a coding agent's hook, given as JSON on stdin
+    Hook,
+    /// Show what the hook gives a new conversation
+    Preview(preview::Arguments),
     /// Show what hooks and watchers have done
     Logs(logs::Arguments),
     /// Add the hooks, and the MCP server, to coding agents' settings
@@ -93,6 +99,8 @@ pub fn run() -> Status {
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
+        Command::Hook => Ok(hook::run()),
+        Command::Preview(arguments) => preview::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
     };

@@ -80,6 +80,17 @@ impl Engine {
         outcome.map(|_| engine)
     }
 
+    /// Ends Bun, and keeps the results that have come.
+    pub fn stop_modules(&mut self) {
+        if self.runner.collect(&mut self.db)
+            && let Some(cache) = &self.overlay.cache
+        {
+            cache.note_news();
+        }
+        self.runner.stop();
+        self.db.plan();
+    }
+
     /// A static run would drop the modules' results, and has little to add.
     pub fn save_cache(&self) {
         if let Some(cache) = self.overlay.cache.as_ref().filter(|_| self.runs_modules()) {

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: each speed as a ratio to a baseline from the same run.
 
 mod app;
+mod hook;
 mod sandbox;
 mod watcher;
 
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// Leave out memory and idling, which take two minutes
     #[arg(long)]
     quick: bool,
+    /// Measure only the hook, beside the bash loader that HOOK_PEER names
+    #[arg(long)]
+    only_hook: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -43,6 +47,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "The baseline is {baseline}.\n\n| Case | Scale | Measured | Ratio | Target | Met |\n|---|---|---|---|---|---|"
     );
 
+    hook::run(&binary, arguments.runs)?;
+    if arguments.only_hook {
+        return Ok(());
+    }
     let mut saves = Vec::new();
     for (scale, cold_target) in [(1, 1.0), (10, 1.5)] {
         let sandbox = Sandbox::new(&binary, scale)?;

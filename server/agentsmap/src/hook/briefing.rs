@@ -1,0 +1,82 @@
+//! The difference between the files and what a conversation has of them.
+
+use std::path::Path;
+
+use super::conversation::{Conversation, Known};
+use super::message::{self, Part};
+use super::{InstructionFile, Scope, changes, siblings, template};
+
+pub(super) struct Briefing<'a> {
+    scope: &'a Scope,
+    parts: Vec<Part>,
+    siblings: Vec<String>,
+    /// What the conversation has afterwards.
+    pub outcome: Conversation,
+}
+
+impl<'a> Briefing<'a> {
+    pub fn new(scope: &'a Scope, files: &[InstructionFile], has: &Conversation) -> Self {
+        let mut outcome = Conversation { start: has.start.clone(), files: Vec::new() };
+        let mut parts = Vec::new();
+        for InstructionFile { path, real, text, .. } in files {
+            let text = text.as_deref().map(|text| template::expand(text, scope));
+            let known = has.find(real);
+            parts.extend(match known {
+                Some(known) => change(path, known.text.as_deref(), text.as_deref()),
+                None => whole(path, text.as_deref(), scope.settings.threshold),
+            });
+            let loaded = known.and_then(|known| known.loaded.clone());
+            outcome.files.push(Known { path: path.clone(), real: real.clone(), text, loaded });
+        }
+        for known in has.files.iter().filter(|it| files.iter().all(|file| file.real != it.real)) {
+            if known.real.exists() && known.path.exists() {
+                // The agent has left its folder, and may come back.
+                outcome.files.push(known.clone());
+            } else if files.iter().all(|file| file.path != known.path) {
+                let short = format!("{} was deleted, and no longer applies.", known.path.display());
+                parts.push(Part { full: None, short });
+            }
+        }
+        Self { scope, parts, siblings: Vec::new(), outcome }
+    }
+
+    pub fn name_siblings(&mut self) {
+        let others = siblings::find(self.scope).into_iter();
+        let others = others.filter(|(_, real)| self.outcome.find(real).is_none());
+        self.siblings = others.map(|(path, _)| format!("- {}", path.display())).collect();
+    }
+
+    pub fn text(&self) -> String {
+        message::compose(&self.parts, &self.siblings)
+    }
+}
+
+fn whole(path: &Path, text: Option<&str>, threshold: usize) -> Option<Part> {
+    if text.is_some_and(|text| text.trim().is_empty()) {
+        return None;
+    }
+    let path = path.display();
+    let inline = text.filter(|text| text.lines().count() <= threshold);
+    Some(Part {
+        full: inline
+            .map(|text| format!("Project instructions from {path}:\n\n{}", text.trim_end())),
+        short: format!("Read {path} before you work here: it holds project instructions."),
+    })
+}
+
+fn change(path: &Path, old: Option<&str>, new: Option<&str>) -> Option<Part> {
+    let rows = match old.zip(new) {
+        _ if old == new => return None,
+        Some((old, new)) => changes::rows(old, new),
+        None => None,
+    };
+    if rows.as_ref().is_some_and(String::is_empty) {
+        return None;
+    }
+    let path = path.display();
+    Some(Part {
+        full: rows
+            .map(|rows| format!("{path} has changed (`+` is new, `-` no longer holds):{rows}")),
+        short: format!("Read {path} again: it has changed."),
+    })
+}

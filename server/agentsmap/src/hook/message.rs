@@ -1,0 +1,46 @@
+//! Fits what there is to say under the host's cap.
+
+/// The host's 10,000 characters, less the JSON around the text and two lines that count the rest.
+const ROOM: usize = 10_000 - 250;
+const MAX_SIBLINGS: usize = 30;
+const SIBLINGS: &str =
+    "Other packages have their own instructions. Read one before you work there:";
+
+pub(super) struct Part {
+    pub full: Option<String>,
+    /// Stands in when there is no room.
+    pub short: String,
+}
+
+/// Every file is named before any is given in full, and other packages come last.
+pub(super) fn compose(parts: &[Part], siblings: &[String]) -> String {
+    let mut room = ROOM;
+    let mut take = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
+    let named = parts.iter().take_while(|part| take(size(&part.short))).count();
+    let mut paragraphs = Vec::new();
+    for Part { full, short } in &parts[..named] {
+        let full = full.as_ref().filter(|full| take(size(full).saturating_sub(size(short))));
+        paragraphs.push(full.unwrap_or(short).clone());
+    }
+    if named < parts.len() {
+        paragraphs.push(format!("{} more files did not fit here.", parts.len() - named));
+    }
+    if !siblings.is_empty() && take(size(SIBLINGS)) {
+        let listed = siblings.iter().take(MAX_SIBLINGS).take_while(|line| take(size(line))).count();
+        let rest =
+            (listed < siblings.len()).then(|| format!("- and {} more", siblings.len() - listed));
+        let lines = siblings[..listed].iter().chain(&rest);
+        paragraphs.push(lines.fold(SIBLINGS.to_owned(), |text, line| text + "\n" + line));
+    }
+    paragraphs.join("\n\n")
+}
+
+/// In UTF-16 units, as the host counts, once escaped for JSON and with a blank line after it.
+fn size(text: &str) -> usize {
+    let units = |character: char| match character {
+        '"' | '\\' | '\n' | '\t' => 2,
+        ..' ' => 6,
+        _ => character.len_utf16(),
+    };
+    text.chars().map(units).sum::<usize>() + 4
+}
