@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Project, tool};
+use crate::harness::{Output, Project, assert_contains, tool};
 
 const USER: &str = "../home/.claude/settings.json";
 
@@ -55,4 +55,20 @@ fn it_finds_a_moved_binary_the_older_tool_and_a_file_past_the_caps() {
     assert_eq!(problems(&project, 1), ["warning size", "error cc-agents-md"]);
     project.write(USER, "{");
     assert_eq!(problems(&project, 1)[0], "error settings");
+}
+
+#[test]
+fn it_finds_a_missing_bun_and_a_generator_that_overwrites_the_block() {
+    let project = Project::app("");
+    project.write("patties.config.ts", "export default { agentsMd: { path: 'AGENTS.md' } };\n");
+    project.generate();
+    project.run("setup").exits(0);
+    assert_eq!(problems(&project, 1), ["error rival-writer"]);
+
+    let wrapped =
+        "import { withAgentsmap } from 'agentsmap/patties';\nexport default withAgentsmap({});\n";
+    project.write("patties.config.ts", wrapped);
+    let report = Output::of(project.command("doctor").env("AGENTSMAP_BUN", "gone")).exits(1);
+    assert_contains(&report.stdout, "Bun was not found");
+    assert_contains(&report.stdout, "No other program is known to write the block");
 }

@@ -18,7 +18,7 @@ fn setup_is_repeatable_and_remove_gives_back_every_byte() {
         "{}",
         "{ }\n",
         "{\n}\n",
-        r#"{"model":"é","hooks":{}}"#,
+        r#"{"allow":"é agentsmap","hooks":{}}"#,
         "\u{feff}{\r\n\t// mine\r\n\t\"a\": [1, 2,], // too\r\n}\r\n",
         "{\n    \"a\": 1.50 // last\n\n}",
         "{\n  // nothing yet\n}\n",
@@ -122,6 +122,7 @@ fn other_servers_keep_their_bytes() {
         "\u{feff}# mine\r\nmodel = 'x'\r\n\r\n[mcp_servers.other]\r\ncommand = \"y\" # why\r\n\r\n[z]\r\n# end",
         "mcp_servers = { other = { command = \"y\" } }\n",
         "# only this\n",
+        "a = 1\r\nb = 2\n",
         "[mcp_servers]\n",
     ] {
         let project = Project::empty();

@@ -95,8 +95,7 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
         } else if arguments.dry_run {
             show(edit, old, new)?;
         } else {
-            let is_first = old.as_ref().is_none_or(|old| !old.contains(NAME));
-            if file::update(path, &edit.change)? && is_first {
+            if file::update(path, &edit.change)? {
                 file::note_empties(path, old.as_deref());
             }
             terminal::print(format_args!("Set up {what} in {}\n", path.display()))?;

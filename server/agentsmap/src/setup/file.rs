@@ -57,7 +57,12 @@ pub fn real(path: &Path) -> PathBuf {
 /// Notes the empty objects and arrays that a file has before we fill them, so that `remove` can
 /// tell them from ours. The file itself is `""`.
 pub fn note_empties(path: &Path, text: Option<&str>) {
-    let mut found = Vec::from_iter(text.map(|_| String::new()));
+    let mut found = match text {
+        // An earlier run may have made the file, or filled some.
+        Some(text) if text.contains(super::program::NAME) => empties(path),
+        Some(_) => vec![String::new()],
+        None => Vec::new(),
+    };
     if let Some(document) = text.and_then(|text| Document::parse(text).ok()) {
         collect_empties(&document.value, "", &mut found);
     }

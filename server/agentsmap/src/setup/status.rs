@@ -85,7 +85,7 @@ impl Survey {
         if let Some(is_disabled) = is_disabled {
             self.status.disabled_by = is_disabled.then(|| path.to_path_buf());
         }
-        if all.iter().any(|hook| hook.line.contains("cc-agents-md")) {
+        if all.iter().any(|hook| !hook.is_ours() && hook.line.contains("cc-agents-md")) {
             self.rival_hooks.push((scope, path.to_path_buf()));
         }
         for hook in all.into_iter().filter(hooks::Hook::is_ours) {

@@ -1,6 +1,7 @@
 //! Our MCP server in Codex's `config.toml`.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use similar::TextDiff;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::program::{Invocation, NAME};
@@ -61,24 +62,28 @@ pub fn entry(text: &str) -> Result<Option<Invocation>> {
     }))
 }
 
-/// toml_edit ends every line with LF, the last one too.
+/// toml_edit ends every line with LF, the last one too, so unchanged lines come from `text`.
 fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let is_open = !text.is_empty() && !text.ends_with('\n');
-    let print = |document: &DocumentMut| {
-        let mut printed = document.to_string();
-        if is_open && printed.ends_with('\n') {
-            printed.pop();
-        }
-        if text.contains("\r\n") { printed.replace('\n', "\r\n") } else { printed }
-    };
-    let mut document = parse(&(text.replace("\r\n", "\n") + if is_open { "\n" } else { "" }))?;
+    let closed = format!("{text}{}", if is_open { newline } else { "" });
+    let old = closed.replace("\r\n", "\n");
+    let mut document = parse(&old)?;
     ensure!(
-        print(&document) == text,
-        "an edit would reformat it, as it mixes line endings or scatters dotted keys. \
-         Edit [{SERVERS}.{NAME}] by hand"
+        document.to_string() == old,
+        "an edit would reorder its dotted keys. Edit [{SERVERS}.{NAME}] by hand"
     );
     change(&mut document)?;
-    Ok(print(&document))
+    let (new, lines) = (document.to_string(), Vec::from_iter(closed.split_inclusive('\n')));
+    let mut edited = String::new();
+    for line in TextDiff::from_lines(&old, &new).iter_all_changes() {
+        match (line.old_index(), line.new_index()) {
+            (Some(index), Some(_)) => edited += lines[index],
+            (None, _) => edited += &line.value().replace('\n', newline),
+            (Some(_), None) => {}
+        }
+    }
+    Ok(edited.strip_suffix(newline).filter(|_| is_open).unwrap_or(&edited).to_owned())
 }
 
 fn parse(text: &str) -> Result<DocumentMut> {
