@@ -5,6 +5,7 @@ mod cli;
 mod doctor;
 mod engine;
 mod hook;
+mod init;
 mod lsp;
 mod mcp;
 mod process;

@@ -7,6 +7,7 @@ mod doctor;
 mod findings;
 mod generate;
 pub mod hook;
+mod init;
 mod inventory;
 mod logs;
 mod lsp;
@@ -26,6 +27,7 @@ use clap::Parser;
 
 const EXAMPLES: &str = "\
 Examples:
+  agentsmap init                Start an AGENTS.md that fits this project
   agentsmap generate            Write the manifest into AGENTS.md
   agentsmap check               Fail if it is stale or the app has a mistake
   agentsmap watch               Keep it true on every save
@@ -37,6 +39,8 @@ Exit status: 0 fine, 1 an error-level finding, 2 could not run.";
 #[derive(Parser)]
 #[command(name = "agentsmap", version, after_help = EXAMPLES)]
 enum Command {
+    /// Write or refresh the introduction, from the README and manifests
+    Init(init::Arguments),
     /// Write the manifest
     Generate(generate::Arguments),
     /// Report findings, and write nothing
@@ -86,6 +90,7 @@ pub enum Status {
 
 pub fn run() -> Status {
     let outcome = match Command::parse() {
+        Command::Init(arguments) => init::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Inventory(arguments) => inventory::run(&arguments),

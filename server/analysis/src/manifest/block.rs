@@ -177,7 +177,7 @@ fn marker_lines(text: &[u8], marker: &str) -> Vec<Line> {
 }
 
 /// The fenced code blocks, as a reader sees them.
-pub(crate) fn fences(text: &[u8]) -> Vec<Range<usize>> {
+pub fn fences(text: &[u8]) -> Vec<Range<usize>> {
     if memmem::find(text, b"```").is_none() && memmem::find(text, b"~~~").is_none() {
         return Vec::new();
     }
@@ -209,7 +209,7 @@ pub(crate) fn fences(text: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// The first line ending in `text`.
-pub(crate) fn line_ending(text: &[u8]) -> &'static str {
+pub fn line_ending(text: &[u8]) -> &'static str {
     match lines(text).next().map(|line| &text[line.text.end..line.end]) {
         Some(b"\r\n") => "\r\n",
         Some(b"\r") => "\r",

@@ -1,0 +1,106 @@
+//! `agentsmap init`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use agentsmap_protocol::{RelativePath, Severity};
+use anyhow::Result;
+use serde_json::json;
+
+use super::findings::Findings;
+use super::{Status, terminal};
+use crate::engine::{Engine, Options};
+use crate::init::{self, FILE_NAME, Sources, Target, Template};
+use crate::workspace::{self, trust};
+
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  agentsmap init\n  agentsmap init packages/api --template minimal"
+)]
+pub struct Arguments {
+    /// A folder with its own manifest or README, or any folder inside the project
+    #[arg(default_value = ".", hide_default_value = true)]
+    folder: PathBuf,
+    /// minimal, standard, enterprise, or the path of your own [default: the last used, or standard]
+    #[arg(long)]
+    template: Option<String>,
+    /// Print the file as it would be, without a new manifest, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print what was learnt as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let root = init::find_folder(&arguments.folder)?;
+    let target = Target::open(&root)?;
+    let template = match &arguments.template {
+        Some(choice) => Template::chosen(choice, &root)?,
+        None => Template::remembered(target.template().as_deref(), &root)?,
+    };
+    let sources = Sources::read(&root);
+    sources.problems.iter().for_each(terminal::warning);
+    let context = init::detect(&sources);
+    let introduction = template.render(&context, &sources)?;
+
+    let merged = target.write(&introduction, &template.name, arguments.dry_run, PATIENCE)?;
+    let is_written = merged.has_changed && !arguments.dry_run;
+    let mut written = Vec::from_iter(is_written.then(|| FILE_NAME.to_owned()));
+    let mut status = Status::Fine;
+    if !arguments.dry_run && workspace::is_app(&root) {
+        let files;
+        (status, files) = add_manifest(&root)?;
+        let others = files.iter().filter(|file| !is_written || file.as_str() != FILE_NAME);
+        written.extend(others.map(ToString::to_string));
+    }
+
+    if arguments.json {
+        let mut output = json!({ "context": context, "written": written, "kept": merged.kept });
+        if arguments.dry_run {
+            output["markdown"] = String::from_utf8_lossy(&merged.text).into();
+        }
+        terminal::print_json(&output)?;
+    } else if arguments.dry_run {
+        terminal::print(String::from_utf8_lossy(&merged.text))?;
+    } else {
+        let mut report: String = written.iter().map(|file| format!("Wrote {file}\n")).collect();
+        if written.is_empty() {
+            report = format!("{FILE_NAME} is up to date\n");
+        }
+        if !merged.kept.is_empty() {
+            report += &format!("Left as you have it: {}\n", merged.kept.join(", "));
+        }
+        terminal::print(report)?;
+    }
+    Ok(status)
+}
+
+/// As `generate` does. The introduction is on the disk by now, whatever happens here.
+fn add_manifest(root: &Path) -> Result<(Status, Vec<RelativePath>)> {
+    let engine = match Engine::settled(root, &Options { runs_modules: true, ..Options::default() })
+    {
+        Ok(engine) => engine,
+        Err(error) => {
+            terminal::warning(format_args!(
+                "the manifest is left for `agentsmap generate`: {error:#}"
+            ));
+            return Ok((Status::Fine, Vec::new()));
+        }
+    };
+    let writes = engine.write(PATIENCE, |_| true);
+    if let Err(error) = trust::grant(root) {
+        terminal::warning(format_args!("{error:#}"));
+    }
+    let verdict = engine.lasting_verdict();
+    let findings = Findings::besides_drift(&verdict);
+    terminal::log(findings.excerpts(Severity::Warning));
+    for (file, failure) in &writes.failed {
+        terminal::error(format_args!("cannot write {file}: {failure}"));
+    }
+    let is_refused = !writes.failed.is_empty() || verdict.has_refusals;
+    let status = if is_refused { Status::CouldNotRun } else { findings.status(Severity::Error) };
+    Ok((status, writes.written))
+}

@@ -1,0 +1,24 @@
+//! A project's introduction: `sources` reads, `detect` concludes, `template` words it, and `merge`
+//! fits it into the file.
+
+/// A regular expression that is compiled at its first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::RegexBuilder::new($source).build().expect("a valid pattern")
+        });
+        &*PATTERN
+    }};
+}
+
+mod detect;
+mod merge;
+mod readme;
+mod sources;
+mod target;
+mod template;
+
+pub use detect::detect;
+pub use sources::{Sources, find_folder};
+pub use target::{FILE_NAME, Target};
+pub use template::Template;
