@@ -15,6 +15,7 @@ mod findings;
 mod hook;
 mod lsp;
 mod migrate;
+mod prose;
 mod sections;
 mod settings;
 mod setup;

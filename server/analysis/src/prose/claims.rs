@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::hedges;
+use super::hedges::{self, Doubt};
+use super::sentence::{CODE, OUTSIDE, Sentence};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::manifest::{Markers, block};
@@ -19,8 +20,10 @@ pub(super) struct Claim {
     pub form: Form,
     pub text: String,
     pub start: usize,
-    /// The words of its sentence, in lower case and without code.
-    pub sentence: String,
+    pub sentence: Sentence,
+    /// The nearest one above.
+    pub heading: String,
+    pub doubt: Doubt,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,9 +50,11 @@ pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
     {
         reader.read(&masked, &event, range);
     }
-    reader
-        .claims
-        .retain(|claim| claim.text.len() <= MAX_BYTES && !is_silenced(&masked, claim.start));
+    let silenced = silenced_lines(&masked);
+    reader.claims.retain(|claim| {
+        let next = silenced.partition_point(|line| line.end <= claim.start);
+        !silenced.get(next).is_some_and(|line| line.contains(&claim.start))
+    });
     reader.claims
 }
 
@@ -65,17 +70,20 @@ pub(super) fn generated_parts(text: &str) -> Vec<Range<usize>> {
     ours.map(|block| block.whole).chain(theirs).collect()
 }
 
-/// The comment stands on the claim's line, or alone on the last line above it.
-fn is_silenced(text: &str, offset: usize) -> bool {
-    let start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
-    let (line, above) = (
-        text[start..].lines().next().unwrap_or_default(),
-        text[..start].trim_end().lines().next_back(),
-    );
-    line.contains(SILENCER)
-        || above.is_some_and(|above| {
-            above.contains(SILENCER) && above.trim_start().starts_with(['<', '#'])
-        })
+/// Each line with the comment, and the next one with text if the comment stands alone.
+fn silenced_lines(text: &str) -> Vec<Range<usize>> {
+    let (mut silenced, mut is_below_comment) = (Vec::new(), false);
+    for line in block::lines(text.as_bytes()) {
+        let words = text[line.text.clone()].trim_start_matches([' ', '\t', '>']).trim_end();
+        let has_comment = words.contains(SILENCER);
+        if has_comment || is_below_comment {
+            silenced.push(line.text);
+        }
+        if !words.is_empty() {
+            is_below_comment = has_comment && words.starts_with(['<', '#']) && !words.contains('`');
+        }
+    }
+    silenced
 }
 
 #[derive(Default)]
@@ -83,12 +91,14 @@ struct Reader {
     claims: Vec<Claim>,
     /// The words of the current paragraph, item or row, and the claims among them.
     words: String,
-    pending: Vec<(usize, Claim)>,
-    /// The headings above, by level, and whether each excuses what is below it.
-    headings: Vec<(usize, bool)>,
-    /// For each open list, table or fence: whether the text that leads into it excuses it.
-    lead_ins: Vec<bool>,
-    is_last_a_hedge: bool,
+    pending: Vec<(usize, Form, String, usize)>,
+    heading: String,
+    /// The headings above, by level, each with the doubt that it casts on what is below it.
+    headings: Vec<(usize, Doubt)>,
+    /// For each open list, table or fence, that of the text that leads into it.
+    lead_ins: Vec<Doubt>,
+    /// That of the last sentence.
+    last: Doubt,
     is_in_shell: bool,
     is_struck: bool,
 }
@@ -113,39 +123,46 @@ impl Reader {
             }
             Event::Code(code) => {
                 self.note_within(Form::Code, code, source, range.start);
-                self.words += "§";
+                let is_outside = code.starts_with(['~', '$', '%', '<']) && code.contains('/');
+                self.words.push(if is_outside { OUTSIDE } else { CODE });
             }
             Event::Start(Tag::Link { dest_url, .. }) => {
                 self.note_within(Form::Link, dest_url, source, range.start)
             }
             Event::Start(Tag::Strikethrough) => self.is_struck = true,
             Event::End(TagEnd::Strikethrough) => self.is_struck = false,
-            // The parser takes the line below a comment for HTML too.
-            Event::Html(_) => {
-                self.is_last_a_hedge =
-                    source.contains(SILENCER) && text[range.end..].trim_start().starts_with("```")
+            Event::Html(_) if source.contains(SILENCER) => {
+                if text[range.end..].trim_start().starts_with("```") {
+                    self.last = Doubt::All;
+                }
             }
+            Event::Start(Tag::Paragraph) => self.last = Doubt::None,
             Event::Start(tag @ (Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_))) => {
                 self.flush();
-                self.lead_ins.push(std::mem::take(&mut self.is_last_a_hedge));
+                let outer = self.lead_ins.last().copied().unwrap_or_default();
+                self.lead_ins.push(outer.max(std::mem::take(&mut self.last)));
                 self.is_in_shell = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(kind)) if SHELLS.contains(&kind.trim()));
             }
             Event::End(TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) => {
                 self.flush();
                 self.lead_ins.pop();
-                (self.is_in_shell, self.is_last_a_hedge) = (false, false);
+                (self.is_in_shell, self.last) = (false, Doubt::None);
             }
             Event::End(TagEnd::Heading(level)) => {
-                let is_hedge = hedges::excuses_section(&self.words.to_lowercase());
+                // The title names the project, which may well be an "Example shop".
+                let is_title = self.headings.is_empty() && *level as usize == 1;
+                let doubt = hedges::doubt_of_section(if is_title { "" } else { &self.words });
                 self.headings.retain(|(above, _)| *above < *level as usize);
+                self.headings.push((*level as usize, doubt));
+                self.heading = self.words.chars().take(80).filter(|_| !is_title).collect();
                 self.flush();
-                self.headings.push((*level as usize, is_hedge));
-                self.is_last_a_hedge = false;
+                self.last = Doubt::None;
             }
             // A column called "Old path" speaks for all of its rows.
             Event::End(TagEnd::TableHead) => {
-                let is_hedge = hedges::excuses_section(&self.words.to_lowercase());
-                self.lead_ins.last_mut().into_iter().for_each(|lead_in| *lead_in |= is_hedge);
+                if let Some(lead_in) = self.lead_ins.last_mut() {
+                    *lead_in = hedges::doubt_of_section(&self.words).max(*lead_in);
+                }
                 self.flush();
             }
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => self.flush(),
@@ -161,28 +178,29 @@ impl Reader {
     }
 
     fn note(&mut self, form: Form, text: &str, start: usize) {
-        self.pending.push((
-            self.words.len(),
-            Claim { form, text: text.to_owned(), start, sentence: String::new() },
-        ));
+        if !text.is_empty() && text.len() <= MAX_BYTES {
+            self.pending.push((self.words.len(), form, text.to_owned(), start));
+        }
     }
 
     fn flush(&mut self) {
         let words = std::mem::take(&mut self.words);
-        let is_excused =
-            self.lead_ins.contains(&true) || self.headings.iter().any(|(_, is_hedge)| *is_hedge);
-        for (at, claim) in std::mem::take(&mut self.pending) {
-            let (before, after) = hedges::sentence_around(&words, at);
-            if !is_excused && !hedges::excuses(&before, &after, claim.form) {
-                self.claims.push(Claim { sentence: before + &after, ..claim });
+        let above = self.headings.iter().map(|(_, doubt)| doubt).chain(self.lead_ins.last());
+        let above = above.max().copied().unwrap_or_default();
+        for (at, form, text, start) in std::mem::take(&mut self.pending) {
+            let sentence = Sentence::around(&words, at);
+            let doubt = above.max(match form {
+                Form::Link => hedges::doubt_of_link(&sentence),
+                Form::Code | Form::Command => hedges::doubt(&sentence),
+            });
+            if doubt != Doubt::All {
+                let heading = self.heading.clone();
+                self.claims.push(Claim { form, text, start, sentence, heading, doubt });
             }
         }
-        if !words.trim().is_empty() {
-            let (last, _) = hedges::sentence_around(
-                &words,
-                words.trim_end().trim_end_matches(['.', ':']).len(),
-            );
-            self.is_last_a_hedge = hedges::excuses_what_follows(&last);
+        let words = words.trim_end().trim_end_matches(['.', ':']);
+        if !words.is_empty() {
+            self.last = hedges::doubt(&Sentence::around(words, words.len()));
         }
     }
 }

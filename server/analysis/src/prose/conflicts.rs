@@ -14,11 +14,12 @@ pub(super) fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
     if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
         return Vec::new();
     }
-    let skipped = [generated_parts(text), block::fences(text.as_bytes())].concat();
+    let mut is_skipped = vec![false; text.len() + 1];
+    for part in [generated_parts(text), block::fences(text.as_bytes())].concat() {
+        is_skipped[part].fill(true);
+    }
     let (mut findings, mut is_open) = (Vec::new(), false);
-    for line in block::lines(text.as_bytes())
-        .filter(|line| !skipped.iter().any(|part| part.contains(&line.start)))
-    {
+    for line in block::lines(text.as_bytes()).filter(|line| !is_skipped[line.start]) {
         let marker = text[line.text.clone()].split(' ').next().unwrap_or_default();
         if marker == "<<<<<<<" || (marker == ">>>>>>>" && !std::mem::take(&mut is_open)) {
             is_open = marker.starts_with('<');

@@ -1,203 +1,120 @@
 //! Words by which a sentence shows that what it names need not exist. They are English.
 
-use super::claims::Form;
+use super::sentence::{Sentence, has_any, words};
 
-/// It is gone, or is not to be there.
-const ABSENT: &[&str] = &[
-    "absent",
-    "archived",
-    "deleted",
-    "deprecated",
-    "dropped",
-    "former",
-    "formerly",
-    "gone",
-    "legacy",
-    "missing",
-    "moved",
-    "no longer",
-    "obsolete",
-    "old",
-    "previously",
-    "removed",
-    "renamed",
-    "replaced",
-    "replaces",
-    "retired",
-    "stale",
-    "used to",
-    "was",
-    "were",
-    "not exist",
-    "doesn't exist",
-    "don't exist",
-    "not present",
-    "not committed",
-    "not tracked",
-    "not checked in",
-    "not yet",
-    "gitignored",
-    "ignored",
-    "untracked",
-    "local only",
-];
-/// It is yet to come, or may not be there.
-const UNCERTAIN: &[&str] = &[
-    "eventually",
-    "future",
-    "if any",
-    "if it exists",
-    "if present",
-    "once",
-    "optional",
-    "optionally",
-    "planned",
-    "proposed",
-    "todo",
-    "when present",
-    "will",
-    "would",
-    "exists",
-    "auto generated",
-    "created",
-    "generated",
-    "written",
-];
-/// It is in some other project.
-const FOREIGN: &[&str] = &[
-    "consumer",
-    "downstream",
-    "external",
-    "other repo",
-    "sibling",
-    "their",
-    "upstream",
-    "user's",
-    "users'",
-    "your",
-];
-/// Before a name, these forbid it, make it, or offer it as an example.
-const NEGATIONS: &[&str] = &[
-    "avoid", "don't", "instead", "never", "no", "nor", "not", "rather", "without", "if", "unless",
-];
-const MAKINGS: &[&str] = &[
-    "become",
-    "becomes",
-    "copies",
-    "copy",
-    "create",
-    "creates",
-    "creating",
-    "delete",
-    "emit",
-    "emits",
-    "extract",
-    "generate",
-    "generates",
-    "introduce",
-    "move",
-    "new",
-    "output",
-    "outputs",
-    "produce",
-    "produces",
-    "remove",
-    "rename",
-    "save",
-    "saved",
-    "saves",
-    "scaffold",
-    "write",
-    "writes",
-];
-const EXAMPLES: &[&str] =
-    &["e g", "eg", "example", "examples", "for instance", "like", "named", "say", "such as"];
-const SECTIONS: &[&str] = &[
-    "anti patterns",
-    "avoid",
-    "backlog",
-    "before",
-    "changelog",
-    "don't",
-    "don'ts",
-    "do not",
-    "history",
-    "log",
-    "migration",
-    "never",
-    "next steps",
-    "plan",
-    "roadmap",
-];
+/// How far the words around a name excuse it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    #[default]
+    None,
+    /// A file may be made later. A command should work all the same.
+    Files,
+    All,
+}
 
-/// `before` and `after` are the sentence's words on each side of the name.
-pub(super) fn excuses(before: &str, after: &str, form: Form) -> bool {
-    let (before, after) = (words(before), words(after));
-    let anywhere = |list: &[&str]| has_any(&before, list) || has_any(&after, list);
-    // A link promises its target, whatever is said of it.
-    if form == Form::Link {
-        return has_any(&before, EXAMPLES) || anywhere(UNCERTAIN);
+// In each list, `|` separates the phrases.
+const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly|gone|no longer|\
+    obsolete|previously|removed|renamed|replaced|replaces|retired|used to be|used to live|\
+    not exist|doesn't exist|don't exist|not present|not defined|not yet|not available|moved";
+const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
+    proposed|to be added|when available|when present|where present";
+const UNTRACKED: &str = "created|generated|gitignored|ignored|local only|not checked in|\
+    not committed|not tracked|optional|optionally|runtime|untracked|written to|exists|missing";
+const FOREIGN: &str = "consumer|downstream|external|other repo|sibling|their|upstream|user's|\
+    users'|your app|your own|your project|your project's|your repo";
+const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
+/// Forbidding one of these presumes that its object exists.
+const PRESUMING: &str =
+    "alter|bypass|change|delete|edit|editing|forget|modify|modifying|remove|rename|skip|touch";
+const MAKINGS: &str = "become|becomes|copies|copy|create|creates|creating|default|defaults|delete|\
+    emit|emits|extract|generate|generates|introduce|move|output|outputs|produce|produces|remove|\
+    rename|save|saved|saves|scaffold|split|stored|writes";
+const EXAMPLES: &str = "e g|eg|example|examples|for instance|such as";
+/// These count only right before the name.
+const LAST_WORDS: &str = "add|add a|add an|adding|as|called|legacy|like|named|new|new file|old|\
+    own|say|stale|was|was at|was in|were in|write|your";
+/// These count only right after it.
+const NEXT_WORDS: &str = "is a smell|is bad|is forbidden|is wrong|was|were|will be|will contain|\
+    will hold|would";
+const SECTIONS: &str = "anti patterns|avoid|backlog|changelog|don't|don'ts|do not|example|\
+    examples|history|legacy|never|next steps|old|plan|roadmap|todo";
+
+pub(super) fn doubt(sentence: &Sentence) -> Doubt {
+    let (before, clause) = (words(&sentence.before), sentence.clause());
+    let (clause_words, after) = (words(clause), words(&sentence.after));
+    let soon_after: String = after.split_inclusive(' ').take(13).collect();
+    let around = |list| has_any(&before, list) || has_any(&soon_after, list);
+    let is_negated = has_any(&clause_words, NEGATIONS) || clause.contains(['❌', '✗']);
+    let is_presumed = is_negated && has_any(&clause_words, PRESUMING);
+    // Only the condition itself is in doubt, not what follows its comma.
+    let condition = words(clause.rsplit(',').next().unwrap_or_default());
+
+    if around(ABSENT)
+        || around(UNCERTAIN)
+        || (is_negated && !is_presumed)
+        || has_any(&condition, "if|once|unless|whether|will|would")
+        || has_any(&clause_words, EXAMPLES)
+        || has_any(&clause_words, FOREIGN)
+        || LAST_WORDS.split('|').any(|last| before.ends_with(&format!(" {last} ")))
+        || NEXT_WORDS.split('|').any(|next| after.starts_with(&format!(" {next} ")))
+    {
+        Doubt::All
+    } else if around(UNTRACKED)
+        || (has_any(&clause_words, MAKINGS) && !is_presumed)
+        || sentence.is_about_elsewhere()
+        || sentence.is_unreadable()
+    {
+        Doubt::Files
+    } else {
+        Doubt::None
     }
-    anywhere(ABSENT)
-        || anywhere(UNCERTAIN)
-        || [FOREIGN, NEGATIONS, MAKINGS, EXAMPLES].iter().any(|list| has_any(&before, list))
-        || [" add ", " add a ", " add an ", " adding ", " as "]
-            .iter()
-            .any(|end| before.ends_with(end))
 }
 
-/// For the sentence that leads into a list, a table or a fence.
-pub(super) fn excuses_what_follows(sentence: &str) -> bool {
-    let sentence = words(sentence);
-    [ABSENT, UNCERTAIN, FOREIGN, NEGATIONS, MAKINGS, EXAMPLES]
-        .iter()
-        .any(|list| has_any(&sentence, list))
+/// A link promises its target, whatever else is said of it.
+pub(super) fn doubt_of_link(sentence: &Sentence) -> Doubt {
+    let all = words(&sentence.whole());
+    let is_excused = has_any(&all, UNCERTAIN) || has_any(&all, UNTRACKED);
+    if is_excused { Doubt::All } else { Doubt::None }
 }
 
-pub(super) fn excuses_section(heading: &str) -> bool {
+/// For a heading, or the head of a table.
+pub(super) fn doubt_of_section(heading: &str) -> Doubt {
     let heading = words(heading);
     // "Before you commit" is a list of things to do.
-    let is_advice = heading.starts_with(" before ")
-        && heading.split_whitespace().count() > 1
-        && !heading.contains(" after ");
-    !is_advice
-        && [
-            ABSENT,
-            SECTIONS,
-            &["example", "examples", "future", "generated", "planned", "proposed", "todo"],
-        ]
-        .iter()
-        .any(|list| has_any(&heading, list))
+    let is_contrast = heading == " before " || has_any(&heading, "before after|before and after");
+    if is_contrast || [ABSENT, UNCERTAIN, SECTIONS].iter().any(|list| has_any(&heading, list)) {
+        Doubt::All
+    } else if has_any(&heading, UNTRACKED) || has_any(&heading, "artifacts|log|output|outputs") {
+        Doubt::Files
+    } else {
+        Doubt::None
+    }
 }
 
-/// The sentence that holds `at`, as its parts before and after, in lower case.
-pub(super) fn sentence_around(text: &str, at: usize) -> (String, String) {
-    let ends = text.match_indices([' ', '\n']).map(|(space, _)| space).filter(|space| {
-        let so_far = &text[..*space];
-        so_far.ends_with(['.', '!', '?'])
-            && !["e.g.", "i.e.", "etc.", "vs.", "E.g."].iter().any(|it| so_far.ends_with(it))
-    });
-    let (start, end) =
-        ends.fold(
-            (0, text.len()),
-            |(start, end), space| if space < at { (space, end) } else { (start, end.min(space)) },
-        );
-    (text[start..at].to_lowercase(), text[at..end].to_lowercase())
-}
-
-/// With one space between words, and at each end.
-pub(super) fn words(text: &str) -> String {
-    let text = text.replace('’', "'");
-    let words = text
-        .split(|letter: char| !letter.is_alphanumeric() && letter != '\'')
-        .filter(|word| !word.is_empty());
-    words.fold(" ".to_owned(), |joined, word| joined + word + " ")
-}
-
-pub(super) fn has_any(words: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| {
-        words.match_indices(phrase).any(|(at, _)| {
-            words[..at].ends_with(' ') && words[at + phrase.len()..].starts_with(' ')
-        })
-    })
+/// Whether a part of a path or a name stands for any name.
+pub(super) fn has_placeholder(text: &str) -> bool {
+    const ANYWHERE: &str = "baz|foo|nnn|nnnn|xx|xxx|xxxx|xyz|your|yyyy";
+    const ALONE: &str = "bar|example|name|something|x";
+    const KINDS: &str = "app|command|component|domain|endpoint|entity|example|feature|file|model|\
+        module|name|new|package|page|plugin|resource|route|screen|script|service|test|thing|tool";
+    let is_placeholder = |part: &str| {
+        let mut spaced = String::new();
+        let stem = part.split('.').next().unwrap_or_default();
+        for (letter, last) in stem.chars().zip(" ".chars().chain(stem.chars())) {
+            spaced.extend((letter.is_uppercase() && last.is_lowercase()).then_some(' '));
+            spaced.push(letter);
+        }
+        let all = words(&spaced);
+        let is_kind = |word| KINDS.split('|').any(|kind| kind == word);
+        has_any(&all, ANYWHERE)
+            || match all.split_whitespace().collect::<Vec<_>>()[..] {
+                [_] => has_any(&all, ALONE),
+                ["my" | "some", ..] => true,
+                [first, second] => {
+                    is_kind(first) && is_kind(second) && has_any(&all, "example|name|new")
+                }
+                _ => false,
+            }
+    };
+    text.contains("path/to") || text.split(['/', ':']).any(is_placeholder)
 }

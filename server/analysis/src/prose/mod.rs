@@ -5,7 +5,9 @@ mod claims;
 mod conflicts;
 mod hedges;
 mod paths;
+mod routes;
 mod scripts;
+mod sentence;
 
 use agentsmap_protocol::Code;
 
@@ -19,6 +21,8 @@ const NAMES: &[&str] = &["AGENTS.md", "AGENTS.local.md"];
 /// The files in these are samples, and say nothing of the project.
 const SAMPLES: &[&str] =
     &["__fixtures__", "fixture", "fixtures", "template", "templates", "testdata", "third_party"];
+/// For one document. Nobody reads more, and each costs a search of the project.
+const MAX_FINDINGS: usize = 200;
 
 #[salsa::tracked]
 pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {
@@ -53,13 +57,14 @@ pub(crate) fn documents(db: &dyn Db) -> Vec<File> {
 
 #[salsa::tracked]
 fn check(db: &dyn Db, document: File) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(over_budget(db, document));
-    findings.extend(conflicts::conflicts(db, document));
-    for claim in claims::claims(db, document) {
-        let dead = paths::check(db, document, claim).into_iter().chain(scripts::check(db, claim));
-        findings.extend(dead.map(|dead| dead.finding(document, claim)));
-    }
-    findings
+    let dead = claims::claims(db, document).iter().flat_map(|claim| {
+        let named = (claim.doubt == hedges::Doubt::None)
+            .then(|| paths::check(db, document, claim).or_else(|| routes::check(db, claim)));
+        let dead = named.flatten().into_iter().chain(scripts::check(db, claim));
+        dead.map(move |dead| dead.finding(document, claim))
+    });
+    let whole = over_budget(db, document).into_iter().chain(conflicts::conflicts(db, document));
+    whole.chain(dead).take(MAX_FINDINGS).collect()
 }
 
 /// A target's size is judged with its new block, elsewhere.

@@ -5,6 +5,7 @@ use std::path::Path;
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
 use super::claims::{Claim, Form};
+use super::sentence::{has_any, words};
 use super::{Dead, hedges};
 use crate::database::Db;
 use crate::inputs::{File, Kind, tree, walk};
@@ -16,49 +17,11 @@ const EXTENSIONS: &[&str] = &[
     "mjs", "mts", "php", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh",
     "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml", "zig",
 ];
-const PLACEHOLDERS: &[&str] = &[
-    "bar",
-    "baz",
-    "example",
-    "foo",
-    "my",
-    "name",
-    "new",
-    "nnn",
-    "nnnn",
-    "some",
-    "something",
-    "to",
-    "x",
-    "xx",
-    "xxx",
-    "xxxx",
-    "xyz",
-    "your",
-    "yyyy",
-];
 /// With no extension after it, one of these starts a branch's name or a MIME type.
-const NOT_FOLDERS: &[&str] = &[
-    "application",
-    "audio",
-    "build",
-    "chore",
-    "ci",
-    "dev",
-    "docs",
-    "feat",
-    "feature",
-    "fix",
-    "font",
-    "image",
-    "model",
-    "perf",
-    "release",
-    "style",
-    "test",
-    "text",
-    "video",
-];
+const NOT_FOLDERS: &str = "application|audio|build|chore|ci|dev|docs|feat|feature|fix|font|image|\
+    model|perf|release|style|test|text|video";
+/// An entry point that is renamed most often gets another of these names.
+const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
 const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
 
 pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
@@ -69,7 +32,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         .take_while(|it| it.path(db).starts_with(project::top(db)))
         .collect();
     let at = |base: &File| normalize(&base.path(db).join(path));
-    if bases.iter().any(|base| may_exist(db, &at(base))) {
+    if bases.iter().any(|base| may_exist(db, &at(base), written.ends_with('/'))) {
         return None;
     }
 
@@ -79,30 +42,36 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let home = bases.iter().find(|base| {
         path.contains('/') && *base.child(db, first).kind(db) == Kind::Folder || first == ".."
     });
+    let is_folder = written.ends_with('/');
+    let is_branch = !is_file
+        && has_any(&words(&claim.sentence.whole()), "branch|branches|label|prefix|prefixes");
     let is_sure = match (claim.form, home) {
-        (Form::Link, _) => is_file || written.ends_with('/') || home.is_some(),
-        (_, Some(_)) if is_file || written.ends_with('/') => true,
+        (Form::Link, _) => is_file || is_folder || home.is_some(),
+        _ if is_branch => false,
+        (_, Some(_)) if is_file || is_folder => true,
         (_, Some(_)) => {
-            let is_branch = hedges::has_any(
-                &hedges::words(&claim.sentence),
-                &["branch", "branches", "label", "package"],
-            );
-            !name.contains('.') && !NOT_FOLDERS.contains(&first) && !is_branch
+            !name.contains('.')
+                && !NOT_FOLDERS.split('|').any(|it| it == first)
+                && !is_foreign(db, &bases, path)
         }
         // Its first folder is gone too, or it is a package's file, or a host's.
         (_, None) => {
-            is_file
-                && (path.contains('/') || written.starts_with("./") || is_pointed_at(claim))
+            let is_listed = is_folder
+                && claim.sentence.is_led_by_name()
+                && !NOT_FOLDERS.split('|').any(|it| it == first);
+            (is_file || is_folder)
+                && (path.contains('/')
+                    || written.starts_with("./")
+                    || is_listed
+                    || is_pointed_at(claim))
                 && !is_foreign(db, &bases, path)
         }
     };
     let root = File::at(db, project::root(db));
     // A link is followed from its document. Any other path may be short for a longer one.
-    let elsewhere = ending_in(db, root, path);
-    if !is_sure
-        || (claim.form != Form::Link
-            && (!elsewhere.is_empty() || !tree::tree(db, root).is_complete))
-    {
+    let is_elsewhere =
+        || !tree::tree(db, root).is_complete || ends_a_path(db, root, path, is_folder);
+    if !is_sure || (claim.form != Form::Link && is_elsewhere()) {
         return None;
     }
     let base = home.or(bases.first())?.path(db);
@@ -134,35 +103,25 @@ fn candidate(claim: &Claim) -> Option<&str> {
     };
     // A line, an anchor or a symbol may follow.
     let path = text.split([':', '#']).next()?;
-    let is_plain =
-        path.chars().all(|letter| letter.is_alphanumeric() || "/._-+()".contains(letter));
+    let is_plain = path
+        .replace("[id]", "")
+        .replace("[slug]", "")
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "/._-+()".contains(letter));
     let is_url = text[path.len()..].starts_with(":/")
         || (claim.form == Form::Link && text[path.len()..].starts_with(':'));
     let is_rooted = path.starts_with('/') && (claim.form != Form::Link || path.starts_with("//"));
     let is_vague = path.contains("...")
         || path.contains("()")
         || path.starts_with('-')
-        || has_placeholder(path);
+        || hedges::has_placeholder(path);
     Some(path).filter(|_| {
         is_plain && !is_url && !is_rooted && !is_vague && path.contains(char::is_alphabetic)
     })
 }
 
-pub(super) fn has_placeholder(text: &str) -> bool {
-    let mut spaced = String::new();
-    for (letter, last) in text.chars().zip([' '].into_iter().chain(text.chars())) {
-        spaced.extend(
-            (letter.is_uppercase() && last.is_lowercase())
-                .then_some(' ')
-                .into_iter()
-                .chain(letter.to_lowercase()),
-        );
-    }
-    hedges::has_any(&hedges::words(&spaced), PLACEHOLDERS)
-}
-
 /// It exists, or would not be seen here if it did.
-fn may_exist(db: &dyn Db, path: &Path) -> bool {
+fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
     let top = project::top(db);
     let Ok(inside) = path.strip_prefix(top) else { return true };
     let mut file = File::at(db, top);
@@ -182,8 +141,8 @@ fn may_exist(db: &dyn Db, path: &Path) -> bool {
             Kind::Link(_) | Kind::File => return true,
             // A submodule that is not checked out.
             Kind::Folder if file.entries(db).is_empty() => return true,
-            // An import leaves out the extension, or says `.js` for `.ts`.
-            Kind::Missing if is_last && !part.contains('.') => {
+            // An import leaves out the extension.
+            Kind::Missing if is_last && !is_folder && !part.contains('.') => {
                 return folder
                     .entries(db)
                     .iter()
@@ -200,10 +159,9 @@ fn is_pointed_at(claim: &Claim) -> bool {
     let is_product = claim.text.ends_with(".js") && claim.text.starts_with(char::is_uppercase);
     !is_product
         && !claim.text.starts_with(['.', '_'])
-        && ["see §", "read §", "edit §", "defined in §", "lives in §", "live in §"]
+        && ["see", "read", "edit", "defined in", "lives in", "live in", "entry point is"]
             .iter()
-            .any(|cue| claim.sentence.contains(cue))
-        && claim.sentence.matches('§').count() == 1
+            .any(|cue| claim.sentence.before.trim_end().to_lowercase().ends_with(cue))
 }
 
 fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
@@ -212,49 +170,52 @@ fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
         || bases.iter().any(|base| project::depends_on(db, *base, first))
 }
 
-/// Each file or folder whose path ends with `path`, or with it and an extension.
-fn ending_in(db: &dyn Db, root: File, path: &str) -> Vec<File> {
+/// Whether a longer path ends with `path`, or with it and an extension.
+fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) -> bool {
     let path = Path::new(path.trim_start_matches("../"));
     let (name, parent) = (
         path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
         path.parent().unwrap_or(path),
     );
-    let folders =
-        tree::tree(db, root).folders.iter().filter(|folder| folder.path(db).ends_with(parent));
     let is_it = |other: &str| {
-        other.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        let rest = other.strip_prefix(name);
+        rest.is_some_and(|rest| rest.is_empty() || !is_folder && rest.starts_with('.'))
     };
-    let entries = folders.flat_map(|folder| {
-        folder
-            .entries(db)
-            .iter()
-            .filter(|entry| is_it(&entry.name))
-            .map(|entry| folder.child(db, &entry.name))
-    });
-    entries.collect()
+    let folders = tree::tree(db, root).folders.iter();
+    folders
+        .filter(|folder| folder.path(db).ends_with(parent))
+        .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
 }
 
-/// The same name with a slip in it or another extension, else the one file of that name elsewhere.
+/// The same name with another extension, the one file of that name elsewhere, or a name with a slip.
 fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
+    fn stem(name: &str) -> &str {
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
     let name = missing.file_name()?.to_str()?;
     let folder = File::at(db, missing.parent()?);
-    let siblings = || folder.entries(db).iter().map(|entry| entry.name.as_str());
-    let stem =
-        |name: &str| name.rsplit_once('.').map_or(name.to_owned(), |(stem, _)| stem.to_owned());
-    let stems: Vec<String> = siblings().map(stem).collect();
-    let namesakes = tree::files_named(db, root, &[name]);
-    let closest = namesakes.iter().map(|file| {
-        (strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy()), *file)
-    });
-    let moved = closest
-        .min_by_key(|found| found.0)
-        .filter(|found| namesakes.len() == 1 || found.0 <= 3)
-        .map(|found| found.1);
-    moved.or_else(|| {
-        let near = wording::nearest(&stem(name), stems.iter().map(String::as_str))?;
-        let alike = siblings()
-            .filter(|other| stem(other) == near)
-            .min_by_key(|other| strsim::levenshtein(other, name))?;
-        Some(folder.child(db, alike))
-    })
+    let siblings = || {
+        let names = folder.entries(db).iter().map(|entry| entry.name.as_str());
+        names.filter(|other| other.contains('.') == name.contains('.'))
+    };
+    let sibling = |wanted: &str| {
+        let alike = siblings().filter(|other| stem(other) == wanted);
+        Some(folder.child(db, alike.min_by_key(|other| strsim::levenshtein(other, name))?))
+    };
+    let entry = || {
+        let mut entries = siblings().map(stem).filter(|other| ENTRIES.contains(other));
+        sibling(
+            entries.next().filter(|_| ENTRIES.contains(&stem(name)) && entries.next().is_none())?,
+        )
+    };
+    let moved = || {
+        let namesakes = tree::files_named(db, root, &[name]);
+        let distance = |file: &File| {
+            strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy())
+        };
+        let closest = namesakes.iter().copied().min_by_key(distance);
+        closest.filter(|file| namesakes.len() == 1 || distance(file) <= 3)
+    };
+    (sibling(stem(name)).or_else(entry).or_else(moved))
+        .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))
 }

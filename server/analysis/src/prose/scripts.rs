@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use agentsmap_protocol::Code;
 
 use super::claims::{Claim, Form};
-use super::{Dead, paths};
+use super::{Dead, hedges};
 use crate::database::Db;
 use crate::inputs::{File, tree};
 use crate::{project, wording};
@@ -52,7 +52,7 @@ fn check_command<'a>(db: &dyn Db, command: &'a str) -> Option<Dead<'a>> {
         ["bun" | "pnpm" | "yarn", "run", name, ..] if !is_program(db, name) => {
             (Runner::Package, name)
         }
-        ["bun", "test" | "build", ..] => return None,
+        ["bun", "test" | "build", ..] | ["yarn", "check", ..] => return None,
         ["bun" | "pnpm" | "yarn", name, ..] if is_usual(name) => (Runner::Package, name),
         ["make", name] => (Runner::Make, name),
         ["just", name] => (Runner::Just, name),
@@ -62,7 +62,7 @@ fn check_command<'a>(db: &dyn Db, command: &'a str) -> Option<Dead<'a>> {
         && name.ends_with(char::is_alphanumeric)
         && name.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter));
     let is_generic = ["command", "script", "target", "task"].contains(&name)
-        || paths::has_placeholder(name)
+        || hedges::has_placeholder(name)
         || command.contains("--if-present");
     let known = defined(db, File::at(db, project::top(db)), runner)
         .as_ref()

@@ -114,6 +114,37 @@ fn any_text_stays_in_its_cell() {
     });
 }
 
+#[test]
+fn a_finding_in_any_prose_covers_the_name_that_it_gives() {
+    let pieces = "`¦```¦\n```sh\n¦`app/é.ts`¦`GET /api/b`¦`/api/¦npm run gone¦./a.sh¦[a](b.md)¦[a]: b.md¦\
+        [a]¦](¦../¦/¦#¦# ¦- ¦> ¦|¦\n|-|\n¦~~¦. ¦,¦—¦İ¦&amp;¦\\¦<!-- agentsmap-ignore -->¦\
+        <!-- BEGIN:¦<!-- END:¦\n<<<<<<< ¦not ¦\0";
+    for_each_seed(1_500, |rng| {
+        let text = text(rng, pieces, 20);
+        let mut fixture = Fixture::new("//- lib/package.json\n{}");
+        fixture.write("AGENTS.md", &text);
+        let decoded = Text::decode(text.as_bytes());
+        for finding in &fixture.db.report().findings {
+            if finding.diagnostic.code.as_str().starts_with("dead-") {
+                let name = &decoded.as_str()[finding.range.clone()];
+                assert!(finding.diagnostic.message.contains(&format!("`{name}`")), "{text:?}");
+            }
+        }
+    });
+}
+
+/// Quadratic time would take hours here.
+#[test]
+fn the_largest_document_is_read() {
+    let filler = "and so on ".repeat(12);
+    for piece in ["`app/a.ts` ", "\n```\nb\n```\n<<<<<<< a\n", "[a](b.md)\n", "\n- `npm run a`"] {
+        let piece = format!("{piece} {filler}");
+        let mut fixture = Fixture::new("");
+        fixture.write("AGENTS.md", &piece.repeat(crate::MAX_FILE_BYTES as usize / piece.len()));
+        assert!((200..210).contains(&fixture.db.report().findings.len()), "{piece}");
+    }
+}
+
 /// The pieces are those that the repairs of the grammar look for.
 #[test]
 fn any_source_parses() {

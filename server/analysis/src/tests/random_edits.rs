@@ -51,7 +51,11 @@ const KINDS: &[(&[&str], &[&str])] = &[
     (&[".env.example", ".gitignore"], &["# Signs.\nKEY=", ".env.example\nlib/"]),
     (
         &["AGENTS.md", "CLAUDE.md"],
-        &["Prose.", "<!-- patties:manifest-start -->\n<!-- patties:manifest-end -->"],
+        &[
+            "Prose.",
+            "See `app/lib.ts`, `shared/` and `GET /api/a`.",
+            "<!-- patties:manifest-start -->\n<!-- patties:manifest-end -->",
+        ],
     ),
 ];
 

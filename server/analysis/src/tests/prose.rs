@@ -1,0 +1,181 @@
+//! What the prose names, and what it only seems to name.
+
+use agentsmap_protocol::Code;
+
+use super::fixture::Fixture;
+use crate::ide::Fix;
+
+const SHOP: &str = r#"
+    //- package.json
+    { "scripts": { "test": "", "lint": "" }, "dependencies": { "patties": "0", "next": "0" } }
+    //- Makefile
+    deploy:
+    //- .gitignore
+    /src/cache/
+    //- src/main.ts
+    //- src/util/dates.ts
+    //- src/http/routes.ts
+    //- docs/setup.md
+    //- public/api/spec.json
+    //- app/middleware.ts
+    export default (url) => url.startsWith('/api') && url !== '/api/coffees';
+    //- vercel.json
+    { "rewrites": [{ "source": "/api/v0/:rest*" }] }
+    //- app/routes/about.tsx
+    export default () => <p />;
+    //- app/routes/api/teas/index.ts
+    export const GET = () => {}, POST = () => {};
+    //- app/routes/api/teas/[id].ts
+    export const GET = () => {}, PATCH = () => {};
+    //- app/routes/api/admin/stock.ts
+    export const GET = () => {};"#;
+
+/// Each dead name, with its quick fix.
+fn dead(fixture: &mut Fixture, prose: &str) -> String {
+    fixture.write("AGENTS.md", prose);
+    let findings = fixture.db.report().findings.iter().filter(|finding| {
+        matches!(finding.diagnostic.code, Code::DeadPath | Code::DeadScript | Code::DeadRoute)
+    });
+    let shown = findings.map(|finding| match &fixture.db.ide().fixes(finding)[..] {
+        [Fix::Edit(edit)] => format!("{} > {}", &prose[edit.location.range.clone()], edit.text),
+        _ => prose[finding.range.clone()].to_owned(),
+    });
+    super::fixture::joined(shown)
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str)]) {
+    let mut fixture = Fixture::new(SHOP);
+    let found = cases.iter().map(|(prose, expected)| (prose, dead(&mut fixture, prose), expected));
+    let wrong: Vec<_> = found.filter(|(_, found, expected)| found != **expected).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[track_caller]
+fn check_harmless(sentences: &[&str]) {
+    check(&sentences.iter().map(|prose| (*prose, "")).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_dead_path_comes_with_the_nearest() {
+    check(&[
+        ("Routes live in `src/old/routes.ts`.", "src/old/routes.ts > src/http/routes.ts"),
+        ("The entry point is `src/index.ts`.", "src/index.ts > src/main.ts"),
+        ("Start at `./src/main.js:12`.", "./src/main.js > ./src/main.ts"),
+        ("Helpers are in `src/utils/`.", "src/utils/ > src/util/"),
+        ("Helpers are in `lib/utils/`.", "lib/utils/"),
+        ("- `scripts/`: chores", "scripts/"),
+        ("Read [the guide](docs/setpu.md#install).", "docs/setpu.md > docs/setup.md"),
+        ("See `HOOKS.md`.", "HOOKS.md"),
+        ("```sh\nbash scripts/seed.sh\n```", "scripts/seed.sh"),
+        ("| File | Role |\n|-|-|\n| `src/db.ts` | Queries |", "src/db.ts"),
+    ]);
+}
+
+#[test]
+fn a_dead_script_comes_with_the_nearest() {
+    check(&[
+        ("Run `npm run tset`.", "tset > test"),
+        ("```bash\r\nnpm ci\r\nnpm run lint && pnpm run tset # all\r\n```", "tset > test"),
+        ("Ship with `make deplyo`.", "deplyo > deploy"),
+    ]);
+}
+
+#[test]
+fn a_rule_still_names_what_should_exist() {
+    let paths = [
+        "Never edit `src/gone.ts`.",
+        "Do not delete `src/gone.ts`.",
+        "If you add a route, update `src/gone.ts`.",
+        "Don't call fetch; use `src/gone.ts`.",
+        "Write your tests in `src/gone.ts`.",
+        "New routes go in `src/gone.ts`.",
+        "The parser, which was hard to get right, is in `src/gone.ts`.",
+        "# Example shop\n\nSee `src/gone.ts`.",
+    ];
+    check(&paths.map(|prose| (prose, "src/gone.ts")));
+    let scripts = [
+        "Always run `npm run gone`.",
+        "Before you commit, run `npm run gone` or CI will fail.",
+        "## Checks before you commit\n\n- `npm run gone`",
+        "If you change the schema, run:\n\n```\nnpm run gone\n```",
+        "Run `npm run gone` to refresh the generated types.",
+    ];
+    check(&scripts.map(|prose| (prose, "gone")));
+    for path in ["src/teas/new/page.tsx", "src/to-json.ts", "src/format-name.ts", "src/NavBar.ts"] {
+        check(&[(&format!("See `{path}`."), path)]);
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_path_is_left_alone() {
+    check_harmless(&[
+        "Tests match `src/**/*.test.ts` and `src/{a,b}.ts`.",
+        "See `src/<name>.ts`, `src/foo.ts`, `path/to/file.ts`, `src/MyThing.ts`, `src/new-page.ts`.",
+        "See `https://example.com/a.md`, [b](https://example.com/b.md) and [c](#c).",
+        "Import `next/link`, `next/server.js`, `@scope/package` and `node:fs/promises`.",
+        "Send `application/json` or `text/html`.",
+        "Branch from `origin/main` as `docs/typo`. Branches start with `fix/`.",
+        "- `feat/` for features",
+        "Look in `dist/index.js` and `src/cache/data.json`.",
+        "Do not create `src/gone.ts`.",
+        "Never add these:\n\n- `src/gone.ts`",
+        "Deleted `old.js` and `src/old.js`.",
+        "`src/gone.ts` was removed.",
+        "Allow `10.0.0.0/24`, and set `example.io/some-label`.",
+        "Create `src/gone.ts`.",
+        "If `src/gone.ts` is there, read it.",
+        "State is in `~/.shop/`:\n\n- `sessions/`",
+        "Use `bun test`, not `npm run gone`. Run `npm run <script>`.",
+        "Use `src/util/dates` and `util/dates.ts`.",
+    ]);
+}
+
+#[test]
+fn a_dead_route_comes_with_the_nearest() {
+    check(&[
+        ("Call `/api/tees`.", "/api/tees > /api/teas"),
+        ("Call `GET /api/tea/:id?full=1`.", "/api/tea/:id > /api/teas/:id"),
+        ("Call `/api/stock`.", "/api/stock > /api/admin/stock"),
+        ("Call `PUT /api/teas/{id}`.", "PUT > PATCH"),
+        ("- `DELETE /api/teas`: Empties the shelf", "DELETE"),
+        ("Call `POST /api/orders`.", "/api/orders"),
+        ("The `/abuot` page is static.", "/abuot > /about"),
+    ]);
+}
+
+#[test]
+fn what_only_looks_like_a_dead_route_is_left_alone() {
+    check_harmless(&[
+        "Call `/api/teas/7`, `GET /api/teas/[id]`, `HEAD /api/teas/` and `/about#team`.",
+        "All of `/api`, `/api/admin` and `/api/*` need a key.",
+        "Fetch `/api/spec`, `/api/spec.json` and `/favicon.ico`.",
+        "Each route logs to `/var/log/shop`. Routes are in `/app/routes`.",
+        "Type `/review`. The `/page` command adds a page.",
+        "We call `POST /v1/charges`. Ollama's `/api/chat` is slow. Call `/api/tags` on Ollama.",
+        "## Ollama API\n\n- `POST /api/chat`",
+        "Call `/api/foo` or `/api/my-route`.",
+        "Call `/api/coffees` or `/api/v0/teas`.",
+    ]);
+}
+
+#[test]
+fn a_comment_silences_one_line() {
+    check(&[
+        ("<!-- agentsmap-ignore -->\nSee `src/a.ts`.\nSee `src/b.ts`.", "src/b.ts"),
+        ("<!-- agentsmap-ignore -->\n\nSee `src/a.ts`.\n\nSee `src/b.ts`.", "src/b.ts"),
+        ("- `src/a.ts` <!-- agentsmap-ignore -->\n- `src/b.ts`", "src/b.ts"),
+        ("<!-- agentsmap-ignore -->\n- `src/a.ts`\n- `src/b.ts`", "src/b.ts"),
+        ("<!-- agentsmap-ignore -->\n```\nnpm run aa\n```\n`npm run bb`", "bb"),
+        ("```\n# agentsmap-ignore\nnpm run aa\nnpm run bb\n```", "bb"),
+    ]);
+}
+
+#[test]
+fn a_finding_goes_when_its_file_appears() {
+    let (mut fixture, prose) = (Fixture::new(SHOP), "See `lib/db.ts` and `/api/orders`.");
+    assert_eq!(dead(&mut fixture, prose), "lib/db.ts, /api/orders");
+    fixture.write("lib/db.ts", "");
+    fixture.write("app/routes/api/orders.ts", "export const GET = () => {};");
+    assert_eq!(dead(&mut fixture, prose), "");
+}
