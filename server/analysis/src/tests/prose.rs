@@ -3,7 +3,7 @@
 use agentsmap_protocol::Code;
 
 use super::fixture::Fixture;
-use crate::ide::Fix;
+use crate::ide::{Fix, Ide};
 
 const SHOP: &str = r#"
     //- package.json
@@ -36,7 +36,7 @@ fn dead(fixture: &mut Fixture, prose: &str) -> String {
     let findings = fixture.db.report().findings.iter().filter(|finding| {
         matches!(finding.diagnostic.code, Code::DeadPath | Code::DeadScript | Code::DeadRoute)
     });
-    let shown = findings.map(|finding| match &fixture.db.ide().fixes(finding)[..] {
+    let shown = findings.map(|finding| match &Ide::new(&fixture.db).fixes(finding)[..] {
         [Fix::Edit(edit)] => format!("{} > {}", &prose[edit.location.range.clone()], edit.text),
         _ => prose[finding.range.clone()].to_owned(),
     });
