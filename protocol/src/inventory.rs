@@ -30,6 +30,17 @@ pub struct App {
     /// In order of execution.
     pub middleware: Vec<Middleware>,
     pub env: Vec<EnvVar>,
+    /// Server actions and form actions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Action {
+    pub name: String,
+    pub file: RelativePath,
+    /// The first paragraph of its doc comment.
+    pub summary: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +78,7 @@ pub enum Method {
     Patch,
     Options,
     Head,
+    Query,
 }
 
 impl Method {
@@ -86,6 +98,7 @@ impl Method {
             Self::Patch => "PATCH",
             Self::Options => "OPTIONS",
             Self::Head => "HEAD",
+            Self::Query => "QUERY",
         }
     }
 }
@@ -150,6 +163,9 @@ pub struct Middleware {
     /// The plugin that adds it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plugin: Option<String>,
+    /// The patterns of the paths that it runs on, where the framework has those. Empty for all paths.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matcher: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -174,10 +190,11 @@ pub enum Section {
     Jobs,
     Middleware,
     Env,
+    Actions,
 }
 
 impl Section {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Routes,
         Self::Islands,
         Self::Agents,
@@ -185,6 +202,7 @@ impl Section {
         Self::Jobs,
         Self::Middleware,
         Self::Env,
+        Self::Actions,
     ];
 
     /// Its name in the settings and in the inventory.
@@ -210,6 +228,7 @@ impl Section {
             Self::Jobs => ("jobs", "Jobs", "job"),
             Self::Middleware => ("middleware", "Middleware", "middleware"),
             Self::Env => ("env", "Env vars", "env var"),
+            Self::Actions => ("actions", "Actions", "action"),
         }
     }
 }

@@ -65,6 +65,14 @@ impl App {
         for variable in &self.env {
             add(Section::Env, &variable.name, variable.description.clone(), None);
         }
+        for action in &self.actions {
+            add(
+                Section::Actions,
+                &action.name,
+                Some(action.summary.clone().unwrap_or_default()),
+                Some(&action.file),
+            );
+        }
         items
     }
 }

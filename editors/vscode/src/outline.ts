@@ -22,6 +22,7 @@ const SECTIONS: Record<Section, { label: string; icon: string }> = {
   agents: { label: "Agents", icon: "hubot" },
   tools: { label: "Tools", icon: "tools" },
   jobs: { label: "Jobs", icon: "watch" },
+  actions: { label: "Actions", icon: "zap" },
   middleware: { label: "Middleware", icon: "layers" },
   env: { label: "Env vars", icon: "key" },
 };

@@ -196,6 +196,10 @@ impl Database {
         !crate::prose::documents(self).is_empty()
     }
 
+    pub fn app_folders(&self) -> Vec<&Path> {
+        project::apps(self).iter().map(|app| app.root.path(self)).collect()
+    }
+
     pub fn has_apps(&self) -> bool {
         !project::apps(self).is_empty()
     }

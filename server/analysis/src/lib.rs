@@ -20,6 +20,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod wording;
+mod workspace;
 
 pub use agentsmap_syntax::{Dialect, Parsed, parse};
 pub use database::{Database, Mode};

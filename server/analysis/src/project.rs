@@ -10,10 +10,11 @@ use crate::database::{Db, Project};
 use crate::frameworks::{FRAMEWORKS, Framework};
 use crate::inputs::{File, Kind};
 use crate::model::Model;
-use crate::{Database, Host, Mode};
+use crate::{Database, Host, Mode, workspace};
 
-/// The nearest app at or above `start`, within its git repository. Without one: the nearest folder
-/// with settings, else the repository, else the nearest with a package or an AGENTS.md, else `start`.
+/// The nearest app at or above `start`, within its git repository. Without one: the nearest
+/// monorepo, else the nearest folder with settings, else the repository, else the nearest with a
+/// package or an AGENTS.md, else `start`.
 pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
     let db = &Database::new(start, Mode::Static, host);
     let folders: Vec<File> = upwards(db, start).collect();
@@ -21,6 +22,7 @@ pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
         folders.iter().find(|folder| names.iter().any(|name| holds(db, **folder, name)))
     };
     let root = (folders.iter().find(|folder| framework_index(db, **folder).is_some()))
+        .or_else(|| folders.iter().find(|folder| workspace::is_root(db, **folder)))
         .or_else(|| with(&[Settings::FILE_NAME]))
         .or_else(|| with(&[".git"]))
         .or_else(|| with(&["package.json", "AGENTS.md"]));
@@ -52,10 +54,12 @@ impl AppId {
     }
 }
 
+/// In the order of their paths.
 #[salsa::tracked]
 pub(crate) fn apps(db: &dyn Db) -> Vec<AppId> {
     let root = File::at(db, root(db));
-    framework_index(db, root).map(|framework| AppId { root, framework }).into_iter().collect()
+    let folders = [root].into_iter().chain(workspace::candidates(db, root));
+    folders.filter_map(|root| Some(AppId { root, framework: framework_index(db, root)? })).collect()
 }
 
 #[salsa::tracked(returns(copy))]

@@ -42,6 +42,7 @@ pub struct Module {
     pub types: Vec<TypeDeclaration>,
     pub elements: Vec<Element>,
     pub env_reads: Vec<EnvRead>,
+    pub env_imports: Vec<EnvImport>,
     /// Calls at any depth whose callee's last name is in [`NOTED_CALLS`].
     pub calls: Vec<NotedCall>,
     /// The first parse error that no repair explains. It may still be a gap in the grammar.
@@ -52,7 +53,7 @@ pub struct Module {
     pub too_deep: bool,
 }
 
-pub const NOTED_CALLS: &[&str] = &["use"];
+pub const NOTED_CALLS: &[&str] = &["use", "tool", "dynamicTool", "registerTool"];
 
 /// A `/** */` comment.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +71,14 @@ pub struct Import {
     pub specifier: String,
     pub imported: Imported,
     pub type_only: bool,
+}
+
+/// A name that is imported from a module of env vars, such as `$env/static/private`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EnvImport {
+    pub name: String,
+    pub specifier: String,
+    pub at: SpanId,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -283,11 +292,13 @@ pub struct Element {
 pub struct EnvRead {
     pub name: String,
     pub source: EnvSource,
+    /// It is followed by `??` or `||` and a value, has a default, or is only compared.
+    pub has_fallback: bool,
     /// The name alone, without quotes.
     pub at: SpanId,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EnvSource {
     /// `process.env` or `Bun.env`, also through `const env = process.env` or an import of `env`
     /// from `bun`, `process` or `node:process`.
@@ -298,12 +309,18 @@ pub enum EnvSource {
     Context,
     /// `getEnv("NAME")`, where `getEnv` is imported from `patties`.
     Getter,
+    /// A member of an import or a top-level constant that is called `env`, by its local name.
+    /// Whether that holds env vars is for its reader to find out.
+    Named(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NotedCall {
     /// The callee's last name.
     pub name: String,
+    pub callee: Expr,
+    /// The variable, property or function that it is the value of.
+    pub holder: Option<String>,
     pub arguments: Vec<Expr>,
     /// The comment right above the statement, on one line.
     pub comment: Option<String>,

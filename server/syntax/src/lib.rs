@@ -5,6 +5,7 @@
 
 mod bodies;
 mod comments;
+pub mod embedded;
 mod errors;
 mod expressions;
 mod extractor;
@@ -51,6 +52,7 @@ pub fn parse(text: &str, dialect: Dialect) -> Parsed {
     let mut extractor = Extractor::new(source, std::mem::take(&mut sightings.mutated));
     let owners = module::read_declarations(&mut extractor, &statements, &scope, &mut module);
     sightings.record(&mut extractor, &owners, &mut module);
+    module::read_env_imports(&mut extractor, &statements, &mut module);
 
     let errors = errors::first_error(source.root).into_iter().chain(repaired.blanked_error);
     module.error = errors.min_by_key(|error| error.start).map(|error| extractor.span(error));

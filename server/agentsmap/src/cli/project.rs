@@ -89,7 +89,7 @@ pub fn require_app(has_apps: bool, root: &Path) -> Result<()> {
     }
     ensure!(
         has_apps,
-        "found no app in {}. Run this in a folder with a patties.config.ts, or name one",
+        "found no app in {}. Run this in a Patties, Next.js, SvelteKit or Astro app or in their monorepo, or name one",
         root.display()
     );
     Ok(())

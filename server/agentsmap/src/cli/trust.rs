@@ -19,6 +19,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let root = arguments.folder.root()?;
     if arguments.revoke { trust::revoke(&root) } else { trust::grant(&root) }?;
+    if let Some(above) = trust::trusted_folder(&root).filter(|_| arguments.revoke) {
+        anyhow::bail!("this app is trusted as a part of {}. Revoke it there", above.display());
+    }
     let may = if arguments.revoke { "no longer" } else { "may now" };
     terminal::print(format_args!(
         "Editors and hooks {may} run the modules of {}\n",

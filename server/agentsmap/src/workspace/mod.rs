@@ -27,3 +27,7 @@ pub fn real_folder(start: &Path) -> Result<PathBuf> {
 pub fn is_app(root: &Path) -> bool {
     Database::new(root, Mode::Static, Arc::new(Disk)).has_apps()
 }
+
+fn has_app(root: &Path, app: &Path) -> bool {
+    Database::new(root, Mode::Static, Arc::new(Disk)).app_folders().contains(&app)
+}

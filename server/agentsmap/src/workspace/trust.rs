@@ -12,7 +12,17 @@ const TRUSTED: &str = "trusted";
 const DECLINED: &str = "declined";
 
 pub fn is_trusted(root: &Path) -> bool {
-    is_recorded(TRUSTED, root)
+    trusted_folder(root).is_some()
+}
+
+/// The project itself, or the monorepo that it is an app of.
+pub fn trusted_folder(root: &Path) -> Option<&Path> {
+    let mut folders = std::iter::successors(Some(root), |folder| {
+        folder.parent().filter(|_| !folder.join(".git").exists())
+    });
+    folders.find(|folder| {
+        is_recorded(TRUSTED, folder) && (*folder == root || super::has_app(folder, root))
+    })
 }
 
 /// The user has said no, and is not to be asked again.

@@ -6,6 +6,8 @@ pub(crate) mod lookup;
 pub(crate) mod props;
 pub(crate) mod rendering;
 pub(crate) mod resolve;
+mod siblings;
+pub(crate) mod tools;
 pub(crate) mod tsconfig;
 mod values;
 
@@ -14,20 +16,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use agentsmap_protocol::Code;
-use agentsmap_syntax::{Dialect, MAX_DEPTH, Module, Parsed, SpanId};
+use agentsmap_syntax::{Dialect, MAX_DEPTH, Module, Parsed, SpanId, embedded};
 use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
 use crate::Database;
 use crate::database::Db;
 use crate::frameworks::Source;
-use crate::inputs::{Content, File, MAX_FILE_BYTES, walk};
+use crate::inputs::{Content, File, MAX_FILE_BYTES, Text, walk};
 use crate::model::{Finding, Place};
 use crate::project;
 
 pub(crate) fn dialect(name: &str) -> Option<Dialect> {
     match name.rsplit_once('.')?.1 {
-        "ts" | "mts" | "cts" => Some(Dialect::TypeScript),
+        "ts" | "mts" | "cts" | "astro" | "svelte" => Some(Dialect::TypeScript),
         "tsx" | "js" | "jsx" | "mjs" | "cjs" => Some(Dialect::Tsx),
         _ => None,
     }
@@ -36,6 +38,12 @@ pub(crate) fn dialect(name: &str) -> Option<Dialect> {
 #[salsa::tracked]
 fn parsed(db: &dyn Db, file: File) -> Arc<Parsed> {
     match (dialect(file.name(db)), file.content(db)) {
+        (Some(dialect), Content::Text(text))
+            if [".astro", ".svelte"].iter().any(|it| file.name(db).ends_with(it)) =>
+        {
+            let code = embedded::scripts_of(text.as_str(), file.name(db).ends_with(".astro"));
+            db.store().host.parse(&Text::decode(code.as_bytes()), dialect)
+        }
         (Some(dialect), Content::Text(text)) => db.store().host.parse(text, dialect),
         _ => Arc::new(Parsed {
             module: Module { hides_exports: true, ..Module::default() },

@@ -8,14 +8,29 @@ use oxc_resolver::{
     FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
 };
 
-use crate::Database;
 use crate::database::Db;
 use crate::inputs::{File, Kind, is_installed, real_path};
+use crate::{Database, project};
 
 /// The project's own file that `specifier` names. Installed packages are never read for facts, so
 /// that a checkout gives the same manifest with and without them.
 pub(crate) fn source(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
-    any(db, importer, specifier).filter(|file| !is_installed(file.path(db)))
+    if is_relative(specifier) {
+        any(db, importer, specifier).filter(|file| !is_installed(file.path(db)))
+    } else {
+        bare_source(db, File::at(db, importer.folder(db)), specifier.to_owned())
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn bare_source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
+    let app = project::owner(db, folder);
+    let aliased = app.and_then(|app| app.framework().alias(db, app.root, &specifier));
+    let aliased = || relative(db, File::at(db, &normalize(&aliased?)), false);
+    let resolved = || {
+        any(db, folder.child(db, "_.ts"), &specifier).filter(|file| !is_installed(file.path(db)))
+    };
+    aliased().or_else(|| super::siblings::source(db, folder, specifier.clone())).or_else(resolved)
 }
 
 pub(crate) fn any(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
@@ -54,7 +69,7 @@ fn bare(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
     for tsconfig in [Tsconfig::Whole, Tsconfig::WithoutBases, Tsconfig::Unused] {
         match run(db, folder.path(db), &specifier, tsconfig) {
             Ok(file) => return Some(file),
-            Err(ResolveError::NotFound(_)) => return None,
+            Err(ResolveError::NotFound(_)) if tsconfig != Tsconfig::Whole => return None,
             Err(_) => {}
         }
     }
@@ -65,6 +80,7 @@ fn bare(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
 enum Tsconfig {
     Whole,
     /// A base that is not installed or not generated yet must not hide the file's own `paths`.
+    /// Nor must `include`, which a bundler does not heed.
     WithoutBases,
     Unused,
 }
@@ -116,13 +132,13 @@ impl FileSystem for Inputs {
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
         let text = DATABASE
-            .with(|db| File::behind(db, path).text(db).map(str::to_owned))
+            .with(|db| File::behind(db, &or_jsconfig(db, path)).text(db).map(str::to_owned))
             .ok_or(io::ErrorKind::NotFound)?;
         if self.0 == Tsconfig::WithoutBases
             && !path.ends_with("package.json")
             && let Ok(serde_json::Value::Object(mut config)) = crate::settings::parse_jsonc(&text)
         {
-            config.retain(|key, _| key != "extends" && key != "references");
+            config.retain(|key, _| key == "compilerOptions");
             return Ok(serde_json::Value::Object(config).to_string());
         }
         Ok(text)
@@ -156,9 +172,17 @@ impl FileSystem for Inputs {
 /// Asks at the real folder, which is where the watcher reports changes.
 fn kind(path: &Path) -> Kind {
     DATABASE.with(|db| {
+        let path = &or_jsconfig(db, path);
         let real = path.parent().and_then(|folder| real_path(db, folder)).zip(path.file_name());
         File::at(db, &real.map_or_else(|| path.to_path_buf(), |(folder, name)| folder.join(name)))
             .kind(db)
             .clone()
     })
+}
+
+/// The resolver knows only TypeScript's name for the file.
+fn or_jsconfig(db: &dyn Db, path: &Path) -> PathBuf {
+    let is_missing =
+        path.ends_with("tsconfig.json") && *File::behind(db, path).kind(db) == Kind::Missing;
+    if is_missing { path.with_file_name("jsconfig.json") } else { path.to_path_buf() }
 }

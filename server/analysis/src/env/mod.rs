@@ -1,10 +1,12 @@
 //! Env vars: who reads each, and what declares it.
 
+pub(crate) mod catalog;
 pub(crate) mod example;
 
 use std::collections::BTreeMap;
 
 use agentsmap_protocol::{EnvVar, Section};
+use agentsmap_syntax::EnvSource;
 
 use crate::database::Db;
 use crate::inputs::File;
@@ -35,6 +37,7 @@ pub(crate) fn reads(db: &dyn Db, files: &[File]) -> Reads {
 #[salsa::tracked]
 fn reads_in_file(db: &dyn Db, file: File) -> Vec<(String, Place)> {
     let reads = code::scanned(db, file).into_iter().flat_map(|module| &module.env_reads);
+    let reads = reads.filter(|read| !matches!(read.source, EnvSource::Named(_)));
     reads.map(|read| (read.name.clone(), Place::syntax(file, read.at))).collect()
 }
 

@@ -2,6 +2,8 @@
 
 mod patties;
 
+use std::path::PathBuf;
+
 use agentsmap_protocol::Section;
 use agentsmap_protocol::evaluation::Task;
 
@@ -15,6 +17,9 @@ pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties];
 
 /// In each method, `root` is the app's folder.
 pub(crate) trait Framework: Sync {
+    /// As people write it.
+    fn title(&self) -> &'static str;
+
     fn detect(&self, db: &dyn Db, root: File) -> bool;
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;
@@ -31,6 +36,12 @@ pub(crate) trait Framework: Sync {
     /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
         routing::most_specific(&self.model(db, root).facts.routes, path)
+    }
+
+    /// What an import such as `$lib/x` stands for, where no tsconfig says so in a fresh checkout.
+    /// It must not follow imports itself, which would ask it again.
+    fn alias(&self, _db: &dyn Db, _root: File, _specifier: &str) -> Option<PathBuf> {
+        None
     }
 
     /// The section whose names may stand after the source text `before`.
@@ -64,4 +75,24 @@ pub(crate) struct Layout {
     pub hooks: Option<File>,
     /// The config is broken or has not run yet, so nothing may be written.
     pub is_blocked: bool,
+    /// The headings of the columns that would say nothing here.
+    pub omitted_columns: &'static [&'static str],
+}
+
+impl Layout {
+    /// For a framework whose code is only read.
+    pub fn of_sections(
+        sections: Vec<(Section, String)>,
+        omitted_columns: &'static [&'static str],
+    ) -> Self {
+        Self {
+            markers: Markers::OURS,
+            sections,
+            remarks: Vec::new(),
+            targets: None,
+            hooks: None,
+            is_blocked: false,
+            omitted_columns,
+        }
+    }
 }

@@ -99,7 +99,7 @@ impl<'db> Ide<'db> {
         let placement = settings::settings(self.db, app.root).placement(section);
         manifest::shown_plan(self.db).outputs.iter().filter(move |output| {
             let home = (placement == Placement::File).then_some(section);
-            output.app == app && placement != Placement::Off && output.section == home
+            output.app == Some(app) && placement != Placement::Off && output.section == home
         })
     }
 
@@ -153,13 +153,12 @@ impl<'db> Ide<'db> {
         let file: File = self.file(&output.path);
         let text = file.text(self.db).unwrap_or_default();
         let Ok(block) = block::find(text.as_bytes(), output.markers) else { return Vec::new() };
-        let state =
-            match (drift::is_stale(self.db, output), project::model(self.db, output.app).exact) {
-                _ if is_provisional => "checking…",
-                (true, _) => "stale: regenerate",
-                (false, true) => "up to date",
-                (false, false) => "not verified until the project is trusted",
-            };
+        let state = match (drift::is_stale(self.db, output), output.is_exact(self.db)) {
+            _ if is_provisional => "checking…",
+            (true, _) => "stale: regenerate",
+            (false, true) => "up to date",
+            (false, false) => "not verified until the project is trusted",
+        };
         let range = block.map_or(0..0, |block| block.start);
         let mut lenses = vec![Lens {
             range: range.clone(),
@@ -167,13 +166,13 @@ impl<'db> Ide<'db> {
             action: Action::Regenerate,
         }];
         if output.section.is_none() {
-            let budget = settings::settings(self.db, output.app.root).budget;
+            let budget = settings::settings(self.db, output.home).budget;
             let title = format!(
                 "{} of {budget} bytes of budget ({}%)",
                 text.len(),
                 text.len() as u64 * 100 / budget.max(1)
             );
-            let source = settings::file(self.db, output.app.root).unwrap_or(file);
+            let source = settings::file(self.db, output.home).unwrap_or(file);
             lenses.push(Lens {
                 range,
                 title,

@@ -130,8 +130,8 @@ impl<'db> Ide<'db> {
             manifest::shown_plan(self.db).outputs.iter().find(|output| output.path == path);
         output.into_iter().flat_map(move |output| {
             let rows = drift::rows(self.db, file, output.markers).iter();
-            rows.map(|((section, name), row)| {
-                (Target { app: output.app, section: *section, name }, row)
+            rows.filter_map(|((section, name), row)| {
+                Some((Target { app: output.app?, section: *section, name }, row))
             })
         })
     }

@@ -41,12 +41,12 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let block = block::find(text, output.markers).ok().flatten();
     let place =
         block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
-    let is_exact = project::model(db, output.app).exact;
+    let is_exact = output.is_exact(db);
     let name = &output.file;
 
     let (size, budget) = (
         if is_exact { wanted.len() } else { text.len() },
-        settings::settings(db, output.app.root).budget,
+        settings::settings(db, output.home).budget,
     );
     if output.section.is_none() && size as u64 > budget {
         let largest = largest_section(db, output, &String::from_utf8_lossy(&wanted));
@@ -55,7 +55,7 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
             "{name} has {size} bytes with its block, over the budget of {budget}; an agent may not read it all. \
              In .agents-md.json, move a section with `\"sections\": {{ \"{key}\": \"file\" }}`, or raise `budget`."
         );
-        let remedy = largest.map(|section| Remedy::MoveSection { root: output.app.root, section });
+        let remedy = largest.map(|section| Remedy::MoveSection { root: output.home, section });
         findings.push(Finding::new(Code::OverBudget, place.clone(), message).with(remedy));
     }
     if wanted == text {
@@ -82,7 +82,7 @@ pub(crate) fn is_stale(db: &dyn Db, output: &Output) -> bool {
 
 /// Of those that are still inline.
 fn largest_section(db: &dyn Db, output: &Output, manifest: &str) -> Option<Section> {
-    let settings = settings::settings(db, output.app.root);
+    let settings = settings::settings(db, output.home);
     let mut sizes = BTreeMap::new();
     for ((section, _), row) in rows_in(manifest, output.markers) {
         *sizes.entry(section).or_insert(0) += row.len();
@@ -93,17 +93,16 @@ fn largest_section(db: &dyn Db, output: &Output, manifest: &str) -> Option<Secti
 }
 
 fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
-    let (rows, settings) =
-        (rows(db, file, output.markers), settings::settings(db, output.app.root));
+    let (rows, settings) = (rows(db, file, output.markers), settings::settings(db, output.home));
     let belongs_here = |section: Section| match settings.placement(section) {
         Placement::Inline => output.section.is_none(),
         Placement::File => output.section == Some(section),
         Placement::Off => false,
     };
-    let items = project::model(db, output.app)
-        .notes
-        .definitions
-        .iter()
+    let items = output
+        .app
+        .into_iter()
+        .flat_map(|app| &project::model(db, app).notes.definitions)
         .filter(|item| item.section < Section::Middleware);
     let unlisted = items.filter(|item| {
         belongs_here(item.section) && !rows.contains_key(&(item.section, item.name.clone()))

@@ -3,6 +3,7 @@
 pub mod block;
 pub(crate) mod cell;
 pub(crate) mod drift;
+mod index;
 mod render;
 pub(crate) mod tables;
 pub(crate) mod typescript;
@@ -47,10 +48,18 @@ pub struct Output {
     pub body: Option<Arc<str>>,
     /// The one section that it holds, unless it is a target.
     pub section: Option<Section>,
-    pub(crate) app: AppId,
+    /// `None` for the index of a monorepo.
+    pub(crate) app: Option<AppId>,
+    /// The folder whose settings apply.
+    pub(crate) home: File,
 }
 
 impl Output {
+    /// False if running modules could add to it.
+    pub(crate) fn is_exact(&self, db: &dyn Db) -> bool {
+        self.app.is_none_or(|app| project::model(db, app).exact)
+    }
+
     /// What a file that now holds `text` should hold.
     pub fn apply(&self, text: &[u8]) -> Result<Vec<u8>, block::Damage> {
         match &self.body {
@@ -78,6 +87,18 @@ fn plan(db: &dyn Db) -> Plan {
     for &app in project::apps(db) {
         add_app(db, app, &mut plan);
     }
+    let (root, index) = (File::at(db, project::root(db)), index::index(db));
+    let is_app = project::owner(db, root).is_some();
+    if settings::are_broken(db, root) {
+        plan.is_blocked = true;
+    } else if !is_app && !index.is_empty() {
+        let body: Arc<str> = format!("{}{index}", render::NOTICE).into();
+        plan.bodies.insert(0, body.clone());
+        let files = targets(db, root, Markers::OURS, None)
+            .into_iter()
+            .map(|name| (name, None, Some(body.clone())));
+        add_outputs(db, None, root, Markers::OURS, files, &mut plan);
+    }
     plan
 }
 
@@ -95,48 +116,63 @@ fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
     let Some(body) = body else { return };
     plan.bodies.push(body.clone());
 
-    let root = app.root.path(db);
-    let has_block =
-        |name: &str| has_markers(db, File::behind(db, &root.join(name)), layout.markers);
-    let defaults = || {
-        ["AGENTS.md"]
-            .into_iter()
-            .chain(has_block("CLAUDE.md").then_some("CLAUDE.md"))
-            .map(str::to_owned)
-            .collect()
+    let has_block = |name: &str| {
+        has_markers(db, File::behind(db, &app.root.path(db).join(name)), layout.markers)
     };
-    let targets: Vec<String> = settings::settings(db, app.root)
-        .targets
-        .clone()
-        .or_else(|| layout.targets.clone())
-        .unwrap_or_else(defaults);
-    let targets = targets.into_iter().map(|name| (name, None, Some(body.clone())));
+    let targets = targets(db, app.root, layout.markers, layout.targets.as_ref())
+        .into_iter()
+        .map(|name| (name, None, Some(body.clone())));
     let sections = Section::ALL.into_iter().filter_map(|section| {
         let (name, body) = (render::section_file(section), rendered.files.get(&section).cloned());
         (body.is_some() || has_block(&name)).then_some((name, Some(section), body))
     });
-    for (name, section, body) in targets.chain(sections) {
+    add_outputs(db, Some(app), app.root, layout.markers, targets.chain(sections), plan);
+}
+
+/// The names of the files that get the block, from `home`. `configured` are the framework's.
+fn targets(
+    db: &dyn Db,
+    home: File,
+    markers: Markers,
+    configured: Option<&Vec<String>>,
+) -> Vec<String> {
+    let defaults = || {
+        let has_block =
+            has_markers(db, File::behind(db, &home.path(db).join("CLAUDE.md")), markers);
+        ["AGENTS.md"]
+            .into_iter()
+            .chain(has_block.then_some("CLAUDE.md"))
+            .map(str::to_owned)
+            .collect()
+    };
+    settings::settings(db, home).targets.as_ref().or(configured).cloned().unwrap_or_else(defaults)
+}
+
+/// Each of `files` is a name, the one section that it holds if any, and its body.
+fn add_outputs(
+    db: &dyn Db,
+    app: Option<AppId>,
+    home: File,
+    markers: Markers,
+    files: impl Iterator<Item = (String, Option<Section>, Option<Arc<str>>)>,
+    plan: &mut Plan,
+) {
+    let root = home.path(db);
+    for (name, section, body) in files {
         let given = File::at(db, &normalize(&root.join(&name)));
         match writable_path(db, root, given) {
             // Two names may be one file.
             Ok(path) if plan.outputs.iter().any(|output| output.path == path) => {}
             Ok(path) => {
                 let file = project::relative(db, given).clone();
-                plan.outputs.push(Output {
-                    file,
-                    path,
-                    markers: layout.markers,
-                    body,
-                    section,
-                    app,
-                });
+                plan.outputs.push(Output { file, path, markers, body, section, app, home });
             }
             Err(reason) => {
                 let is_inside = given.path(db).starts_with(root);
                 let place = Place::start(if is_inside {
                     given
                 } else {
-                    settings::file(db, app.root).unwrap_or(given)
+                    settings::file(db, home).unwrap_or(given)
                 });
                 plan.findings.push(Finding::new(
                     Code::BadTarget,

@@ -1,12 +1,13 @@
 //! One table for each section, and one row for each item.
 
 use agentsmap_protocol::{
-    Agent, App, EnvVar, Island, Job, Middleware, RelativePath, Route, RouteKind, SchemaStyle,
-    Section, Tool, UNKNOWN,
+    Action, Agent, App, EnvVar, Island, Job, Middleware, RelativePath, Route, RouteKind,
+    SchemaStyle, Section, Tool, UNKNOWN,
 };
 
 use super::{cell, typescript};
 use crate::database::Db;
+use crate::frameworks::Layout;
 use crate::project::{self, AppId};
 use crate::settings;
 
@@ -17,23 +18,30 @@ pub(crate) struct Tables<'db> {
     db: &'db dyn Db,
     app: AppId,
     facts: &'db App,
+    layout: &'db Layout,
 }
 
 impl<'db> Tables<'db> {
     pub fn new(db: &'db dyn Db, app: AppId) -> Self {
-        Self { db, app, facts: project::facts(db, app) }
+        Self {
+            db,
+            app,
+            facts: project::facts(db, app),
+            layout: app.framework().layout(db, app.root),
+        }
     }
 
     /// Empty if the section has no item. No line ending at the end.
     pub fn table(&self, section: Section) -> String {
-        let (headings, rows) = (headings(section), self.rows(section, None));
+        let (headings, rows) =
+            (self.shown(section, headings(section).to_vec()), self.rows(section, None));
         if rows.is_empty() {
             return String::new();
         }
         let mut table = format!("| {} |\n|{}", headings.join(" | "), "---|".repeat(headings.len()));
         for row in rows {
             table += "\n|";
-            for cell in row {
+            for cell in self.shown(section, row) {
                 table.extend([" ", &cell, if cell.is_empty() { "|" } else { " |" }]);
             }
         }
@@ -44,7 +52,16 @@ impl<'db> Tables<'db> {
     pub fn cells(&self, section: Section, name: &str) -> Option<Vec<(&'static str, String)>> {
         let cells = self.rows(section, Some(name)).into_iter().next()?;
         let cells = cells.into_iter().map(|cell| cell.replace("\\|", "|"));
-        Some(headings(section).iter().copied().zip(cells).collect())
+        Some(self.shown(section, headings(section).iter().copied().zip(cells).collect()))
+    }
+
+    /// Those of a row's parts whose columns the framework has.
+    fn shown<T>(&self, section: Section, mut parts: Vec<T>) -> Vec<T> {
+        let mut headings = headings(section).iter();
+        parts.retain(|_| {
+            headings.next().is_some_and(|heading| !self.layout.omitted_columns.contains(heading))
+        });
+        parts
     }
 
     fn rows(&self, section: Section, only: Option<&str>) -> Vec<Vec<String>> {
@@ -61,6 +78,7 @@ impl<'db> Tables<'db> {
                 |it| it.name.as_deref().unwrap_or_default(),
                 |it| self.middleware(it),
             ),
+            Section::Actions => rows(&facts.actions, only, |it| &it.name, |it| self.action(it)),
             Section::Env => rows(&facts.env, only, |it| &it.name, |it| self.variable(it)),
         }
     }
@@ -79,7 +97,7 @@ impl<'db> Tables<'db> {
         [first, list(route.methods.as_deref(), ToString::to_string)]
     }
 
-    fn island(&self, island: &Island) -> [String; 3] {
+    fn island(&self, island: &Island) -> [String; 4] {
         let props = list(island.props.as_deref(), |prop| {
             let name =
                 format!("{}{}", typescript::key(&prop.name), if prop.optional { "?" } else { "" });
@@ -91,6 +109,7 @@ impl<'db> Tables<'db> {
         [
             self.named(Section::Islands, &island.name, &island.file),
             props,
+            or_unknown(island.hydration.as_deref(), cell::code),
             self.files(&island.used_by),
         ]
     }
@@ -150,7 +169,7 @@ impl<'db> Tables<'db> {
         ]
     }
 
-    fn middleware(&self, link: &Middleware) -> [String; 2] {
+    fn middleware(&self, link: &Middleware) -> [String; 3] {
         let first = match (&link.name, &link.plugin) {
             (Some(name), None) => self.named(Section::Middleware, name, &link.file),
             (name, plugin) => {
@@ -165,7 +184,18 @@ impl<'db> Tables<'db> {
                 )
             }
         };
-        [first, or_unknown(link.summary.as_deref(), cell::text)]
+        let paths = match link.matcher.as_deref() {
+            Some([]) => "every request".to_owned(),
+            patterns => list(patterns, |pattern| cell::code(pattern)),
+        };
+        [first, or_unknown(link.summary.as_deref(), cell::text), paths]
+    }
+
+    fn action(&self, action: &Action) -> [String; 2] {
+        [
+            self.named(Section::Actions, &action.name, &action.file),
+            action.summary.as_deref().map(cell::text).unwrap_or_default(),
+        ]
     }
 
     fn variable(&self, variable: &EnvVar) -> [String; 4] {
@@ -218,12 +248,13 @@ impl<'db> Tables<'db> {
 fn headings(section: Section) -> &'static [&'static str] {
     match section {
         Section::Routes => &["URL", "Methods"],
-        Section::Islands => &["Island", "Props", "Used by"],
+        Section::Islands => &["Island", "Props", "Hydrates", "Used by"],
         Section::Agents => &["Agent", "Model", "Tools", "Triggers"],
         Section::Tools => &["Tool", "Does", "Input", "Returns"],
         Section::Jobs => &["Job", "Schedule", "Zone"],
-        Section::Middleware => &["Middleware", "Does"],
+        Section::Middleware => &["Middleware", "Does", "Runs on"],
         Section::Env => &["Variable", "Is", "Configures", "Read by"],
+        Section::Actions => &["Action", "Does"],
     }
 }
 

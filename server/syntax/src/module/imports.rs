@@ -1,7 +1,8 @@
 use tree_sitter::Node;
 
+use crate::extractor::Extractor;
 use crate::tree::{Source, Syntax};
-use crate::{Import, Imported, Module};
+use crate::{EnvImport, Import, Imported, Module};
 
 pub(crate) fn read_imports(source: Source, statements: &[Node], module: &mut Module) {
     for statement in statements.iter().filter(|statement| statement.kind() == "import_statement") {
@@ -52,4 +53,34 @@ fn read_import(source: Source, statement: Node, module: &mut Module) -> Option<(
 
 pub(super) fn has_type_keyword(node: Node) -> bool {
     node.child_of_kind("type").is_some()
+}
+
+/// These get their spans last, as the scan's facts do.
+pub(crate) fn read_env_imports(
+    extractor: &mut Extractor,
+    statements: &[Node],
+    module: &mut Module,
+) {
+    let source = extractor.source;
+    for statement in
+        statements.iter().filter(|it| it.kind() == "import_statement" && !has_type_keyword(**it))
+    {
+        let specifier = statement.field("source").and_then(|it| source.string(it));
+        let Some(specifier) = specifier.filter(|it| {
+            ["$env/", "$app/env/", "astro:env/"].iter().any(|start| it.starts_with(start))
+        }) else {
+            continue;
+        };
+        let list = statement
+            .child_of_kind("import_clause")
+            .and_then(|clause| clause.child_of_kind("named_imports"));
+        for name in list.into_iter().flat_map(Syntax::parts).filter_map(|item| item.field("name")) {
+            let at = extractor.span(name.byte_range());
+            module.env_imports.push(EnvImport {
+                name: source.of(name).to_owned(),
+                specifier: specifier.clone(),
+                at,
+            });
+        }
+    }
 }

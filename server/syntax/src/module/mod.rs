@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
-pub(crate) use imports::read_imports;
+pub(crate) use imports::{read_env_imports, read_imports};
 
 use crate::extractor::Extractor;
 use crate::scopes::Scope;

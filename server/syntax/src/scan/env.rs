@@ -17,6 +17,7 @@ const MAX_STEPS: usize = 8;
 pub(super) struct Read {
     pub name: String,
     pub source: EnvSource,
+    pub has_fallback: bool,
     pub range: Range<usize>,
 }
 
@@ -34,7 +35,7 @@ pub(super) fn find_reads<'t>(
             if let Some((object, key)) = source.member_access(node)
                 && let Some(Origin::Env(from)) = trace(Some(object))
             {
-                finder.add(key, from);
+                finder.add(key, from, has_fallback(source, node));
             }
         }
         "call_expression" => {
@@ -43,7 +44,7 @@ pub(super) fn find_reads<'t>(
             if let Some(name) = argument.filter(|argument| source.string(*argument).is_some())
                 && let Some(Origin::Getter) = trace(node.field("function"))
             {
-                finder.add(name, EnvSource::Getter);
+                finder.add(name, EnvSource::Getter, has_fallback(source, node));
             }
         }
         "variable_declarator" => {
@@ -66,6 +67,24 @@ pub(super) fn find_reads<'t>(
     }
 }
 
+fn has_fallback(source: Source, read: Node) -> bool {
+    let Some(parent) = read.parent().filter(|parent| parent.kind() == "binary_expression") else {
+        return false;
+    };
+    let other = parent.field("right").filter(|right| *right != read);
+    match parent.field("operator").map(|operator| source.of(operator)) {
+        // `?? ""` only calms the type checker, and a call may throw.
+        Some("??" | "||") => other.is_some_and(|it| {
+            it.kind() != "call_expression" && source.string(it).is_none_or(|it| !it.is_empty())
+        }),
+        Some("==" | "===" | "!=" | "!==") => parent
+            .parts()
+            .into_iter()
+            .any(|side| source.string(side).is_some_and(|it| !it.is_empty())),
+        _ => false,
+    }
+}
+
 struct Finder<'a, 't> {
     source: Source<'t>,
     reads: &'a mut Vec<Read>,
@@ -77,8 +96,8 @@ impl<'t> Finder<'_, 't> {
         let mut pending = Vec::from_iter(pattern.and_then(|pattern| Some((pattern, origin()?))));
         while let Some((pattern, origin)) = pending.pop() {
             for entry in pattern.parts().into_iter().filter_map(Entry::of) {
-                if let Origin::Env(from) = origin {
-                    self.add(entry.key, from);
+                if let Origin::Env(from) = &origin {
+                    self.add(entry.key, from.clone(), entry.has_default);
                 } else if entry.target.kind() == "object_pattern" {
                     let inner = self.source.key(entry.key).and_then(|key| origin.member(&key));
                     pending.extend(inner.map(|inner| (entry.target, inner)));
@@ -87,19 +106,20 @@ impl<'t> Finder<'_, 't> {
         }
     }
 
-    fn add(&mut self, key: Node<'t>, source: EnvSource) {
+    fn add(&mut self, key: Node<'t>, source: EnvSource, has_fallback: bool) {
         let Some(name) = self.source.key(key).filter(|name| !name.is_empty()) else { return };
         let literal = if key.kind() == "computed_property_name" { key.first_part() } else { None };
         self.reads.push(Read {
             name,
             source,
+            has_fallback,
             range: inside_quotes(literal.map_or(key, Syntax::unwrapped)),
         });
     }
 }
 
 /// A value on the way to an env var.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Origin {
     GlobalObject,
     /// Something with an `env` member.
@@ -110,11 +130,11 @@ enum Origin {
 }
 
 impl Origin {
-    fn member(self, key: &str) -> Option<Origin> {
+    fn member(&self, key: &str) -> Option<Origin> {
         match (self, key) {
-            (Origin::GlobalObject, "globalThis" | "global") => Some(self),
+            (Origin::GlobalObject, "globalThis" | "global") => Some(Origin::GlobalObject),
             (Origin::GlobalObject, "process" | "Bun") => Some(Origin::Holder(EnvSource::Process)),
-            (Origin::Holder(source), "env") => Some(Origin::Env(source)),
+            (Origin::Holder(source), "env") => Some(Origin::Env(source.clone())),
             (Origin::Patties, "getEnv") => Some(Origin::Getter),
             _ => None,
         }
@@ -143,9 +163,20 @@ fn trace<'t>(
     let Some((declared, home)) = scope.resolve(source.of(node)) else {
         return Origin::GlobalObject.member(source.of(node));
     };
+    let name = source.of(node);
+    let named = |is_env: bool| {
+        (is_env && scope.sees_top_level(name))
+            .then(|| Origin::Env(EnvSource::Named(name.to_owned())))
+    };
     match &declared.meaning {
-        Meaning::Import { specifier, imported } => imported_origin(specifier, imported),
-        Meaning::Variable { value, bound, .. } => trace(source, *value, home, steps)?.part(bound),
+        Meaning::Import { specifier, imported } => {
+            imported_origin(specifier, imported).or_else(|| {
+                named(name == "env" || matches!(imported, Imported::Name(it) if it == "env"))
+            })
+        }
+        Meaning::Variable { value, bound, .. } => trace(source, *value, home, steps)
+            .and_then(|origin| origin.part(bound))
+            .or_else(|| named(name == "env")),
         Meaning::Parameter { parameter, position, bound } => {
             context(source, *parameter, *position)?.part(bound)
         }

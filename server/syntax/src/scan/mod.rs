@@ -126,6 +126,7 @@ impl<'t> Sightings<'t> {
             module.env_reads.push(EnvRead {
                 name: read.name,
                 source: read.source,
+                has_fallback: read.has_fallback,
                 at: extractor.span(read.range),
             });
         }
@@ -138,6 +139,13 @@ impl<'t> Sightings<'t> {
                 site.node.field("arguments").is_some_and(|list| extractor.may_repeat(list));
             module.calls.push(NotedCall {
                 name: source.key(name).unwrap_or_default(),
+                callee: match site.node.field("function").map(Syntax::unwrapped) {
+                    Some(callee) if callee.kind() == "identifier" => {
+                        extractor.expression(callee, &site.scope)
+                    }
+                    _ => extractor.located(ExprKind::Unknown, name),
+                },
+                holder: holder(source, site.node),
                 arguments: match is_affordable {
                     true => extractor.arguments(site.node, &site.scope),
                     false => vec![extractor.located(ExprKind::Unknown, site.node)],
@@ -146,6 +154,31 @@ impl<'t> Sightings<'t> {
                 at: extractor.span(site.node.byte_range()),
             });
         }
+    }
+}
+
+fn holder(source: Source, call: Node) -> Option<String> {
+    const WRAPPERS: &[&str] = &[
+        "arrow_function",
+        "as_expression",
+        "await_expression",
+        "function_expression",
+        "parenthesized_expression",
+        "return_statement",
+        "satisfies_expression",
+        "statement_block",
+    ];
+    let above = std::iter::successors(call.parent(), Node::parent)
+        .take(8)
+        .find(|node| !WRAPPERS.contains(&node.kind()))?;
+    match above.kind() {
+        "pair" => source.key(above.field("key")?),
+        "variable_declarator" | "function_declaration" => above
+            .field("name")
+            .filter(|it| it.kind() == "identifier")
+            .map(|it| source.of(it).to_owned()),
+        "export_statement" => Some("default".to_owned()),
+        _ => None,
     }
 }
 

@@ -112,7 +112,7 @@ fn kind(section: Section) -> SymbolKind {
         Section::Routes => SymbolKind::INTERFACE,
         Section::Islands => SymbolKind::CLASS,
         Section::Agents => SymbolKind::OBJECT,
-        Section::Tools | Section::Middleware => SymbolKind::FUNCTION,
+        Section::Tools | Section::Middleware | Section::Actions => SymbolKind::FUNCTION,
         Section::Jobs => SymbolKind::EVENT,
         Section::Env => SymbolKind::CONSTANT,
     }

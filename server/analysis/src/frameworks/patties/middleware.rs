@@ -30,6 +30,7 @@ pub(super) fn middleware(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Midd
             file,
             summary: link.summary.clone(),
             plugin: plugin.cloned(),
+            matcher: None,
         }
     };
     links.map(describe).collect()

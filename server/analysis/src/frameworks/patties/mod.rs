@@ -27,10 +27,14 @@ use crate::{code, project};
 pub(super) struct Patties;
 
 impl Framework for Patties {
+    fn title(&self) -> &'static str {
+        "Patties"
+    }
+
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // A plugin or a shared package depends on Patties too, but has no app folder.
         config::file(db, root).is_some()
-            || project::overrides(db).app_dir.is_some()
+            || (project::overrides(db).app_dir.is_some() && root.path(db) == project::root(db))
             || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
     }
 
@@ -109,6 +113,7 @@ fn model(db: &dyn Db, root: File) -> Model {
         jobs: scripted::jobs(db, root, &mut notes),
         middleware: middleware::middleware(db, root, &mut notes),
         env: notes.adopt(variables(db, root)),
+        actions: Vec::new(),
     };
     let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
     Model {
@@ -206,6 +211,7 @@ fn layout(db: &dyn Db, root: File) -> Layout {
         hooks: config::file(db, root)
             .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
         is_blocked: config.is_blocked,
+        omitted_columns: &["Hydrates", "Runs on"],
     }
 }
 

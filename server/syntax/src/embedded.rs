@@ -1,0 +1,82 @@
+//! The code inside a component file, with all else blanked so that no offset moves.
+
+use std::ops::Range;
+
+use crate::words::{find_word, first_word, is_name_char};
+
+/// Each `<script>`, after an Astro file's front matter if `has_front_matter`. Of the markup, only
+/// the reads of env vars are kept.
+pub fn scripts_of(text: &str, has_front_matter: bool) -> String {
+    let mut kept: Vec<Range<usize>> =
+        Vec::from_iter(front_matter(text).filter(|_| has_front_matter));
+    let mut at = kept.first().map_or(0, |code| code.end);
+    while let Some(tag) = text[at..].find('<').map(|offset| at + offset) {
+        kept.extend(variable_reads(text, at..tag));
+        let until = |end: &str, from: usize| {
+            text[from..].find(end).map_or(text.len(), |offset| from + offset)
+        };
+        at = match first_word(&text[tag + 1..]) {
+            "script" => {
+                let start = end_of_tag(text, tag);
+                let attributes = &text[tag..start];
+                let end = if attributes.ends_with("/>") { start } else { until("</script", start) };
+                let is_code = !attributes.contains("json")
+                    && !attributes.contains("is:inline")
+                    && !attributes.contains("text/partytown");
+                kept.extend(is_code.then_some(start..end));
+                end
+            }
+            "style" => until("</style", tag + 1),
+            "" if text[tag..].starts_with("<!--") => until("-->", tag + 1),
+            _ => tag + 1,
+        };
+    }
+    kept.extend(variable_reads(text, at..text.len()));
+
+    let mut code = vec![b' '; text.len()];
+    for range in kept {
+        code[range.clone()].copy_from_slice(text[range.clone()].as_bytes());
+        // A line break also ends a last `//` comment.
+        code.iter_mut().skip(range.end).take(2).zip(*b"\n;").for_each(|(byte, end)| *byte = end);
+    }
+    String::from_utf8(code).unwrap_or_default()
+}
+
+/// The code between an Astro file's two `---`.
+pub fn front_matter(text: &str) -> Option<Range<usize>> {
+    let start = text.len() - text.trim_start().strip_prefix("---")?.len();
+    let closing =
+        text[start..].match_indices("---").map(|(offset, _)| start + offset).find(|at| {
+            let before = text[start..*at].trim_end_matches([' ', '\t']);
+            (before.ends_with(['\n', '\r']) || !before.contains('\n'))
+                && !text[at + 3..].starts_with('-')
+        })?;
+    Some(start..closing)
+}
+
+/// Past its `>`, which may also stand in a quoted attribute such as `generics`.
+fn end_of_tag(text: &str, start: usize) -> usize {
+    let mut quote = None;
+    let end = text[start..].find(|letter: char| {
+        quote = match quote {
+            None => Some(letter).filter(|letter| matches!(letter, '"' | '\'')),
+            open => open.filter(|open| *open != letter),
+        };
+        letter == '>' && quote.is_none()
+    });
+    end.map_or(text.len(), |offset| start + offset + 1)
+}
+
+/// Each `env.NAME` in braces, with what leads to `env`.
+fn variable_reads(text: &str, markup: Range<usize>) -> impl Iterator<Item = Range<usize>> + '_ {
+    let part = &text[markup.clone()];
+    find_word(part, "env").filter_map(move |at| {
+        let name = first_word(part[at + "env".len()..].strip_prefix('.')?);
+        let start =
+            part[..at].trim_end_matches(|letter| is_name_char(letter) || letter == '.').len();
+        let is_in_braces =
+            part[..start].bytes().rev().take(400).find(|byte| b"{}".contains(byte)) == Some(b'{');
+        let is_read = is_in_braces && !name.is_empty() && !part[start..].starts_with('.');
+        is_read.then(|| markup.start + start..markup.start + at + "env.".len() + name.len())
+    })
+}
