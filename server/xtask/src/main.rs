@@ -4,6 +4,7 @@ mod bench;
 mod binary;
 mod demo;
 mod editors;
+mod frameworks;
 mod lint;
 mod npm;
 mod package;

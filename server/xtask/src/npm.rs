@@ -29,6 +29,10 @@ pub const VSCODE: Packages =
     Packages { folder: "editors/vscode", copied: &[], needs_install_scripts: false };
 
 impl Packages {
+    pub fn at(folder: &'static str) -> Self {
+        Self { folder, copied: &[], needs_install_scripts: false }
+    }
+
     /// Installs the packages, unless they are there and up to date.
     pub fn install(&self) -> Result<()> {
         let mut hasher = DefaultHasher::new();

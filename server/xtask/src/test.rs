@@ -1,10 +1,11 @@
-//! `cargo xtask test`: every test of every crate, then those of the npm packages and in editors.
+//! `cargo xtask test`: every test of every crate, then those of the npm packages, against the
+//! frameworks and in editors.
 
 use std::env;
 
 use anyhow::Result;
 
-use crate::{editors, npm, shell, tarballs};
+use crate::{editors, frameworks, npm, shell, tarballs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,6 +15,9 @@ pub struct Arguments {
     /// Run only the tests of the npm packages
     #[arg(long, conflicts_with_all = ["only_editors", "require_editors"])]
     only_npm: bool,
+    /// Run only the comparison with the framework in this folder of tests/frameworks
+    #[arg(long, value_name = "NAME", exclusive = true)]
+    only_framework: Option<String>,
     /// Fail, rather than skip its tests, if an editor cannot be installed
     #[arg(long)]
     require_editors: bool,
@@ -21,12 +25,16 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     npm::TESTS.install()?;
+    if let Some(name) = &arguments.only_framework {
+        return frameworks::test(Some(name));
+    }
     if arguments.only_npm {
         return tarballs::test();
     }
     if !arguments.only_editors {
         test_crates()?;
         tarballs::test()?;
+        frameworks::test(None)?;
     }
     match editors::install() {
         Ok(programs) => editors::test(&programs),

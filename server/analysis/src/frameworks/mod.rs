@@ -81,6 +81,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// For a framework whose code is only read.
+    #[allow(dead_code)]
     pub fn of_sections(
         sections: Vec<(Section, String)>,
         omitted_columns: &'static [&'static str],
