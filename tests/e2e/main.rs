@@ -15,6 +15,7 @@ mod findings;
 mod hook;
 mod lsp;
 mod migrate;
+mod monorepo;
 mod prose;
 mod sections;
 mod settings;

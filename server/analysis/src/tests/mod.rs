@@ -9,6 +9,7 @@ mod fuzz;
 mod incremental;
 mod islands;
 mod middleware;
+mod monorepos;
 mod prose;
 mod random_edits;
 mod routes;
