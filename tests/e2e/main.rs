@@ -15,6 +15,7 @@ mod findings;
 mod hook;
 mod lsp;
 mod migrate;
+mod models;
 mod monorepo;
 mod prose;
 mod sections;

@@ -4,7 +4,7 @@
 //! on, which the analysis checks. No file's size or time is ever believed.
 
 mod file;
-mod prune;
+pub mod prune;
 pub mod receipt;
 
 use std::path::{Path, PathBuf};

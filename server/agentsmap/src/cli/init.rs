@@ -26,6 +26,8 @@ pub struct Arguments {
     /// minimal, standard, enterprise, or the path of your own [default: the last used, or standard]
     #[arg(long)]
     template: Option<String>,
+    #[command(flatten)]
+    model: init::model::Flags,
     /// Print the file as it would be, without a new manifest, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -43,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     };
     let sources = Sources::read(&root);
     sources.problems.iter().for_each(terminal::warning);
-    let context = init::detect(&sources);
+    let context = init::model::refine(init::detect(&sources), &sources, &arguments.model);
     let introduction = template.render(&context, &sources)?;
 
     let merged = target.write(&introduction, &template.name, arguments.dry_run, PATIENCE)?;

@@ -17,7 +17,7 @@ mod preview;
 mod project;
 mod setup;
 mod status;
-mod terminal;
+pub mod terminal;
 mod trust;
 mod watch;
 

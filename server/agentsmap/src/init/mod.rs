@@ -13,6 +13,7 @@ macro_rules! pattern {
 
 mod detect;
 mod merge;
+pub mod model;
 mod readme;
 mod sources;
 mod target;

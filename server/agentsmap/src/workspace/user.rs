@@ -14,6 +14,11 @@ pub fn state_folder() -> Result<PathBuf> {
     Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join(NAME))
 }
 
+/// For the user's own settings.
+pub fn config_folder() -> Result<PathBuf> {
+    Ok(base()?.config_dir().join(NAME))
+}
+
 /// For what may be deleted at any time.
 pub fn cache_folder() -> Result<PathBuf> {
     Ok(base()?.cache_dir().join(NAME))

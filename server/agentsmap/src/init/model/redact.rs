@@ -1,0 +1,121 @@
+//! Takes values out of text that is to leave the machine.
+
+use super::provider;
+
+pub const MASK: &str = "[removed]";
+
+/// The names in an env file. Comments go too, as they often hold a value.
+pub fn env_file(text: &str) -> String {
+    let entry = pattern!(concat!(
+        r"(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w{0,47})[ \t]*=[ \t]*",
+        r#"(?:"(?:[^"\\]|\\(?s:.))*"?|'[^']*'?|`[^`]*`?|-----BEGIN(?s:.*?)-----END)?"#,
+    ));
+    entry.captures_iter(text).map(|entry| format!("{}=\n", &entry[1])).collect()
+}
+
+/// A compose file's outline: its keys, images and ports. Whatever is not recognised is left out.
+pub fn compose(text: &str) -> String {
+    let pair = pattern!(r#"^(- +)?["']?([A-Za-z_][\w.-]*)["']?(?::(?:\s+|$)|=)(.*)"#);
+    let port = pattern!(r#"^[-\d\s:.,"'\[\]]+(/udp|/tcp)?"?$"#);
+    let mut outline = String::new();
+    let mut parent = "";
+    // Lines that are deeper than a value continue it.
+    let mut value_depth = usize::MAX;
+    for line in text.lines() {
+        let entry = line.split(" #").next().unwrap_or(line).trim();
+        let indent = &line[..line.len() - line.trim_start().len()];
+        if entry.is_empty() || indent.len() > value_depth {
+            continue;
+        }
+        value_depth = indent.len();
+        if let Some(parts) = pair.captures(entry) {
+            let [dash, key, value] = [1, 2, 3].map(|at| parts.get(at).map_or("", |it| it.as_str()));
+            let is_kept = key == "image" || key == "ports" && port.is_match(value);
+            if dash.is_empty() || parent == "environment" {
+                let kept = if is_kept { value } else { "" };
+                outline += format!("{indent}{dash}{key}: {kept}").trim_end();
+                outline.push('\n');
+            }
+            if dash.is_empty() && (value.is_empty() || value.starts_with('&')) {
+                (parent, value_depth) = (key, usize::MAX);
+            }
+        } else if matches!(parent, "ports" | "expose") && port.is_match(entry) {
+            outline += &format!("{indent}{entry}\n");
+        }
+    }
+    outline
+}
+
+/// Masks what looks like a secret in any text.
+pub fn secrets(text: &str) -> String {
+    let secrets = [
+        pattern!(r"()-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*?)(?:-----END[A-Z ]*-----|\z)"),
+        pattern!(r"(://)[^\s/@:]*:[^\s/@]+@"),
+        pattern!(r"()\b(?:sk-|sk_live_|gh[pousr]_|github_pat_|xox[abp]-|AKIA|AIza)[\w-]{16,}"),
+        pattern!(concat!(
+            r#"((?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS)(?:_[A-Z_]+)?"?[ \t]*[=:][ \t]*)"#,
+            r#"(?:"[^"\n]*"|'[^'\n]*'|[^\s`"']+)"#,
+        )),
+    ];
+    let masked = format!("${{1}}{MASK}");
+    secrets.iter().fold(own_keys(text), |text, secret| secret.replace_all(&text, &masked).into())
+}
+
+pub fn own_keys(text: &str) -> String {
+    provider::keys().fold(text.to_owned(), |text, key| text.replace(&key, MASK))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    #[test]
+    fn an_env_file_keeps_only_names() {
+        let text = "# OLD=hidden\r\nexport A = hidden\r\nB=\"one\nhidden=\n\"\nC=\nD='x' # hidden";
+        assert_eq!(env_file(text), "A=\nB=\nC=\nD=\n");
+    }
+
+    #[test]
+    fn a_compose_file_keeps_only_its_outline() {
+        let text = r#"
+services:
+  db:
+    image: postgres:17 # hidden
+    command:
+      - hidden
+      - "hidden:hidden"
+    ports:
+      - "5432:5432"
+    environment:
+      - USER=hidden
+      - "PIN=1234"
+  web:
+    ports: ["80:80"]
+    labels: { a: hidden }
+    environment:
+      PIN: 1234
+      CERT: |
+        hidden: hidden
+"#;
+        expect![[r#"
+            services:
+              db:
+                image: postgres:17
+                command:
+                ports:
+                  - "5432:5432"
+                environment:
+                  - USER:
+                  - PIN:
+              web:
+                ports: ["80:80"]
+                labels:
+                environment:
+                  PIN:
+                  CERT:
+        "#]]
+        .assert_eq(&compose(text));
+    }
+}
