@@ -1,6 +1,7 @@
 //! Adds a model's claims to the rules' facts, as far as the files bear them out.
 
-use agentsmap_protocol::{McpConfig, ProjectContext, ProjectType};
+use agentsmap_protocol::ProjectType::{Cli, Docs, Library, Orchestration, Unknown, Web};
+use agentsmap_protocol::{McpConfig, ProjectContext};
 
 use super::evidence::Evidence;
 use super::material::Material;
@@ -15,9 +16,11 @@ pub fn merge(mut facts: ProjectContext, claims: ProjectContext, sent: &Material)
     if let Some(description) = description(&claims.description, &evidence) {
         facts.description = description;
     }
-    if claims.r#type != ProjectType::Unknown {
-        facts.r#type = claims.r#type;
-    }
+    facts.r#type = match (facts.r#type, claims.r#type) {
+        // The rules saw a program or a service, which small models still call a library.
+        (found @ (Cli | Web | Orchestration), Library | Docs) | (found, Unknown) => found,
+        (_, claimed) => claimed,
+    };
 
     let setup = &mut facts.dev_setup;
     add(&mut setup.commands, &claims.dev_setup.commands, |it| evidence.has_command(it));
@@ -96,4 +99,19 @@ fn add(facts: &mut Vec<String>, claims: &[String], is_true: impl Fn(&str) -> boo
 fn is_secret(name: &str) -> bool {
     let words = ["KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIALS"];
     name.split('_').any(|word| words.contains(&word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_does_not_become_a_library() {
+        let of = |r#type| ProjectContext { r#type, ..ProjectContext::default() };
+        for (found, claimed, expected) in
+            [(Cli, Library, Cli), (Library, Unknown, Library), (Library, Web, Web)]
+        {
+            assert_eq!(merge(of(found), of(claimed), &Material::default()).r#type, expected);
+        }
+    }
 }
