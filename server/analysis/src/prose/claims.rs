@@ -131,10 +131,11 @@ impl Reader {
             }
             Event::Start(Tag::Strikethrough) => self.is_struck = true,
             Event::End(TagEnd::Strikethrough) => self.is_struck = false,
-            Event::Html(_) if source.contains(SILENCER) => {
-                if text[range.end..].trim_start().starts_with("```") {
-                    self.last = Doubt::All;
-                }
+            Event::Html(_)
+                if source.contains(SILENCER)
+                    && text[range.end..].trim_start().starts_with("```") =>
+            {
+                self.last = Doubt::All;
             }
             Event::Start(Tag::Paragraph) => self.last = Doubt::None,
             Event::Start(tag @ (Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_))) => {
@@ -191,6 +192,7 @@ impl Reader {
             let sentence = Sentence::around(&words, at);
             let doubt = above.max(match form {
                 Form::Link => hedges::doubt_of_link(&sentence),
+                Form::Code if sentence.is_unreadable() => Doubt::All,
                 Form::Code | Form::Command => hedges::doubt(&sentence),
             });
             if doubt != Doubt::All {

@@ -18,8 +18,8 @@ const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly
     not exist|doesn't exist|don't exist|not present|not defined|not yet|not available|moved";
 const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
     proposed|to be added|when available|when present|where present";
-const UNTRACKED: &str = "created|generated|gitignored|ignored|local only|not checked in|\
-    not committed|not tracked|optional|optionally|runtime|untracked|written to|exists|missing";
+const UNTRACKED: &str = "convention|created|empty|generated|gitignored|ignored|local only|not checked in|\
+    not committed|not tracked|optional|optionally|at runtime|untracked|written to|exists|missing";
 const FOREIGN: &str = "consumer|downstream|external|other repo|sibling|their|upstream|user's|\
     users'|your app|your own|your project|your project's|your repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
@@ -29,7 +29,8 @@ const PRESUMING: &str =
 const MAKINGS: &str = "become|becomes|copies|copy|create|creates|creating|default|defaults|delete|\
     emit|emits|extract|generate|generates|introduce|move|output|outputs|produce|produces|remove|\
     rename|save|saved|saves|scaffold|split|stored|writes";
-const EXAMPLES: &str = "e g|eg|example|examples|for instance|such as";
+const EXAMPLES: &str =
+    "e g|eg|example|examples|for instance|such as|beispiel|ejemplo|exemple|exemplo";
 /// These count only right before the name.
 const LAST_WORDS: &str = "add|add a|add an|adding|as|called|legacy|like|named|new|new file|old|\
     own|say|stale|was|was at|was in|were in|write|your";
@@ -53,7 +54,8 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         || around(UNCERTAIN)
         || (is_negated && !is_presumed)
         || has_any(&condition, "if|once|unless|whether|will|would")
-        || has_any(&clause_words, EXAMPLES)
+        || has_any(&before, EXAMPLES)
+        || around("in that repo|in that repository|in that project")
         || has_any(&clause_words, FOREIGN)
         || LAST_WORDS.split('|').any(|last| before.ends_with(&format!(" {last} ")))
         || NEXT_WORDS.split('|').any(|next| after.starts_with(&format!(" {next} ")))

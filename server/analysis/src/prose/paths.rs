@@ -20,6 +20,8 @@ const EXTENSIONS: &[&str] = &[
 /// With no extension after it, one of these starts a branch's name or a MIME type.
 const NOT_FOLDERS: &str = "application|audio|build|chore|ci|dev|docs|feat|feature|fix|font|image|\
     model|perf|release|style|test|text|video";
+/// At the start of a path, these stand for a folder on the user's machine.
+const STAND_INS: &str = "appdata|cwd|home|project|repo|root|userdata|workspace";
 /// An entry point that is renamed most often gets another of these names.
 const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
 const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
@@ -60,7 +62,8 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
                 && claim.sentence.is_led_by_name()
                 && !NOT_FOLDERS.split('|').any(|it| it == first);
             (is_file || is_folder)
-                && (path.contains('/')
+                && !has_any(&words(&claim.sentence.before), "each|every|per")
+                && (path.contains('/') && is_likely_ours(db, first, name)
                     || written.starts_with("./")
                     || is_listed
                     || is_pointed_at(claim))
@@ -80,9 +83,10 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     } else {
         base
     };
-    let nearest = nearest(db, root, &normalize(&base.join(path))).map(|found| {
-        written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1)
-    });
+    let nearest =
+        nearest(db, root, &normalize(&base.join(path))).filter(|it| it.path(db) != base).map(
+            |found| written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1),
+        );
     Some(Dead {
         code: Code::DeadPath,
         name: written,
@@ -140,7 +144,12 @@ fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
         match file.kind(db) {
             Kind::Link(_) | Kind::File => return true,
             // A submodule that is not checked out.
-            Kind::Folder if file.entries(db).is_empty() => return true,
+            Kind::Folder
+                if file.entries(db).is_empty()
+                    && project::holds(db, File::at(db, top), ".gitmodules") =>
+            {
+                return true;
+            }
             // An import leaves out the extension.
             Kind::Missing if is_last && !is_folder && !part.contains('.') => {
                 return folder
@@ -164,9 +173,19 @@ fn is_pointed_at(claim: &Claim) -> bool {
             .any(|cue| claim.sentence.before.trim_end().to_lowercase().ends_with(cue))
 }
 
+/// A path whose first folder is not here is often in another repository, unless that folder has a
+/// usual name or the file has only moved.
+fn is_likely_ours(db: &dyn Db, first: &str, name: &str) -> bool {
+    let usual = "app|apps|backend|client|components|config|docs|frontend|lib|packages|scripts|\
+        server|src|test|tests|utils";
+    usual.split('|').any(|it| it == first)
+        || !tree::files_named(db, File::at(db, project::root(db)), &[name]).is_empty()
+}
+
 fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
     let Some((first, _)) = path.split_once('/') else { return false };
     (first.contains('.') && !first.starts_with('.'))
+        || STAND_INS.split('|').any(|it| it.eq_ignore_ascii_case(first))
         || bases.iter().any(|base| project::depends_on(db, *base, first))
 }
 

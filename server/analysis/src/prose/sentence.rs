@@ -52,7 +52,7 @@ impl Sentence {
 
     /// It is in a script other than Latin, so a hedge would go unseen.
     pub fn is_unreadable(&self) -> bool {
-        self.before.chars().any(|letter| letter.is_alphabetic() && letter > '\u{24f}')
+        self.whole().chars().any(|letter| letter.is_alphabetic() && letter > '\u{24f}')
     }
 }
 
