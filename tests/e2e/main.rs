@@ -13,6 +13,7 @@ mod example;
 mod faults;
 mod findings;
 mod hook;
+mod init;
 mod lsp;
 mod migrate;
 mod models;

@@ -1,11 +1,13 @@
 //! A project's introduction: `sources` reads, `detect` concludes, `template` words it, and `merge`
 //! fits it into the file.
 
-/// A regular expression that is compiled at its first use.
+/// A regular expression that is compiled at its first use. `\w` and `\b` know only ASCII, which
+/// is many times faster.
 macro_rules! pattern {
     ($source:expr) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            regex::RegexBuilder::new($source).build().expect("a valid pattern")
+            let source = $source.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+            regex::Regex::new(&source).expect("a valid pattern")
         });
         &*PATTERN
     }};

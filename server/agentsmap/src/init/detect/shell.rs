@@ -1,0 +1,55 @@
+//! The commands in a README's sample of shell, without prompts, output, comments or values.
+
+use super::secrets::is_secret;
+
+/// Each line's commands. `None` stands for one that cannot be carried over.
+pub fn commands(sample: &str) -> Vec<Option<String>> {
+    let prompt = pattern!(r"^(\([\w.-]+\) ?)?([\w.-]+@[\w.:~/-]+ ?)?(\$|%|>|❯|PS[^>]*>) +");
+    let joined = pattern!(r"\s*\\\n\s*").replace_all(sample, " ");
+    let lines = || joined.lines().map(str::trim);
+    // Where some lines have a prompt, the others are output.
+    let has_prompts = lines().any(|line| prompt.is_match(line) && !line.starts_with('>'));
+    let is_typed = |line: &&str| !has_prompts || (prompt.is_match(line) && !line.starts_with('>'));
+    let mut found = Vec::new();
+    for line in lines().filter(is_typed) {
+        let line = prompt.replace(line, "");
+        let line = pattern!(r"(^|\s+)(#|//).*").replace(&line, "");
+        found.extend(
+            line.split("&&").map(str::trim).filter(|it| !it.is_empty()).map(without_values),
+        );
+    }
+    found
+}
+
+/// `NAME=value` becomes `NAME="$NAME"`, which still runs.
+fn without_values(command: &str) -> Option<String> {
+    let assignment = pattern!(r#"\b([A-Z][A-Z0-9_]*)=("[^"]*"|'[^']*'|\S*)"#);
+    let command = assignment.replace_all(command, r#"$1="$$$1""#);
+    let has_secret = command.split([' ', '=']).any(|word| {
+        is_secret_flag(word)
+            || (!word.contains(char::is_uppercase)
+                && word.contains('_')
+                && is_secret(&word.to_uppercase()))
+    });
+    let is_odd = command.contains(['<', '>', '|', ';', '`', '[', '{', '…'])
+        && !pattern!(r#"install.* ["']?\.\[[\w,-]+\]["']?$"#).is_match(&command)
+        || command.contains("$(")
+        || command.contains("://")
+        || without_credentials(&command) != command;
+    (!has_secret && !is_odd && command.len() <= 140)
+        .then(|| command.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub fn is_secret_flag(word: &str) -> bool {
+    pattern!(r"(?i)^-[\w.-]*(token|key|secret|pass(word|wd)?|auth|credentials?)$").is_match(word)
+}
+
+/// Without the values of variables, the passwords of URLs, and what looks like a key.
+pub fn without_credentials(text: &str) -> String {
+    let text = pattern!(r"://[^\s/@]+:[^\s/@]+@").replace_all(text, "://");
+    let text = pattern!(r#"\b([A-Z][A-Z0-9_]+)=[^\s"]\S*"#).replace_all(&text, "$1");
+    let key = pattern!(
+        r"\b(sk|pk|ghp|gho|github_pat|xox[bp]|glpat)[-_][A-Za-z0-9_-]{12,}|\bAKIA[A-Z0-9]{16}"
+    );
+    key.replace_all(&text, "…").into_owned()
+}

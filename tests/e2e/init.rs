@@ -1,0 +1,216 @@
+//! `init` without a model: what it concludes, and what it leaves alone.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Project, START, assert_contains, assert_lacks, symlink};
+
+const SHOP: &str = r#"//- package.json
+    { "name": "shop", "dependencies": { "express": "5" },
+      "scripts": { "build": "tsc", "test": "vitest", "seed": "node seed.js" } }
+    //- pnpm-lock.yaml
+    //- .env
+    HIDDEN_KEY=hunter2
+    //- .env.example
+    STRIPE_KEY=hunter2
+    PORT=3000
+    //- README.md
+    # Shop
+    [![CI](https://example.com/ci.svg)](https://example.com)
+
+    Sells tea to people.
+
+    ## Development
+    ```console
+    $ git clone https://example.com/shop && cd shop
+    $ npm install -g shop
+    $ pnpm install
+    pnpm run build
+    $ STRIPE_KEY=hunter2 pnpm seed # once
+    $ pnpm seed --token hunter2
+    $ pnpm run gone
+    $ ./scripts/gone.sh
+    ```"#;
+
+fn project(fixture: &str) -> Project {
+    let project = Project::empty();
+    project.write_all(fixture);
+    project
+}
+
+fn init(project: &Project) -> String {
+    project.run("init").exits(0);
+    project.read("AGENTS.md")
+}
+
+fn context(fixture: &str) -> Value {
+    project(fixture).run("init --json").exits(0).json()["context"].take()
+}
+
+#[test]
+fn a_web_app_gets_real_commands_and_no_values() {
+    let project = project(SHOP);
+    let output = project.run("init --json").exits(0).json();
+    let context = &output["context"];
+    assert_eq!(context["type"], "web");
+    assert_eq!(context["description"], "Sells tea to people.");
+    assert_eq!(context["securityKeywords"], json!(["network", "STRIPE_KEY"]));
+    assert_eq!(
+        context["devSetup"]["commands"],
+        json!([
+            "pnpm install",
+            "pnpm run build",
+            "pnpm run test",
+            "STRIPE_KEY=\"$STRIPE_KEY\" pnpm seed"
+        ])
+    );
+    let all = project.read("AGENTS.md") + &output.to_string();
+    assert_lacks(&all, "hunter2");
+    assert_lacks(&all, "HIDDEN_KEY");
+    project.run("check --deny-warnings").exits(0);
+}
+
+#[test]
+fn a_lexer_has_no_secrets() {
+    let context = context(
+        "//- Cargo.toml
+         [package]
+         name = 'lex'
+         //- src/lib.rs
+         const EOF_TOKEN: &str = \"EOF_TOKEN\";
+         //- ReadMe.rst
+         lex
+         ===
+
+         .. image:: logo.png
+            :alt: The logo of this project
+
+         Splits text into `tokens <https://example.com>`_.",
+    );
+    assert_eq!(context["type"], "library");
+    assert_eq!(context["description"], "Splits text into tokens.");
+    assert_eq!(context["hasSecurity"], false);
+}
+
+#[test]
+fn only_a_server_of_its_own_gets_an_mcp_section() {
+    let fixture = r#"//- package.json
+        { "name": "tea-mcp", "bin": "index.js" }
+        //- README.md
+        ```json
+        { "mcpServers": { "tea": { "command": "npx", "args": ["tea-mcp", "--key", "hunter"],
+          "env": { "TEA_KEY": "hunter" } } } }
+        ```
+        //- index.js
+        import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+        new McpServer({});"#;
+    let text = init(&project(fixture));
+    assert_contains(&text, r#"{"servers":{"tea-mcp":{"type":"stdio","command":"npx""#);
+    assert_contains(&text, r#""env":{"TEA_KEY":"<value>"}"#);
+    assert_lacks(&text, "hunter");
+    let example = context(&fixture.replace("//- index.js", "//- examples/index.js"));
+    assert_eq!(example["mcpConfig"]["applicable"], false);
+}
+
+#[test]
+fn a_clone_refreshes_what_is_ours_and_keeps_edits_and_deletions() {
+    let first = init(&project(SHOP));
+    let (security, rules) = (first.find("## Security").unwrap(), first.find("## Rules").unwrap());
+    let edited = format!("{}{}- Be kind.\n", &first[..security], &first[rules..])
+        .replace("Sells tea", "Sells fine tea")
+        .replace('\n', "\r\n");
+    let clone = project(&SHOP.replace("\"build\"", "\"lint\"").replace("to people", "to all"));
+    clone.write("AGENTS.md", &edited);
+    let second = init(&clone);
+    for part in ["Sells fine tea to people", "pnpm run lint\r\n", "`pnpm run lint`.\r\n- Be kind."]
+    {
+        assert_contains(&second, part);
+    }
+    assert_lacks(&second, "## Security");
+    assert_lacks(&second, "pnpm run build");
+    assert_eq!(init(&clone), second);
+}
+
+#[test]
+fn every_byte_of_an_existing_file_stays() {
+    for before in [&b"# Mine\n\ncaf\xE9"[..], b"\xEF\xBB\xBF## Commands\r\n\r\nmine\r\n", b""] {
+        let project = project(SHOP);
+        project.write("AGENTS.md", before);
+        project.run("init").exits(0);
+        let after = fs::read(project.path("AGENTS.md")).unwrap();
+        assert!(after.starts_with(before));
+        assert_contains(&String::from_utf8_lossy(&after), "pnpm install");
+        assert_contains(&project.run("init").exits(0).text(), "up to date");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_take_it_is_refused() {
+    let lone_marker = format!("{START}\nmine\n");
+    for (before, cause) in [
+        (&b"\xFF\xFEa\0"[..], "UTF-16"),
+        (b"```\nopen\n", "never closed"),
+        (lone_marker.as_bytes(), "has no end"),
+    ] {
+        let project = project(SHOP);
+        project.write("AGENTS.md", before);
+        assert_contains(&project.run("init").exits(2).text(), cause);
+        assert_eq!(fs::read(project.path("AGENTS.md")).unwrap(), before);
+    }
+    let project = project(SHOP);
+    symlink("../outside.md", project.path("AGENTS.md"));
+    assert_contains(&project.run("init").exits(2).text(), "out of the project");
+    assert!(!project.exists("../outside.md"));
+}
+
+#[test]
+fn the_template_is_remembered_and_a_bad_one_is_named() {
+    let project = project(SHOP);
+    project.run("init --template enterprise").exits(0);
+    assert_contains(&init(&project), "## Review");
+    project.write("own.md", "# {{ name }} is {{ type }}\n");
+    project.run("init --template own.md").exits(0);
+    let own = init(&project);
+    assert!(own.ends_with("-->\n\n# shop is web\n"), "{own}");
+    for bad in ["{% if %}", "{{ nmae }}"] {
+        project.write("own.md", bad);
+        assert_contains(&project.run("init").exits(2).text(), "own.md:1");
+    }
+    assert_contains(&project.run("init --template tiny").exits(2).text(), "minimal, standard");
+    assert_eq!(project.read("AGENTS.md"), own);
+}
+
+#[test]
+fn a_projects_text_stays_text() {
+    let project = project(
+        r#"//- package.json
+           { "name": "@tea/pot", "description": "{{ 6 * 7 }} @notes.md\n<!-- agentsmap:start -->" }"#,
+    );
+    let text = init(&project);
+    assert_contains(&text, "# `@tea/pot`\n\n{{ 6 * 7 }} `@notes.md` &lt;!-- agentsmap:start -->");
+    project.run("check --deny-warnings").exits(0);
+}
+
+#[test]
+fn a_member_gets_its_own_file_and_the_workspaces_manager() {
+    let project = project(SHOP);
+    project.write("api/package.json", r#"{ "scripts": { "test": "vitest" } }"#);
+    project.write("src/a.js", "");
+    project.run("init api").exits(0);
+    assert_contains(&project.read("api/AGENTS.md"), "pnpm run test");
+    project.run("init src").exits(0);
+    assert!(project.exists("AGENTS.md") && !project.exists("src/AGENTS.md"));
+}
+
+#[test]
+fn the_manifest_follows_and_its_failure_loses_nothing() {
+    let project = Project::app("");
+    let text = init(&project);
+    assert!(text.find("agentsmap:init").unwrap() < text.find(START).unwrap());
+    project.run("check --deny-warnings").exits(0);
+
+    let broken = Project::app("//- patties.config.ts\nthrow new Error('no');");
+    broken.run("init").exits(1);
+    assert_contains(&broken.read("AGENTS.md"), "agentsmap:init");
+}
