@@ -144,6 +144,9 @@ impl Reader {
             r"(?s)<!--.*?(-->|$)|<(table|summary|style|script|su[bp])\b.*?(</(table|summary|style|script|su[bp])>|$)"
         );
         let html = hidden.replace_all(&self.text, "").into_owned();
+        for code in pattern!(r"(?s)<pre>(.*?)</pre>").captures_iter(&html) {
+            self.push(Form::Block("pre".to_owned()), code[1].to_owned());
+        }
         let words = |html: &str| {
             let bare = pattern!(r"<[^>]*>").replace_all(html, "");
             // The parser knows the entities.

@@ -16,6 +16,7 @@ const SITES: &str =
 pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> ProjectType {
     let Evidence { sources, packages, code, readme } = evidence;
     let own = packages.description.as_deref().unwrap_or_default();
+    let description = description.split(". ").next().unwrap_or(description);
     let words = format!("{} {description} {own}", readme.title.as_deref().unwrap_or_default())
         .to_lowercase();
     let count =
@@ -83,6 +84,7 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
     if (is_app && !says_library)
         || (has_server && is_deployed && !says_cli && !(is_library && says_library))
         || (has_server && !is_program && !is_library)
+        || (packages.depends_on(SERVERS) && has_any("Dockerfile") && !is_library && !says_cli)
         || (has_server && says_web && is_program && !says_cli && !says_library)
         || (packages.uses(APPS)
             && !is_library

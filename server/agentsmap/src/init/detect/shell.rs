@@ -21,9 +21,13 @@ pub fn commands(sample: &str) -> Vec<Option<String>> {
     found
 }
 
-/// `NAME=value` becomes `NAME="$NAME"`, which still runs.
+/// A secret's `NAME=value` becomes `NAME="$NAME"`, which still runs. Without any other value, a
+/// command would not do what it says.
 fn without_values(command: &str) -> Option<String> {
     let assignment = pattern!(r#"\b([A-Z][A-Z0-9_]*)=("[^"]*"|'[^']*'|\S*)"#);
+    if assignment.captures_iter(command).any(|found| !is_secret(&found[1])) {
+        return None;
+    }
     let command = assignment.replace_all(command, r#"$1="$$$1""#);
     let has_secret = command.split([' ', '=']).any(|word| {
         is_secret_flag(word)
