@@ -57,7 +57,9 @@ pub fn is_aside(path: &str) -> bool {
     let files = pattern!(
         r"[._](test|spec|min|d)\.\w+$|(^|/)(test_[^/]*|tests?\.\w+|conf\.py|conftest\.py|setup\.py|noxfile\.py|build\.rs|\.[^/]*|[^/]*\.config\.\w+)$"
     );
-    folders.is_match(path) || files.is_match(path) || path.starts_with("tools/")
+    // Below this, the folders spell a package's name.
+    let outer = path.split("src/main/").next().unwrap_or(path);
+    folders.is_match(outer) || files.is_match(path) || path.starts_with("tools/")
 }
 
 fn bare(text: &str, name: &str) -> String {

@@ -53,7 +53,8 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
     {
         return ProjectType::Docs;
     }
-    if mcp.applicable && !pattern!(r"\b(sdk|framework|library)\b").is_match(&words) {
+    if mcp.applicable && !pattern!(r"\b(sdk|framework|library) (for|to)\b|\bsdk\b").is_match(&words)
+    {
         return if mcp.port.is_some() && (packages.programs.is_empty() || mcp.command.is_empty()) {
             ProjectType::Web
         } else {
@@ -62,7 +63,7 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
     }
 
     let says_cli = pattern!(r"command[- ]line (\w+ )?(tool|util|app|program|client|interface (for|to))|\bcli\b|terminal|\btui\b").is_match(&words);
-    let says_library = pattern!(r"\b(library|framework|sdk|middleware|bindings|parser|toolkit|plugin|extension|package|module|crate|client for|wrapper)\b").is_match(&words);
+    let says_library = pattern!(r"\b(library|framework|sdk|middleware|bindings|parser|toolkit|plugin|extension|package (for|to|that)|module|crate|client for|wrapper)\b").is_match(&words);
     let says_web = pattern!(r"self[- ]?host|web[- ]?(app|site|server|service|ui|interface|based)|\bserver\b|\bapis?\b|dashboard|boilerplate|starter").is_match(&words);
     let has_commands = count(pattern!(r"^cmd/([^/]+/)?[^/]+\.go$")) > 0;
     let is_go_library = sources.has("go.mod")

@@ -121,7 +121,7 @@ impl Packages {
             || sources.manifests.iter().any(|it| {
                 (it.name.starts_with("setup.") && it.text.contains("console_scripts"))
                     || (it.name.ends_with(".gemspec")
-                        && it.text.contains("executables")
+                        && pattern!(r"executables\s*(<<|=\s*(\[.?\w|%w.\w|\w))").is_match(&it.text)
                         && (sources.has("exe") || sources.has("bin")))
             });
         if programs.is_empty() && is_program {
