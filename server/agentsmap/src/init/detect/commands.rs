@@ -147,7 +147,7 @@ fn is_borne_out(Evidence { sources, packages, .. }: &Evidence<'_>, command: &str
             let is_target = |name: &&str| name.contains('=') || targets.iter().any(|it| it == name);
             !targets.is_empty()
                 && rest.iter().all(is_target)
-                && !(rest.is_empty() && runner == "just")
+                && (runner == "make" || !rest.is_empty())
                 && !rest.contains(&"install")
         }
         ["cargo", verb, ..] => {
