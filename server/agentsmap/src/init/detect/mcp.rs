@@ -28,7 +28,9 @@ pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
     let has_http = code.has(pattern!(r#"(?i-u)streamable[_-]?http|SSEServer|SseServer|run_sse|sse_app|http_app|httpStream|transport ?= ?["'](sse|http)|createMcpHandler|MapMcp"#));
     let has_stdio = !has_http || code.has(pattern!(r"(?i-u)stdio|\.run\(\)"));
     let (port, endpoint) = if has_http { address(evidence) } else { (None, None) };
-    let command = own.map(|(command, _)| command).or_else(|| program(evidence));
+    // With two transports, only a sample for a client shows which one a command starts.
+    let command =
+        own.map(|(command, _)| command).or_else(|| program(evidence).filter(|_| !has_http));
     McpConfig {
         applicable: true,
         port,
