@@ -4,8 +4,8 @@ use agentsmap_analysis::ide::{Edit, Fix};
 use agentsmap_protocol::lsp::Command as Name;
 use serde_json::json;
 use tower_lsp::lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, Range, TextEdit,
-    Url, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, Location, Range,
+    TextEdit, Url, WorkspaceEdit,
 };
 
 use super::{diagnostics, lenses};
@@ -50,7 +50,9 @@ impl Session {
         let offers_regenerate = actions.iter().any(|action| action.title == REGENERATE);
         for (range, command) in lenses::lenses(&view, &path, uri) {
             let is_repeat = offers_regenerate && command.command == Name::Regenerate.name();
-            if !is_repeat && (is_here(range) || !has_lenses) {
+            let here = json!(Location::new(uri.clone(), range));
+            let leads_nowhere = command.arguments.as_ref().is_some_and(|places| *places == [here]);
+            if !is_repeat && !leads_nowhere && (is_here(range) || !has_lenses) {
                 let title = format!("agentsmap: {}", command.title);
                 actions.push(CodeAction { title, command: Some(command), ..CodeAction::default() });
             }
