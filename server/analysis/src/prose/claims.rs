@@ -122,7 +122,12 @@ impl Reader {
                 self.words.push(' ')
             }
             Event::Code(code) => {
-                self.note_within(Form::Code, code, source, range.start);
+                // A link's text often repeats its target.
+                if !self.pending.last().is_some_and(|(_, form, target, start)| {
+                    *form == Form::Link && *start > range.start && target.ends_with(&**code)
+                }) {
+                    self.note_within(Form::Code, code, source, range.start);
+                }
                 let is_outside = code.starts_with(['~', '$', '%', '<']) && code.contains('/');
                 self.words.push(if is_outside { OUTSIDE } else { CODE });
             }

@@ -19,7 +19,7 @@ const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly
 const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
     proposed|to be added|when available|when present|where present";
 const UNTRACKED: &str = "convention|created|empty|generated|gitignored|ignored|local only|not checked in|\
-    not committed|not tracked|optional|optionally|at runtime|untracked|written to|exists|missing";
+    not committed|not tracked|optional|optionally|at runtime|untracked|written to|recorded in|logged to|exists|missing";
 const FOREIGN: &str = "consumer|downstream|external|other repo|sibling|their|upstream|user's|\
     users'|your app|your own|your project|your project's|your repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
@@ -57,6 +57,7 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         || has_any(&before, EXAMPLES)
         || around("in that repo|in that repository|in that project")
         || has_any(&clause_words, FOREIGN)
+        || names_another_repository(&words(&sentence.whole()))
         || LAST_WORDS.split('|').any(|last| before.ends_with(&format!(" {last} ")))
         || NEXT_WORDS.split('|').any(|next| after.starts_with(&format!(" {next} ")))
     {
@@ -70,6 +71,24 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     } else {
         Doubt::None
     }
+}
+
+/// As in "the frontend repository", but not "this repository" or "the repository root".
+fn names_another_repository(words: &str) -> bool {
+    const OURS: &str = "a|at|current|entire|for|from|git|in|of|our|same|the|this|to|whole";
+    let words: Vec<&str> = words.split_whitespace().collect();
+    words.windows(2).enumerate().any(|(at, pair)| {
+        ["checkout", "repo", "repository", "worktree"].contains(&pair[1])
+            && !OURS.split('|').any(|it| it == pair[0])
+            && !matches!(words.get(at + 2), Some(&("root" | "layer" | "pattern" | "interface")))
+            && at.checked_sub(1).is_some_and(|article| words[article] == "the")
+    })
+}
+
+/// The sentence says where things are to go, and the first of them makes the folder.
+pub(super) fn is_destination(sentence: &Sentence) -> bool {
+    let cues = "add|belong|belongs|go in|go into|go to|go under|goes|new|place|places|put|should";
+    has_any(&words(sentence.clause()), cues)
 }
 
 /// A link promises its target, whatever else is said of it.
@@ -118,5 +137,7 @@ pub(super) fn has_placeholder(text: &str) -> bool {
                 _ => false,
             }
     };
-    text.contains("path/to") || text.split(['/', ':']).any(is_placeholder)
+    text.contains("path/to")
+        || text.contains("(group)")
+        || text.split(['/', ':']).any(is_placeholder)
 }

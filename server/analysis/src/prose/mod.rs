@@ -4,6 +4,7 @@
 mod claims;
 mod conflicts;
 mod hedges;
+mod lookup;
 mod paths;
 mod routes;
 mod scripts;
@@ -43,7 +44,10 @@ pub(crate) fn documents(db: &dyn Db) -> Vec<File> {
         names.iter().any(|name| project::holds(db, root, name)) || !project::apps(db).is_empty();
     let mut found = if is_ours { tree::files_named(db, root, &names) } else { Vec::new() };
     found.retain(|file| {
-        !project::relative(db, *file).as_str().split('/').any(|part| SAMPLES.contains(&part))
+        let path = project::relative(db, *file);
+        // Someone else wrote a skill that is installed in an agent's folder.
+        let is_installed = path.as_str().starts_with('.') && path.as_str().contains("/skills/");
+        !is_installed && !path.as_str().split('/').any(|part| SAMPLES.contains(&part))
     });
 
     let targets = shown_plan(db).outputs.iter().map(|output| File::at(db, &output.path));

@@ -1,15 +1,14 @@
 //! `dead-path`: a file or folder that is nowhere in the project.
 
-use std::path::Path;
-
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
 use super::claims::{Claim, Form};
+use super::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
 use super::sentence::{has_any, words};
 use super::{Dead, hedges};
 use crate::database::Db;
-use crate::inputs::{File, Kind, tree, walk};
-use crate::{project, wording};
+use crate::inputs::{File, Kind, tree};
+use crate::project;
 
 const EXTENSIONS: &[&str] = &[
     "astro", "c", "cc", "cjs", "cpp", "cs", "css", "dart", "ex", "exs", "go", "gradle", "graphql",
@@ -22,8 +21,14 @@ const NOT_FOLDERS: &str = "application|audio|build|chore|ci|dev|docs|feat|featur
     model|perf|release|style|test|text|video";
 /// At the start of a path, these stand for a folder on the user's machine.
 const STAND_INS: &str = "appdata|cwd|home|project|repo|root|userdata|workspace";
-/// An entry point that is renamed most often gets another of these names.
-const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
+/// A link that starts with one of these leads to its author's disk.
+const DISKS: &str = "Users|Volumes|home|mnt|opt|private|root|srv|var|workspace|workspaces";
+/// Most projects have such folders, so a path that starts with one is meant for this project.
+const USUAL_FOLDERS: &str = "app|apps|backend|client|components|config|docs|frontend|lib|packages|\
+    scripts|server|src|test|tests|utils";
+/// These often stand empty, or are filled by a program, so git does not keep them.
+const FILLED_LATER: &str = "archive|artifacts|assets|backups|bin|cache|data|downloads|exports|\
+    logs|output|outputs|reports|results|scratch|screenshots|uploads";
 const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
 
 pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
@@ -47,23 +52,33 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let is_folder = written.ends_with('/');
     let is_branch = !is_file
         && has_any(&words(&claim.sentence.whole()), "branch|branches|label|prefix|prefixes");
+    let is_unmade = || {
+        is_one_of(name, FILLED_LATER)
+            || holds_ignored_files(db, &bases, path)
+            || hedges::is_destination(&claim.sentence)
+    };
     let is_sure = match (claim.form, home) {
+        (Form::Link, None) if written.starts_with('/') && is_one_of(first, DISKS) => false,
         (Form::Link, _) => is_file || is_folder || home.is_some(),
-        _ if is_branch => false,
+        _ if is_branch || !is_file && is_unmade() => false,
         (_, Some(_)) if is_file || is_folder => true,
-        (_, Some(_)) => {
+        // From a folder in between, it is more likely a module's name or a key.
+        (_, Some(home)) => {
             !name.contains('.')
-                && !NOT_FOLDERS.split('|').any(|it| it == first)
+                && [bases.first(), bases.last()].contains(&Some(home))
+                && !has_any(&words(&claim.heading), "exports|import|imports")
+                && !is_one_of(first, NOT_FOLDERS)
                 && !is_foreign(db, &bases, path)
         }
         // Its first folder is gone too, or it is a package's file, or a host's.
         (_, None) => {
             let is_listed = is_folder
                 && claim.sentence.is_led_by_name()
-                && !NOT_FOLDERS.split('|').any(|it| it == first);
+                && is_one_of(first, USUAL_FOLDERS)
+                && !is_one_of(first, NOT_FOLDERS);
             (is_file || is_folder)
                 && !has_any(&words(&claim.sentence.before), "each|every|per")
-                && (path.contains('/') && is_likely_ours(db, first, name)
+                && (path.contains('/') && is_likely_ours(db, first, name, is_file)
                     || written.starts_with("./")
                     || is_listed
                     || is_pointed_at(claim))
@@ -124,45 +139,6 @@ fn candidate(claim: &Claim) -> Option<&str> {
     })
 }
 
-/// It exists, or would not be seen here if it did.
-fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
-    let top = project::top(db);
-    let Ok(inside) = path.strip_prefix(top) else { return true };
-    let mut file = File::at(db, top);
-    for (index, part) in inside.iter().filter_map(|part| part.to_str()).enumerate() {
-        let (folder, is_last) = (file, index + 1 == inside.iter().count());
-        file = folder.child(db, part);
-        let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
-        if tree::is_built(part)
-            || part.contains("generated")
-            || part.contains(".local")
-            || is_ignored(true)
-            || (is_last && is_ignored(false))
-        {
-            return true;
-        }
-        match file.kind(db) {
-            Kind::Link(_) | Kind::File => return true,
-            // A submodule that is not checked out.
-            Kind::Folder
-                if file.entries(db).is_empty()
-                    && project::holds(db, File::at(db, top), ".gitmodules") =>
-            {
-                return true;
-            }
-            // An import leaves out the extension.
-            Kind::Missing if is_last && !is_folder && !part.contains('.') => {
-                return folder
-                    .entries(db)
-                    .iter()
-                    .any(|entry| entry.name.split('.').next() == Some(part));
-            }
-            Kind::Folder | Kind::Missing => {}
-        }
-    }
-    *file.kind(db) != Kind::Missing
-}
-
 /// A bare name may be a convention, or a product such as Next.js, unless the reader is sent to it.
 fn is_pointed_at(claim: &Claim) -> bool {
     let is_product = claim.text.ends_with(".js") && claim.text.starts_with(char::is_uppercase);
@@ -174,12 +150,15 @@ fn is_pointed_at(claim: &Claim) -> bool {
 }
 
 /// A path whose first folder is not here is often in another repository, unless that folder has a
-/// usual name or the file has only moved.
-fn is_likely_ours(db: &dyn Db, first: &str, name: &str) -> bool {
-    let usual = "app|apps|backend|client|components|config|docs|frontend|lib|packages|scripts|\
-        server|src|test|tests|utils";
-    usual.split('|').any(|it| it == first)
-        || !tree::files_named(db, File::at(db, project::root(db)), &[name]).is_empty()
+/// usual name, or both it and the file are elsewhere in the project.
+fn is_likely_ours(db: &dyn Db, first: &str, name: &str, is_file: bool) -> bool {
+    let is_here =
+        |name| !tree::files_named(db, File::at(db, project::root(db)), &[name]).is_empty();
+    is_one_of(first, USUAL_FOLDERS) || is_file && is_here(first) && is_here(name)
+}
+
+fn is_one_of(name: &str, names: &str) -> bool {
+    names.split('|').any(|it| it == name)
 }
 
 fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
@@ -187,54 +166,4 @@ fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
     (first.contains('.') && !first.starts_with('.'))
         || STAND_INS.split('|').any(|it| it.eq_ignore_ascii_case(first))
         || bases.iter().any(|base| project::depends_on(db, *base, first))
-}
-
-/// Whether a longer path ends with `path`, or with it and an extension.
-fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) -> bool {
-    let path = Path::new(path.trim_start_matches("../"));
-    let (name, parent) = (
-        path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
-        path.parent().unwrap_or(path),
-    );
-    let is_it = |other: &str| {
-        let rest = other.strip_prefix(name);
-        rest.is_some_and(|rest| rest.is_empty() || !is_folder && rest.starts_with('.'))
-    };
-    let folders = tree::tree(db, root).folders.iter();
-    folders
-        .filter(|folder| folder.path(db).ends_with(parent))
-        .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
-}
-
-/// The same name with another extension, the one file of that name elsewhere, or a name with a slip.
-fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
-    fn stem(name: &str) -> &str {
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-    }
-    let name = missing.file_name()?.to_str()?;
-    let folder = File::at(db, missing.parent()?);
-    let siblings = || {
-        let names = folder.entries(db).iter().map(|entry| entry.name.as_str());
-        names.filter(|other| other.contains('.') == name.contains('.'))
-    };
-    let sibling = |wanted: &str| {
-        let alike = siblings().filter(|other| stem(other) == wanted);
-        Some(folder.child(db, alike.min_by_key(|other| strsim::levenshtein(other, name))?))
-    };
-    let entry = || {
-        let mut entries = siblings().map(stem).filter(|other| ENTRIES.contains(other));
-        sibling(
-            entries.next().filter(|_| ENTRIES.contains(&stem(name)) && entries.next().is_none())?,
-        )
-    };
-    let moved = || {
-        let namesakes = tree::files_named(db, root, &[name]);
-        let distance = |file: &File| {
-            strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy())
-        };
-        let closest = namesakes.iter().copied().min_by_key(distance);
-        closest.filter(|file| namesakes.len() == 1 || distance(file) <= 3)
-    };
-    (sibling(stem(name)).or_else(entry).or_else(moved))
-        .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))
 }

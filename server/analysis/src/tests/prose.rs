@@ -138,6 +138,50 @@ fn what_only_looks_like_a_path_is_left_alone() {
 }
 
 #[test]
+fn a_path_in_another_repository_or_on_another_disk_is_left_alone() {
+    check_harmless(&[
+        "See [main](/home/ann/shop/src/main.ts).",
+        "This covers `shop/docs/` and `shop/docs/setup.md`.",
+        "The index is kept by the frontend repository in `docs/index.json`.",
+        "Run `bash scripts/refresh.sh` from the frontend worktree.",
+    ]);
+    check(&[
+        ("See [it](/src/gone.ts).", "/src/gone.ts"),
+        ("From the repository root, read `src/gone.ts`.", "src/gone.ts"),
+        ("Dates are in `http/dates.ts`.", "http/dates.ts > src/util/dates.ts"),
+    ]);
+}
+
+#[test]
+fn a_folder_that_git_would_not_keep_is_left_alone() {
+    check_harmless(&[
+        "Images are in `src/assets/`.",
+        "Hooks belong under `src/hooks/`.",
+        "Each mask is recorded in `public/masks.json`.",
+        "Kinds of node:\n\n- `input/`: sources",
+        "Shared code lives in `src/(group)/shared/`.",
+    ]);
+    let (mut fixture, prose) = (Fixture::new(SHOP), "The core is in `src/native/`.");
+    assert_eq!(dead(&mut fixture, prose), "src/native/");
+    fixture.write(".gitignore", "src/native/core\n");
+    assert_eq!(dead(&mut fixture, prose), "");
+}
+
+#[test]
+fn a_module_name_and_an_installed_skill_are_left_alone() {
+    check_harmless(&["## Import paths\n\n- `src/logger`"]);
+    let mut fixture = Fixture::new(SHOP);
+    fixture.write("src/util/AGENTS.md", "The logger is `util/logger`.");
+    fixture.write(".agents/skills/react/AGENTS.md", "See [more](./more.md).");
+    assert_eq!(dead(&mut fixture, "The logger is in `src/logger`."), "src/logger");
+}
+
+#[test]
+fn a_link_that_shows_its_target_is_reported_once() {
+    check(&[("See [`docs/gone.md`](docs/gone.md).", "docs/gone.md")]);
+}
+
+#[test]
 fn a_dead_route_comes_with_the_nearest() {
     check(&[
         ("Call `/api/tees`.", "/api/tees > /api/teas"),

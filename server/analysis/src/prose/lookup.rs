@@ -1,0 +1,109 @@
+//! Looks for a written path in the project: where it says, under a longer path, or nearby.
+
+use std::path::Path;
+
+use crate::database::Db;
+use crate::inputs::{File, Kind, tree, walk};
+use crate::{project, wording};
+
+/// An entry point that is renamed most often gets another of these names.
+const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
+
+/// It exists, or would not be seen here if it did.
+pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
+    let top = project::top(db);
+    let Ok(inside) = path.strip_prefix(top) else { return true };
+    let mut file = File::at(db, top);
+    for (index, part) in inside.iter().filter_map(|part| part.to_str()).enumerate() {
+        let (folder, is_last) = (file, index + 1 == inside.iter().count());
+        file = folder.child(db, part);
+        let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
+        if tree::is_built(part)
+            || part.contains("generated")
+            || part.contains(".local")
+            || is_ignored(true)
+            || (is_last && is_ignored(false))
+        {
+            return true;
+        }
+        match file.kind(db) {
+            Kind::Link(_) | Kind::File => return true,
+            // A submodule that is not checked out.
+            Kind::Folder
+                if file.entries(db).is_empty()
+                    && project::holds(db, File::at(db, top), ".gitmodules") =>
+            {
+                return true;
+            }
+            // An import leaves out the extension.
+            Kind::Missing if is_last && !is_folder && !part.contains('.') => {
+                return folder
+                    .entries(db)
+                    .iter()
+                    .any(|entry| entry.name.split('.').next() == Some(part));
+            }
+            Kind::Folder | Kind::Missing => {}
+        }
+    }
+    *file.kind(db) != Kind::Missing
+}
+
+/// Git keeps no folder whose files it ignores, so a fresh clone lacks it.
+pub(super) fn holds_ignored_files(db: &dyn Db, bases: &[File], path: &str) -> bool {
+    let inside = format!("{path}/");
+    let rules = bases.iter().filter_map(|base| base.child(db, ".gitignore").text(db));
+    rules.flat_map(str::lines).any(|rule| {
+        let rule = rule.trim_start_matches('!');
+        rule.starts_with(&inside) || rule.contains(&format!("/{inside}"))
+    })
+}
+
+/// Whether a longer path ends with `path`, or with it and an extension.
+pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) -> bool {
+    let path = Path::new(path.trim_start_matches("../"));
+    let (name, parent) = (
+        path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
+        path.parent().unwrap_or(path),
+    );
+    let is_it = |other: &str| {
+        let rest = other.strip_prefix(name);
+        rest.is_some_and(|rest| rest.is_empty() || !is_folder && rest.starts_with('.'))
+    };
+    let folders = tree::tree(db, root).folders.iter();
+    folders
+        .filter(|folder| folder.path(db).ends_with(parent))
+        .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
+}
+
+/// The same name with another extension, the one file of that name elsewhere, or a name with a slip.
+pub(super) fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
+    fn stem(name: &str) -> &str {
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+    let name = missing.file_name()?.to_str()?;
+    let folder = File::at(db, missing.parent()?);
+    let siblings = || {
+        let names = folder.entries(db).iter().map(|entry| entry.name.as_str());
+        names.filter(|other| other.contains('.') == name.contains('.'))
+    };
+    let sibling = |wanted: &str| {
+        let alike = siblings().filter(|other| stem(other) == wanted);
+        Some(folder.child(db, alike.min_by_key(|other| strsim::levenshtein(other, name))?))
+    };
+    let entry = || {
+        let mut entries = siblings().map(stem).filter(|other| ENTRIES.contains(other));
+        sibling(
+            entries.next().filter(|_| ENTRIES.contains(&stem(name)) && entries.next().is_none())?,
+        )
+    };
+    let moved = || {
+        let namesakes = tree::files_named(db, root, &[name]);
+        let distance = |file: &File| {
+            strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy())
+        };
+        let closest = namesakes.iter().copied().min_by_key(distance);
+        closest.filter(|file| namesakes.len() == 1 || distance(file) <= 3)
+    };
+    (sibling(stem(name)).or_else(entry).or_else(moved))
+        .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))
+}
