@@ -19,7 +19,8 @@ const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly
 const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
     proposed|to be added|when available|when present|where present";
 const UNTRACKED: &str = "convention|created|empty|generated|gitignored|ignored|local only|not checked in|\
-    not committed|not tracked|optional|optionally|at runtime|untracked|written to|recorded in|logged to|exists|missing";
+    not committed|not tracked|optional|optionally|at runtime|untracked|written to|recorded in|logged to|exists|missing|\
+    current working directory";
 const FOREIGN: &str = "consumer|downstream|external|other repo|sibling|their|upstream|user's|\
     users'|your app|your own|your project|your project's|your repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
@@ -32,13 +33,13 @@ const MAKINGS: &str = "become|becomes|copies|copy|create|creates|creating|defaul
 const EXAMPLES: &str =
     "e g|eg|example|examples|for instance|such as|beispiel|ejemplo|exemple|exemplo";
 /// These count only right before the name.
-const LAST_WORDS: &str = "add|add a|add an|adding|as|called|legacy|like|named|new|new file|old|\
-    own|say|stale|was|was at|was in|were in|write|your";
+const LAST_WORDS: &str = "add|add a|add an|adding|as|binary|called|legacy|like|named|new|\
+    new file|old|out of|own|say|stale|was|was at|was in|were in|write|your";
 /// These count only right after it.
 const NEXT_WORDS: &str = "is a smell|is bad|is forbidden|is wrong|was|were|will be|will contain|\
     will hold|would";
 const SECTIONS: &str = "anti patterns|avoid|backlog|changelog|don't|don'ts|do not|example|\
-    examples|history|legacy|never|next steps|old|plan|roadmap|todo";
+    examples|history|legacy|never|next steps|non goals|not in|old|out of scope|plan|roadmap|todo";
 
 pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     let (before, clause) = (words(&sentence.before), sentence.clause());
@@ -127,7 +128,11 @@ pub(super) fn has_placeholder(text: &str) -> bool {
         }
         let all = words(&spaced);
         let is_kind = |word| KINDS.split('|').any(|kind| kind == word);
+        // As in `YYYYMMDD_name.sql` and `Bxx.json`.
+        let is_pattern = stem.contains("YYYY")
+            || stem.strip_suffix("xx").is_some_and(|rest| rest.ends_with(char::is_uppercase));
         has_any(&all, ANYWHERE)
+            || is_pattern
             || match all.split_whitespace().collect::<Vec<_>>()[..] {
                 [_] => has_any(&all, ALONE),
                 ["my" | "some", ..] => true,

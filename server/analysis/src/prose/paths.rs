@@ -29,6 +29,8 @@ const USUAL_FOLDERS: &str = "app|apps|backend|client|components|config|docs|fron
 /// These often stand empty, or are filled by a program, so git does not keep them.
 const FILLED_LATER: &str = "archive|artifacts|assets|backups|bin|cache|data|downloads|exports|\
     logs|output|outputs|reports|results|scratch|screenshots|uploads";
+const MCP_METHODS: &str = "prompts/get|prompts/list|resources/list|resources/read|tools/call|\
+    tools/list";
 const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
 
 pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
@@ -65,6 +67,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         // From a folder in between, it is more likely a module's name or a key.
         (_, Some(home)) => {
             !name.contains('.')
+                && !is_one_of(path, MCP_METHODS)
                 && [bases.first(), bases.last()].contains(&Some(home))
                 && !has_any(&words(&claim.heading), "exports|import|imports")
                 && !is_one_of(first, NOT_FOLDERS)

@@ -177,6 +177,20 @@ fn a_module_name_and_an_installed_skill_are_left_alone() {
 }
 
 #[test]
+fn a_pattern_a_plan_and_a_past_are_left_alone() {
+    check_harmless(&[
+        "Migrations are `src/YYYYMMDDHHMMSS_title.sql`. Gates are `docs/Bxx.json`.",
+        "## Not in phase 1\n\n- `src/viewer`",
+        "This lifts the loop out of `src/gone.ts`.",
+        "Test binary: `src/unit-test`.",
+        "1. `./config.toml` (current working directory)",
+    ]);
+    let mut fixture = Fixture::new(SHOP);
+    fixture.write("tools/lint.sh", "");
+    assert_eq!(dead(&mut fixture, "Page `tools/list`. See `tools/gone`."), "tools/gone");
+}
+
+#[test]
 fn a_link_that_shows_its_target_is_reported_once() {
     check(&[("See [`docs/gone.md`](docs/gone.md).", "docs/gone.md")]);
 }
