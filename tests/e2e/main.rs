@@ -23,5 +23,6 @@ mod sections;
 mod settings;
 mod setup;
 mod survival;
+mod sveltekit;
 mod watch;
 mod writer;

@@ -53,7 +53,7 @@ pub struct Module {
     pub too_deep: bool,
 }
 
-pub const NOTED_CALLS: &[&str] = &["use", "tool", "dynamicTool", "registerTool"];
+pub const NOTED_CALLS: &[&str] = &["use", "tool", "dynamicTool", "registerTool", "sveltekit"];
 
 /// A `/** */` comment.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

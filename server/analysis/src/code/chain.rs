@@ -18,6 +18,8 @@ pub(crate) struct Link {
 pub(crate) struct Combinator {
     pub package: &'static str,
     pub name: &'static str,
+    /// It takes its links as arguments, not as one list.
+    pub is_variadic: bool,
 }
 
 impl<'db> Lookup<'db> {
@@ -43,13 +45,22 @@ impl<'db> Lookup<'db> {
                 self.settle(callee).filter(|inner| matches!(inner.expr.kind, ExprKind::Call(_)))?;
             return self.inside(&inner, || self.joined(inner, combinator));
         }
-        let list = value.part(call.arguments.first()?);
-        let Fact::Known(items) = self.items(list) else { return Some(vec![opaque(list)]) };
+        let links = call.arguments.iter().flat_map(|argument| match &argument.kind {
+            // A spread argument is an array.
+            ExprKind::Array(_) => self.listed(value.part(argument), combinator),
+            _ if combinator.is_variadic => self.chain(value.part(argument), combinator),
+            _ => self.listed(value.part(argument), combinator),
+        });
+        Some(links.collect())
+    }
+
+    fn listed(&self, list: Value<'db>, combinator: Combinator) -> Vec<Link> {
+        let Fact::Known(items) = self.items(list) else { return vec![opaque(list)] };
         let links = items.iter().flat_map(|item| match item.is_opaque_spread {
             true => vec![opaque(item.value)],
             false => self.chain(item.value, combinator),
         });
-        Some(links.collect())
+        links.collect()
     }
 
     pub fn link(&self, value: Value<'db>) -> Link {

@@ -20,6 +20,7 @@ const MAX_STEPS: usize = 100_000;
 pub(crate) struct Lookup<'db> {
     pub db: &'db dyn Db,
     origin: File,
+    follows_aliases: bool,
     depth: Cell<usize>,
     steps: Cell<usize>,
     /// The names being followed. One that comes up again is a cycle.
@@ -101,11 +102,22 @@ impl<'db> Lookup<'db> {
         Self {
             db,
             origin,
+            follows_aliases: true,
             depth: Cell::new(0),
             steps: Cell::new(0),
             open: RefCell::default(),
             obstacles: RefCell::default(),
         }
+    }
+
+    /// Follows only relative imports, for reading the config that defines the aliases.
+    pub fn without_aliases(db: &'db dyn Db, origin: File) -> Self {
+        Self { follows_aliases: false, ..Self::new(db, origin) }
+    }
+
+    fn source(&self, file: File, specifier: &str) -> Option<File> {
+        let may_follow = self.follows_aliases || resolve::is_relative(specifier);
+        may_follow.then(|| resolve::source(self.db, file, specifier))?
     }
 
     /// What left a fact unknown, so far.
@@ -134,7 +146,7 @@ impl<'db> Lookup<'db> {
         for star in
             module.star_exports.iter().filter(|star| name != "default" && visible(star.type_only))
         {
-            let target = resolve::source(self.db, file, &star.specifier);
+            let target = self.source(file, &star.specifier);
             match Fact::from(target).and_then(|target| self.export(target, name, space)) {
                 Fact::Known((meaning, _)) => return Fact::Known((meaning, Place::start(file))),
                 Fact::Unknown => result = Fact::Unknown,
@@ -215,7 +227,7 @@ impl<'db> Lookup<'db> {
         imported: &Imported,
         space: Space,
     ) -> Meaning<'db> {
-        let whole = match resolve::source(self.db, file, specifier) {
+        let whole = match self.source(file, specifier) {
             Some(target) => Meaning::Namespace(target),
             None if resolve::is_relative(specifier) => Meaning::Unknown,
             None => Meaning::Package { specifier, path: Vec::new() },

@@ -7,7 +7,6 @@ pub(crate) mod props;
 pub(crate) mod rendering;
 pub(crate) mod resolve;
 mod siblings;
-#[allow(dead_code)]
 pub(crate) mod tools;
 pub(crate) mod tsconfig;
 mod values;

@@ -1,6 +1,5 @@
 //! Env vars: who reads each, and what declares it.
 
-#[allow(dead_code)]
 pub(crate) mod catalog;
 pub(crate) mod example;
 

@@ -1,6 +1,7 @@
 //! One adapter for each framework. A new one is a folder here and a line in [`FRAMEWORKS`].
 
 mod patties;
+mod sveltekit;
 
 use std::path::PathBuf;
 
@@ -13,7 +14,7 @@ use crate::manifest::Markers;
 use crate::model::Model;
 use crate::routing::{self, RouteMatch};
 
-pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties];
+pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties, &sveltekit::SvelteKit];
 
 /// In each method, `root` is the app's folder.
 pub(crate) trait Framework: Sync {
@@ -81,7 +82,6 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// For a framework whose code is only read.
-    #[allow(dead_code)]
     pub fn of_sections(
         sections: Vec<(Section, String)>,
         omitted_columns: &'static [&'static str],

@@ -17,4 +17,5 @@ mod routing;
 mod schedules;
 mod schemas;
 mod settings;
+mod sveltekit;
 mod tools;

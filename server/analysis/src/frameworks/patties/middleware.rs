@@ -11,7 +11,7 @@ use crate::inputs::{File, is_installed};
 use crate::model::{Fact, Finding, Notes};
 use crate::{code, project, report};
 
-const COMPOSE: Combinator = Combinator { package: "patties", name: "compose" };
+const COMPOSE: Combinator = Combinator { package: "patties", name: "compose", is_variadic: false };
 
 pub(super) fn middleware(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Middleware> {
     let (own, findings) = app_chain(db, root);

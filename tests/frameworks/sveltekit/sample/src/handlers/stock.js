@@ -1,0 +1,1 @@
+export const PATCH = () => new Response();

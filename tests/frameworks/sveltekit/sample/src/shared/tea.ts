@@ -1,0 +1,2 @@
+const answer = (): Response => new Response();
+export { answer as GET, answer as DELETE };
