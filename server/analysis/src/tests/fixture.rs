@@ -176,8 +176,10 @@ impl Host for Disk {
 
     fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
         let files = self.files.lock().unwrap();
-        let (path, _) = files.iter().find(|(_, other)| *other == text).unwrap();
-        self.parsed.lock().unwrap().push(path.file_name().unwrap().display().to_string());
+        // A component's scripts are no file's whole text.
+        if let Some((path, _)) = files.iter().find(|(_, other)| *other == text) {
+            self.parsed.lock().unwrap().push(path.file_name().unwrap().display().to_string());
+        }
         Arc::new(agentsmap_syntax::parse(text.as_str(), dialect))
     }
 }

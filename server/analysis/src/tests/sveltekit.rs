@@ -157,7 +157,14 @@ fn variables_are_read_in_scripts_and_components() {
          //- src/lib/Card.svelte
          <script lang='ts'>import { env } from '$env/dynamic/public';</script>
          <p>{env.PUBLIC_NAME ?? 'Tea'}</p>",
-        expect![[""]],
+        expect![[r#"
+            DATABASE required=true secret=true: The database.
+            PORT required=false secret=true: ?
+            PUBLIC_NAME required=? secret=false: ?
+            TYPO required=true secret=true: ?
+            tool brew
+            undeclared-env src/lib/Card.svelte:2:9
+            undeclared-env src/lib/db.ts:1:27"#]],
     );
 }
 

@@ -34,12 +34,13 @@ impl Framework for SvelteKit {
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         let depends = |folder: File| project::depends_on(db, folder, PACKAGE);
+        let has_template = || File::behind(db, &root.path(db).join("src/app.html")).is_file(db);
         // A plain Svelte app beside ours may have `src/routes` too, but no `app.html`.
         if depends(root) {
-            *config::config(db, root).routes.kind(db) == Kind::Folder
+            has_template() || *config::config(db, root).routes.kind(db) == Kind::Folder
         } else {
             config::has_file(db, root)
-                && File::behind(db, &root.path(db).join("src/app.html")).is_file(db)
+                && has_template()
                 && project::upwards(db, root.path(db)).any(depends)
         }
     }
