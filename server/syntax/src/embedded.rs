@@ -77,6 +77,17 @@ fn variable_reads(text: &str, markup: Range<usize>) -> impl Iterator<Item = Rang
         let is_in_braces =
             part[..start].bytes().rev().take(400).find(|byte| b"{}".contains(byte)) == Some(b'{');
         let is_read = is_in_braces && !name.is_empty() && !part[start..].starts_with('.');
-        is_read.then(|| markup.start + start..markup.start + at + "env.".len() + name.len())
+        let end = at + "env.".len() + name.len();
+        let end = part.len() - after_literal(&part[end..]).unwrap_or(&part[end..]).len();
+        is_read.then(|| markup.start + start..markup.start + end)
     })
+}
+
+/// What follows a fallback or a comparison such as `?? "Tea"`, which makes a read optional.
+fn after_literal(text: &str) -> Option<&str> {
+    let operators = ["??", "||", "===", "!==", "==", "!="];
+    let value = operators.iter().find_map(|it| text.trim_start().strip_prefix(it))?.trim_start();
+    let quote = value.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    let (inside, after) = value[1..].split_once(quote)?;
+    (!inside.contains(['\\', '\n', '\r']) && !inside.contains("env.")).then_some(after)
 }

@@ -160,10 +160,9 @@ fn variables_are_read_in_scripts_and_components() {
         expect![[r#"
             DATABASE required=true secret=true: The database.
             PORT required=false secret=true: ?
-            PUBLIC_NAME required=? secret=false: ?
+            PUBLIC_NAME required=false secret=false: ?
             TYPO required=true secret=true: ?
             tool brew
-            undeclared-env src/lib/Card.svelte:2:9
             undeclared-env src/lib/db.ts:1:27"#]],
     );
 }
