@@ -45,7 +45,9 @@ impl<'db> Lookup<'db> {
                 self.settle(callee).filter(|inner| matches!(inner.expr.kind, ExprKind::Call(_)))?;
             return self.inside(&inner, || self.joined(inner, combinator));
         }
-        let links = call.arguments.iter().flat_map(|argument| match &argument.kind {
+        let arguments =
+            if combinator.is_variadic { &call.arguments } else { call.arguments.get(..1)? };
+        let links = arguments.iter().flat_map(|argument| match &argument.kind {
             // A spread argument is an array.
             ExprKind::Array(_) => self.listed(value.part(argument), combinator),
             _ if combinator.is_variadic => self.chain(value.part(argument), combinator),
