@@ -18,6 +18,7 @@ mod lsp;
 mod migrate;
 mod models;
 mod monorepo;
+mod next;
 mod prose;
 mod sections;
 mod settings;

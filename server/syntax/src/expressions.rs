@@ -245,7 +245,9 @@ impl<'t> Extractor<'t> {
             Ok(value) => self.expression(value, scope),
             Err(kind) => self.located(kind, node),
         };
+        let is_variable = matches!(&key, Key::Name(name) if !name.contains(char::is_lowercase));
         Property {
+            comment: is_variable.then(|| self.source.item_comment(node.byte_range())).flatten(),
             key,
             value,
             doc: self.source.doc_before(node.start_byte()),

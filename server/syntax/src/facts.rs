@@ -27,11 +27,15 @@ pub struct SpanId(pub u32);
 pub struct Module {
     /// The doc comment that opens the file.
     pub doc: Option<Doc>,
+    pub directive: Option<Directive>,
     pub imports: Vec<Import>,
     /// Each specifier that running the module can load: imports and re-exports that are not
     /// type-only, and `import()` and `require()` of a literal. No repeats.
     pub loads: Vec<String>,
     pub exports: Vec<Export>,
+    /// What CommonJS exports: the value of `module.exports = …`, or `Unknown` if it takes more than
+    /// that one statement.
+    pub commonjs: Option<Expr>,
     /// The specifiers of `export * from` and `export type * from`.
     pub star_exports: Vec<StarExport>,
     /// Top-level values. `export default <expression>` is a binding named `default`. A function
@@ -53,7 +57,14 @@ pub struct Module {
     pub too_deep: bool,
 }
 
-pub const NOTED_CALLS: &[&str] = &["use", "tool", "dynamicTool", "registerTool", "sveltekit"];
+pub const NOTED_CALLS: &[&str] = &["use", "tool", "dynamicTool", "registerTool", "createEnv", "sveltekit"];
+
+/// The `"use client"` or `"use server"` that opens a module or a function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Directive {
+    Client,
+    Server,
+}
 
 /// A `/** */` comment.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -175,6 +186,8 @@ pub struct Property {
     /// A shorthand is a `Name`, a method a `Function`, and a getter `Unknown`.
     pub value: Expr,
     pub doc: Option<Doc>,
+    /// As for an [`ArrayItem`], but only where the key is in capitals, as an env var's name is.
+    pub comment: Option<String>,
     /// The key.
     pub at: SpanId,
 }
@@ -201,13 +214,14 @@ pub struct Function {
     pub name: Option<String>,
     /// The doc comment right before it, or before the local declaration that it was inlined from.
     pub doc: Option<Doc>,
+    pub directive: Option<Directive>,
     pub type_parameters: Vec<String>,
     /// Without a `this` parameter.
     pub parameters: Vec<Parameter>,
     /// The written return type, on one line.
     pub returns: Option<String>,
     /// What it returns, if it has one `return`, at the top of its body, and that is a call whose
-    /// callee chain starts at a top-level name, or an object. A method call may be left out.
+    /// callee chain starts at a top-level name, an object, or such a name. A method call may be left out.
     pub result: Option<Expr>,
 }
 

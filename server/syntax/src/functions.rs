@@ -26,6 +26,10 @@ impl<'t> Extractor<'t> {
         Box::new(Function {
             name: node.field("name").and_then(|name| source.key(name)),
             doc: source.doc_before(node.start_byte()),
+            directive: node
+                .field("body")
+                .filter(|body| body.kind() == "statement_block")
+                .and_then(|body| source.directive(body)),
             type_parameters: type_parameters
                 .iter()
                 .filter_map(|parameter| source.key(parameter.field("name")?))
@@ -85,7 +89,11 @@ impl<'t> Extractor<'t> {
         let result = self.expression(returned, &scope);
         let is_kept = match result.kind {
             ExprKind::Object(_) => true,
-            ExprKind::Call(_) => {
+            // A config that applies its plugins, from a list that may be local.
+            ExprKind::Call(ref call) if matches!(&call.callee.kind, ExprKind::Member(list, name) if name == "reduce" && matches!(list.kind, ExprKind::Array(_))) => {
+                true
+            }
+            ExprKind::Call(_) | ExprKind::Name(_) => {
                 chain_start(&result).is_some_and(|name| scope.top().sees_top_level(name))
             }
             _ => false,

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod comments;
+mod directives;
 pub mod embedded;
 mod errors;
 mod expressions;
@@ -42,7 +43,11 @@ pub fn parse(text: &str, dialect: Dialect) -> Parsed {
     };
     let source = Source { text, root: repaired.tree.root_node() };
     let statements = errors::surviving_statements(source);
-    let mut module = Module { doc: source.file_doc(), ..Module::default() };
+    let mut module = Module {
+        doc: source.file_doc(),
+        directive: source.directive(source.root),
+        ..Module::default()
+    };
     module::read_imports(source, &statements, &mut module);
 
     // The scan comes first, because a mutated constant must not be inlined. Its facts get their

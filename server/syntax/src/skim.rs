@@ -63,7 +63,8 @@ impl Gap {
     }
 }
 
-/// Without a hint, the only fact in a body is its result: an object, or a plain call.
+/// Without a hint, the only facts in a body are its directive and its result: an object, a name or
+/// a plain call.
 fn is_inert(body: &str) -> bool {
     let may_give_result = |at: usize| {
         let value = body[at + "return".len()..].trim_start();
@@ -71,12 +72,15 @@ fn is_inert(body: &str) -> bool {
         match name {
             "" => value.starts_with(['{', '(', '/']),
             "new" | "null" | "true" | "false" | "undefined" => false,
+            _ if rest.starts_with(".reduce(") => true,
             _ => !rest.trim_start().starts_with(['.', '[', '?']),
         }
     };
     // Code in the first column shows that the braces were mismatched, or that this is a template.
     let is_indented = |line: &str| line.is_empty() || line.starts_with([' ', '\t']) || line == "}";
     !find_word(body, "return").any(may_give_result)
+        && !body.contains("use server")
+        && !body.contains("use client")
         && body.lines().skip(1).all(is_indented)
         && !body[..body.len() - 1].contains("\n}")
 }

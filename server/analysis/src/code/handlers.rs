@@ -25,7 +25,7 @@ impl Lookup<'_> {
     }
 }
 
-fn may_be_function(meaning: &Meaning<'_>) -> bool {
+pub(crate) fn may_be_function(meaning: &Meaning<'_>) -> bool {
     use ExprKind::{Array, BigInt, Bool, Nothing, Number, Object, Str};
     match meaning {
         Meaning::Value(value) => !matches!(

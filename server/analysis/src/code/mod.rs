@@ -1,7 +1,7 @@
 //! What source files say, across imports. Knows no framework.
 
 pub(crate) mod chain;
-mod handlers;
+pub(crate) mod handlers;
 pub(crate) mod lookup;
 pub(crate) mod props;
 pub(crate) mod rendering;
@@ -154,7 +154,7 @@ pub(crate) fn with_imports(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
 }
 
 #[salsa::tracked]
-fn imports(db: &dyn Db, file: File) -> Vec<File> {
+pub(crate) fn imports(db: &dyn Db, file: File) -> Vec<File> {
     let specifiers = scanned(db, file).into_iter().flat_map(|module| &module.loads);
     let found = specifiers.filter_map(|specifier| resolve::source(db, file, specifier));
     found.filter(|import| dialect(import.name(db)).is_some()).collect()

@@ -94,6 +94,15 @@ impl<'db> Lookup<'db> {
                 None => Some(Vec::new()),
                 Some(parameter) => match &parameter.annotation {
                     Some(annotation) => of_type(annotation),
+                    None if is_javascript(value.file.name(self.db)) => {
+                        let prop = |(name, has_default): &(String, bool)| Prop {
+                            name: name.clone(),
+                            text: None,
+                            optional: *has_default,
+                            written: None,
+                        };
+                        Some(parameter.keys.as_ref()?.iter().map(prop).collect())
+                    }
                     // Without a type, nothing says which props are optional.
                     None => {
                         parameter.keys.as_ref().filter(|keys| keys.is_empty()).map(|_| Vec::new())
@@ -318,6 +327,11 @@ impl<'db> Lookup<'db> {
             other => other.name_in("react").map(str::to_owned),
         }
     }
+}
+
+/// There, the names that a component destructures are all that it can say of its props.
+fn is_javascript(name: &str) -> bool {
+    [".js", ".jsx", ".mjs"].iter().any(|extension| name.ends_with(extension))
 }
 
 pub(crate) fn is_unserializable_class(name: &str) -> bool {

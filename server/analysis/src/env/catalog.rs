@@ -16,6 +16,7 @@ use crate::wording;
 /// Set by a host or by a tool.
 const PLATFORM_PREFIXES: &[&str] = &[
     "VERCEL",
+    "NEXT_PUBLIC_VERCEL_",
     "NETLIFY",
     "CF_PAGES",
     "GITHUB_SHA",
@@ -68,6 +69,12 @@ impl Catalog {
 
     pub fn add_read(&mut self, name: &str, place: Place, has_fallback: bool) {
         self.reads.entry(name.to_owned()).or_default().push((place, has_fallback));
+    }
+
+    pub fn forget_reads(&mut self, name: &str, file: File) {
+        if let Some(reads) = self.reads.get_mut(name) {
+            reads.retain(|(place, _)| place.file != file);
+        }
     }
 
     /// Sorted by name. `root` is the app's folder.

@@ -2,6 +2,7 @@
 
 pub(crate) mod catalog;
 pub(crate) mod example;
+pub(crate) mod t3;
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,6 @@
 //! One adapter for each framework. A new one is a folder here and a line in [`FRAMEWORKS`].
 
+mod next;
 mod patties;
 mod sveltekit;
 
@@ -14,7 +15,7 @@ use crate::manifest::Markers;
 use crate::model::Model;
 use crate::routing::{self, RouteMatch};
 
-pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties, &sveltekit::SvelteKit];
+pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties, &next::Next, &sveltekit::SvelteKit];
 
 /// In each method, `root` is the app's folder.
 pub(crate) trait Framework: Sync {

@@ -10,6 +10,7 @@ mod incremental;
 mod islands;
 mod middleware;
 mod monorepos;
+mod next;
 mod prose;
 mod random_edits;
 mod routes;

@@ -1,5 +1,6 @@
 //! The top-level statements: what a module imports, declares and exports.
 
+mod commonjs;
 mod declarations;
 mod exports;
 mod imports;
@@ -36,6 +37,7 @@ pub(crate) fn read_declarations<'t>(
             _ => _ = reader.declare(statement, statement),
         }
     }
+    reader.commonjs(statements);
     reader.attach_pending_docs();
     reader.settle_exports();
     reader.owners

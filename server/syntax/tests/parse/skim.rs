@@ -1,6 +1,6 @@
 //! Code that is kept from the parser must cost no fact.
 
-use agentsmap_syntax::{Dialect, Module, parse};
+use agentsmap_syntax::{Dialect, Directive, ExprKind, Module, parse};
 
 const INERT: &str = "function total(rows) {\n  return rows.length;\n}\n";
 
@@ -59,4 +59,14 @@ fn what_only_looks_like_a_function_is_kept() {
         let module = parse(source, Dialect::Tsx).module;
         assert!(module.exports.iter().any(|export| export.name == "c"), "{source}");
     }
+}
+
+#[test]
+fn a_body_with_a_directive_is_read() {
+    let text = "export async function save() {\n  'use server';\n  store();\n}\n";
+    let module = parse(text, Dialect::TypeScript).module;
+    let ExprKind::Function(save) = &module.bindings[0].value.kind else {
+        panic!("`save` is no function");
+    };
+    assert_eq!((module.directive, save.directive), (None, Some(Directive::Server)));
 }

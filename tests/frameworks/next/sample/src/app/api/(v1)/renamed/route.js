@@ -1,0 +1,1 @@
+export { PUT as PATCH } from "../../../../lib/handlers";

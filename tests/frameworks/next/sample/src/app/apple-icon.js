@@ -1,0 +1,3 @@
+export default function image() {
+  return new Response();
+}

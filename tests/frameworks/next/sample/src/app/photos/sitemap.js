@@ -1,0 +1,4 @@
+export const generateSitemaps = () => [{ id: 0 }];
+export default function list() {
+  return [];
+}

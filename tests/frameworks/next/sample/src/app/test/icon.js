@@ -1,0 +1,4 @@
+export const generateImageMetadata = () => [{ id: "a" }];
+export default function image() {
+  return new Response();
+}
