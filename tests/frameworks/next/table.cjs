@@ -26,9 +26,15 @@ async function table() {
       add(path, "page", ["GET"]);
       continue;
     }
-    const { routeModule } = await built(join("server", built("server/app-paths-manifest.json")[entry]));
+    const { routeModule } = await built(
+      join("server", built("server/app-paths-manifest.json")[entry]),
+    );
     await routeModule.ensureUserland?.();
-    add(path, "api", METHODS.filter((method) => method in routeModule.userland));
+    add(
+      path,
+      "api",
+      METHODS.filter((method) => method in routeModule.userland),
+    );
   }
   for (const path of Object.keys(built("server/pages-manifest.json"))) {
     if (/^\/api(\/|$)/.test(path)) add(path, "api", null);

@@ -74,16 +74,17 @@ fn the_base_path_is_read_through_functions_and_plugins_or_called_unknown() {
         section(&fixture, "Routes").join(" ")
     });
     expect![[r#"
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
+        | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
+        | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
+        | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
+        | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
+        | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
+        | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/` | GET |
         | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
         | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
         | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
+        | `/b` | GET | Files' paths, links and matchers leave out the base path `/b`.
         | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`. These rows assume the default `pageExtensions`: see `next.config.js`."#]].assert_eq(&rows.join("\n"));
 }
 
@@ -201,7 +202,8 @@ fn env_vars_come_from_reads_and_t3_schemas() {
             | `NEXT_PUBLIC_SITE` | optional | see source | |
             | `PORT` | optional | see source | `app/page.tsx` |
             | `RETRIES` | optional, secret | How often to try. | |
-            | `STRAY` | see source | see source | `app/page.tsx` |"#]],
+            | `STRAY` | see source | see source | `app/page.tsx` |
+            undeclared-env app/page.tsx:3:65"#]],
     );
 }
 

@@ -2,17 +2,19 @@
 
 use agentsmap_syntax::{ExprKind, Key};
 
-use crate::code;
 use crate::code::lookup::{Lookup, Meaning, Space, Value};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Fact, Finding, Place};
+use crate::{code, project};
 
 /// In the order in which Next.js looks.
 const NAMES: &[&str] = &["next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Config {
+    /// Of Next.js, as package.json asks for it.
+    pub major_version: Option<u32>,
     pub base_path: Fact<String>,
     pub page_extensions: Fact<Vec<String>>,
     /// The keys of `env`, which the build inlines.
@@ -75,6 +77,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
             Fact::Known(["tsx", "ts", "jsx", "js", "md", "mdx"].map(str::to_owned).into());
     }
     Config {
+        major_version: major_version(db, root),
         base_path: get("basePath").and_then(|path| lookup.string(path)),
         page_extensions,
         env: get("env").and_then(|object| keys(&lookup, object).into()),
@@ -84,6 +87,15 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
             .collect(),
         findings: lookup.obstacles(),
     }
+}
+
+/// `None` for a tag, a catalog or an open range.
+fn major_version(db: &dyn Db, root: File) -> Option<u32> {
+    let range = project::upwards(db, root.path(db)).find_map(|folder| {
+        let package = project::package_json(db, folder).as_ref()?;
+        ["dependencies", "devDependencies"].iter().find_map(|key| package[key]["next"].as_str())
+    })?;
+    range.trim_start_matches(['^', '~', '=']).split('.').next()?.parse().ok()
 }
 
 /// Looks through functions and plugins. A package's plugin is taken to keep what it is given.

@@ -1,5 +1,6 @@
 //! The files in `app/` that Next.js serves by their names: sitemaps, icons and the like.
 
+use super::config::Config;
 use super::urls::is_hidden;
 use crate::code;
 use crate::database::Db;
@@ -13,17 +14,18 @@ const IMAGES: &[(&str, &[&str])] = &[
     ("twitter-image", &["jpg", "jpeg", "png", "gif"]),
 ];
 
-/// The end of the URL of the file `name` in `folders`. Only code has a `code_stem`.
+/// The end of the URL of the file `name` in `folders`.
 pub(super) fn served_as(
     db: &dyn Db,
+    config: &Config,
     file: File,
     folders: &[&str],
     name: &str,
-    code_stem: Option<&str>,
 ) -> Option<String> {
     let exports = |name: &str| code::module(db, file).exports.iter().any(|it| it.name == name);
     let is_at_top = folders.is_empty();
-    match (code_stem, name) {
+    let is_old = config.major_version.is_some_and(|major| major < 16);
+    match (config.page_stem(name), name) {
         (Some("robots"), _) if is_at_top => Some("robots.txt".to_owned()),
         (Some("manifest"), _) if is_at_top => Some("manifest.webmanifest".to_owned()),
         (Some("sitemap"), _) if exports("generateSitemaps") => {
@@ -31,26 +33,28 @@ pub(super) fn served_as(
         }
         (Some("sitemap"), _) => Some("sitemap.xml".to_owned()),
         (Some(stem), _) => {
-            image_extensions(stem)?;
+            image_extensions(stem, is_old)?;
             let id = if exports("generateImageMetadata") { "/:__metadata_id__" } else { "" };
             Some(format!("{stem}{}{id}", suffix(folders)))
         }
         (None, "favicon.ico" | "robots.txt" | "manifest.json" | "manifest.webmanifest") => {
             is_at_top.then(|| name.to_owned())
         }
-        (None, "sitemap.xml") => Some(format!("sitemap{}.xml", suffix(folders))),
+        (None, "sitemap.xml") if is_old => Some(format!("sitemap{}.xml", suffix(folders))),
+        (None, "sitemap.xml") => Some(name.to_owned()),
         (None, _) => {
             let (stem, extension) = name.rsplit_once('.')?;
-            let is_image = image_extensions(stem)?.contains(&extension);
+            let is_image = image_extensions(stem, is_old)?.contains(&extension);
             is_image.then(|| format!("{stem}{}.{extension}", suffix(folders)))
         }
     }
 }
 
-/// One digit may number an image, as in `icon2`.
-fn image_extensions(stem: &str) -> Option<&'static [&'static str]> {
-    let stem = stem.strip_suffix(|letter: char| letter.is_ascii_digit()).unwrap_or(stem);
-    IMAGES.iter().find(|image| image.0 == stem).map(|image| image.1)
+/// An image may be numbered, as in `icon2`: with one digit, until Turbopack became the default.
+fn image_extensions(stem: &str, is_old: bool) -> Option<&'static [&'static str]> {
+    let name = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let is_allowed = !is_old || stem.len() <= name.len() + 1;
+    IMAGES.iter().find(|image| is_allowed && image.0 == name).map(|image| image.1)
 }
 
 /// Keeps two groups' files apart: the start of the djb2 hash of the folder's path, in base 36.

@@ -3,7 +3,7 @@
 use agentsmap_protocol::{Code, Middleware, Section};
 use agentsmap_syntax::ExprKind;
 
-use super::files;
+use super::{config, files};
 use crate::code::lookup::{Lookup, Meaning, Space, Value};
 use crate::database::Db;
 use crate::inputs::File;
@@ -46,7 +46,7 @@ pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
 
 /// What this app calls it, or would, and its file.
 pub(super) fn find(db: &dyn Db, root: File) -> (&'static str, Option<File>) {
-    let version = major_version(db, root);
+    let version = config::config(db, root).major_version;
     let proxy =
         files::beside_routers(db, root, "proxy").filter(|_| version.is_none_or(|it| it >= 16));
     match (proxy, files::beside_routers(db, root, "middleware")) {
@@ -54,15 +54,6 @@ pub(super) fn find(db: &dyn Db, root: File) -> (&'static str, Option<File>) {
         (None, None) if version.is_some_and(|it| it >= 16) => ("proxy", None),
         (None, file) => ("middleware", file),
     }
-}
-
-/// `None` for a tag, a catalog or an open range.
-fn major_version(db: &dyn Db, root: File) -> Option<u32> {
-    let range = project::upwards(db, root.path(db)).find_map(|folder| {
-        let package = project::package_json(db, folder).as_ref()?;
-        ["dependencies", "devDependencies"].iter().find_map(|key| package[key]["next"].as_str())
-    })?;
-    range.trim_start_matches(['^', '~', '=']).split('.').next()?.parse().ok()
 }
 
 fn matcher(lookup: &Lookup<'_>, file: File) -> Option<Vec<String>> {

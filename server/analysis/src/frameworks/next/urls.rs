@@ -63,8 +63,8 @@ fn in_app(db: &dyn Db, config: &Config, path: &str, file: File) -> Option<(Role,
         Some("page") if folders.iter().any(|it| it.starts_with('@')) => (Role::Slot, url),
         Some("page") => (Role::Page, url),
         Some("route") => (Role::Handler, url),
-        stem => {
-            let served = metadata::served_as(db, file, &folders, name, stem)?;
+        _ => {
+            let served = metadata::served_as(db, config, file, &folders, name)?;
             (Role::Metadata, format!("{url}/{served}"))
         }
     })
