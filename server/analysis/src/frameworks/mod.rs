@@ -15,7 +15,8 @@ use crate::manifest::Markers;
 use crate::model::Model;
 use crate::routing::{self, RouteMatch};
 
-pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[&patties::Patties, &next::Next, &sveltekit::SvelteKit];
+pub(crate) const FRAMEWORKS: &[&dyn Framework] =
+    &[&patties::Patties, &next::Next, &sveltekit::SvelteKit];
 
 /// In each method, `root` is the app's folder.
 pub(crate) trait Framework: Sync {
