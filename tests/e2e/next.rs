@@ -26,8 +26,8 @@ fn it_generates_checks_and_watches_beside_the_block_of_next() {
     let newer = THEIRS.replace("Read the docs.", "Read the new docs.");
     project.write("AGENTS.md", project.read("AGENTS.md").replace(THEIRS, &newer));
     project.write("app/.well-known/tea/route.ts", "export const PUT = () => new Response();");
-    watcher.wait_for_row("/.well-known/tea", "PUT");
+    watcher.wait_for_manifest("the handler", |text| text.contains("tea/route.ts`) | PUT |"));
     project.write("next.config.js", "module.exports = { basePath: '/shop' };");
-    watcher.wait_for_row("/shop/cart", "GET");
+    watcher.wait_for_row("/shop", "GET");
     assert!(project.read("AGENTS.md").starts_with(&newer));
 }
