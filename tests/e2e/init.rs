@@ -214,3 +214,45 @@ fn the_manifest_follows_and_its_failure_loses_nothing() {
     broken.run("init").exits(1);
     assert_contains(&broken.read("AGENTS.md"), "agentsmap:init");
 }
+
+#[test]
+fn notices_and_harmless_names_do_not_mislead() {
+    let context = context(
+        "//- Cargo.toml
+         package.name = 'notes'
+         //- .env.example
+         FIGMA_FILE_KEY=a
+         NEXT_AUTH_SECRET=b
+         //- README.md
+         # Notes
+         This project is no longer maintained.
+
+         Note taking for teams.
+         ## Development
+         ```sh
+         RUST_LOG=debug cargo run
+         DB_PW=hunter cargo bench
+         ```",
+    );
+    assert_eq!(context["description"], "Note taking for teams.");
+    assert_eq!(context["securityKeywords"], json!(["NEXT_AUTH_SECRET"]));
+    let commands = json!(["cargo build", "cargo test", "RUST_LOG=debug cargo run"]);
+    assert_eq!(context["devSetup"]["commands"], commands);
+}
+
+#[test]
+fn a_server_without_a_readme_gets_its_command_or_address() {
+    let server = |transport: &str| {
+        context(&format!(
+            "//- server.py
+             from mcp.server.fastmcp import FastMCP
+             mcp = FastMCP('tea')
+             mcp.run({transport})"
+        ))
+    };
+    assert_eq!(server("")["mcpConfig"]["command"], json!(["python", "server.py"]));
+    let http = server("transport='streamable-http'");
+    assert_eq!(http["mcpConfig"]["port"], 8000);
+    assert_eq!(http["mcpConfig"]["endpoint"], "/mcp");
+    assert_eq!(http["devSetup"]["commands"], json!(["python server.py"]));
+}

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Print the file as it would be, without a new manifest, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Run none of the project's code: the manifest has only what the source shows
+    #[arg(long)]
+    no_eval: bool,
     /// Print what was learnt as JSON
     #[arg(long)]
     json: bool,
@@ -54,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let mut status = Status::Fine;
     if !arguments.dry_run && workspace::is_app(&root) {
         let files;
-        (status, files) = add_manifest(&root)?;
+        (status, files) = add_manifest(&root, !arguments.no_eval)?;
         let others = files.iter().filter(|file| !is_written || file.as_str() != FILE_NAME);
         written.extend(others.map(ToString::to_string));
     }
@@ -81,9 +84,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 /// As `generate` does. The introduction is on the disk by now, whatever happens here.
-fn add_manifest(root: &Path) -> Result<(Status, Vec<RelativePath>)> {
-    let engine = match Engine::settled(root, &Options { runs_modules: true, ..Options::default() })
-    {
+fn add_manifest(root: &Path, runs_modules: bool) -> Result<(Status, Vec<RelativePath>)> {
+    let engine = match Engine::settled(root, &Options { runs_modules, ..Options::default() }) {
         Ok(engine) => engine,
         Err(error) => {
             terminal::warning(format_args!(
@@ -93,7 +95,7 @@ fn add_manifest(root: &Path) -> Result<(Status, Vec<RelativePath>)> {
         }
     };
     let writes = engine.write(PATIENCE, |_| true);
-    if let Err(error) = trust::grant(root) {
+    if runs_modules && let Err(error) = trust::grant(root) {
         terminal::warning(format_args!("{error:#}"));
     }
     let verdict = engine.lasting_verdict();

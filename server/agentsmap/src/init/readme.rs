@@ -34,35 +34,11 @@ impl Readme {
         let markdown = if is_rst { from_rst(&source.text) } else { source.text.clone() };
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+            | Options::ENABLE_STRIKETHROUGH
             | Options::ENABLE_GFM;
         let mut reader = Reader::default();
         Parser::new_ext(&markdown, options).for_each(|event| reader.read(event));
         reader.readme
-    }
-
-    /// The first real paragraph, unless it is about something else, such as installing.
-    pub fn description(&self) -> Option<String> {
-        let is_notice = pattern!(
-            r"(?i)^\W*(note|warning|important|caution|tip|update|new|news|notice|sponsor(s|ed)?|special thanks|table of contents|read this in|translations?|english|see|please|visit|check out|join|click|download|if you|looking for|copyright|documentation|source code|import .* from)\b"
-        );
-        let is_about = pattern!(r"about|intro|overview|what|description|summary|why");
-        let first = self.parts.iter().find_map(|part| part.headings.first());
-        let is_opening = |heading: &String| {
-            let is_other = pattern!(
-                r"install|usage|start|set ?up|licen|sponsor|contents|develop|contribut|build|test|requi"
-            );
-            !is_other.is_match(heading) && (is_about.is_match(heading) || Some(heading) == first)
-        };
-        let paragraph = self.parts.iter().find(|part| {
-            let text = &part.text;
-            part.form == Form::Paragraph
-                && part.headings.last().is_none_or(is_opening)
-                && (text.split(' ').count() >= 3
-                    || text.chars().filter(|it| *it > '\u{2fff}' && it.is_alphabetic()).count() > 8)
-                && text.matches(['|', '·', '•']).count() < 2
-                && !is_notice.is_match(text)
-        })?;
-        Some(shorten(&paragraph.text))
     }
 }
 
@@ -87,7 +63,8 @@ struct Reader {
     /// Bytes of `text` that are within links.
     linked: usize,
     language: String,
-    images: usize,
+    /// How deep within images and struck text.
+    hidden: usize,
     links: usize,
     lists: usize,
 }
@@ -95,13 +72,13 @@ struct Reader {
 impl Reader {
     fn read(&mut self, event: Event<'_>) {
         match event {
-            Event::Start(Tag::Image { .. }) => self.images += 1,
-            Event::End(TagEnd::Image) => self.images -= 1,
+            Event::Start(Tag::Image { .. } | Tag::Strikethrough) => self.hidden += 1,
+            Event::End(TagEnd::Image | TagEnd::Strikethrough) => self.hidden -= 1,
             Event::Start(Tag::Link { .. }) => self.links += 1,
             Event::End(TagEnd::Link) => self.links -= 1,
             Event::Start(Tag::List(_) | Tag::BlockQuote(Some(_))) => self.lists += 1,
             Event::End(TagEnd::List(_) | TagEnd::BlockQuote(Some(_))) => self.lists -= 1,
-            _ if self.images > 0 => {}
+            _ if self.hidden > 0 => {}
             Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::HtmlBlock) => {
                 (self.text, self.linked) = Default::default();
             }
@@ -148,7 +125,8 @@ impl Reader {
             self.push(Form::Block("pre".to_owned()), code[1].to_owned());
         }
         let words = |html: &str| {
-            let bare = pattern!(r"<[^>]*>").replace_all(html, "");
+            let html = pattern!(r"<br\b[^>]*>").replace_all(html, " ");
+            let bare = pattern!(r"<[^>]*>").replace_all(&html, "");
             // The parser knows the entities.
             let bare = one_line(&bare);
             let texts = Parser::new(&bare).filter_map(|event| match event {
@@ -158,7 +136,9 @@ impl Reader {
             one_line(&texts.collect::<String>())
         };
         for piece in pattern!(r"</(p|h\d|div)>").split(&html) {
-            if piece.contains("<h1") {
+            let is_first = self.readme.title.is_none() && self.readme.parts.is_empty();
+            let is_name = is_first && piece.contains("<h2") && !words(piece).contains(' ');
+            if piece.contains("<h1") || is_name {
                 self.heading(1, words(piece));
             } else {
                 let links = pattern!(r"(?s)<a\s.*?</a>").find_iter(piece);
@@ -168,7 +148,14 @@ impl Reader {
     }
 
     fn heading(&mut self, level: usize, text: String) {
-        if level == 1 && self.readme.title.is_none() && self.headings.is_empty() {
+        let is_section = pattern!(
+            r"(?i)^(quick ?start|getting started|install(ation)?|usage|set ?up|development)$"
+        );
+        if level == 1
+            && !is_section.is_match(&text)
+            && self.readme.title.is_none()
+            && self.headings.is_empty()
+        {
             self.readme.title = Some(text);
         } else {
             self.headings.retain(|(above, _)| *above < level);
@@ -202,7 +189,7 @@ fn from_rst(text: &str) -> String {
     let (mut markdown, mut marks) = (String::new(), Vec::new());
     let mut lines = text.lines().peekable();
     while let Some(line) = lines.next() {
-        let is_directive = line.starts_with("..") || line.starts_with(':');
+        let is_directive = line.starts_with("..") || (line.starts_with(':') && line.trim() != "::");
         if is_rule(line) {
             continue;
         } else if let Some(rule) = lines.next_if(|next| is_rule(next) && !line.trim().is_empty()) {
@@ -212,8 +199,10 @@ fn from_rst(text: &str) -> String {
             markdown += &format!("\n{} {}\n\n", "#".repeat(level), line.trim());
             continue;
         } else if !is_directive {
-            let line = pattern!(r"(?::\w+:)?`([^`<]+?)\s*<[^>]*>`_*|`([^`]+)`_+|\|[\w -]+\|_?")
-                .replace_all(line, "$1$2");
+            let line = pattern!(
+                r"(?::\w+:)?`([^`<]+?)\s*<[^>]*>`_*|`([^`]+)`_+|:\w+:`~?([^`]+)`|\|[\w -]+\|_?"
+            )
+            .replace_all(line, "$1$2$3");
             markdown += &format!("{}\n", line.trim_end().replace("::", ":"));
         }
         if is_directive || line.trim_end().ends_with("::") {

@@ -13,7 +13,7 @@ const PACKAGES: &str = "package.json deno.json Cargo.toml pyproject.toml setup.p
     mix.exs Package.swift pubspec.yaml CMakeLists.txt";
 const TOOLING: &str = "Makefile makefile GNUmakefile justfile Justfile .justfile Dockerfile \
     compose.yaml compose.yml docker-compose.yaml docker-compose.yml mkdocs.yml book.toml tox.ini";
-const README_ENDINGS: &[&str] = &[".md", ".markdown", ".mdx", ".rst", "", ".txt"];
+const README_ENDINGS: &[&str] = &[".md", ".markdown", ".mkd", ".mdown", ".mdx", ".rst", "", ".txt"];
 const MAX_FILES: usize = 20_000;
 
 #[derive(Debug, Clone, Default)]
@@ -130,7 +130,7 @@ pub(super) fn read_inside(root: &Path, name: &str) -> Result<Source, String> {
 }
 
 pub(super) fn is_env_example(name: &str) -> bool {
-    pattern!(r"(^|/)(\.?env[.\-_](example|sample|template|dist)|\.?(example|sample)\.env)$")
+    pattern!(r"(^|/)((\.?env(\.\w+)?|\.dev\.vars)[.\-_](example|sample|template|dist)|\.?(example|sample)\.env)$")
         .is_match(name)
 }
 

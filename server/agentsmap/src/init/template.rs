@@ -128,8 +128,9 @@ fn variables(context: &ProjectContext, sources: &Sources) -> Value {
         Vec::from_iter(files.take(5))
     };
     let is_check = |command: &&String| {
-        pattern!(r"\b(test|pytest|tox|rspec|lint|typecheck|check|clippy|vet)\b").is_match(command)
-            && !pattern!(r"install|sync|watch|fix|update|docker").is_match(command)
+        pattern!(r"(^|[^=])\b(test|pytest|tox|rspec|lint|typecheck|check|clippy|vet)\b")
+            .is_match(command)
+            && !pattern!(r"(?i)install|sync|watch|fix|update|docker").is_match(command)
     };
     let mut checks = Vec::from_iter(safe.dev_setup.commands.iter().filter(is_check).cloned());
     keep_safe(&mut checks, 80);

@@ -1,9 +1,9 @@
 //! The commands to set up, build and test: the README's, if the files bear them out, then the
 //! project's scripts.
 
-use agentsmap_protocol::ProjectType;
+use agentsmap_protocol::{McpConfig, ProjectType};
 
-use super::{Evidence, among, distinct, scripts, shell};
+use super::{Evidence, among, distinct, mcp, scripts, shell};
 use crate::init::readme::{Form, Part};
 
 const SHELLS: &str = "sh bash shell zsh console shell-session sh-session terminal text";
@@ -19,7 +19,7 @@ enum Job {
     Run,
 }
 
-pub fn list(evidence: &Evidence<'_>, kind: ProjectType) -> Vec<String> {
+pub fn list(evidence: &Evidence<'_>, kind: ProjectType, server: &McpConfig) -> Vec<String> {
     let mut all = from_readme(evidence, kind);
     all.extend(scripts::defined(evidence));
     if kind == ProjectType::Orchestration
@@ -27,6 +27,10 @@ pub fn list(evidence: &Evidence<'_>, kind: ProjectType) -> Vec<String> {
         && !all.iter().any(|it| it.contains("compose up"))
     {
         all.push("docker compose up".to_owned());
+    }
+    // Clients do not start a server on HTTP, so someone has to.
+    if server.port.is_some() && all.iter().all(|it| job(it) != Job::Run) {
+        all.extend(mcp::script(evidence).map(|words| words.join(" ")));
     }
     let mut commands: Vec<String> = Vec::new();
     let same = |command: &str| {
@@ -201,6 +205,7 @@ fn is_borne_out(Evidence { sources, packages, .. }: &Evidence<'_>, command: &str
 }
 
 fn job(command: &str) -> Job {
+    let command = &*pattern!(r"^(\w+=\S* )+").replace(command, "");
     let jobs = [
         (
             pattern!(

@@ -53,7 +53,12 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
     {
         return ProjectType::Docs;
     }
-    if mcp.applicable && !pattern!(r"\b(sdk|framework|library) (for|to)\b|\bsdk\b").is_match(&words)
+    // A larger product may have an MCP server on the side.
+    let name = packages.name.as_deref().unwrap_or_default();
+    let says_mcp = pattern!(r"mcp|model context").is_match(&format!("{name} {words}"));
+    if mcp.applicable
+        && (says_mcp || code.count < 25)
+        && !pattern!(r"\b(sdk|framework|library) (for|to)\b|\bsdk\b").is_match(&words)
     {
         return if mcp.port.is_some() && (packages.programs.is_empty() || mcp.command.is_empty()) {
             ProjectType::Web
@@ -76,17 +81,18 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
             && !says_library
             && sources.files.iter().any(|it| it.ends_with("/src/main.rs") && !is_aside(it)));
     let is_library = is_published(evidence) || is_go_library;
-    let has_server = packages.depends_on(SERVERS) || listens(evidence);
+    let speaks_http = packages.depends_on(SERVERS) || serves_http(evidence);
+    let has_server = speaks_http || listens(evidence);
     let is_deployed = exposes_port(evidence)
         || has_any("manage.py Procfile config.ru artisan fly.toml vercel.json");
     let is_app = has_any("manage.py artisan config/routes.rb patties.config.ts")
-        || sources.manifests.iter().any(|it| it.text.contains("spring-boot-starter-web"));
+        || sources.manifests.iter().any(|it| pattern!(r"spring-boot-starter-web|Microsoft\.NET\.Sdk\.Web|mod: \{\w+\.Application(?s:.*)\{:phoenix,").is_match(&it.text));
 
     if (is_app && !says_library)
         || (has_server && is_deployed && !says_cli && !(is_library && says_library))
         || (has_server && !is_program && !is_library)
         || (packages.depends_on(SERVERS) && has_any("Dockerfile") && !is_library && !says_cli)
-        || (has_server && says_web && is_program && !says_cli && !says_library)
+        || (speaks_http && says_web && is_program && !says_cli && !says_library)
         || (packages.uses(APPS)
             && !is_library
             && !is_program
@@ -99,9 +105,12 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
         ProjectType::Library
     } else if sources.has("index.html") {
         ProjectType::Web
-    } else if says_cli || has_script(evidence) {
+    } else if says_cli || has_script(evidence) || takes_arguments(evidence) {
         ProjectType::Cli
-    } else if has_any("go.mod Cargo.toml") {
+    } else if has_any("go.mod Cargo.toml")
+        || (code.count > 0
+            && has_any("pom.xml build.gradle build.gradle.kts mix.exs CMakeLists.txt"))
+    {
         ProjectType::Library
     } else if code.count == 0
         && sources.manifests.is_empty()
@@ -148,8 +157,18 @@ fn is_published(Evidence { sources, packages, .. }: &Evidence<'_>) -> bool {
 }
 
 fn listens(evidence: &Evidence<'_>) -> bool {
+    serves_http(evidence) || evidence.code.has(pattern!(r"net\.Listen\(|TcpListener::bind"))
+}
+
+fn takes_arguments(evidence: &Evidence<'_>) -> bool {
     evidence.code.has(pattern!(
-        r"ListenAndServe|net\.Listen\(|TcpListener::bind|HttpServer::new|axum::serve|\b(app|server|fastify)\.listen\(|\b(Bun|Deno)\.serve\(|uvicorn\.run\(|\.serve_forever\(|= (Flask|FastAPI)\("
+        r"ArgumentParser\(|@click\.(command|group)|typer\.(Typer|run)\(|\b(sys|process)\.argv|\bgetopt(_long)?\(|\bmain\(int argc|void main\(String"
+    ))
+}
+
+fn serves_http(evidence: &Evidence<'_>) -> bool {
+    evidence.code.has(pattern!(
+        r"ListenAndServe|http\.Serve\(|HttpServer::new|axum::serve|\b(app|server|fastify)\.listen\(|\b(Bun|Deno)\.serve\(|uvicorn\.run\(|\.serve_forever\(|= (Flask|FastAPI)\("
     ))
 }
 

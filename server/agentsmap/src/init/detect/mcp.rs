@@ -4,15 +4,15 @@ use agentsmap_protocol::McpConfig;
 use serde_json::Value;
 
 use super::secrets::is_secret;
-use super::{Evidence, among, distinct, shell};
+use super::{Evidence, address, among, distinct, scripts, shell};
 use crate::init::readme::Form;
 
 pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
     let imports = pattern!(
-        r"@modelcontextprotocol/(sdk/)?server|\bfastmcp\b|\bmcp\.server\b|mcp-go/server|go-sdk/mcp|mcp-golang|\brmcp\b|rust_mcp_sdk|ModelContextProtocol\.Server|io\.modelcontextprotocol\.server|mcp-handler|mcp-framework"
+        r"@modelcontextprotocol/(sdk/)?server|\bfastmcp\b|\bmcp\.server\b|mcp-go/server|go-sdk/mcp|mcp-golang|\brmcp\b|rust_mcp_sdk|ModelContextProtocol\.Server|io\.modelcontextprotocol\.(kotlin\.sdk\.)?server|MCP::Server|mcp-handler|mcp-framework"
     );
     let makes = pattern!(
-        r"new (Mcp|MCP)?Server\(|\b(FastMCP|MCPServer|Server)(\[\w+\])?\(|\bNew(MCP)?Server\(|ServerHandler for|AddMcpServer|McpServer\.|createMcpHandler\("
+        r"new (Mcp|MCP)?Server[(<]|extends (Mcp)?Server\b|\(FastMCP\):|MCP::Server\.new|\b(FastMCP|MCPServer|Server)(\[\w+\])?\(|\bNew(MCP)?Server\(|ServerHandler for|AddMcpServer|McpServer\.|createMcpHandler\("
     );
     let code = &evidence.code;
     if !code.files.iter().any(|file| imports.is_match(&file.text) && makes.is_match(&file.text)) {
@@ -25,9 +25,12 @@ pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
     let listed = listed.filter(|name| pattern!(r"^[A-Z][A-Z0-9_]+$").is_match(name));
     let variables = distinct(listed.chain(environment.iter().filter(|it| is_secret(it))).cloned());
 
-    let has_http = code.has(pattern!(r#"(?i-u)streamable[_-]?http|SSEServer|SseServer|run_sse|sse_app|http_app|httpStream|transport ?= ?["'](sse|http)|createMcpHandler|MapMcp"#));
+    let transports = pattern!(
+        r#"(?i-u)(streamable[_-]?http\w*|SseServer|NewSSEHandler|serveSSE|run_sse|sse_app|http_app|httpStream|transport ?= ?["'](?:sse|http)|createMcpHandler|MapMcp|McpAgent)"#
+    );
+    let has_http = code.captures(transports).any(|it| !it.to_lowercase().contains("client"));
     let has_stdio = !has_http || code.has(pattern!(r"(?i-u)stdio|\.run\(\)"));
-    let (port, endpoint) = if has_http { address(evidence) } else { (None, None) };
+    let (port, endpoint) = if has_http { address::find(evidence) } else { (None, None) };
     // With two transports, only a sample for a client shows which one a command starts.
     let command =
         own.map(|(command, _)| command).or_else(|| program(evidence).filter(|_| !has_http));
@@ -39,35 +42,6 @@ pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
         command: command.filter(|_| has_stdio).unwrap_or_default(),
         variables,
     }
-}
-
-/// The code's default port wins over a README's samples.
-fn address(evidence: &Evidence<'_>) -> (Option<u16>, Option<String>) {
-    let local = pattern!(
-        r"http://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{2,5})((?:/[\w-]+)*/(?:mcp|sse))\b"
-    );
-    let urls: Vec<_> = local.captures_iter(evidence.readme_text()).collect();
-    let default = pattern!(
-        r#"(?:\b|_)(?:PORT|[Pp]ort)\b["']?[^\n\d]{0,50}?(?:[=:,(]|\|\||\?\?|\bor)\s*["']?(\d{4,5})\b"#
-    );
-    let files = evidence.code.files.iter().filter(|file| pattern!("(?i)mcp").is_match(&file.text));
-    let coded: Vec<u16> = files
-        .flat_map(|it| default.captures_iter(&it.text))
-        .filter_map(|it| it[1].parse().ok())
-        .collect();
-    let shown: Vec<u16> = urls.iter().filter_map(|url| url[1].parse().ok()).collect();
-    let is_told = |port: &&u16| evidence.readme_text().contains(&port.to_string());
-    let port = (coded.iter().find(|port| shown.contains(port)))
-        .or_else(|| coded.iter().find(is_told))
-        .or(shown.first())
-        .or(coded.first().filter(|first| coded.iter().all(|port| port == *first)));
-    let mut paths: Vec<&str> = urls.iter().filter_map(|url| Some(url.get(2)?.as_str())).collect();
-    if paths.is_empty() {
-        paths.extend(evidence.code.captures(pattern!(r#"["'](/mcp|/sse)/?["']"#)));
-    }
-    // SSE is the older transport.
-    let path = paths.into_iter().min_by_key(|path| path.ends_with("sse"));
-    (port.copied(), path.map(str::to_owned))
 }
 
 /// The objects with a `command` in the README's samples of JSON.
@@ -123,7 +97,7 @@ fn command(evidence: &Evidence<'_>, entry: &Value) -> Option<Vec<String>> {
 }
 
 /// Without a sample for a client: a command of the README's that runs the server's file, or the
-/// one program of a package that is named for MCP.
+/// package's one program, or the script.
 fn program(evidence: &Evidence<'_>) -> Option<Vec<String>> {
     let runs = pattern!(
         r"(?m)^(?:\$ )?((?:uv run|python3?|node|bun(?: run)?) ([\w./-]+\.(?:py|[cm]?[jt]s)))\s*$"
@@ -138,12 +112,32 @@ fn program(evidence: &Evidence<'_>) -> Option<Vec<String>> {
     let packages = &evidence.packages;
     let words: Vec<&str> = match (&shown, &packages.programs[..]) {
         (Some(found), _) => found[1].split(' ').collect(),
-        (_, [only]) if only.contains("mcp") => {
+        (_, [only]) if only.contains("mcp") || evidence.code.count < 10 => {
             let bin = &packages.npm["bin"];
             let file = bin.as_str().or_else(|| bin[only].as_str()).filter(|it| it.ends_with("js"));
             file.map_or_else(|| vec![only.as_str()], |file| vec!["node", file])
         }
-        _ => return None,
+        _ => return script(evidence),
     };
     Some(words.into_iter().map(str::to_owned).collect())
+}
+
+/// The command for the one file that makes a server and starts it, with no build.
+pub fn script(evidence: &Evidence<'_>) -> Option<Vec<String>> {
+    let starts = pattern!(
+        r#"(?ms)= ?(FastMCP|MCPServer)\(.*^(if __name__|\w+\.run\()|new (Mcp)?Server\(.*new StdioServerTransport\("#
+    );
+    let mut files = evidence.code.files.iter().filter(|file| starts.is_match(&file.text));
+    let (file, None) = (files.next()?, files.next()) else { return None };
+    if file.text.contains("\nfrom .") || !pattern!(r"^\w[\w./-]*$").is_match(&file.name) {
+        return None;
+    }
+    let runner = match (file.name.rsplit('.').next()?, scripts::package_manager(evidence.sources)) {
+        ("py", Some("uv")) => "uv run --directory .",
+        ("py", None) => "python",
+        ("ts" | "js" | "mjs", Some("bun")) => "bun",
+        ("js" | "mjs" | "cjs", _) => "node",
+        _ => return None,
+    };
+    Some(runner.split(' ').chain([file.name.as_str()]).map(str::to_owned).collect())
 }

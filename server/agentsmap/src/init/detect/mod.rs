@@ -1,7 +1,9 @@
 //! Concludes what a project is from its files alone.
 
+mod address;
 mod code;
 mod commands;
+mod description;
 mod kind;
 mod mcp;
 mod packages;
@@ -14,7 +16,7 @@ use code::Code;
 use packages::Packages;
 pub use scripts::package_manager;
 
-use super::readme::{self, Readme};
+use super::readme::Readme;
 use super::sources::Sources;
 
 /// Among the security keywords, for a project that listens.
@@ -39,9 +41,7 @@ pub fn detect(sources: &Sources) -> ProjectContext {
     let title = readme.title.clone().filter(|title| (1..=60).contains(&title.len()));
     let folder = || sources.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let name = packages.name.clone().or(title).unwrap_or_else(folder);
-    let written =
-        || packages.description.as_deref().map(|it| readme::shorten(&readme::one_line(it)));
-    let description = readme.description().or_else(written).unwrap_or_default();
+    let description = description::of(evidence);
 
     let environment = secrets::environment(evidence);
     let mcp_config = mcp::config(evidence, &environment);
@@ -50,7 +50,7 @@ pub fn detect(sources: &Sources) -> ProjectContext {
     if kind::serves_network(evidence, r#type) || mcp_config.port.is_some() {
         security_keywords.insert(0, NETWORK.to_owned());
     }
-    let commands = commands::list(evidence, r#type);
+    let commands = commands::list(evidence, r#type, &mcp_config);
     ProjectContext {
         name,
         description: shell::without_credentials(&description),

@@ -147,9 +147,11 @@ impl Packages {
     pub fn stack(&self, sources: &Sources) -> Vec<String> {
         let languages =
             LANGUAGES.iter().filter(|(files, _)| files.split(' ').any(|it| sources.has(it)));
+        let is_typed = |file: &String| file.ends_with(".ts") && !is_aside(file);
+        let script = if sources.files.iter().any(is_typed) { "TypeScript" } else { "JavaScript" };
         let is_plain = self.npm.is_object() && !sources.has("tsconfig.json");
         let notable = NOTABLE.split(' ').filter(|name| self.depends_on(&name.to_lowercase()));
-        let names = is_plain.then_some("JavaScript").into_iter().chain(languages.map(|it| it.1));
+        let names = is_plain.then_some(script).into_iter().chain(languages.map(|it| it.1));
         names
             .chain(notable)
             .map(|it| if it == "Next" { "Next.js" } else { it }.to_owned())

@@ -17,7 +17,7 @@ pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
     let examples = sources
         .files
         .iter()
-        .filter(|file| is_env_example(file) && !is_aside(&file.replace(".env", "env")));
+        .filter(|file| is_env_example(file) && !is_aside(file.trim_end_matches(|it| it != '/')));
     let mut names = Vec::new();
     for example in examples.take(3).filter_map(|file| sources.open(file)) {
         // A comment, or a line of a long value, is no variable.
@@ -78,19 +78,27 @@ pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[Strin
 
 pub fn is_secret(name: &str) -> bool {
     let secret = pattern!(
-        r"(^|_)(SECRETS?|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|APIKEY|TOKEN|PAT|DSN|SALT)$|_KEY$|^(DATABASE|DB|MONGO(DB)?|POSTGRES|REDIS)_UR[LI]$|_CONNECTION_STRING$"
+        r"(^|_)(SECRETS?|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|APIKEY|TOKEN|PAT|DSN|SALT)$|_(KEY|PWD|KEY_BASE)$|^(DATABASE|DB|MONGO(DB)?|POSTGRES|REDIS)_UR[LI]$|_CONNECTION_STRING$"
     );
     let harmless = pattern!(
-        r"PUBLIC|PUBLISHABLE|^(MAX|MIN|EOF|END|START|NEXT|PAD|BOS|EOS|UNK|USE|ENABLE|DISABLE|ALLOW|SKIP)_|(CACHE|SORT|PRIMARY|PARTITION|STORAGE|SITE)_KEY"
+        r"PUBLIC|PUBLISHABLE|^(MAX|MIN|USE)_|(^|_)(ENABLE|DISABLE|ALLOW|SKIP|REQUIRE|RANDOM)_|^(EOF|END|START|NEXT|PREV|LAST|CURRENT|PAD|BOS|EOS|UNK)_(TOKEN|KEY)$"
     );
-    secret.is_match(name) && !harmless.is_match(name)
+    // Such a key finds a thing, and opens nothing.
+    let identifier = pattern!(
+        r"(^|_)(CACHE|SORT|PRIMARY|FOREIGN|PARTITION|ROUTING|IDEMPOTENCY|LOCAL_STORAGE|SITE|FILE|OBJECT|DOCUMENT|PROJECT|ISSUE|SPACE|ROW|HOT|SHORTCUT)_KEY$"
+    );
+    secret.is_match(name) && !harmless.is_match(name) && !identifier.is_match(name)
 }
 
 /// The env vars that its code reads.
 fn read<'a>(evidence: &'a Evidence<'_>) -> impl Iterator<Item = &'a str> {
-    evidence.code.captures(pattern!(
+    let unpacked = evidence.code.captures(pattern!(r"\{([^{}]+)\}\s*=\s*(?:process|Bun)\.env\b"));
+    let unpacked = unpacked.flat_map(|list| list.split(','));
+    let unpacked = unpacked.filter_map(|it| pattern!(r"^[A-Z][A-Z0-9_]{2,59}\b").find(it.trim()));
+    let named = evidence.code.captures(pattern!(
         r#"(?:\benv\.|\b(?:env|environ|ENV)\[["']|(?:[Gg]etenv|LookupEnv|environ\.get|env\.get|ENV\.fetch|env::var(?:_os)?|\benv|GetEnvironmentVariable)\(\s*["']|\benv(?:var)? ?[=:] ?["'])([A-Z][A-Z0-9_]{2,59})\b"#
-    ))
+    ));
+    named.chain(unpacked.map(|name| name.as_str()))
 }
 
 /// How often its code speaks of a key or a signed request. A bare "token" may be a lexer's.

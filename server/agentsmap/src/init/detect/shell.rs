@@ -21,14 +21,19 @@ pub fn commands(sample: &str) -> Vec<Option<String>> {
     found
 }
 
-/// A secret's `NAME=value` becomes `NAME="$NAME"`, which still runs. Without any other value, a
-/// command would not do what it says.
+/// A secret's `NAME=value` becomes `NAME="$NAME"`, which still runs, and a plain setting stays.
+/// Any other value may be private, and without it the command would not do what it says.
 fn without_values(command: &str) -> Option<String> {
     let assignment = pattern!(r#"\b([A-Z][A-Z0-9_]*)=("[^"]*"|'[^']*'|\S*)"#);
-    if assignment.captures_iter(command).any(|found| !is_secret(&found[1])) {
+    if assignment.captures_iter(command).any(|it| !is_secret(&it[1]) && !is_setting(&it[1], &it[2]))
+    {
         return None;
     }
-    let command = assignment.replace_all(command, r#"$1="$$$1""#);
+    let unset = assignment.replace_all(command, "$1");
+    let command = assignment.replace_all(command, |found: &regex::Captures<'_>| match &found[1] {
+        name if is_secret(name) => format!("{name}=\"${name}\""),
+        _ => found[0].to_owned(),
+    });
     let has_secret = command.split([' ', '=']).any(|word| {
         is_secret_flag(word)
             || (!word.contains(char::is_uppercase)
@@ -39,9 +44,17 @@ fn without_values(command: &str) -> Option<String> {
         && !pattern!(r#"install.* ["']?\.\[[\w,-]+\]["']?$"#).is_match(&command)
         || command.contains("$(")
         || command.contains("://")
-        || without_credentials(&command) != command;
+        || without_credentials(&unset) != unset;
     (!has_secret && !is_odd && command.len() <= 140)
         .then(|| command.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// A number or a few short words, such as `RUST_LOG=app=debug`, under a name that hints at no secret.
+fn is_setting(name: &str, value: &str) -> bool {
+    let plain = pattern!(r"^(\d{1,5}|(([A-Za-z]{1,12}(32|64)?|\*)([_,:=-]+|$)){1,3})$");
+    plain.is_match(value.trim_matches(['"', '\'']))
+        && !pattern!(r"KEY|PASS|PW|AUTH|SECRET|TOKEN|CRED|PIN|OTP|COOKIE|SESSION").is_match(name)
+        && !pattern!(r"(?i)your|xxx").is_match(value)
 }
 
 pub fn is_secret_flag(word: &str) -> bool {
