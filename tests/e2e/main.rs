@@ -5,6 +5,7 @@
 
 mod harness;
 
+mod astro;
 mod commands;
 mod determinism;
 mod dev_server;

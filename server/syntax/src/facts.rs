@@ -322,7 +322,7 @@ pub enum EnvSource {
     /// `ctx.env`, where `ctx` is a parameter annotated `PattiesContext`, or an unannotated second
     /// parameter; also `env` destructured from such a parameter.
     Context,
-    /// `getEnv("NAME")`, where `getEnv` is imported from `patties`.
+    /// `getEnv("NAME")`, where `getEnv` is imported from `patties`; or Astro's `getSecret`.
     Getter,
     /// A member of an import or a top-level constant that is called `env`, by its local name.
     /// Whether that holds env vars is for its reader to find out.

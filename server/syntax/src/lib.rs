@@ -12,6 +12,7 @@ mod expressions;
 mod extractor;
 mod facts;
 mod functions;
+pub mod markup;
 mod module;
 mod one_line;
 mod parser;

@@ -82,11 +82,11 @@ pub(crate) enum Meaning<'db> {
 }
 
 impl Meaning<'_> {
-    /// The name of something from `package` or from one of its subpaths.
+    /// The name of something from `package` or from one of its subpaths, such as `astro:middleware`.
     pub fn name_in(&self, package: &str) -> Option<&str> {
         let Self::Package { specifier, path } = self else { return None };
         let rest = specifier.strip_prefix(package)?;
-        path.last().map(String::as_str).filter(|_| rest.is_empty() || rest.starts_with('/'))
+        path.last().map(String::as_str).filter(|_| rest.is_empty() || rest.starts_with(['/', ':']))
     }
 }
 

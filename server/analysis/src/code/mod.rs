@@ -29,7 +29,7 @@ use crate::project;
 
 pub(crate) fn dialect(name: &str) -> Option<Dialect> {
     match name.rsplit_once('.')?.1 {
-        "ts" | "mts" | "cts" | "astro" | "svelte" => Some(Dialect::TypeScript),
+        "ts" | "mts" | "cts" | "astro" | "svelte" | "vue" => Some(Dialect::TypeScript),
         "tsx" | "js" | "jsx" | "mjs" | "cjs" => Some(Dialect::Tsx),
         _ => None,
     }
@@ -39,7 +39,7 @@ pub(crate) fn dialect(name: &str) -> Option<Dialect> {
 fn parsed(db: &dyn Db, file: File) -> Arc<Parsed> {
     match (dialect(file.name(db)), file.content(db)) {
         (Some(dialect), Content::Text(text))
-            if [".astro", ".svelte"].iter().any(|it| file.name(db).ends_with(it)) =>
+            if [".astro", ".svelte", ".vue"].iter().any(|it| file.name(db).ends_with(it)) =>
         {
             let code = embedded::scripts_of(text.as_str(), file.name(db).ends_with(".astro"));
             db.store().host.parse(&Text::decode(code.as_bytes()), dialect)

@@ -81,8 +81,14 @@ impl<'db> Lookup<'db> {
         let value = self.settle(component)?;
         if let Some((file, annotation)) = value.annotation
             && let TypeKind::Reference { arguments, .. } = &annotation.kind
-            && let Some("FC" | "FunctionComponent" | "ComponentType" | "VFC") =
-                self.react_name(file, annotation).as_deref()
+            && let Some(
+                "FC"
+                | "FunctionComponent"
+                | "FunctionalComponent"
+                | "Component"
+                | "ComponentType"
+                | "VFC",
+            ) = self.react_name(file, annotation).as_deref()
         {
             return arguments
                 .first()
@@ -110,7 +116,7 @@ impl<'db> Lookup<'db> {
                 },
             },
             ExprKind::Call(call) => {
-                let position = match self.follow(value.part(&call.callee)).name_in("react")? {
+                let position = match library_name(&self.follow(value.part(&call.callee)))? {
                     "memo" => 0,
                     "forwardRef" => 1,
                     _ => return None,
@@ -324,7 +330,7 @@ impl<'db> Lookup<'db> {
     fn react_name(&self, file: File, value: &'db Type) -> Option<String> {
         match self.type_meaning(file, value) {
             Meaning::Global(name) => name.strip_prefix("React.").map(str::to_owned),
-            other => other.name_in("react").map(str::to_owned),
+            other => library_name(&other).map(str::to_owned),
         }
     }
 }
@@ -332,6 +338,11 @@ impl<'db> Lookup<'db> {
 /// There, the names that a component destructures are all that it can say of its props.
 fn is_javascript(name: &str) -> bool {
     [".js", ".jsx", ".mjs"].iter().any(|extension| name.ends_with(extension))
+}
+
+/// Preact and Solid write a component's type as React does.
+fn library_name<'a>(meaning: &'a Meaning<'_>) -> Option<&'a str> {
+    ["react", "preact", "solid-js"].into_iter().find_map(|package| meaning.name_in(package))
 }
 
 pub(crate) fn is_unserializable_class(name: &str) -> bool {

@@ -8,8 +8,13 @@ use crate::model::Fact;
 const MAX_STRING_BYTES: usize = 1 << 16;
 
 /// Calls that give back their first argument, by package. A prefix of the name is enough.
-const TRANSPARENT: &[(&str, &str)] =
-    &[("patties", "define"), ("agentsmap", "withAgentsmap"), ("@sveltejs/kit", "defineEnvVars")];
+const TRANSPARENT: &[(&str, &str)] = &[
+    ("patties", "define"),
+    ("agentsmap", "withAgentsmap"),
+    ("@sveltejs/kit", "defineEnvVars"),
+    ("astro", "defineConfig"),
+    ("astro", "defineMiddleware"),
+];
 
 /// An element of an array, or a spread whose elements are unknown.
 pub(crate) struct Item<'db> {

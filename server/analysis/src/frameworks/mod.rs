@@ -1,5 +1,6 @@
 //! One adapter for each framework. A new one is a folder here and a line in [`FRAMEWORKS`].
 
+mod astro;
 mod next;
 mod patties;
 mod sveltekit;
@@ -16,7 +17,7 @@ use crate::model::Model;
 use crate::routing::{self, RouteMatch};
 
 pub(crate) const FRAMEWORKS: &[&dyn Framework] =
-    &[&patties::Patties, &next::Next, &sveltekit::SvelteKit];
+    &[&patties::Patties, &next::Next, &sveltekit::SvelteKit, &astro::Astro];
 
 /// In each method, `root` is the app's folder.
 pub(crate) trait Framework: Sync {

@@ -1,5 +1,6 @@
 //! One file for each topic, over a project that is held in memory.
 
+mod astro;
 mod block;
 mod cells;
 mod env;

@@ -126,6 +126,7 @@ enum Origin {
     Holder(EnvSource),
     Env(EnvSource),
     Patties,
+    AstroEnv,
     Getter,
 }
 
@@ -135,7 +136,7 @@ impl Origin {
             (Origin::GlobalObject, "globalThis" | "global") => Some(Origin::GlobalObject),
             (Origin::GlobalObject, "process" | "Bun") => Some(Origin::Holder(EnvSource::Process)),
             (Origin::Holder(source), "env") => Some(Origin::Env(source.clone())),
-            (Origin::Patties, "getEnv") => Some(Origin::Getter),
+            (Origin::Patties, "getEnv") | (Origin::AstroEnv, "getSecret") => Some(Origin::Getter),
             _ => None,
         }
     }
@@ -187,6 +188,7 @@ fn trace<'t>(
 fn imported_origin(specifier: &str, imported: &Imported) -> Option<Origin> {
     let module = match specifier {
         "bun" | "process" | "node:process" => Origin::Holder(EnvSource::Process),
+        "astro:env/server" if matches!(imported, Imported::Name(_)) => Origin::AstroEnv,
         _ if specifier.split('/').next() == Some("patties") => Origin::Patties,
         _ => return None,
     };

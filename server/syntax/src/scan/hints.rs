@@ -11,7 +11,7 @@ use crate::words::{first_word, is_name_char, last_word};
 use crate::{Dialect, NOTED_CALLS};
 
 static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let words = ["env", "getEnv", "import", "require", "assign", "++", "--"];
+    let words = ["env", "getEnv", "getSecret", "import", "require", "assign", "++", "--"];
     AhoCorasick::new(words.iter().chain(NOTED_CALLS).chain(MUTATING_METHODS))
         .expect("the list is short")
 });
@@ -33,7 +33,7 @@ impl Hints {
             if is_word && (before.ends_with(is_name_char) || after.starts_with(is_name_char)) {
                 continue;
             }
-            if matches!(word, "env" | "getEnv") && may_be_renamed(before, after) {
+            if matches!(word, "env" | "getEnv" | "getSecret") && may_be_renamed(before, after) {
                 return Hints::Everywhere;
             }
             offsets.push(found.start());
