@@ -70,7 +70,18 @@ fn routes_follow_the_config_and_report_what_astro_refuses() {
          export const get = () => {};
          //- site/pages/dav.ts
          export const PROPFIND = () => {};",
-        expect![""],
+        expect![[r#"
+            /docs GET
+            /docs/*?.png GET
+            /docs/a GET
+            /docs/a GET
+            /docs/dav ?
+            /docs/helper 
+            bad-route-file site/pages/[post-id].astro:1:1
+            route-conflict site/pages/a.md:1:1
+            route-conflict site/pages/a/index.html:1:1
+            no-handler site/pages/helper.ts:1:1
+            bad-route-file site/pages/x-[...rest].astro:1:1"#]],
     );
 }
 
@@ -104,7 +115,10 @@ fn a_directive_counts_only_on_a_tag() {
          interface Props { open?: boolean }
          let { open = false }: Props = $props();
          </script>"#,
-        expect![""],
+        expect![[r#"
+            Menu src/ui/Menu.svelte (open?: boolean) client:load in src/Card.astro
+            Toaster src/Card.astro (?) client:load in src/Card.astro
+            Yes src/Yes.tsx (on?: boolean) client:idle, client:only in src/Card.astro"#]],
     );
 }
 
@@ -133,7 +147,10 @@ fn mdx_uses_svelte_and_vue_components() {
          <script setup lang="ts">defineProps<{ points: Array<number> }>();</script>
          //- src/Plain.vue
          <script setup>defineProps(['a']);</script>"#,
-        expect![""],
+        expect![[r#"
+            Chart src/Chart.vue (points: Array<number>) client:visible in src/content/post.mdx
+            Old src/Old.svelte (pick: (id: string) => void, size?: number) client:load in src/content/post.mdx
+            Plain src/Plain.vue (?) client:load in src/content/post.mdx"#]],
     );
 }
 
@@ -149,7 +166,9 @@ fn middleware_runs_in_sequence() {
          //- src/middleware/auth.ts
          /** Signs in. */
          export function auth() {}",
-        expect![""],
+        expect![[r#"
+            log src/middleware/index.ts Logs.
+            auth src/middleware/auth.ts Signs in."#]],
     );
 }
 
@@ -171,6 +190,10 @@ fn env_vars_come_from_the_schema_and_from_reads() {
          }
          ---
          <a href={import.meta.env.BASE_URL}>{import.meta.env.PUBLIC_NAME}</a>",
-        expect![""],
+        expect![[r#"
+            KEY required=true secret=true Signs cookies. [src/Card.astro]
+            PORT required=false secret=false To listen on. []
+            PUBLIC_NAME required=? secret=false ? [src/Card.astro]
+            TOKEN required=? secret=? ? [src/Card.astro]"#]],
     );
 }
