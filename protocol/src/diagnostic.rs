@@ -100,9 +100,10 @@ codes! {
     BadSchedule = "bad-schedule", Error;
     /// Two files give one URL.
     RouteConflict = "route-conflict", Error;
-    /// A `.ts` route is outside `api/`, or a `.tsx` route is inside it.
+    /// The framework refuses a route's file or folder by its name, as Patties does a `.ts` route
+    /// outside `api/`.
     BadRouteFile = "bad-route-file", Error;
-    /// An API route exports no method, or default-exports a function.
+    /// An API route exports no method, or exports its handler in a way that the framework refuses.
     NoHandler = "no-handler", Error;
     /// A page, island, agent, tool, job or middleware file has no default export.
     NoDefaultExport = "no-default-export", Error;

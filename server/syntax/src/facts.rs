@@ -307,7 +307,7 @@ pub struct Element {
 pub struct EnvRead {
     pub name: String,
     pub source: EnvSource,
-    /// It is followed by `??` or `||` and a value, has a default, or is only compared.
+    /// It is followed by `??` or `||` and a value, has a default, or is only compared or tested.
     pub has_fallback: bool,
     /// The name alone, without quotes.
     pub at: SpanId,

@@ -1,8 +1,8 @@
-//! `cargo xtask lint`: formatting, lints and types. It changes no tracked file.
+//! `cargo xtask lint`: formatting, lints, types and AGENTS.md. It changes no tracked file.
 
 use anyhow::Result;
 
-use crate::{npm, shell, tarballs, vsix, workflows};
+use crate::{binary, npm, shell, tarballs, vsix, workflows};
 
 const TSCONFIGS: &[&str] = &[
     "server/evaluator/worker/tsconfig.json",
@@ -32,5 +32,10 @@ pub fn run() -> Result<()> {
     }
     workflows::lint()?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"];
-    shell::run(shell::cargo().args(clippy))
+    shell::run(shell::cargo().args(clippy))?;
+    // Our own AGENTS.md.
+    let home = tempfile::tempdir()?;
+    shell::run(
+        shell::command_at_home(binary::debug()?, home.path()).args(["check", "--deny-warnings"]),
+    )
 }

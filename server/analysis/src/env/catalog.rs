@@ -88,14 +88,16 @@ impl Catalog {
             let reads = self.reads.remove(name).unwrap_or_default();
             let is_declared = self.declared.contains_key(name) || examples.contains(&name.as_str());
             // Without an example file, the app has no place where a declaration is expected.
+            // Code that copes with an unset variable in one place knows that it may be unset.
             if !(is_declared
                 || self.is_partial
                 || examples.is_empty()
+                || reads.iter().any(|(_, has_fallback)| *has_fallback)
                 || PLATFORM_PREFIXES.iter().any(|it| name.starts_with(it)))
             {
-                let needy = reads.iter().filter(|(place, has_fallback)| {
-                    !has_fallback && place.file.path(db).starts_with(root.path(db))
-                });
+                let needy = reads
+                    .iter()
+                    .filter(|(place, _)| place.file.path(db).starts_with(root.path(db)));
                 notes.findings.extend(
                     needy.map(|(place, _)| undeclared(db, root, name, &examples, place.clone())),
                 );

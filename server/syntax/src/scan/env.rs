@@ -68,15 +68,19 @@ pub(super) fn find_reads<'t>(
 }
 
 fn has_fallback(source: Source, read: Node) -> bool {
-    let Some(parent) = read.parent().filter(|parent| parent.kind() == "binary_expression") else {
-        return false;
-    };
+    let Some(parent) = read.parent() else { return false };
+    let is_condition =
+        |node: Node| node.parent().and_then(|it| it.field("condition")) == Some(node);
+    if is_condition(read) || parent.kind() == "parenthesized_expression" && is_condition(parent) {
+        return true;
+    }
     let other = parent.field("right").filter(|right| *right != read);
     match parent.field("operator").map(|operator| source.of(operator)) {
         // `?? ""` only calms the type checker, and a call may throw.
         Some("??" | "||") => other.is_some_and(|it| {
             it.kind() != "call_expression" && source.string(it).is_none_or(|it| !it.is_empty())
         }),
+        Some("&&") => other.is_some(),
         Some("==" | "===" | "!=" | "!==") => parent
             .parts()
             .into_iter()
