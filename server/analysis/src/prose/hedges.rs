@@ -1,6 +1,6 @@
 //! Words by which a sentence shows that what it names need not exist. They are English.
 
-use super::sentence::{Sentence, has_any, words};
+use super::sentence::{Sentence, has_any, is_unreadable, words};
 
 /// How far the words around a name excuse it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ const EXAMPLES: &str =
     "e g|eg|example|examples|for instance|such as|beispiel|ejemplo|exemple|exemplo";
 /// These count only right before the name.
 const LAST_WORDS: &str = "add|add a|add an|adding|as|binary|called|legacy|like|named|new|\
-    new file|old|out of|own|say|stale|was|was at|was in|were in|write|your";
+    new file|old|or|out of|own|say|stale|was|was at|was in|were in|write|your";
 /// These count only right after it.
 const NEXT_WORDS: &str = "is a smell|is bad|is forbidden|is wrong|was|were|will be|will contain|\
     will hold|would";
@@ -95,7 +95,9 @@ pub(super) fn is_destination(sentence: &Sentence) -> bool {
 /// A link promises its target, whatever else is said of it.
 pub(super) fn doubt_of_link(sentence: &Sentence) -> Doubt {
     let all = words(&sentence.whole());
-    let is_excused = has_any(&all, UNCERTAIN) || has_any(&all, UNTRACKED);
+    let is_excused = has_any(&all, UNCERTAIN)
+        || has_any(&all, UNTRACKED)
+        || has_any(&all, "do not read|don't read|never read");
     if is_excused { Doubt::All } else { Doubt::None }
 }
 
@@ -106,7 +108,10 @@ pub(super) fn doubt_of_section(heading: &str) -> Doubt {
     let is_contrast = heading == " before " || has_any(&heading, "before after|before and after");
     if is_contrast || [ABSENT, UNCERTAIN, SECTIONS].iter().any(|list| has_any(&heading, list)) {
         Doubt::All
-    } else if has_any(&heading, UNTRACKED) || has_any(&heading, "artifacts|log|output|outputs") {
+    } else if has_any(&heading, UNTRACKED)
+        || has_any(&heading, "artifacts|log|output|outputs")
+        || is_unreadable(&heading)
+    {
         Doubt::Files
     } else {
         Doubt::None
@@ -144,5 +149,6 @@ pub(super) fn has_placeholder(text: &str) -> bool {
     };
     text.contains("path/to")
         || text.contains("(group)")
+        || text.to_lowercase().contains("x.y")
         || text.split(['/', ':']).any(is_placeholder)
 }

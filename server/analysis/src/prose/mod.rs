@@ -24,6 +24,8 @@ const SAMPLES: &[&str] =
     &["__fixtures__", "fixture", "fixtures", "template", "templates", "testdata", "third_party"];
 /// For one document. Nobody reads more, and each costs a search of the project.
 const MAX_FINDINGS: usize = 200;
+/// A nested file with more dead names than this was copied from another project.
+const MAX_NESTED_FINDINGS: usize = 15;
 
 #[salsa::tracked]
 pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {
@@ -67,6 +69,13 @@ fn check(db: &dyn Db, document: File) -> Vec<Finding> {
         let dead = named.flatten().into_iter().chain(scripts::check(db, claim));
         dead.map(move |dead| dead.finding(document, claim))
     });
+    let mut dead: Vec<Finding> = dead.take(MAX_FINDINGS).collect();
+    let folder = File::at(db, document.folder(db));
+    let is_home =
+        folder.path(db) == project::root(db) || project::holds(db, folder, "package.json");
+    if !is_home && dead.len() > MAX_NESTED_FINDINGS {
+        dead.clear();
+    }
     let whole = over_budget(db, document).into_iter().chain(conflicts::conflicts(db, document));
     whole.chain(dead).take(MAX_FINDINGS).collect()
 }

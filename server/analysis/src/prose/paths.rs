@@ -2,7 +2,7 @@
 
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
-use super::claims::{Claim, Form};
+use super::claims::{Claim, Form, claims};
 use super::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
 use super::sentence::{has_any, words};
 use super::{Dead, hedges};
@@ -92,7 +92,16 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     // A link is followed from its document. Any other path may be short for a longer one.
     let is_elsewhere =
         || !tree::tree(db, root).is_complete || ends_a_path(db, root, path, is_folder);
-    if !is_sure || (claim.form != Form::Link && is_elsewhere()) {
+    // As after "The scripts are in `.tools/bin`".
+    let is_in_named_folder = || {
+        let folders =
+            claims(db, document).iter().filter(|it| it.form == Form::Code && it.text.contains('/'));
+        folders.take(200).any(|folder| {
+            let file = normalize(&document.folder(db).join(&folder.text).join(path));
+            file.starts_with(root.path(db)) && File::at(db, &file).is_file(db)
+        })
+    };
+    if !is_sure || (claim.form != Form::Link && (is_elsewhere() || is_in_named_folder())) {
         return None;
     }
     let base = home.or(bases.first())?.path(db);

@@ -52,7 +52,7 @@ impl Sentence {
 
     /// It is in a script other than Latin, so a hedge would go unseen.
     pub fn is_unreadable(&self) -> bool {
-        self.whole().chars().any(|letter| letter.is_alphabetic() && letter > '\u{24f}')
+        is_unreadable(&self.whole())
     }
 }
 
@@ -80,4 +80,9 @@ pub(super) fn has_any(words: &str, phrases: &str) -> bool {
             words[..at].ends_with(' ') && words[at + phrase.len()..].starts_with(' ')
         })
     })
+}
+
+/// It is in a script other than Latin, whose hedges we do not know.
+pub(super) fn is_unreadable(text: &str) -> bool {
+    text.chars().any(|letter| letter.is_alphabetic() && letter > '\u{24f}')
 }

@@ -243,3 +243,35 @@ fn a_finding_goes_when_its_file_appears() {
     fixture.write("app/routes/api/orders.ts", "export const GET = () => {};");
     assert_eq!(dead(&mut fixture, prose), "");
 }
+
+#[test]
+fn alternatives_patterns_and_named_folders_are_left_alone() {
+    check_harmless(&[
+        "It loads `package.json` or `src/package.yml`.",
+        "A schema bump needs `src/upgrade-X.Y.Z.ts`.",
+        "Do not read the [notes](notes/) folder.",
+        "| 類型 | 位置 |\n|---|---|\n| Calendar | `src/calendar/` |",
+    ]);
+    let mut fixture = Fixture::new("//- .tools/bin/verify.sh\n");
+    assert_eq!(
+        dead(&mut fixture, "Scripts are in `.tools/bin`.\n\n- `./verify.sh`\n- `./gone.sh`"),
+        "./gone.sh"
+    );
+}
+
+#[test]
+fn a_nested_copy_of_another_projects_file_is_left_alone() {
+    let names =
+        |count: usize| (0..count).map(|n| format!("- `src/part{n}.ts`\n")).collect::<String>();
+    for (file, written, reported) in
+        [("docs/AGENTS.md", 3, 3), ("docs/AGENTS.md", 20, 0), ("AGENTS.md", 20, 20)]
+    {
+        let fixture = Fixture::new(&format!("//- {file}\n{}", names(written)));
+        let findings = fixture.db.report().diagnostics().into_iter();
+        assert_eq!(
+            findings.filter(|it| it.code.as_str() == "dead-path").count(),
+            reported,
+            "{file}"
+        );
+    }
+}

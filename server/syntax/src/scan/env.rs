@@ -69,8 +69,11 @@ pub(super) fn find_reads<'t>(
 
 fn has_fallback(source: Source, read: Node) -> bool {
     let Some(parent) = read.parent() else { return false };
-    let is_condition =
-        |node: Node| node.parent().and_then(|it| it.field("condition")) == Some(node);
+    let is_condition = |node: Node| {
+        node.parent().and_then(|it| {
+            it.field(if it.kind() == "switch_statement" { "value" } else { "condition" })
+        }) == Some(node)
+    };
     if is_condition(read) || parent.kind() == "parenthesized_expression" && is_condition(parent) {
         return true;
     }
