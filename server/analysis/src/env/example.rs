@@ -53,6 +53,12 @@ pub(crate) fn parse(text: &str) -> Vec<Variable> {
                     .strip_prefix('#')
                     .map(str::trim)
                     .filter(|beside| !beside.is_empty());
+                // One word above a run of variables, such as `# Server`, heads them all.
+                if matches!(above[..], [word] if !word.contains(' '))
+                    && assignment(split_line(next).0).is_some()
+                {
+                    above.clear();
+                }
                 variables.push(Variable {
                     name: name.to_owned(),
                     value: if comment.is_some() { String::new() } else { value },

@@ -117,9 +117,22 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     );
     let actions =
         "Add one as an exported async function, in a file that starts with `\"use server\"`.";
-    let schema = files::sources(db, root).iter().find(|it| t3::has_schema(db, **it));
+    // A sibling package's schema is no place for this app's variables.
+    let own = files::sources(db, root).iter().filter(|it| it.path(db).starts_with(root.path(db)));
+    let schema = own.clone().find(|it| t3::has_schema(db, **it));
+    let schema = schema.or_else(|| {
+        own.clone().find(|it| {
+            ["env.ts", "env.js", "env.mjs"].contains(&it.name(db))
+                && it.text(db).is_some_and(|text| text.contains("createEnv"))
+        })
+    });
+    let secrets = if facts.env.iter().any(|it| it.secret == Some(true)) {
+        " A secret is any that must stay on the server."
+    } else {
+        ""
+    };
     let variables = format!(
-        "Declare one in `{}`. Names that start with `{}` reach the browser.",
+        "Declare one in `{}`. Names that start with `{}` reach the browser.{secrets}",
         schema.map_or(example::FILE_NAME.to_owned(), |file| in_app(db, root, *file)),
         env::PUBLIC_PREFIX
     );
