@@ -84,3 +84,17 @@ fn trust_in_the_root_covers_its_apps_and_nothing_else() {
     );
     project.run("trust --revoke downloads/other").exits(0);
 }
+
+#[test]
+fn the_block_of_an_app_that_is_gone_is_stale() {
+    let project = monorepo();
+    project.generate();
+    for (app, stale) in [("admin", "apps/admin/AGENTS.md"), ("shop", "AGENTS.md")] {
+        project.remove(&format!("apps/{app}/app"));
+        project.run("generate");
+        assert_eq!(
+            project.run("check --json").exits(1).diagnostic("stale-manifest")["file"],
+            stale
+        );
+    }
+}

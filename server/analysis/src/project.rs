@@ -67,6 +67,10 @@ fn framework_index(db: &dyn Db, folder: File) -> Option<usize> {
     FRAMEWORKS.iter().position(|framework| framework.detect(db, folder))
 }
 
+pub(crate) fn is_app(db: &dyn Db, folder: File) -> bool {
+    framework_index(db, folder).is_some()
+}
+
 /// The innermost app that holds `file`.
 pub(crate) fn owner(db: &dyn Db, file: File) -> Option<AppId> {
     apps(db).iter().rfind(|app| file.path(db).starts_with(app.root.path(db))).copied()

@@ -57,8 +57,16 @@ pub struct Module {
     pub too_deep: bool,
 }
 
-pub const NOTED_CALLS: &[&str] =
-    &["use", "tool", "dynamicTool", "registerTool", "createEnv", "sveltekit"];
+pub const NOTED_CALLS: &[&str] = &[
+    "use",
+    "tool",
+    "dynamicTool",
+    "registerTool",
+    "createEnv",
+    "sveltekit",
+    "streamText",
+    "generateText",
+];
 
 /// The `"use client"` or `"use server"` that opens a module or a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Tools that are defined with the AI SDK's `tool()`, or registered with an MCP server.
 
 use agentsmap_protocol::{Section, Tool};
-use agentsmap_syntax::NotedCall;
+use agentsmap_syntax::{ExprKind, NotedCall};
 
 use super::lookup::{Lookup, Value};
 use super::scanned;
@@ -16,11 +16,58 @@ pub(crate) const OPENING: &str =
 
 /// Sorted by name.
 pub(crate) fn tools(db: &dyn Db, files: &[File], notes: &mut Notes) -> Vec<Tool> {
-    let mut found: Vec<_> = files.iter().flat_map(|file| tools_in(db, *file)).collect();
-    found.sort_by_key(|(tool, _)| (&tool.name, &tool.file));
-    found.dedup_by_key(|(tool, _)| tool);
-    found.iter().for_each(|(tool, place)| notes.define(Section::Tools, &tool.name, place.clone()));
-    found.into_iter().map(|(tool, _)| tool.clone()).collect()
+    let keys: Vec<&Key> = files.iter().flat_map(|file| keys_in(db, *file)).collect();
+    let mut found = Vec::new();
+    for (tool, place) in files.iter().flat_map(|file| tools_in(db, *file)) {
+        let own = keys.iter().filter(|key| key.file == place.file && key.holder == tool.name);
+        let names = own
+            .clone()
+            .map(|key| &key.name)
+            .chain(own.clone().next().is_none().then_some(&tool.name));
+        found.extend(names.map(|name| (Tool { name: name.clone(), ..tool.clone() }, place)));
+    }
+    found.sort_by(|(a, _), (b, _)| (&a.name, &a.file).cmp(&(&b.name, &b.file)));
+    found.dedup_by(|a, b| a.0 == b.0);
+    found
+        .iter()
+        .for_each(|(tool, place)| notes.define(Section::Tools, &tool.name, (*place).clone()));
+    found.into_iter().map(|(tool, _)| tool).collect()
+}
+
+/// A model knows a tool by its key in `tools: { … }`, whatever holds it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Key {
+    name: String,
+    file: File,
+    holder: String,
+}
+
+#[salsa::tracked]
+fn keys_in(db: &dyn Db, file: File) -> Vec<Key> {
+    let lookup = Lookup::new(db, file);
+    let calls = scanned(db, file).into_iter().flat_map(|module| &module.calls);
+    let options =
+        calls.filter(|call| call.name.ends_with("Text")).filter_map(|call| call.arguments.first());
+    let mut keys = Vec::new();
+    for set in options
+        .filter_map(|it| lookup.settle(lookup.property(Value::new(file, it), "tools").known()?))
+    {
+        let ExprKind::Object(properties) = &set.expr.kind else { continue };
+        for property in properties {
+            // It may be made by a function, as in `search({ session })`.
+            let named = if let ExprKind::Call(call) = &property.value.kind {
+                &call.callee
+            } else {
+                &property.value
+            };
+            if let agentsmap_syntax::Key::Name(name) = &property.key
+                && let Some(Value { file, name: Some(holder), .. }) = lookup.settle(set.part(named))
+            {
+                keys.push(Key { name: name.clone(), file, holder: holder.to_owned() });
+            }
+        }
+    }
+    keys
 }
 
 #[salsa::tracked]

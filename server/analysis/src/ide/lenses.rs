@@ -56,6 +56,15 @@ impl<'db> Ide<'db> {
                         Action::Reveal(vec![row.map_or(here.clone(), |row| row.1)]),
                     );
                 }
+                // Only where agents list their tools are the uses known.
+                Section::Tools
+                    if !item
+                        .app
+                        .framework()
+                        .layout(self.db, item.app.root)
+                        .sections
+                        .iter()
+                        .any(|it| it.0 == Section::Agents) => {}
                 Section::Tools | Section::Islands => {
                     let users = self.references_to(item);
                     let title = self.users_title(item, &users);

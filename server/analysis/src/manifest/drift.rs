@@ -10,7 +10,7 @@ use super::{Markers, Output, block, cell, shown_plan};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Finding, Place, Remedy};
-use crate::{project, settings};
+use crate::{project, settings, workspace};
 
 /// The bytes of each row of a block, by its section and its item's name.
 pub(crate) type Rows = FxHashMap<(Section, String), Range<usize>>;
@@ -73,6 +73,34 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
         findings.push(finding.with(Some(Remedy::Regenerate)));
     }
     findings.extend(unlisted);
+}
+
+/// A block of ours in `document`, although no app is there any more.
+pub(crate) fn orphan(db: &dyn Db, document: File) -> Option<Finding> {
+    let text = document.text(db)?;
+    let blocks = [Markers::OURS, Markers::PATTIES]
+        .into_iter()
+        .filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
+    let block = blocks
+        .into_iter()
+        .find(|block| text[block.body.clone()].starts_with(super::render::NOTICE.trim_end()))?;
+    let mut folders = project::upwards(db, document.folder(db));
+    let is_index = document.folder(db) == project::root(db) && !project::apps(db).is_empty();
+    // A nested project that this one does not take in keeps its own block.
+    let is_owned = |folder: File| {
+        project::is_app(db, folder)
+            || (folder.path(db) != project::root(db)
+                && folder.path(db) == document.folder(db)
+                && workspace::is_root(db, folder))
+    };
+    let is_kept = is_index
+        || folders.any(is_owned)
+        || shown_plan(db).outputs.iter().any(|it| it.path == document.path(db));
+    (!is_kept).then(|| {
+        let name = project::relative(db, document);
+        let message = format!("The block in {name} describes an app that is no longer found. Restore its routes or its config, or delete the block.");
+        Finding::new(Code::StaleManifest, Place::bytes(document, block.start), message)
+    })
 }
 
 pub(crate) fn is_stale(db: &dyn Db, output: &Output) -> bool {

@@ -14,7 +14,7 @@ use agentsmap_protocol::Code;
 
 use crate::database::Db;
 use crate::inputs::{File, tree};
-use crate::manifest::shown_plan;
+use crate::manifest::{drift, shown_plan};
 use crate::model::{Finding, Place, Remedy};
 use crate::{project, settings, wording};
 
@@ -77,7 +77,7 @@ fn check(db: &dyn Db, document: File) -> Vec<Finding> {
         dead.clear();
     }
     let whole = over_budget(db, document).into_iter().chain(conflicts::conflicts(db, document));
-    whole.chain(dead).take(MAX_FINDINGS).collect()
+    whole.chain(drift::orphan(db, document)).chain(dead).take(MAX_FINDINGS).collect()
 }
 
 /// A target's size is judged with its new block, elsewhere.

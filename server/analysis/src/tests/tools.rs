@@ -38,3 +38,22 @@ fn output_follows_an_imported_handler() {
         &expect!["a: The order."],
     );
 }
+
+#[test]
+fn an_sdk_tool_has_the_name_that_the_model_sees() {
+    let fixture = Fixture::new(
+        "//- package.json
+         { \"dependencies\": { \"next\": \"16\" } }
+         //- lib/tools.ts
+         import * as ai from 'ai';
+         export const weatherTool = ai.tool({ description: 'Looks out' });
+         export const search = (session) => ai.tool({ description: 'Finds' });
+         export const spare = ai.tool({ description: 'Waits' });
+         //- app/api/chat/route.ts
+         import { streamText } from 'ai';
+         import { search, weatherTool } from '../../../lib/tools';
+         export const POST = () => streamText({ tools: { weather: weatherTool, find: search(1) } });",
+    );
+    let names: Vec<String> = fixture.app().tools.into_iter().map(|tool| tool.name).collect();
+    assert_eq!(names, ["find", "spare", "weather"]);
+}

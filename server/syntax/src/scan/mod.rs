@@ -140,7 +140,9 @@ impl<'t> Sightings<'t> {
             module.calls.push(NotedCall {
                 name: source.key(name).unwrap_or_default(),
                 callee: match site.node.field("function").map(Syntax::unwrapped) {
-                    Some(callee) if callee.kind() == "identifier" => {
+                    Some(callee)
+                        if callee.field("object").unwrap_or(callee).kind() == "identifier" =>
+                    {
                         extractor.expression(callee, &site.scope)
                     }
                     _ => extractor.located(ExprKind::Unknown, name),

@@ -76,6 +76,9 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         page_extensions =
             Fact::Known(["tsx", "ts", "jsx", "js", "md", "mdx"].map(str::to_owned).into());
     }
+    if let Some(file) = file.filter(|_| get("basePath").is_unknown()) {
+        lookup.blame(file);
+    }
     Config {
         major_version: major_version(db, root),
         base_path: get("basePath").and_then(|path| lookup.string(path)),

@@ -91,7 +91,10 @@ pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
     let entries = ["middleware", "proxy", "instrumentation", "instrumentation-client"]
         .into_iter()
         .filter_map(|stem| beside_routers(db, root, stem));
-    let files = routes.chain(below).chain(entries).chain(config::file(db, root));
+    // The config may load its schema in a way that is no import.
+    let schemas = ["env.ts", "env.js", "env.mjs"].map(|name| root.child(db, name));
+    let schemas = schemas.into_iter().filter(|file| file.is_file(db));
+    let files = routes.chain(below).chain(entries).chain(schemas).chain(config::file(db, root));
     files.filter(|file| code::dialect(file.name(db)).is_some()).collect()
 }
 
