@@ -120,6 +120,8 @@ pub struct Migration {
     pub deleted: bool,
     /// The ignore file that got a line for `to`.
     pub ignored_in: Option<RelativePath>,
+    /// What is left to do by hand, such as why `from` was not deleted.
+    pub warnings: Vec<String>,
     pub error: Option<String>,
 }
 

@@ -225,3 +225,46 @@ fn no_input_fails_or_blocks_the_host() {
         assert_eq!((output.status.code(), output.stdout.is_empty()), (Some(0), input != valid));
     }
 }
+
+#[test]
+fn a_line_whose_heading_changed_is_given() {
+    for [old, new, rows] in [
+        [
+            "## Always\n- test\n\n## Never\n- push",
+            "## Always\n- test\n- push",
+            "- ## Never\n- - push\n## Always\n+ - push",
+        ],
+        ["Always\n---\ntest\n\nNever\n---\npush", "Always\n---\ntest\n\npush", "Always\n+ push"],
+        ["## Do\n## Never\n### Git\npush", "## Do\n### Git\npush", "## Do\n+ ### Git\n+ push"],
+    ] {
+        let project = repository(&[("AGENTS.md", old)]);
+        start(&project);
+        project.write("AGENTS.md", new);
+        assert_contains(&prompt(&project), rows);
+    }
+}
+
+#[test]
+fn a_named_sibling_that_changes_gets_one_line() {
+    let project = repository(&[("apps/web/AGENTS.md", "Old.")]);
+    start(&project);
+    assert_eq!(prompt(&project), "");
+    project.write("apps/web/AGENTS.md", "New.");
+    let context = prompt(&project);
+    assert_contains(&context, "AGENTS.md has changed: read it again");
+    assert_eq!((context.lines().count(), prompt(&project)), (1, String::new()));
+    project.remove("apps/web/AGENTS.md");
+    assert_contains(&prompt(&project), "was deleted");
+    assert_eq!(prompt(&project), "");
+}
+
+#[test]
+fn a_copy_of_what_the_host_loads_is_not_repeated() {
+    let project = repository(&[("CLAUDE.local.md", "@AGENTS.md\n\nMine.\n")]);
+    project.run("migrate").exits(0);
+    assert_eq!(start(&project), "");
+    project.write("CLAUDE.local.md", "Mine.\r\n");
+    assert_eq!(start(&project), "");
+    project.write("AGENTS.md", "Hi.\nNew.");
+    assert_contains(&prompt(&project), "holds):\n+ New.");
+}

@@ -1,6 +1,6 @@
 //! `migrate`.
 
-use crate::harness::{Project, symlink};
+use crate::harness::{Project, assert_contains, assert_lacks, symlink};
 
 fn git(project: &Project, arguments: &str) -> bool {
     let mut git = std::process::Command::new("git");
@@ -67,4 +67,41 @@ fn a_private_file_stays_private() {
         project.run("migrate web --delete").exits(0);
         assert!(!project.exists("web/CLAUDE.local.md"));
     }
+}
+
+#[test]
+fn a_file_that_something_points_at_is_not_deleted() {
+    for (path, text, why) in [
+        (".agents-md.json", r#"{ "targets": ["./CLAUDE.md"] }"#, "`targets` in .agents-md.json"),
+        (".agents-md.json", r#"{ "targets": "CLAUDE.md" }"#, "`targets` in .agents-md.json"),
+        (
+            "patties.config.ts",
+            "export default { agentsMd: { path: 'CLAUDE.md' } };",
+            "`agentsMd.path`",
+        ),
+        (".claude/CLAUDE.md", "See @../CLAUDE.md", ".claude/CLAUDE.md imports it"),
+        ("GEMINI.md", "", "GEMINI.md links to it"),
+    ] {
+        let project = Project::empty();
+        project.write("CLAUDE.md", "text\n");
+        match text {
+            "" => symlink("CLAUDE.md", project.path(path)),
+            _ => project.write(path, text),
+        }
+        assert_contains(&project.run("migrate --delete").exits(0).stderr, why);
+        assert_eq!([project.read("CLAUDE.md"), project.read("AGENTS.md")], ["text\n"; 2]);
+    }
+}
+
+#[test]
+fn it_warns_of_imports_and_of_a_lone_block() {
+    let project = Project::empty();
+    project.write("CLAUDE.local.md", "@~/.claude/mine.md\nAsk @ann about @types/node.\n");
+    project.write("CLAUDE.md", "text\n");
+    project.write("AGENTS.md", "<!-- agentsmap:start -->\nmap\n<!-- agentsmap:end -->\n");
+    let warnings = project.run("migrate").exits(0).stderr;
+    assert_contains(&warnings, "`@~/.claude/mine.md` may not be expanded in AGENTS.local.md");
+    assert_contains(&warnings, "AGENTS.md holds only the generated block");
+    assert_lacks(&warnings, "@ann");
+    assert_lacks(&warnings, "@types");
 }

@@ -36,6 +36,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             if let Some(line) = describe(file, arguments.dry_run) {
                 terminal::print(terminal::plain(line) + "\n")?;
             }
+            for warning in &file.warnings {
+                terminal::warning(format_args!("{}: {warning}", file.from));
+            }
             if let Some(error) = &file.error {
                 terminal::error(format_args!("{}: {error}", file.from));
             }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::conversation::{Conversation, Known};
+use super::conversation::{Conversation, Known, Sibling};
 use super::message::{self, Part};
 use super::{InstructionFile, Scope, changes, siblings, template};
 
@@ -16,7 +16,8 @@ pub(super) struct Briefing<'a> {
 
 impl<'a> Briefing<'a> {
     pub fn new(scope: &'a Scope, files: &[InstructionFile], has: &Conversation) -> Self {
-        let mut outcome = Conversation { start: has.start.clone(), files: Vec::new() };
+        let mut outcome =
+            Conversation { start: has.start.clone(), files: Vec::new(), siblings: Vec::new() };
         let mut parts = Vec::new();
         for InstructionFile { path, real, text, .. } in files {
             let text = text.as_deref().map(|text| template::expand(text, scope));
@@ -37,13 +38,29 @@ impl<'a> Briefing<'a> {
                 parts.push(Part { full: None, short });
             }
         }
+        for named in has.siblings.iter().filter(|it| files.iter().all(|file| file.real != it.real))
+        {
+            let (now, path) = (Sibling::read(&named.path), named.path.display());
+            let short = match &now {
+                Some(now) if now == named => None,
+                Some(_) => {
+                    Some(format!("{path} has changed: read it again before you work there."))
+                }
+                None => Some(format!("{path} was deleted, and no longer applies.")),
+            };
+            parts.extend(short.map(|short| Part { full: None, short }));
+            outcome.siblings.extend(now);
+        }
         Self { scope, parts, siblings: Vec::new(), outcome }
     }
 
     pub fn name_siblings(&mut self) {
         let others = siblings::find(self.scope).into_iter();
         let others = others.filter(|(_, real)| self.outcome.find(real).is_none());
-        self.siblings = others.map(|(path, _)| format!("- {}", path.display())).collect();
+        let paths: Vec<_> = others.map(|(path, _)| path).collect();
+        self.siblings = paths.iter().map(|path| format!("- {}", path.display())).collect();
+        let named = paths.iter().take(message::MAX_SIBLINGS);
+        self.outcome.siblings = named.filter_map(|path| Sibling::read(path)).collect();
     }
 
     pub fn text(&self) -> String {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::InstructionFile;
+use super::scope::read_text;
 use crate::cache::prune;
 use crate::workspace::user;
 
@@ -17,6 +18,24 @@ pub(super) struct Conversation {
     /// The folder that the host was started in.
     pub start: PathBuf,
     pub files: Vec<Known>,
+    pub siblings: Vec<Sibling>,
+}
+
+/// Another package's file, which the agent was told of and may have read.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Sibling {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    digest: String,
+}
+
+impl Sibling {
+    /// `None` if it is gone.
+    pub fn read(path: &Path) -> Option<Self> {
+        let real = dunce::canonicalize(path).ok()?;
+        let digest = user::key(Path::new(read_text(&real).unwrap_or_default().trim_end()));
+        Some(Self { path: path.to_path_buf(), real, digest })
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -38,18 +57,19 @@ impl Conversation {
             text: file.text.clone(),
             loaded: Some(file.text.clone().unwrap_or_default()),
         });
-        Self { start: start.to_path_buf(), files: known.collect() }
+        Self { start: start.to_path_buf(), files: known.collect(), siblings: Vec::new() }
     }
 
     /// A subagent has the host's copies, and nothing that we said.
     pub fn for_subagent(&self) -> Self {
         let loaded = self.files.iter().filter(|file| file.loaded.is_some());
         let files = loaded.map(|file| Known { text: file.loaded.clone(), ..file.clone() });
-        Self { start: self.start.clone(), files: files.collect() }
+        Self { start: self.start.clone(), files: files.collect(), siblings: Vec::new() }
     }
 
     /// What we gave earlier is still in the transcript.
     pub fn resume(&mut self, earlier: &Self) {
+        self.siblings.clone_from(&earlier.siblings);
         for file in earlier.files.iter().filter(|file| file.loaded.is_none()) {
             if self.find(&file.real).is_none() {
                 self.files.push(file.clone());

@@ -1,5 +1,6 @@
 //! Which instruction files apply in a folder.
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -8,6 +9,7 @@ use serde::Serialize;
 
 use super::host;
 use super::scope::{Pattern, Scope, read_text};
+use crate::setup::import;
 
 const USUAL: [&str; 3] = ["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"];
 
@@ -46,9 +48,23 @@ pub fn instruction_files(scope: &Scope) -> Vec<InstructionFile> {
     }
     if scope.settings.inject == Inject::Auto && !files.is_empty() {
         let loaded = host::loaded_files(&scope.folder);
-        files.iter_mut().for_each(|file| file.loaded_by_host = loaded.contains(&file.real));
+        let texts = LazyCell::new(|| -> Vec<_> {
+            loaded.iter().filter_map(|path| read_text(path)).map(|text| own_text(&text)).collect()
+        });
+        for file in &mut files {
+            file.loaded_by_host = loaded.contains(&file.real)
+                || file.text.as_ref().is_some_and(|text| texts.contains(&own_text(text)));
+        }
     }
     files
+}
+
+/// Without the imports that `migrate` drops from a copy.
+fn own_text(text: &str) -> String {
+    if !text.contains('@') {
+        return text.trim().to_owned();
+    }
+    import::remove(text, &["@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"]).trim().to_owned()
 }
 
 /// The paths that `pattern` may mean below `folder`. A wildcard stands for part of one name.

@@ -81,7 +81,8 @@ fn version() -> Option<[u32; 3]> {
         .or_else(|| after(&program, "/claude-code/"))
 }
 
-fn with_imports(files: Vec<PathBuf>, home: &Path) -> Vec<PathBuf> {
+/// The real paths of `files`, and of all that they import.
+pub fn with_imports(files: Vec<PathBuf>, home: &Path) -> Vec<PathBuf> {
     let mut queue: VecDeque<_> = files.into_iter().map(|file| (file, 0)).collect();
     let mut loaded = Vec::new();
     while let Some((file, hops)) = queue.pop_front() {
@@ -101,7 +102,7 @@ fn with_imports(files: Vec<PathBuf>, home: &Path) -> Vec<PathBuf> {
 }
 
 /// Each `@path` outside code and comments.
-fn imports(markdown: &str) -> Vec<String> {
+pub fn imports(markdown: &str) -> Vec<String> {
     let (mut imports, mut is_code) = (Vec::new(), false);
     for event in TextMergeStream::new(Parser::new(markdown)) {
         match event {

@@ -2,7 +2,7 @@
 
 /// The host's 10,000 characters, less the JSON around the text and two lines that count the rest.
 const ROOM: usize = 10_000 - 250;
-const MAX_SIBLINGS: usize = 30;
+pub(super) const MAX_SIBLINGS: usize = 30;
 const SIBLINGS: &str =
     "Other packages have their own instructions. Read one before you work there:";
 

@@ -4,7 +4,7 @@ mod briefing;
 mod changes;
 mod conversation;
 mod files;
-mod host;
+pub(crate) mod host;
 mod message;
 mod refresh;
 mod request;
@@ -20,6 +20,7 @@ use conversation::Conversation;
 pub use files::{InstructionFile, instruction_files};
 pub use request::Request;
 pub use scope::Scope;
+pub(crate) use scope::{read_json, strings};
 
 use crate::workspace::log::{self, Kind};
 

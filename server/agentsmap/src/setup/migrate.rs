@@ -4,14 +4,18 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use agentsmap_analysis::manifest::{Markers, block};
 use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
 use anyhow::{Context, Result, ensure};
 
-use super::{file, hosts, ignore, import};
+use super::{dependents, file, hosts, ignore, import};
+use crate::hook::host;
 use crate::writer::{self, Failure};
 
 /// Each file, its equivalent, and the imports that the equivalent does not need.
-const PAIRS: [(&str, &str, &[&str]); 3] = [
+type Pair = (&'static str, &'static str, &'static [&'static str]);
+
+const PAIRS: [Pair; 3] = [
     ("CLAUDE.md", "AGENTS.md", &import::OF_SIBLING),
     (
         "CLAUDE.local.md",
@@ -41,11 +45,18 @@ pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
             }
         }
     }
-    let names =
-        sources.iter().flat_map(|(folder, (from, to, _))| [from, to].map(|it| folder.join(it)));
-    let linked: Vec<_> = names.filter(|it| it.is_symlink()).map(|it| file::real(&it)).collect();
+    let names = PAIRS.iter().flat_map(|(from, to, _)| [from, to]);
+    let names: Vec<_> =
+        names.flat_map(|name| folders.iter().map(move |it| it.join(name))).collect();
+    // Before anything is written, so that a dry run says the same.
+    let with_dependents = |(folder, pair): (&Path, Pair)| {
+        let from = folder.join(pair.0);
+        let found = options.deletes.then(|| dependents::of(&from, &folders, &names));
+        found.unwrap_or_default()
+    };
+    let dependents: Vec<_> = sources.iter().copied().map(with_dependents).collect();
 
-    let migrate = |(folder, pair): (&Path, (&str, &str, &[&str]))| {
+    let migrate = |((folder, pair), dependents): ((&Path, Pair), Vec<String>)| {
         let from = folder.join(pair.0);
         let mut migration = Migration {
             from: RelativePath::between(top, &from),
@@ -53,16 +64,22 @@ pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
             outcome: Outcome::Failed,
             deleted: false,
             ignored_in: None,
+            warnings: Vec::new(),
             error: None,
         };
-        // A link to it would be left dangling.
-        let options = Options { deletes: options.deletes && !linked.contains(&from), ..*options };
+        let options = Options { deletes: options.deletes && dependents.is_empty(), ..*options };
         if let Err(error) = copy(top, folder, pair, &options, &mut migration) {
             migration.error = Some(format!("{error:#}"));
         }
+        if matches!(migration.outcome, Outcome::Copied | Outcome::AlreadyCopied) {
+            let to = &migration.to;
+            let kept =
+                |why| format!("it is kept, because {why}. Point that at {to}, and run this again");
+            migration.warnings.extend(dependents.iter().map(kept));
+        }
         migration
     };
-    sources.into_iter().map(migrate).collect()
+    sources.into_iter().zip(dependents).map(migrate).collect()
 }
 
 /// `start` and the folders above it in its git repository. Outside one, only `start`.
@@ -74,7 +91,7 @@ pub fn upwards(start: &Path) -> Vec<&Path> {
 fn copy(
     top: &Path,
     folder: &Path,
-    (from, to, imports): (&str, &str, &[&str]),
+    (from, to, imports): Pair,
     options: &Options,
     migration: &mut Migration,
 ) -> Result<()> {
@@ -100,6 +117,12 @@ fn copy(
     } else {
         Outcome::Exists
     };
+    if outcome == Outcome::Exists && holds_only_block(&target) {
+        let to = &migration.to;
+        migration.warnings.push(format!(
+            "{to} holds only the generated block. Delete it, run this again, and then run `agentsmap generate`"
+        ));
+    }
     if matches!(outcome, Outcome::Empty | Outcome::Exists) {
         migration.outcome = outcome;
         return Ok(());
@@ -116,6 +139,18 @@ fn copy(
             .with_context(|| format!("cannot write {to}"))?;
     }
     migration.outcome = outcome;
+    // A handle or a package, such as `@types/node`, is no import.
+    let is_path = |it: &String| {
+        it.starts_with(['~', '.', '/'])
+            || it.ends_with(".md")
+            || source.with_file_name("").join(it).is_file()
+    };
+    for import in host::imports(&text).into_iter().filter(is_path) {
+        let to = &migration.to;
+        migration.warnings.push(format!(
+            "`@{import}` may not be expanded in {to}: the hook and other agents give it as written. Put its text there, or say to read it"
+        ));
+    }
     if options.deletes && !options.is_dry_run {
         writer::update(&source, file::PATIENCE, |now| match now {
             Some(now) if now != original => {
@@ -127,6 +162,16 @@ fn copy(
     }
     migration.deleted = options.deletes;
     Ok(())
+}
+
+fn holds_only_block(path: &Path) -> bool {
+    let text = file::read(path).ok().flatten().unwrap_or_default();
+    [Markers::OURS, Markers::PATTIES].into_iter().any(|markers| {
+        let found = block::find(text.as_bytes(), markers).ok().flatten();
+        found.is_some_and(|it| {
+            text[..it.whole.start].trim().is_empty() && text[it.whole.end..].trim().is_empty()
+        })
+    })
 }
 
 /// Whole or not at all, never over another file, and never more readable than `like`.

@@ -1,5 +1,6 @@
 //! Our entries in the settings of coding agents, and the move from CLAUDE.md to AGENTS.md.
 
+mod dependents;
 pub mod file;
 pub mod hooks;
 pub mod hosts;
