@@ -1,9 +1,13 @@
 //! The functions in a chain of middleware, in the order in which they run.
 
+use agentsmap_protocol::{Middleware, Section};
 use agentsmap_syntax::{Doc, Expr, ExprKind};
 
-use super::lookup::{Lookup, Meaning, Value};
-use crate::model::{Fact, Place};
+use super::lookup::{Lookup, Meaning, Space, Value};
+use crate::database::Db;
+use crate::inputs::File;
+use crate::model::{Fact, Notes, Place};
+use crate::project;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Link {
@@ -20,6 +24,32 @@ pub(crate) struct Combinator {
     pub name: &'static str,
     /// It takes its links as arguments, not as one list.
     pub is_variadic: bool,
+}
+
+/// The middleware that `file` exports as `name`.
+pub(crate) fn exported(
+    db: &dyn Db,
+    file: File,
+    name: &str,
+    combinator: Combinator,
+    notes: &mut Notes,
+) -> Vec<Middleware> {
+    let lookup = Lookup::new(db, file);
+    let links = match lookup.export(file, name, Space::Value) {
+        Fact::Known((Meaning::Value(value), _)) => lookup.chain(value, combinator),
+        Fact::Known((_, place)) => vec![Link { name: Some(name.to_owned()), summary: None, place }],
+        Fact::Unknown => vec![Link { name: None, summary: None, place: Place::start(file) }],
+        Fact::Absent => Vec::new(),
+    };
+    notes.findings.extend(lookup.obstacles());
+    let describe = |Link { name, summary, place }: Link| {
+        let file = project::relative(db, place.file).clone();
+        if let Some(name) = &name {
+            notes.define(Section::Middleware, name, place);
+        }
+        Middleware { name, file, summary, plugin: None, matcher: None }
+    };
+    links.into_iter().map(describe).collect()
 }
 
 impl<'db> Lookup<'db> {

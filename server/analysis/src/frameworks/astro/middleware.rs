@@ -1,14 +1,12 @@
 //! `onRequest`, in the order of its `sequence`.
 
-use agentsmap_protocol::{Middleware, Section};
+use agentsmap_protocol::Middleware;
 
 use super::config::config;
-use crate::code::chain::{Combinator, Link};
-use crate::code::lookup::{Lookup, Meaning, Space};
+use crate::code::chain::{self, Combinator};
 use crate::database::Db;
 use crate::inputs::File;
-use crate::model::{Fact, Part, Place};
-use crate::project;
+use crate::model::Part;
 
 const SEQUENCE: Combinator = Combinator { package: "astro", name: "sequence", is_variadic: true };
 /// In Vite's order.
@@ -18,24 +16,7 @@ const EXTENSIONS: &[&str] = &["mjs", "js", "mts", "ts", "jsx", "tsx"];
 pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
     Part::of(|notes| {
         let Some(file) = file(db, root) else { return Vec::new() };
-        let lookup = Lookup::new(db, file);
-        let links = match lookup.export(file, "onRequest", Space::Value) {
-            Fact::Known((Meaning::Value(value), _)) => lookup.chain(value, SEQUENCE),
-            Fact::Known((_, place)) => {
-                vec![Link { name: Some("onRequest".to_owned()), summary: None, place }]
-            }
-            Fact::Unknown => vec![Link { name: None, summary: None, place: Place::start(file) }],
-            Fact::Absent => Vec::new(),
-        };
-        notes.findings.extend(lookup.obstacles());
-        let describe = |Link { name, summary, place }| {
-            let file = project::relative(db, place.file).clone();
-            if let Some(name) = &name {
-                notes.define(Section::Middleware, name, place);
-            }
-            Middleware { name, file, summary, plugin: None, matcher: None }
-        };
-        links.into_iter().map(describe).collect()
+        chain::exported(db, file, "onRequest", SEQUENCE, notes)
     })
 }
 
