@@ -256,3 +256,46 @@ fn a_server_without_a_readme_gets_its_command_or_address() {
     assert_eq!(http["mcpConfig"]["endpoint"], "/mcp");
     assert_eq!(http["devSetup"]["commands"], json!(["python server.py"]));
 }
+
+#[test]
+fn it_records_no_trust() {
+    let project = Project::app("");
+    let is_trusted = || project.run("status --json").json()["trusted"].take();
+    init(&project);
+    assert_eq!(is_trusted(), false);
+    project.generate();
+    assert_eq!(is_trusted(), true);
+}
+
+#[test]
+fn patties_implies_bun() {
+    let app = "//- package.json\n{ \"dependencies\": { \"patties\": \"*\" } }";
+    assert_eq!(context(app)["devSetup"]["commands"], json!(["bun install"]));
+    let locked = context(&format!("{app}\n//- pnpm-lock.yaml\n"));
+    assert_eq!(locked["devSetup"]["commands"], json!(["pnpm install"]));
+}
+
+#[test]
+fn a_command_that_the_readme_warns_against_is_left_out() {
+    let project = project(SHOP);
+    project.write("README.md", "# Shop\n\n## Development\n\nNever run `pnpm seed` here.\n");
+    assert_lacks(&init(&project), "pnpm seed");
+}
+
+#[test]
+fn prose_in_claude_md_points_to_migrate() {
+    let hint = "`agentsmap migrate` can bring over the text of CLAUDE.md";
+    let project = project("//- CLAUDE.md\n# Rules\nUse tabs.");
+    assert_contains(&project.run("init").exits(0).stderr, hint);
+    assert_lacks(&project.run("init").exits(0).stderr, hint);
+    project.remove("AGENTS.md");
+    project.run("migrate").exits(0);
+    assert_contains(&init(&project), "Use tabs.");
+
+    project.remove("AGENTS.md");
+    project.write(
+        "CLAUDE.md",
+        format!("# Rules\n@AGENTS.md\n{START}\nTools\n<!-- agentsmap:end -->\n"),
+    );
+    assert_lacks(&project.run("init").exits(0).stderr, hint);
+}

@@ -13,7 +13,7 @@ fn refined(more_readme: &str, claims: Value) -> Value {
 #[test]
 fn inventions_are_dropped() {
     let context = refined(
-        "\n## Notes\n\nAn MCP server is at http://localhost:8123/mcp and reads TEA_TOKEN.\n\n\
+        "\n## Setup\n\nAn MCP server is at http://localhost:8123/mcp and reads TEA_TOKEN.\n\n\
          ```\n$ ./warm --pot big\nwarmed up\n```\n",
         json!({
             "name": "invented",
@@ -59,4 +59,15 @@ fn a_description_stays_text() {
     }
     let context = refined("", json!({ "description": "Brews tea.\n\nOn time." }));
     assert_eq!(context["description"], "Brews tea. On time.");
+}
+
+#[test]
+fn a_command_must_be_advised_and_harmless() {
+    let context = refined(
+        "\n## Notes\n\nSee `tea notes`.\n\n## Setup\n\nNever run `tea spill` here. Run `tea warm`, \
+         `rm -rf data` and `git reset --hard`.\n",
+        json!({ "devSetup": { "commands":
+            ["tea notes", "tea spill", "tea warm", "rm -rf data", "git reset --hard"] } }),
+    );
+    assert_eq!(context["devSetup"]["commands"], json!(["npm run test", "tea warm"]));
 }

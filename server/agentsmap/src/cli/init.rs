@@ -11,7 +11,7 @@ use super::findings::Findings;
 use super::{Status, terminal};
 use crate::engine::{Engine, Options};
 use crate::init::{self, FILE_NAME, Sources, Target, Template};
-use crate::workspace::{self, trust};
+use crate::workspace;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -47,6 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         None => Template::remembered(target.template().as_deref(), &root)?,
     };
     let sources = Sources::read(&root);
+    let claude = init::unmigrated(&sources);
     sources.problems.iter().for_each(terminal::warning);
     let context = init::model::refine(init::detect(&sources), &sources, &arguments.model);
     let introduction = template.render(&context, &sources)?;
@@ -80,6 +81,13 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         }
         terminal::print(report)?;
     }
+    if let Some(file) = claude {
+        // `migrate` never overwrites.
+        let first = if is_written { "delete the new AGENTS.md, run it" } else { "run it" };
+        terminal::log(format_args!(
+            "`agentsmap migrate` can bring over the text of {file}: {first}, then `init` again\n"
+        ));
+    }
     Ok(status)
 }
 
@@ -95,9 +103,6 @@ fn add_manifest(root: &Path, runs_modules: bool) -> Result<(Status, Vec<Relative
         }
     };
     let writes = engine.write(PATIENCE, |_| true);
-    if runs_modules && let Err(error) = trust::grant(root) {
-        terminal::warning(format_args!("{error:#}"));
-    }
     let verdict = engine.lasting_verdict();
     let findings = Findings::besides_drift(&verdict);
     terminal::log(findings.excerpts(Severity::Warning));

@@ -20,8 +20,9 @@ mod readme;
 mod sources;
 mod target;
 mod template;
+mod warnings;
 
 pub use detect::detect;
 pub use sources::{Sources, find_folder};
-pub use target::{FILE_NAME, Target};
+pub use target::{FILE_NAME, Target, unmigrated};
 pub use template::Template;

@@ -3,6 +3,7 @@
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::sources::Source;
+use super::warnings::Warnings;
 
 const MAX_DESCRIPTION: usize = 400;
 
@@ -10,6 +11,7 @@ const MAX_DESCRIPTION: usize = 400;
 pub struct Readme {
     pub title: Option<String>,
     pub parts: Vec<Part>,
+    pub warnings: Warnings,
 }
 
 #[derive(Debug)]
@@ -38,7 +40,7 @@ impl Readme {
             | Options::ENABLE_GFM;
         let mut reader = Reader::default();
         Parser::new_ext(&markdown, options).for_each(|event| reader.read(event));
-        reader.readme
+        Self { warnings: Warnings::read(&markdown), ..reader.readme }
     }
 }
 

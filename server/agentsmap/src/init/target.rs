@@ -9,6 +9,7 @@ use agentsmap_analysis::{Encoding, MAX_FILE_BYTES};
 use agentsmap_protocol::normalize;
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::Sources;
 use super::merge::{self, Merged};
 use crate::writer::{self, Failure};
 
@@ -66,6 +67,16 @@ impl Target {
         }
         Ok(last.into_inner())
     }
+}
+
+/// A CLAUDE.md with the user's own words, where there is no AGENTS.md yet.
+pub fn unmigrated(sources: &Sources) -> Option<String> {
+    let claude = sources.open("CLAUDE.md").filter(|_| !sources.has(FILE_NAME))?;
+    let not_prose = pattern!(concat!(
+        r"(?s:<!-- *(agentsmap|patties):[\w:-]*start.*?:[\w:-]*end *-->|<!--.*?-->)",
+        r"|(?m)^\W*?(#.*|@\S+ *)$",
+    ));
+    not_prose.replace_all(&claude.text, "").contains(char::is_alphanumeric).then_some(claude.name)
 }
 
 fn merged(text: &[u8], introduction: &str, template: &str) -> Result<Merged, Failure> {

@@ -32,6 +32,7 @@ pub fn list(evidence: &Evidence<'_>, kind: ProjectType, server: &McpConfig) -> V
     if server.port.is_some() && all.iter().all(|it| job(it) != Job::Run) {
         all.extend(mcp::script(evidence).map(|words| words.join(" ")));
     }
+    all.retain(|command| !evidence.readme.warnings.forbid(command));
     let mut commands: Vec<String> = Vec::new();
     let same = |command: &str| {
         command

@@ -110,9 +110,9 @@ pub fn python_manager(sources: &Sources) -> Option<&'static str> {
 
 /// A workspace's member has its lock file further up, in the same repository.
 pub fn javascript_manager(sources: &Sources) -> Option<&'static str> {
-    sources.manifest("package.json")?;
+    let own = sources.manifest("package.json")?;
     let top = sources.root.ancestors().position(|folder| folder.join(".git").exists());
-    sources.root.ancestors().take(top.unwrap_or(2) + 1).find_map(|folder| {
+    let chosen = sources.root.ancestors().take(top.unwrap_or(2) + 1).find_map(|folder| {
         let package = crate::init::sources::read_inside(folder, "package.json").ok()?;
         let named = pattern!(r#""packageManager"\s*:\s*"(\w+)@"#).captures(&package.text);
         let named = JAVASCRIPT_LOCKS
@@ -120,6 +120,16 @@ pub fn javascript_manager(sources: &Sources) -> Option<&'static str> {
             .find(|(_, name)| named.as_ref().is_some_and(|it| it[1] == **name));
         let locked = || JAVASCRIPT_LOCKS.iter().find(|(lock, _)| folder.join(lock).exists());
         named.or_else(locked).map(|(_, name)| *name)
+    });
+    // Patties runs only on Bun.
+    chosen.or_else(|| {
+        let package: serde_json::Value = own.parse().unwrap_or_default();
+        let is_patties =
+            ["ts", "js", "mjs"].iter().any(|it| sources.has(&format!("patties.config.{it}")))
+                || ["dependencies", "devDependencies"]
+                    .iter()
+                    .any(|it| package[it]["patties"].is_string());
+        is_patties.then_some("bun")
     })
 }
 

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde_json::Value;
 
 use super::material::Material;
 use super::redact::MASK;
+use crate::init::readme::{Form, Readme};
+use crate::init::sources::Source;
 
 pub struct Evidence {
     text: String,
-    /// The README's lines of code, and the commands that run the project's scripts.
+    /// The README's set-up, build and test commands, and the commands that run the project's scripts.
     commands: HashSet<String>,
 }
 
@@ -19,7 +20,9 @@ impl Evidence {
     /// `known` are the commands that the rules found, which show the package manager.
     pub fn new(material: &Material, known: &[String]) -> Self {
         let mut commands: HashSet<_> = known.iter().cloned().collect();
-        commands.extend(code_lines(&material.readme));
+        let (name, text) = (material.readme_name.clone(), material.readme.clone());
+        let readme = Readme::parse(&Source { name, text });
+        commands.extend(code_lines(&readme));
         let package = material.project_files.get("package.json");
         let package: Value = package.and_then(|text| text.parse().ok()).unwrap_or_default();
         let managers = ["npm", "pnpm", "yarn", "bun"].into_iter().filter(|manager| {
@@ -29,6 +32,14 @@ impl Evidence {
             let scripts = package["scripts"].as_object().into_iter().flat_map(|all| all.keys());
             commands.extend(scripts.map(|script| format!("{manager} run {script}")));
         }
+        // A harmless name may hide what a script does.
+        let runs_destructive_script = |command: &str| {
+            let mut words = command.split(' ');
+            words.any(|name| package["scripts"][name].as_str().is_some_and(is_destructive))
+        };
+        commands.retain(|it| {
+            !readme.warnings.forbid(it) && !is_destructive(it) && !runs_destructive_script(it)
+        });
         let text = material.files().map(|(_, text)| format!("{text}\n")).collect();
         Self { text, commands }
     }
@@ -70,17 +81,33 @@ impl Evidence {
     }
 }
 
-/// Inline code and each line of a code block, without prompts, comments or sample output.
-fn code_lines(readme: &str) -> Vec<String> {
+/// It deletes, overwrites, ships, or runs as root or from a download.
+fn is_destructive(command: &str) -> bool {
+    pattern!(concat!(
+        r"(?i)(^|[^a-z0-9])(rm|rmdir|rimraf|del|delete|remove|unlink|erase|shred|dd|mkfs|truncate",
+        r"|drop|dropdb|destroy|purge|prune|wipe|nuke|reset|clean|flush(all|db)?|fresh|rollback|down",
+        r"|uninstall|kill|pkill|killall|sudo|deploy|publish|push|force)($|[^a-z0-9])",
+        r"|\bgit (restore|checkout (--|\.)|branch -d)|\bch(mod|own) -R|\| *(ba|z)?sh\b|\s>[^&]",
+    ))
+    .is_match(&command.replace("run --rm", "run"))
+}
+
+/// The code in set-up, build and test sections, without prompts, comments or sample output.
+fn code_lines(readme: &Readme) -> Vec<String> {
+    let wanted = pattern!(concat!(
+        r"set ?-?up|setting up|install|getting started|quick ?start|develop|contribut|hacking",
+        r"|\bbuild|compil|from source|\btest(s|ing)?\b|\blint|locally",
+    ));
+    let elsewhere =
+        pattern!(r"deploy|releas|publish|production|uninstall|clean|reset|troubleshoot");
     let mut lines = Vec::new();
-    let mut block = None::<String>;
-    for event in Parser::new(readme) {
-        match (event, &mut block) {
-            (Event::Code(code), _) if code.contains(' ') => lines.push(code.to_string()),
-            (Event::Start(Tag::CodeBlock(_)), _) => block = Some(String::new()),
-            (Event::Text(text), Some(block)) => block.push_str(&text),
-            (Event::End(TagEnd::CodeBlock), _) => {
-                let code = block.take().unwrap_or_default().replace("\\\n", " ");
+    for part in &readme.parts {
+        let is_under = |pattern: &Regex| part.headings.iter().any(|it| pattern.is_match(it));
+        match part.form {
+            _ if !is_under(wanted) || is_under(elsewhere) => {}
+            Form::Span if part.text.contains(' ') => lines.push(part.text.clone()),
+            Form::Block(_) => {
+                let code = part.text.replace("\\\n", " ");
                 let all = code.lines().map(str::trim);
                 let has_prompts = all.clone().any(|line| line.starts_with("$ "));
                 let typed = all.filter(|line| !has_prompts || line.starts_with("$ "));

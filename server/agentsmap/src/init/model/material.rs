@@ -18,7 +18,7 @@ pub struct Material {
     pub project_files: BTreeMap<String, String>,
     pub project_name: String,
     #[serde(skip)]
-    readme_name: String,
+    pub readme_name: String,
 }
 
 impl Material {

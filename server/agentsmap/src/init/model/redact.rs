@@ -52,13 +52,45 @@ pub fn secrets(text: &str) -> String {
         pattern!(r"()-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*?)(?:-----END[A-Z ]*-----|\z)"),
         pattern!(r"(://)[^\s/@:]*:[^\s/@]+@"),
         pattern!(r"()\b(?:sk-|sk_live_|gh[pousr]_|github_pat_|xox[abp]-|AKIA|AIza)[\w-]{16,}"),
-        pattern!(concat!(
-            r#"((?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS)(?:_[A-Z_]+)?"?[ \t]*[=:][ \t]*)"#,
-            r#"(?:"[^"\n]*"|'[^'\n]*'|[^\s`"']+)"#,
-        )),
+        pattern!(r"()\beyJ[\w-]{8,}\.[\w-]+\.[\w-]+"),
+        pattern!(r#"(?i)(\b(?:authorization|cookie)\\?["']?[ \t]*[:=][ \t]*\\?["']?)[^\n"'`\\]+"#),
+        pattern!(r"(?i)(\bbearer[ \t]+)[\w.~+/=-]+"),
+        pattern!(r#"(\s(?:-u|--user)[ =]["']?[^\s:]+:)[^\s"'`\\]+"#),
     ];
     let masked = format!("${{1}}{MASK}");
-    secrets.iter().fold(own_keys(text), |text, secret| secret.replace_all(&text, &masked).into())
+    let text = own_keys(text);
+    named(&secrets.iter().fold(text, |text, secret| secret.replace_all(&text, &masked).into()))
+}
+
+/// Masks the value of a secret's name or flag. Quotes stay, so that JSON still parses.
+fn named(text: &str) -> String {
+    const NAME: &str = concat!(
+        r"(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|credential|auth)s?",
+        r"(?:[_-][\w-]*|(?-i:[A-Z][a-z]\w*))?",
+    );
+    const VALUE: &str = r#"\\"[^"\n]*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s`"'{\[\\][^\s`"']*"#;
+    let forms = [
+        // In YAML a value runs to the end of its line.
+        pattern!(format!(r#"(?im)(^[ \t-]*[\w.-]*{NAME}:[ \t]+)([^\s`"'].*)"#)),
+        pattern!(format!(r#"(?i)({NAME}(?:\\?["'])?[ \t]*(?:=>|:=|[=:])[ \t]*)({VALUE})"#)),
+        pattern!(format!(
+            r#"(?i)(\B--?[\w.-]*{NAME}[ \t]+(?:\\\n\s*)?(?:--[\w-]+[ \t]+)*)({VALUE})"#
+        )),
+    ];
+    forms.iter().fold(text.to_owned(), |text, form| {
+        let masked = form.replace_all(&text, |found: &regex::Captures<'_>| {
+            let (name, value) = (&found[1], &found[2]);
+            match ["\\\"", "\"", "'"].into_iter().find(|quote| value.starts_with(quote)) {
+                Some(quote) => format!("{name}{quote}{MASK}{quote}"),
+                // A switch, or the next flag.
+                None if pattern!(r"^((true|false|null)\W*$|--[a-z])").is_match(value) => {
+                    found[0].to_owned()
+                }
+                None => format!("{name}{MASK}"),
+            }
+        });
+        masked.into_owned()
+    })
 }
 
 pub fn own_keys(text: &str) -> String {
@@ -70,6 +102,26 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
+
+    #[test]
+    fn a_secret_is_masked_however_it_is_named() {
+        for text in [
+            r#"{"apiKey":"hidden","password": "a \" hidden"}"#,
+            r#"{"scripts":{"a":"x --token hidden","b":"x --api-key \"hidden\""}}"#,
+            "x --no-auth --token hidden --db-password=hidden",
+            "  password: hidden and hidden",
+            "curl -H 'Authorization: Bearer hidden' -u me:hidden",
+            "Authorization: Basic hidden",
+            "client_secret = 'hidden', secretAccessKey: hidden, /a?token=hidden",
+        ] {
+            let masked = secrets(text);
+            assert!(!masked.contains("hidden"), "{masked}");
+            let is_json = |text: &str| text.parse::<serde_json::Value>().is_ok();
+            assert_eq!(is_json(&masked), is_json(text), "{masked}");
+        }
+        let plain = r#"{"keywords":["a"],"author":"Al","auth":true,"a":"Splits a token stream"}"#;
+        assert_eq!(secrets(plain), plain);
+    }
 
     #[test]
     fn an_env_file_keeps_only_names() {
