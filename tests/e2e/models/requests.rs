@@ -14,7 +14,7 @@ fn each_provider_gets_its_own_request_and_only_its_own_key() {
     let [endpoint, openai, anthropic] =
         [endpoint, openai, anthropic].map(|it| it.posts().remove(0));
     assert_lacks(&endpoint.head, "test-key");
-    assert_eq!(endpoint.body["projectName"], "Kettle");
+    assert_eq!(endpoint.body["projectName"], "kettle");
     assert_contains(endpoint.body["readme"].as_str().unwrap(), BY_RULES);
     assert!(endpoint.body["projectFiles"]["package.json"].is_string());
 
