@@ -72,7 +72,8 @@ fn is_inert(body: &str) -> bool {
         match name {
             "" => value.starts_with(['{', '(', '/']),
             "new" | "null" | "true" | "false" | "undefined" => false,
-            _ if rest.starts_with(".reduce(") => true,
+            // It may fold a list of plugins over a config.
+            _ if rest.starts_with(".reduce(") => !ends_in_number(rest),
             _ => !rest.trim_start().starts_with(['.', '[', '?']),
         }
     };
@@ -83,6 +84,14 @@ fn is_inert(body: &str) -> bool {
         && !body.contains("use client")
         && body.lines().skip(1).all(is_indented)
         && !body[..body.len() - 1].contains("\n}")
+}
+
+/// Whether the call on the first line of `text` has a whole number as its last argument.
+fn ends_in_number(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default().trim_end().trim_end_matches(';');
+    line.strip_suffix(')')
+        .and_then(|arguments| arguments.rsplit_once(','))
+        .is_some_and(|(_, last)| last.trim().parse::<u64>().is_ok())
 }
 
 /// Where the function of `body` starts, if it is top-level, not exported, and named only in `bodies`.

@@ -30,6 +30,13 @@ fn a_private_function_is_left_out_only_if_nothing_can_name_it() {
 }
 
 #[test]
+fn a_sum_is_left_out() {
+    let source = "function total(rows) {\n  return rows.reduce((sum, row) => sum + row, 0);\n}\n";
+    let [skimmed, whole] = skimmed_and_whole(source);
+    assert_eq!((names(&skimmed), names(&whole)), (vec![], vec!["total"]));
+}
+
+#[test]
 fn a_body_with_a_fact_is_parsed() {
     for body in [
         "return process.env.KETTLE;",
@@ -39,6 +46,8 @@ fn a_body_with_a_fact_is_parsed() {
         "return { name: 'brew' };",
         "return list(request);",
         "const chain = list();\n  return chain;",
+        "return list.reduce(apply, { basePath: '/a' });",
+        "return list.reduce((config, plugin) => plugin(config, 1), options);",
     ] {
         let source = format!(
             "import Card from './Card';\nconst list = ['a'];\nexport function f(request) {{\n  {body}\n}}\n"
