@@ -124,6 +124,19 @@ pub(crate) fn relative(db: &dyn Db, file: File) -> RelativePath {
     RelativePath::between(root(db), file.path(db))
 }
 
+/// `path` from the folder of `app`.
+pub(crate) fn in_app(db: &dyn Db, app: File, path: &Path) -> String {
+    RelativePath::between(app.path(db), path).to_string()
+}
+
+/// `folder` from that of `app`, with a final `/`; empty if they are one.
+pub(crate) fn prefix_in_app(db: &dyn Db, app: File, folder: &Path) -> String {
+    match in_app(db, app, folder).as_str() {
+        "." => String::new(),
+        folder => format!("{folder}/"),
+    }
+}
+
 /// Sorted, without repeats.
 pub(crate) fn relative_set(
     db: &dyn Db,

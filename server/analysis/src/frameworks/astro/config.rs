@@ -1,6 +1,6 @@
 //! What `astro.config.*` says, as far as it can be read without running it.
 
-use agentsmap_protocol::{RelativePath, normalize};
+use agentsmap_protocol::normalize;
 use agentsmap_syntax::ExprKind;
 
 use crate::code::lookup::{Lookup, Meaning, Space, Value};
@@ -74,10 +74,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     let other_routes = own.chain(ROUTING_INTEGRATIONS.iter().copied().filter(uses));
     Config {
         src: File::behind(db, &src),
-        src_prefix: match RelativePath::between(root.path(db), &src).as_str() {
-            "." => String::new(),
-            folder => format!("{folder}/"),
-        },
+        src_prefix: project::prefix_in_app(db, root, &src),
         base: base.flat_map(|part| ["/", part]).collect(),
         unread,
         has_mdx: MDX_INTEGRATIONS.iter().any(uses),

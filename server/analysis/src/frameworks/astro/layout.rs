@@ -4,10 +4,10 @@ use agentsmap_protocol::{RelativePath, RouteKind, Section};
 
 use super::config::{config, file as config_file};
 use super::{extension, middleware, model};
-use crate::code;
 use crate::database::Db;
 use crate::frameworks::Layout;
 use crate::inputs::File;
+use crate::{code, project};
 
 #[salsa::tracked]
 pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
@@ -110,7 +110,7 @@ fn habits(db: &dyn Db, root: File) -> Habits {
     let script = commonest(&["js", "ts"], endpoints.map(|route| &route.file));
     let islands = facts.islands.iter().map(|island| &island.file);
     let middleware = match middleware::file(db, root) {
-        Some(file) => RelativePath::between(root.path(db), file.path(db)).to_string(),
+        Some(file) => project::in_app(db, root, file.path(db)),
         None => format!("{}middleware.{script}", config(db, root).src_prefix),
     };
     Habits { script, island: commonest(&["vue", "svelte", "jsx", "tsx"], islands), middleware }

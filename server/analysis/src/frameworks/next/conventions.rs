@@ -1,6 +1,6 @@
 //! Where this app puts a new item: the sections' opening lines, and the files that they imply.
 
-use agentsmap_protocol::{RelativePath, Section};
+use agentsmap_protocol::Section;
 
 use super::files::{self, Router};
 use super::urls::{Role, route_files};
@@ -95,7 +95,7 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
         is_kebab: islands_named(kebab) > islands_named(str::to_owned),
         island,
         middleware: match middleware::find(db, root) {
-            (_, Some(file)) => in_app(db, root, file),
+            (_, Some(file)) => project::in_app(db, root, file.path(db)),
             (name, None) => format!("{prefix}{name}.{api}"),
         },
     }
@@ -133,7 +133,11 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     };
     let variables = format!(
         "Declare one in `{}`. Names that start with `{}` reach the browser.{secrets}",
-        schema.map_or(example::FILE_NAME.to_owned(), |file| in_app(db, root, *file)),
+        schema.map_or(example::FILE_NAME.to_owned(), |file| project::in_app(
+            db,
+            root,
+            file.path(db)
+        )),
         env::PUBLIC_PREFIX
     );
     let sections = [
@@ -170,10 +174,6 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
     let rerouting = (!config.rerouting.is_empty())
         .then(|| format!("See `{name}` for URLs from `{}`.", config.rerouting.join("`, `")));
     [base, extensions, rerouting].into_iter().flatten().map(|it| (Section::Routes, it)).collect()
-}
-
-fn in_app(db: &dyn Db, root: File, file: File) -> String {
-    RelativePath::between(root.path(db), file.path(db)).to_string()
 }
 
 fn kebab(name: &str) -> String {

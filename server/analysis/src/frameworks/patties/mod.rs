@@ -218,10 +218,7 @@ fn layout(db: &dyn Db, root: File) -> Layout {
 /// The app folder from the root, with a final `/`; empty if they are one.
 #[salsa::tracked]
 fn app_prefix(db: &dyn Db, root: File) -> String {
-    match RelativePath::between(root.path(db), config::folders(db, root).app.path(db)).as_str() {
-        "." => String::new(),
-        folder => format!("{folder}/"),
-    }
+    project::prefix_in_app(db, root, config::folders(db, root).app.path(db))
 }
 
 #[salsa::tracked(returns(copy))]

@@ -1,8 +1,6 @@
 //! The lines around each table, and the files that they let a row leave out.
 
-use std::path::Path;
-
-use agentsmap_protocol::{RelativePath, Section};
+use agentsmap_protocol::Section;
 
 use super::folders::{self, Role};
 use super::{actions, config, env, hooks, model, routes};
@@ -30,11 +28,11 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     let env = match env::declarations(db, root) {
         Some(declarations) => format!(
             "Declare one in `{}`, and import it from `$app/env/private` or `$app/env/public`.",
-            in_app(db, root, declarations.file.path(db))
+            project::in_app(db, root, declarations.file.path(db))
         ),
         None if is_version_3(db, root) => format!(
             "Declare one with `defineEnvVars`, exported as `variables` from `{}{extension}`, and import it from `$app/env/private` or `$app/env/public`.",
-            in_app(db, root, &config::config(db, root).source.path(db).join("env"))
+            project::in_app(db, root, &config::config(db, root).source.path(db).join("env"))
         ),
         None => format!(
             "Read one from `$env/static/private` or `$env/dynamic/private`; for the browser, from `…/public`, with {}.",
@@ -105,7 +103,7 @@ pub(super) fn implies(db: &dyn Db, root: File, section: Section, name: &str, fil
 
 fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
     let config = config::config(db, root);
-    let name = |file: File| in_app(db, root, file.path(db));
+    let name = |file: File| project::in_app(db, root, file.path(db));
     let source = config.file.map(name).unwrap_or_default();
     let of_routes = [
         config.base.is_none().then(|| {
@@ -137,12 +135,12 @@ fn names(db: &dyn Db, root: File) -> Names {
     let is_typed = typed > plain || (typed == plain && project::holds(db, root, "tsconfig.json"));
     let extension = if is_typed { ".ts" } else { ".js" };
     let hooks = match config.server_hooks {
-        Some(file) => in_app(db, root, file.path(db)),
-        None => in_app(db, root, &config.server_hooks_stem) + extension,
+        Some(file) => project::in_app(db, root, file.path(db)),
+        None => project::in_app(db, root, &config.server_hooks_stem) + extension,
     };
     Names {
         base: config.base.clone().unwrap_or_default(),
-        routes: in_app(db, root, config.routes.path(db)),
+        routes: project::in_app(db, root, config.routes.path(db)),
         hooks,
         extension,
     }
@@ -158,8 +156,4 @@ fn is_version_3(db: &dyn Db, root: File) -> bool {
     let major = range
         .and_then(|it| it.trim_start_matches(['^', '~']).split('.').next()?.parse::<u32>().ok());
     major.map_or_else(|| !config::has_svelte_file(db, root), |major| major >= 3)
-}
-
-fn in_app(db: &dyn Db, root: File, path: &Path) -> String {
-    RelativePath::between(root.path(db), path).to_string()
 }
