@@ -100,6 +100,14 @@ pub(crate) fn depends_on(db: &dyn Db, folder: File, package: &str) -> bool {
     ["dependencies", "devDependencies"].iter().any(|key| manifest[key].get(package).is_some())
 }
 
+/// A config is left over from a former framework if the package has dependencies, and neither it
+/// nor its workspace has one of `packages`.
+pub(crate) fn has_dropped(db: &dyn Db, folder: File, packages: &[&str]) -> bool {
+    let uses = |folder: File| packages.iter().any(|package| depends_on(db, folder, package));
+    package_json(db, folder).as_ref().is_some_and(|it| it["dependencies"].is_object())
+        && !upwards(db, folder.path(db)).any(uses)
+}
+
 pub(crate) fn root(db: &dyn Db) -> &Path {
     Project::get(db).root(db)
 }

@@ -216,3 +216,15 @@ fn a_library_is_no_app_but_a_config_alone_makes_one() {
     assert_eq!(fixture.app().framework, "next");
     assert_eq!(fixture.db.apps(), fixture.cold().apps());
 }
+
+#[test]
+fn a_config_left_over_from_a_former_framework_makes_no_app() {
+    for (config, package) in [("next.config.ts", "next"), ("astro.config.ts", "astro")] {
+        let mut fixture = Fixture::new("//- src/pages/Home.tsx\nexport default 1;");
+        fixture.write(config, "export default {};");
+        fixture.write("package.json", r#"{ "dependencies": { "vite": "5" } }"#);
+        assert_eq!(fixture.db.apps(), []);
+        fixture.replace("package.json", "vite", package);
+        assert_eq!(fixture.app().framework, package);
+    }
+}

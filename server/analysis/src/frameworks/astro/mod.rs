@@ -29,7 +29,7 @@ impl Framework for Astro {
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // The config is optional, and a library depends on Astro too.
-        config::file(db, root).is_some()
+        (config::file(db, root).is_some() && !project::has_dropped(db, root, &["astro"]))
             || (project::depends_on(db, root, "astro")
                 && project::holds(db, root.child(db, "src"), "pages"))
     }

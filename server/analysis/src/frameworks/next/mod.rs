@@ -42,7 +42,9 @@ impl Framework for Next {
         let is_own = |router: &files::Router| {
             router.folder(db, root).is_some_and(|it| !project::holds(db, it, "package.json"))
         };
-        (config::file(db, root).is_some() || runs_next()) && files::Router::BOTH.iter().any(is_own)
+        let has_config = config::file(db, root).is_some()
+            && !project::has_dropped(db, root, &["next", "vinext"]);
+        (has_config || runs_next()) && files::Router::BOTH.iter().any(is_own)
     }
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
