@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::hedges::{self, Doubt};
-use super::sentence::{CODE, OUTSIDE, Sentence};
+use super::sentence::{CODE, OUTSIDE, Sentence, words};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::manifest::{Markers, block};
@@ -23,6 +23,10 @@ pub(super) struct Claim {
     pub sentence: Sentence,
     /// The nearest one above.
     pub heading: String,
+    /// The sentence that leads into its list, table or fence.
+    pub lead_in: String,
+    /// Where an earlier command in its fence went with `cd`.
+    pub folder: Option<String>,
     pub doubt: Doubt,
 }
 
@@ -58,6 +62,11 @@ pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
     reader.claims
 }
 
+#[salsa::tracked(returns(copy))]
+pub(super) fn names_another_repository(db: &dyn Db, document: File) -> bool {
+    hedges::names_another_repository(&words(document.text(db).unwrap_or_default()))
+}
+
 /// Our blocks, and those that other tools keep between `BEGIN:` and `END:` comments.
 pub(super) fn generated_parts(text: &str) -> Vec<Range<usize>> {
     let ours = [Markers::PATTIES, Markers::OURS]
@@ -86,6 +95,13 @@ fn silenced_lines(text: &str) -> Vec<Range<usize>> {
     silenced
 }
 
+/// The sentence before a list, a table or a fence.
+#[derive(Default)]
+struct LeadIn {
+    text: String,
+    doubt: Doubt,
+}
+
 #[derive(Default)]
 struct Reader {
     claims: Vec<Claim>,
@@ -95,10 +111,12 @@ struct Reader {
     heading: String,
     /// The headings above, by level, each with the doubt that it casts on what is below it.
     headings: Vec<(usize, Doubt)>,
-    /// For each open list, table or fence, that of the text that leads into it.
-    lead_ins: Vec<Doubt>,
-    /// That of the last sentence.
-    last: Doubt,
+    /// One for each open list, table or fence.
+    lead_ins: Vec<LeadIn>,
+    last: LeadIn,
+    /// In a fence: the doubt that a comment casts on the commands below it, and the last `cd`.
+    commented: Doubt,
+    folder: Option<String>,
     is_in_shell: bool,
     is_struck: bool,
 }
@@ -110,10 +128,7 @@ impl Reader {
             Event::Text(_) if self.is_in_shell => {
                 let mut start = range.start;
                 for line in source.split_inclusive('\n') {
-                    let (command, comment) = line.split_once('#').unwrap_or((line, ""));
-                    self.note(Form::Command, command.trim_end(), start);
-                    self.words += comment;
-                    self.flush();
+                    self.read_command(line, start);
                     start += line.len();
                 }
             }
@@ -140,19 +155,21 @@ impl Reader {
                 if source.contains(SILENCER)
                     && text[range.end..].trim_start().starts_with("```") =>
             {
-                self.last = Doubt::All;
+                self.last.doubt = Doubt::All;
             }
-            Event::Start(Tag::Paragraph) => self.last = Doubt::None,
+            Event::Start(Tag::Paragraph) => self.last = LeadIn::default(),
             Event::Start(tag @ (Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_))) => {
                 self.flush();
-                let outer = self.lead_ins.last().copied().unwrap_or_default();
-                self.lead_ins.push(outer.max(std::mem::take(&mut self.last)));
+                let mut lead_in = std::mem::take(&mut self.last);
+                lead_in.doubt = lead_in.doubt.max(self.doubt_of_lead_in());
+                self.lead_ins.push(lead_in);
                 self.is_in_shell = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(kind)) if SHELLS.contains(&kind.trim()));
             }
             Event::End(TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) => {
                 self.flush();
                 self.lead_ins.pop();
-                (self.is_in_shell, self.last) = (false, Doubt::None);
+                (self.is_in_shell, self.last) = (false, LeadIn::default());
+                (self.commented, self.folder) = (Doubt::None, None);
             }
             Event::End(TagEnd::Heading(level)) => {
                 // The title names the project, which may well be an "Example shop".
@@ -162,17 +179,29 @@ impl Reader {
                 self.headings.push((*level as usize, doubt));
                 self.heading = self.words.chars().take(80).filter(|_| !is_title).collect();
                 self.flush();
-                self.last = Doubt::None;
+                self.last = LeadIn::default();
             }
             // A column called "Old path" speaks for all of its rows.
             Event::End(TagEnd::TableHead) => {
                 if let Some(lead_in) = self.lead_ins.last_mut() {
-                    *lead_in = hedges::doubt_of_section(&self.words).max(*lead_in);
+                    lead_in.doubt = hedges::doubt_of_section(&self.words).max(lead_in.doubt);
                 }
                 self.flush();
             }
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => self.flush(),
             _ => {}
+        }
+    }
+
+    fn read_command(&mut self, line: &str, start: usize) {
+        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
+        self.note(Form::Command, command.trim_end(), start);
+        self.folder = folder_entered(command).or(self.folder.take());
+        self.words += comment;
+        self.flush();
+        if command.trim().is_empty() {
+            let doubt = hedges::doubt(&Sentence::around(comment, comment.len()));
+            self.commented = doubt.min(Doubt::Files);
         }
     }
 
@@ -189,25 +218,48 @@ impl Reader {
         }
     }
 
+    fn doubt_of_lead_in(&self) -> Doubt {
+        self.lead_ins.last().map(|lead_in| lead_in.doubt).unwrap_or_default()
+    }
+
     fn flush(&mut self) {
         let words = std::mem::take(&mut self.words);
-        let above = self.headings.iter().map(|(_, doubt)| doubt).chain(self.lead_ins.last());
-        let above = above.max().copied().unwrap_or_default();
+        let above = self.headings.iter().map(|(_, doubt)| *doubt);
+        let above = above.fold(self.doubt_of_lead_in().max(self.commented), Doubt::max);
+        let paragraph = hedges::doubt_of_paragraph(&words);
         for (at, form, text, start) in std::mem::take(&mut self.pending) {
             let sentence = Sentence::around(&words, at);
             let doubt = above.max(match form {
                 Form::Link => hedges::doubt_of_link(&sentence),
                 Form::Code if sentence.is_unreadable() => Doubt::All,
-                Form::Code | Form::Command => hedges::doubt(&sentence),
+                Form::Code | Form::Command => hedges::doubt(&sentence).max(paragraph),
             });
             if doubt != Doubt::All {
                 let heading = self.heading.clone();
-                self.claims.push(Claim { form, text, start, sentence, heading, doubt });
+                let lead_in = self.lead_ins.last().map(|it| it.text.clone()).unwrap_or_default();
+                let folder = folder_entered(&text).or(self.folder.clone());
+                self.claims.push(Claim {
+                    form,
+                    text,
+                    start,
+                    sentence,
+                    heading,
+                    lead_in,
+                    folder,
+                    doubt,
+                });
             }
         }
         let words = words.trim_end().trim_end_matches(['.', ':']);
         if !words.is_empty() {
-            self.last = hedges::doubt(&Sentence::around(words, words.len()));
+            let last = Sentence::around(words, words.len());
+            self.last = LeadIn { doubt: hedges::doubt(&last).max(paragraph), text: last.before };
         }
     }
+}
+
+fn folder_entered(commands: &str) -> Option<String> {
+    let mut commands = commands.trim_start_matches(['$', ' ', '(']).rsplit(['&', ';']);
+    let folder = commands.find_map(|command| command.trim().strip_prefix("cd "))?;
+    Some(folder.trim().to_owned()).filter(|folder| folder.len() <= MAX_BYTES)
 }

@@ -15,21 +15,27 @@ pub(super) enum Doubt {
 // In each list, `|` separates the phrases.
 const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly|gone|no longer|\
     obsolete|previously|removed|renamed|replaced|replaces|retired|used to be|used to live|\
-    not exist|doesn't exist|don't exist|not present|not defined|not yet|not available|moved";
+    not exist|doesn't exist|don't exist|not present|not defined|not yet|not available|moved|\
+    never exist|to delete|to remove";
 const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
-    proposed|to be added|when available|when present|where present";
+    proposed|to be added|when available|when present|where present|if configured|\
+    follow on|cuando exista|si existe|se existir|quando existir";
 const UNTRACKED: &str = "convention|created|empty|generated|gitignored|ignored|local only|not checked in|\
     not committed|not tracked|optional|optionally|at runtime|untracked|written to|recorded in|logged to|exists|missing|\
-    current working directory";
+    current working directory|opcional";
 const FOREIGN: &str = "consumer|downstream|external|other repo|sibling|their|upstream|user's|\
     users'|your app|your own|your project|your project's|your repo";
+const OTHER_REPOSITORIES: &str = "another repo|another repository|cross repo|other repo|\
+    other repos|private repo|related repos|related repositories|separate repo|separate repository|sibling repo|\
+    two repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
 /// Forbidding one of these presumes that its object exists.
 const PRESUMING: &str =
     "alter|bypass|change|delete|edit|editing|forget|modify|modifying|remove|rename|skip|touch";
 const MAKINGS: &str = "become|becomes|copies|copy|create|creates|creating|default|defaults|delete|\
     emit|emits|extract|generate|generates|introduce|move|output|outputs|produce|produces|remove|\
-    rename|save|saved|saves|scaffold|split|stored|writes";
+    rename|save|saved|saves|scaffold|split|stored|writes|store|restore|stamps|\
+    crea|crear|créer|criar|crie|erstellen";
 const EXAMPLES: &str =
     "e g|eg|example|examples|for instance|such as|beispiel|ejemplo|exemple|exemplo";
 /// These count only right before the name.
@@ -56,6 +62,7 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         || (is_negated && !is_presumed)
         || has_any(&condition, "if|once|unless|whether|will|would")
         || has_any(&before, EXAMPLES)
+        || sentence.after.ends_with('?')
         || around("in that repo|in that repository|in that project")
         || has_any(&clause_words, FOREIGN)
         || names_another_repository(&words(&sentence.whole()))
@@ -66,6 +73,11 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     } else if around(UNTRACKED)
         || (has_any(&clause_words, MAKINGS) && !is_presumed)
         || sentence.is_about_elsewhere()
+        // In "its `lib/a.ts`", the path starts from something that we cannot place.
+        || before.ends_with(" its ")
+        || before.ends_with("'s ")
+        || after.starts_with(" etc ")
+        || after.starts_with(" or ")
         || sentence.is_unreadable()
     {
         Doubt::Files
@@ -74,8 +86,18 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     }
 }
 
+/// A paragraph that speaks of plans or of another repository does so in all of its sentences.
+pub(super) fn doubt_of_paragraph(text: &str) -> Doubt {
+    let all = words(text);
+    let is_excused = has_any(&all, UNCERTAIN) || names_another_repository(&all);
+    if is_excused { Doubt::Files } else { Doubt::None }
+}
+
 /// As in "the frontend repository", but not "this repository" or "the repository root".
-fn names_another_repository(words: &str) -> bool {
+pub(super) fn names_another_repository(words: &str) -> bool {
+    if has_any(words, OTHER_REPOSITORIES) {
+        return true;
+    }
     const OURS: &str = "a|at|current|entire|for|from|git|in|of|our|same|the|this|to|whole";
     let words: Vec<&str> = words.split_whitespace().collect();
     words.windows(2).enumerate().any(|(at, pair)| {
@@ -86,10 +108,10 @@ fn names_another_repository(words: &str) -> bool {
     })
 }
 
-/// The sentence says where things are to go, and the first of them makes the folder.
-pub(super) fn is_destination(sentence: &Sentence) -> bool {
+/// The sentence or its heading says where things are to go, and the first of them makes the folder.
+pub(super) fn is_destination(sentence: &Sentence, heading: &str) -> bool {
     let cues = "add|belong|belongs|go in|go into|go to|go under|goes|new|place|places|put|should";
-    has_any(&words(sentence.clause()), cues)
+    has_any(&words(sentence.clause()), cues) || has_any(&words(heading), "conventions|guidelines")
 }
 
 /// A link promises its target, whatever else is said of it.
@@ -109,46 +131,12 @@ pub(super) fn doubt_of_section(heading: &str) -> Doubt {
     if is_contrast || [ABSENT, UNCERTAIN, SECTIONS].iter().any(|list| has_any(&heading, list)) {
         Doubt::All
     } else if has_any(&heading, UNTRACKED)
-        || has_any(&heading, "artifacts|log|output|outputs")
+        || has_any(&heading, "artifacts|log|output|outputs|syntax")
+        || names_another_repository(&heading)
         || is_unreadable(&heading)
     {
         Doubt::Files
     } else {
         Doubt::None
     }
-}
-
-/// Whether a part of a path or a name stands for any name.
-pub(super) fn has_placeholder(text: &str) -> bool {
-    const ANYWHERE: &str = "baz|foo|nnn|nnnn|xx|xxx|xxxx|xyz|your|yyyy";
-    const ALONE: &str = "bar|example|name|something|x";
-    const KINDS: &str = "app|command|component|domain|endpoint|entity|example|feature|file|model|\
-        module|name|new|package|page|plugin|resource|route|screen|script|service|test|thing|tool";
-    let is_placeholder = |part: &str| {
-        let mut spaced = String::new();
-        let stem = part.split('.').next().unwrap_or_default();
-        for (letter, last) in stem.chars().zip(" ".chars().chain(stem.chars())) {
-            spaced.extend((letter.is_uppercase() && last.is_lowercase()).then_some(' '));
-            spaced.push(letter);
-        }
-        let all = words(&spaced);
-        let is_kind = |word| KINDS.split('|').any(|kind| kind == word);
-        // As in `YYYYMMDD_name.sql` and `Bxx.json`.
-        let is_pattern = stem.contains("YYYY")
-            || stem.strip_suffix("xx").is_some_and(|rest| rest.ends_with(char::is_uppercase));
-        has_any(&all, ANYWHERE)
-            || is_pattern
-            || match all.split_whitespace().collect::<Vec<_>>()[..] {
-                [_] => has_any(&all, ALONE),
-                ["my" | "some", ..] => true,
-                [first, second] => {
-                    is_kind(first) && is_kind(second) && has_any(&all, "example|name|new")
-                }
-                _ => false,
-            }
-    };
-    text.contains("path/to")
-        || text.contains("(group)")
-        || text.to_lowercase().contains("x.y")
-        || text.split(['/', ':']).any(is_placeholder)
 }

@@ -1,7 +1,9 @@
 //! Looks for a written path in the project: where it says, under a longer path, or nearby.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
+use super::claims::Claim;
 use crate::database::Db;
 use crate::inputs::{File, Kind, tree, walk};
 use crate::{project, wording};
@@ -48,6 +50,14 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
     *file.kind(db) != Kind::Missing
 }
 
+/// False for a command that follows a `cd` to a folder that the project lacks, such as a new app's.
+pub(super) fn runs_here(db: &dyn Db, claim: &Claim) -> bool {
+    let Some(folder) = &claim.folder else { return true };
+    let top = File::at(db, project::top(db));
+    let name = folder.rsplit('/').find(|name| !matches!(*name, "" | "." | ".."));
+    name.is_none_or(|name| tree::tree(db, top).folders.iter().any(|it| it.name(db) == name))
+}
+
 /// Git keeps no folder whose files it ignores, so a fresh clone lacks it.
 pub(super) fn holds_ignored_files(db: &dyn Db, bases: &[File], path: &str) -> bool {
     let inside = format!("{path}/");
@@ -69,9 +79,15 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
         let rest = other.strip_prefix(name);
         rest.is_some_and(|rest| rest.is_empty() || !is_folder && rest.starts_with('.'))
     };
+    // People leave out a package's `src` and a route's group.
+    let is_said = |part: &&OsStr| *part != "src" && !part.as_encoded_bytes().starts_with(b"(");
+    let is_short_for = |folder: &Path| {
+        let mut parts = folder.iter().rev().filter(is_said);
+        parent.iter().rev().all(|part| parts.next() == Some(part))
+    };
     let folders = tree::tree(db, root).folders.iter();
     folders
-        .filter(|folder| folder.path(db).ends_with(parent))
+        .filter(|folder| folder.path(db).ends_with(parent) || is_short_for(folder.path(db)))
         .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
 }
 
@@ -102,7 +118,7 @@ pub(super) fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
             strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy())
         };
         let closest = namesakes.iter().copied().min_by_key(distance);
-        closest.filter(|file| namesakes.len() == 1 || distance(file) <= 3)
+        closest.filter(|file| namesakes.len() == 1 || distance(file) <= 2)
     };
     (sibling(stem(name)).or_else(entry).or_else(moved))
         .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))

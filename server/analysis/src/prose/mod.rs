@@ -6,9 +6,11 @@ mod conflicts;
 mod hedges;
 mod lookup;
 mod paths;
+mod placeholders;
 mod routes;
 mod scripts;
 mod sentence;
+mod servers;
 
 use agentsmap_protocol::Code;
 
@@ -63,9 +65,11 @@ pub(crate) fn documents(db: &dyn Db) -> Vec<File> {
 
 #[salsa::tracked]
 fn check(db: &dyn Db, document: File) -> Vec<Finding> {
-    let dead = claims::claims(db, document).iter().flat_map(|claim| {
-        let named = (claim.doubt == hedges::Doubt::None)
-            .then(|| paths::check(db, document, claim).or_else(|| routes::check(db, claim)));
+    let claims = claims::claims(db, document).iter();
+    let dead = claims.filter(|claim| lookup::runs_here(db, claim)).flat_map(|claim| {
+        let named = (claim.doubt == hedges::Doubt::None).then(|| {
+            paths::check(db, document, claim).or_else(|| routes::check(db, document, claim))
+        });
         let dead = named.flatten().into_iter().chain(scripts::check(db, claim));
         dead.map(move |dead| dead.finding(document, claim))
     });

@@ -2,8 +2,9 @@
 
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
-use super::claims::{Claim, Form, claims};
+use super::claims::{Claim, Form, claims, names_another_repository};
 use super::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
+use super::placeholders::has_placeholder;
 use super::sentence::{has_any, words};
 use super::{Dead, hedges};
 use crate::database::Db;
@@ -16,9 +17,9 @@ const EXTENSIONS: &[&str] = &[
     "mjs", "mts", "php", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh",
     "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml", "zig",
 ];
-/// With no extension after it, one of these starts a branch's name or a MIME type.
+/// With no extension after it, one of these starts a branch's name, a MIME type or a Go package.
 const NOT_FOLDERS: &str = "application|audio|build|chore|ci|dev|docs|feat|feature|fix|font|image|\
-    model|perf|release|style|test|text|video";
+    model|perf|pkg|release|style|test|text|video";
 /// At the start of a path, these stand for a folder on the user's machine.
 const STAND_INS: &str = "appdata|cwd|home|project|repo|root|userdata|workspace";
 /// A link that starts with one of these leads to its author's disk.
@@ -27,8 +28,10 @@ const DISKS: &str = "Users|Volumes|home|mnt|opt|private|root|srv|var|workspace|w
 const USUAL_FOLDERS: &str = "app|apps|backend|client|components|config|docs|frontend|lib|packages|\
     scripts|server|src|test|tests|utils";
 /// These often stand empty, or are filled by a program, so git does not keep them.
-const FILLED_LATER: &str = "archive|artifacts|assets|backups|bin|cache|data|downloads|exports|\
-    logs|output|outputs|reports|results|scratch|screenshots|uploads";
+const FILLED_LATER: &str = "adr|archive|artifacts|assets|backups|bin|cache|data|decisions|\
+    downloads|exports|logs|output|outputs|plans|reports|results|scratch|screenshots|specs|uploads";
+/// What is in these is often its author's alone, and kept out of git by rules that we cannot see.
+const PERSONAL: &str = ".agents|.claude|.cursor|.vscode";
 const MCP_METHODS: &str = "prompts/get|prompts/list|resources/list|resources/read|tools/call|\
     tools/list";
 const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
@@ -57,16 +60,17 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let is_unmade = || {
         is_one_of(name, FILLED_LATER)
             || holds_ignored_files(db, &bases, path)
-            || hedges::is_destination(&claim.sentence)
+            || hedges::is_destination(&claim.sentence, &claim.heading)
     };
     let is_sure = match (claim.form, home) {
         (Form::Link, None) if written.starts_with('/') && is_one_of(first, DISKS) => false,
         (Form::Link, _) => is_file || is_folder || home.is_some(),
-        _ if is_branch || !is_file && is_unmade() => false,
+        _ if is_branch || is_one_of(first, PERSONAL) || !is_file && is_unmade() => false,
         (_, Some(_)) if is_file || is_folder => true,
-        // From a folder in between, it is more likely a module's name or a key.
+        // From a folder in between, it is more likely a module's name, a symbol or a key.
         (_, Some(home)) => {
-            !name.contains('.')
+            !name.contains(['.', '_'])
+                && !(name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase))
                 && !is_one_of(path, MCP_METHODS)
                 && [bases.first(), bases.last()].contains(&Some(home))
                 && !has_any(&words(&claim.heading), "exports|import|imports")
@@ -82,10 +86,11 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
             (is_file || is_folder)
                 && !has_any(&words(&claim.sentence.before), "each|every|per")
                 && (path.contains('/') && is_likely_ours(db, first, name, is_file)
-                    || written.starts_with("./")
+                    || written.starts_with("./") && first == name
                     || is_listed
                     || is_pointed_at(claim))
                 && !is_foreign(db, &bases, path)
+                && !names_another_repository(db, document)
         }
     };
     let root = File::at(db, project::root(db));
@@ -145,7 +150,7 @@ fn candidate(claim: &Claim) -> Option<&str> {
     let is_vague = path.contains("...")
         || path.contains("()")
         || path.starts_with('-')
-        || hedges::has_placeholder(path);
+        || has_placeholder(path);
     Some(path).filter(|_| {
         is_plain && !is_url && !is_rooted && !is_vague && path.contains(char::is_alphabetic)
     })
@@ -155,6 +160,7 @@ fn candidate(claim: &Claim) -> Option<&str> {
 fn is_pointed_at(claim: &Claim) -> bool {
     let is_product = claim.text.ends_with(".js") && claim.text.starts_with(char::is_uppercase);
     !is_product
+        && !claim.text.trim_end_matches('/').contains('/')
         && !claim.text.starts_with(['.', '_'])
         && ["see", "read", "edit", "defined in", "lives in", "live in", "entry point is"]
             .iter()

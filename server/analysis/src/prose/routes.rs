@@ -3,8 +3,10 @@
 use agentsmap_protocol::{Code, Method, Route, RouteKind};
 
 use super::claims::{Claim, Form};
+use super::lookup::ends_a_path;
+use super::placeholders::has_placeholder;
 use super::sentence::{has_any, words};
-use super::{Dead, hedges};
+use super::{Dead, servers};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::project::{self, AppId};
@@ -12,8 +14,6 @@ use crate::wording;
 
 const SYSTEM_FOLDERS: &str =
     "bin|dev|etc|home|mnt|opt|proc|root|srv|sys|tmp|users|usr|var|workspace";
-const OTHER_SERVICES: &str = "backend|external|http|https|integration|integrations|provider|\
-    proxied|proxy|redirect|redirects|remote|service|services|third party|upstream";
 /// How the files start that can answer a URL with no route: by a rewrite, a redirect or by hand.
 const GATEWAYS: &[&str] = &[
     "_redirects",
@@ -27,11 +27,12 @@ const GATEWAYS: &[&str] = &[
     "wrangler.",
 ];
 
-pub(super) fn check<'a>(db: &dyn Db, claim: &'a Claim) -> Option<Dead<'a>> {
+pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
     let (method, url) = candidate(claim)?;
     let (apps, path) = (project::apps(db), with_colons(url));
     if apps.is_empty()
-        || is_of_another_service(claim)
+        || servers::names_another(claim)
+        || servers::may_have_another(db, document)
         || apps.iter().any(|app| may_serve_unseen(db, *app, &path))
     {
         return None;
@@ -50,13 +51,15 @@ pub(super) fn check<'a>(db: &dyn Db, claim: &'a Claim) -> Option<Dead<'a>> {
     let nearest = nearest(&path, &known);
     let sentence = words(&claim.sentence.whole());
     // `/review` may as well be a slash command, and `/data/cache` a folder.
-    let is_url = first == "/api"
+    let is_url = (first == "/api" && project::owner(db, document).is_some())
         || known.iter().any(|known| *known == first || is_below(known, first))
         || (method.is_some() && nearest.is_some())
         || (has_any(&sentence, "page|pages|route|routes|visit")
-            && !has_any(&sentence, "command|commands|directory|folder|skill")
+            && !has_any(&sentence, "command|commands|directory|folder|prefix|prefixed|skill")
             && !has_any(&words(first), SYSTEM_FOLDERS));
-    (is_url && !known.iter().any(is_part)).then(|| Dead {
+    // A host may serve a file by its path, as Cloudflare does `functions/api/teas.js`.
+    let is_file = || ends_a_path(db, File::at(db, project::root(db)), &url[1..], false);
+    (is_url && !known.iter().any(is_part) && !is_file()).then(|| Dead {
         code: Code::DeadRoute,
         name: url,
         message: format!("No route serves `{url}`."),
@@ -75,7 +78,11 @@ fn candidate(claim: &Claim) -> Option<(Option<&str>, &str)> {
     let is_plain = url.strip_prefix('/')?.starts_with(char::is_alphabetic)
         && url.chars().all(|letter| letter.is_alphanumeric() || "/-_:[]{}<>".contains(letter));
     let fixed = with_colons(url);
-    let is_vague = fixed.split('/').any(|it| !it.starts_with(':') && hedges::has_placeholder(it));
+    // As in `/api/{kind}-models`, which stands for several fixed routes.
+    let is_template =
+        url.split('/').any(|it| it.starts_with(['{', '<']) != it.ends_with(['}', '>']));
+    let is_vague =
+        is_template || fixed.split('/').any(|it| !it.starts_with(':') && has_placeholder(it));
     (claim.form == Form::Code && is_plain && !is_vague).then_some((method, url))
 }
 
@@ -125,28 +132,6 @@ fn nearest(path: &str, known: &[&str]) -> Option<String> {
         moved.next().filter(|_| moved.next().is_none())
     });
     found.map(|url| (*url).to_owned())
-}
-
-/// The sentence or its heading says so, or has a proper name, as in "Ollama's `/api/chat`".
-fn is_of_another_service(claim: &Claim) -> bool {
-    let (sentence, heading) = (claim.sentence.whole(), words(&claim.heading));
-    let is_name =
-        |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-    let owner = heading.strip_suffix(" api ").map(|owner| format!("{owner} "));
-    claim.sentence.before.split_whitespace().skip(1).any(is_name)
-        || has_any(&words(&claim.sentence.after), "at|from|of|on")
-            && claim.sentence.after.split_whitespace().skip(2).any(is_name)
-        || claim
-            .sentence
-            .before
-            .split_whitespace()
-            .next()
-            .is_some_and(|first| first.ends_with("'s") || first.ends_with("’s"))
-        || has_any(&words(&claim.sentence.before), "exposes|serves")
-            && !has_any(&words(&sentence), "app|server|we")
-        || has_any(&words(&sentence), OTHER_SERVICES)
-        || has_any(&heading, OTHER_SERVICES)
-        || owner.is_some_and(|it| it != " " && !has_any(&it, "app|json|our|public|rest|the"))
 }
 
 /// By a static file, a rewrite, or routes that are known only once the modules run.

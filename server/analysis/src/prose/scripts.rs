@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 use agentsmap_protocol::Code;
 
+use super::Dead;
 use super::claims::{Claim, Form};
-use super::{Dead, hedges};
+use super::placeholders::has_placeholder;
 use crate::database::Db;
 use crate::inputs::{File, tree};
 use crate::{project, wording};
@@ -62,7 +63,7 @@ fn check_command<'a>(db: &dyn Db, command: &'a str) -> Option<Dead<'a>> {
         && name.ends_with(char::is_alphanumeric)
         && name.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter));
     let is_generic = ["command", "script", "target", "task"].contains(&name)
-        || hedges::has_placeholder(name)
+        || has_placeholder(name)
         || command.contains("--if-present");
     let known = defined(db, File::at(db, project::top(db)), runner)
         .as_ref()

@@ -275,3 +275,86 @@ fn a_nested_copy_of_another_projects_file_is_left_alone() {
         );
     }
 }
+
+#[test]
+fn a_question_a_choice_and_an_open_list_are_left_alone() {
+    check_harmless(&[
+        "Does it import from `src/gone/`? Then stop.",
+        "Helpers live in `src/gone.ts` or beside their callers.",
+        "One file for each topic: `src/teas.ts`, `src/cups.ts`, etc.",
+        "`src/gone.ts` must never exist.",
+        "## What to delete\n\n- `src/gone.ts`",
+        "Run `npm run gone` (if configured).",
+        "Usa `src/gone.ts` (cuando exista).",
+    ]);
+}
+
+#[test]
+fn what_a_step_is_about_to_make_is_left_alone() {
+    check_harmless(&[
+        "Write the types in `src/newpkg/types.ts`.",
+        "It is kept for future use. Then:\n\n1. Fill in `src/gone.ts`",
+        "```sh\n# Create an import script\nbash scripts/gone.sh\n```",
+        "```sh\ncd new-shop\nnpm run gone\n```\n\nOr `cd ../other && npm run gone`.",
+        "Decisions are in `docs/adr/`.",
+        "## Folder conventions\n\n- `src/hooks/`: hooks",
+    ]);
+    check(&[
+        ("```sh\n# Create one\nbash scripts/a.sh\n\nbash scripts/b.sh\n```", "scripts/b.sh"),
+        ("```sh\ncd src/util\nnpm run gone\n```", "gone"),
+        ("```sh\ncd new-shop\n```\n\nRun `npm run gone`.", "gone"),
+        ("## Conventions\n\n- `src/gone.ts`: hooks", "src/gone.ts"),
+    ]);
+}
+
+#[test]
+fn a_path_that_starts_elsewhere_is_left_alone() {
+    check_harmless(&[
+        "Types come from the kit's `lib/types.ts`. Its `tests/all.ts` covers them.",
+        "The API is in a separate repo. Orders are in `src/gone.ts`.",
+        "The API is in a sibling repo.\n\nOrders are in `server/orders.ts`.",
+        "Quotas are elsewhere (see `billing/PLANS.md`).",
+        "The editor needs `.vscode/settings.json`.",
+        "The loop is `src/http/run_server`, and `src/http/useRoute` calls it.",
+    ]);
+    check(&[
+        ("The API is in a sibling repo.\n\nOurs is `src/gone.ts`.", "src/gone.ts"),
+        ("The menu is `src/http/Menu`.", "src/http/Menu"),
+    ]);
+    let mut fixture = Fixture::new("//- crates/lib/src/state.rs\n//- app/(shop)/cart/page.tsx\n");
+    assert_eq!(dead(&mut fixture, "See `lib/state.rs` and `app/cart/page.tsx`."), "");
+}
+
+#[test]
+fn a_url_that_another_server_may_answer_is_left_alone() {
+    check_harmless(&[
+        "The signal daemon exposes:\n\n- `GET /api/check`",
+        "Call `/api/{kind}-teas`.",
+        "All routes are prefixed with `/v1`.",
+    ]);
+    let prose = "Call `POST /api/orders`.";
+    for (file, text, expected) in [
+        ("tools/package.json", "{}", "/api/orders"),
+        ("api/package.json", r#"{ "dependencies": { "express": "5" } }"#, ""),
+        ("api/go.mod", "", ""),
+        ("functions/api/orders.js", "", ""),
+    ] {
+        let mut fixture = Fixture::new(SHOP);
+        fixture.write(file, text);
+        assert_eq!(dead(&mut fixture, prose), expected, "{file}");
+    }
+    let mut fixture = Fixture::new(SHOP);
+    fixture.write("worker/AGENTS.md", prose);
+    assert_eq!(
+        fixture
+            .db
+            .report()
+            .findings
+            .iter()
+            .filter(|it| it.diagnostic.code == Code::DeadRoute)
+            .count(),
+        1
+    );
+    fixture.write("worker/package.json", "{}");
+    assert_eq!(dead(&mut fixture, ""), "");
+}
