@@ -19,7 +19,7 @@ const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly
     never exist|to delete|to remove";
 const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
     proposed|to be added|when available|when present|where present|if configured|\
-    follow on|cuando exista|si existe|se existir|quando existir";
+    follow on|once added|when added|cuando exista|si existe|se existir|quando existir";
 const UNTRACKED: &str = "convention|created|empty|generated|gitignored|ignored|local only|not checked in|\
     not committed|not tracked|optional|optionally|at runtime|untracked|written to|recorded in|logged to|exists|missing|\
     current working directory|opcional";
@@ -32,7 +32,7 @@ const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|wit
 /// Forbidding one of these presumes that its object exists.
 const PRESUMING: &str =
     "alter|bypass|change|delete|edit|editing|forget|modify|modifying|remove|rename|skip|touch";
-const MAKINGS: &str = "become|becomes|copies|copy|create|creates|creating|default|defaults|delete|\
+const MAKINGS: &str = "become|becomes|built to|bundled|compiled|compiles|copies|copy|create|creates|creating|default|defaults|delete|\
     emit|emits|extract|generate|generates|introduce|move|output|outputs|produce|produces|remove|\
     rename|save|saved|saves|scaffold|split|stored|writes|store|restore|stamps|\
     crea|crear|créer|criar|crie|erstellen";
@@ -78,6 +78,7 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         || before.ends_with("'s ")
         || after.starts_with(" etc ")
         || after.starts_with(" or ")
+        || sentence.after.contains("(if ")
         || sentence.is_unreadable()
     {
         Doubt::Files
@@ -110,7 +111,8 @@ pub(super) fn names_another_repository(words: &str) -> bool {
 
 /// The sentence or its heading says where things are to go, and the first of them makes the folder.
 pub(super) fn is_destination(sentence: &Sentence, heading: &str) -> bool {
-    let cues = "add|belong|belongs|go in|go into|go to|go under|goes|new|place|places|put|should";
+    let cues =
+        "add|belong|belongs|go in|go into|go to|go under|goes|must|new|place|places|put|should";
     has_any(&words(sentence.clause()), cues) || has_any(&words(heading), "conventions|guidelines")
 }
 

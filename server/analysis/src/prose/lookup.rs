@@ -91,7 +91,14 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
         .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
 }
 
-/// The same name with another extension, the one file of that name elsewhere, or a name with a slip.
+/// The same path without its first folder, as when an app leaves `src/`.
+pub(super) fn moved_up(db: &dyn Db, base: &Path, path: &str) -> Option<File> {
+    let (_, rest) = path.split_once('/').filter(|_| !path.contains(".."))?;
+    Some(File::at(db, &base.join(rest))).filter(|file| *file.kind(db) != Kind::Missing)
+}
+
+/// The same name with another extension or as a folder, the one file of that name elsewhere, or a
+/// name with a slip.
 pub(super) fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
     fn stem(name: &str) -> &str {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
@@ -120,6 +127,7 @@ pub(super) fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
         let closest = namesakes.iter().copied().min_by_key(distance);
         closest.filter(|file| namesakes.len() == 1 || distance(file) <= 2)
     };
-    (sibling(stem(name)).or_else(entry).or_else(moved))
+    let split = || Some(folder.child(db, stem(name))).filter(|it| *it.kind(db) == Kind::Folder);
+    (sibling(stem(name)).or_else(split).or_else(entry).or_else(moved))
         .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))
 }

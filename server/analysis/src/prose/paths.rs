@@ -3,7 +3,7 @@
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
 use super::claims::{Claim, Form, claims, names_another_repository};
-use super::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
+use super::lookup::{ends_a_path, holds_ignored_files, may_exist, moved_up, nearest};
 use super::placeholders::has_placeholder;
 use super::sentence::{has_any, words};
 use super::{Dead, hedges};
@@ -95,8 +95,13 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     };
     let root = File::at(db, project::root(db));
     // A link is followed from its document. Any other path may be short for a longer one.
-    let is_elsewhere =
-        || !tree::tree(db, root).is_complete || ends_a_path(db, root, path, is_folder);
+    let is_elsewhere = || {
+        // A TypeScript file is imported, and run once it is built, under this name.
+        let source = path.strip_suffix(".js").map(|stem| format!("{stem}.ts"));
+        !tree::tree(db, root).is_complete
+            || ends_a_path(db, root, path, is_folder)
+            || source.is_some_and(|source| ends_a_path(db, root, &source, false))
+    };
     // As after "The scripts are in `.tools/bin`".
     let is_in_named_folder = || {
         let folders =
@@ -116,9 +121,10 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         base
     };
     let nearest =
-        nearest(db, root, &normalize(&base.join(path))).filter(|it| it.path(db) != base).map(
-            |found| written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1),
-        );
+        moved_up(db, base, path).or_else(|| nearest(db, root, &normalize(&base.join(path))));
+    let nearest = nearest.filter(|it| it.path(db) != base).map(|found| {
+        written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1)
+    });
     Some(Dead {
         code: Code::DeadPath,
         name: written,

@@ -61,7 +61,10 @@ fn a_dead_path_comes_with_the_nearest() {
     check(&[
         ("Routes live in `src/old/routes.ts`.", "src/old/routes.ts > src/http/routes.ts"),
         ("The entry point is `src/index.ts`.", "src/index.ts > src/main.ts"),
-        ("Start at `./src/main.js:12`.", "./src/main.js > ./src/main.ts"),
+        ("Start at `./src/main.tsx:12`.", "./src/main.tsx > ./src/main.ts"),
+        ("Start at [main](src/main.js).", "src/main.js > src/main.ts"),
+        ("The server is `src/http.ts`.", "src/http.ts > src/http"),
+        ("Guides are in `app/docs/`.", "app/docs/ > docs/"),
         ("Helpers are in `src/utils/`.", "src/utils/ > src/util/"),
         ("Helpers are in `lib/utils/`.", "lib/utils/"),
         ("- `scripts/`: chores", "scripts/"),
@@ -286,6 +289,8 @@ fn a_question_a_choice_and_an_open_list_are_left_alone() {
         "## What to delete\n\n- `src/gone.ts`",
         "Run `npm run gone` (if configured).",
         "Usa `src/gone.ts` (cuando exista).",
+        "- Tests (once added): `npm run gone`",
+        "- `src/gone.ts`: the mail client (if we have one)",
     ]);
 }
 
@@ -297,6 +302,8 @@ fn what_a_step_is_about_to_make_is_left_alone() {
         "```sh\n# Create an import script\nbash scripts/gone.sh\n```",
         "```sh\ncd new-shop\nnpm run gone\n```\n\nOr `cd ../other && npm run gone`.",
         "Decisions are in `docs/adr/`.",
+        "Demos must live under `src/demo/`.",
+        "The image runs `node src/main.js`. It is compiled to `src/bundle.cjs`.",
         "## Folder conventions\n\n- `src/hooks/`: hooks",
     ]);
     check(&[
