@@ -58,8 +58,9 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
             && !has_any(&sentence, "command|commands|directory|folder|prefix|prefixed|skill")
             && !has_any(&words(first), SYSTEM_FOLDERS));
     // A host may serve a file by its path, as Cloudflare does `functions/api/teas.js`.
-    let is_file = || ends_a_path(db, File::at(db, project::root(db)), &url[1..], false);
-    (is_url && !known.iter().any(is_part) && !is_file()).then(|| Dead {
+    let root = File::at(db, project::root(db));
+    let is_file = |ending| ends_a_path(db, root, &format!("{}.{ending}", &url[1..]), false);
+    (is_url && !known.iter().any(is_part) && !["js", "ts"].into_iter().any(is_file)).then(|| Dead {
         code: Code::DeadRoute,
         name: url,
         message: format!("No route serves `{url}`."),

@@ -345,6 +345,7 @@ fn a_url_that_another_server_may_answer_is_left_alone() {
         ("api/package.json", r#"{ "dependencies": { "express": "5" } }"#, ""),
         ("api/go.mod", "", ""),
         ("functions/api/orders.js", "", ""),
+        ("docs/api/orders/notes.md", "", "/api/orders"),
     ] {
         let mut fixture = Fixture::new(SHOP);
         fixture.write(file, text);
