@@ -227,6 +227,13 @@ fn no_input_fails_or_blocks_the_host() {
 }
 
 #[test]
+fn a_request_larger_than_one_read_is_answered() {
+    let project = repository(&[("AGENTS.md", "Be kind.\n")]);
+    let request = json!({ "prompt": "a".repeat(100_000), "hook_event_name": "SessionStart" });
+    assert_contains(&send(&project, request, &[]), "Be kind.");
+}
+
+#[test]
 fn a_line_whose_heading_changed_is_given() {
     for [old, new, rows] in [
         [

@@ -1,5 +1,6 @@
 //! All of agentsmap's I/O. `cli` and the other fronts are clients of `engine`.
 
+mod allocator;
 mod cache;
 mod cli;
 mod doctor;
@@ -22,7 +23,7 @@ use std::thread;
 use cli::Status;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator::new();
 
 fn main() -> ExitCode {
     #[cfg(unix)]

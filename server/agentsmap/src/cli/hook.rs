@@ -25,7 +25,8 @@ pub fn run() -> Status {
         log::record(Kind::Notice, &folder, format_args!("{error:#}"));
         terminal::warning(format_args!("{error:#}"));
     }
-    Status::Fine
+    // Winding up this thread, and waking the main one, would only keep the host waiting.
+    std::process::exit(0)
 }
 
 fn answer(fallback: &std::path::Path) -> Result<()> {

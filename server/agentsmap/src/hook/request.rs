@@ -25,6 +25,10 @@ pub struct Request {
 impl Request {
     /// Returns at the object's closing brace, whether or not stdin ends there.
     pub fn read() -> Result<Self> {
+        #[cfg(unix)]
+        if let Some(request) = Self::arrived() {
+            return Ok(request);
+        }
         let (sender, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || sender.send(Self::parse(io::stdin().lock())).ok())?;
         // The parser's own message could quote the input.
@@ -34,6 +38,14 @@ impl Request {
                  gets, run `agentsmap preview`"
             )
         })
+    }
+
+    /// Most often all of it is there already, and no thread has to wait. It stays in stdin's buffer.
+    #[cfg(unix)]
+    fn arrived() -> Option<Self> {
+        let mut input = io::stdin().lock();
+        rustix::io::ioctl_fionread(&input).ok().filter(|waiting| *waiting > 0)?;
+        Self::parse(input.fill_buf().ok()?)
     }
 
     fn parse(mut input: impl BufRead) -> Option<Self> {

@@ -25,7 +25,7 @@ pub struct Scope {
     exclude: Vec<Pattern>,
 }
 
-/// A glob. Most are plain names, which need no compiling.
+/// A glob. Most are plain names or a lone `*`, which need no compiling.
 pub struct Pattern {
     text: String,
     glob: Option<GlobMatcher>,
@@ -130,8 +130,8 @@ impl Pattern {
     /// What is no valid glob stands for itself.
     pub fn new(text: &str) -> Self {
         let compile = || GlobBuilder::new(text).literal_separator(true).build().ok();
-        let glob = Self::is_glob(text).then(compile).flatten().map(|glob| glob.compile_matcher());
-        Self { text: text.to_owned(), glob }
+        let glob = (text != "*" && Self::is_glob(text)).then(compile).flatten();
+        Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
     }
 
     pub fn is_glob(text: &str) -> bool {
@@ -139,7 +139,9 @@ impl Pattern {
     }
 
     pub fn matches(&self, path: &Path) -> bool {
-        path == Path::new(&self.text) || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
+        path == Path::new(&self.text)
+            || (self.text == "*" && path.iter().count() == 1)
+            || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
     }
 }
 
