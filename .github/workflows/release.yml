@@ -42,16 +42,16 @@ jobs:
       - name: Link the C runtime statically
         if: runner.os == 'Windows'
         run: echo "RUSTFLAGS=-C target-feature=+crt-static" >> "$GITHUB_ENV"
-      - run: cargo +1.95 build --release --locked --package agentsmap --target "$TARGET"
+      - run: cargo +1.95 build --profile published --locked --package agentsmap --target "$TARGET"
       - name: Check that it starts, and has the tag's version
         run: |
-          version=$("target/$TARGET/release/agentsmap" --version)
+          version=$("target/$TARGET/published/agentsmap" --version)
           echo "$version"
           [[ "$GITHUB_REF_TYPE" != tag || "$version" == "agentsmap ${GITHUB_REF_NAME#v}" ]]
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
-          path: target/${{ matrix.target }}/release/agentsmap${{ runner.os == 'Windows' && '.exe' || '' }}
+          path: target/${{ matrix.target }}/published/agentsmap${{ runner.os == 'Windows' && '.exe' || '' }}
           if-no-files-found: error
 
   # On one Linux machine, since a package made on Windows loses its executable bits.
