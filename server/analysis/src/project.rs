@@ -100,12 +100,15 @@ pub(crate) fn depends_on(db: &dyn Db, folder: File, package: &str) -> bool {
     ["dependencies", "devDependencies"].iter().any(|key| manifest[key].get(package).is_some())
 }
 
-/// A config is left over from a former framework if the package has dependencies, and neither it
-/// nor its workspace has one of `packages`.
+/// A config is left over from a former framework if another tool builds the package, and neither it
+/// nor its workspace depends on one of `packages`.
 pub(crate) fn has_dropped(db: &dyn Db, folder: File, packages: &[&str]) -> bool {
+    const BUILDERS: &[&str] = &["parcel", "react-router", "react-scripts", "vite", "webpack"];
+    let build = package_json(db, folder).as_ref().and_then(|it| it["scripts"]["build"].as_str());
+    let runs =
+        |programs: &[&str]| build.unwrap_or_default().split(' ').any(|it| programs.contains(&it));
     let uses = |folder: File| packages.iter().any(|package| depends_on(db, folder, package));
-    package_json(db, folder).as_ref().is_some_and(|it| it["dependencies"].is_object())
-        && !upwards(db, folder.path(db)).any(uses)
+    runs(BUILDERS) && !runs(packages) && !upwards(db, folder.path(db)).any(uses)
 }
 
 pub(crate) fn root(db: &dyn Db) -> &Path {

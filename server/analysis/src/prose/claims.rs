@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::hedges::{self, Doubt};
-use super::sentence::{CODE, OUTSIDE, Sentence, words};
+use super::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::manifest::{Markers, block};
@@ -64,7 +64,7 @@ pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
 
 #[salsa::tracked(returns(copy))]
 pub(super) fn names_another_repository(db: &dyn Db, document: File) -> bool {
-    hedges::names_another_repository(&words(document.text(db).unwrap_or_default()))
+    hedges::surely_names_another_repository(&words(document.text(db).unwrap_or_default()))
 }
 
 /// Our blocks, and those that other tools keep between `BEGIN:` and `END:` comments.
@@ -117,6 +117,7 @@ struct Reader {
     /// In a fence: the doubt that a comment casts on the commands below it, and the last `cd`.
     commented: Doubt,
     folder: Option<String>,
+    has_cloned: bool,
     is_in_shell: bool,
     is_struck: bool,
 }
@@ -169,7 +170,7 @@ impl Reader {
                 self.flush();
                 self.lead_ins.pop();
                 (self.is_in_shell, self.last) = (false, LeadIn::default());
-                (self.commented, self.folder) = (Doubt::None, None);
+                (self.commented, self.folder, self.has_cloned) = (Doubt::None, None, false);
             }
             Event::End(TagEnd::Heading(level)) => {
                 // The title names the project, which may well be an "Example shop".
@@ -196,12 +197,15 @@ impl Reader {
     fn read_command(&mut self, line: &str, start: usize) {
         let (command, comment) = line.split_once('#').unwrap_or((line, ""));
         self.note(Form::Command, command.trim_end(), start);
-        self.folder = folder_entered(command).or(self.folder.take());
+        self.has_cloned |= command.contains("git clone");
+        if let Some(folder) = folder_entered(command) {
+            // The folder that a clone makes is this project's.
+            self.folder = (!std::mem::take(&mut self.has_cloned)).then_some(folder);
+        }
         self.words += comment;
         self.flush();
         if command.trim().is_empty() {
-            let doubt = hedges::doubt(&Sentence::around(comment, comment.len()));
-            self.commented = doubt.min(Doubt::Files);
+            self.commented = hedges::doubt_of_comment(comment);
         }
     }
 
@@ -226,18 +230,19 @@ impl Reader {
         let words = std::mem::take(&mut self.words);
         let above = self.headings.iter().map(|(_, doubt)| *doubt);
         let above = above.fold(self.doubt_of_lead_in().max(self.commented), Doubt::max);
-        let paragraph = hedges::doubt_of_paragraph(&words);
+        let paragraph = |at: usize| hedges::doubt_of_earlier(earlier(&words, at));
         for (at, form, text, start) in std::mem::take(&mut self.pending) {
             let sentence = Sentence::around(&words, at);
             let doubt = above.max(match form {
                 Form::Link => hedges::doubt_of_link(&sentence),
                 Form::Code if sentence.is_unreadable() => Doubt::All,
-                Form::Code | Form::Command => hedges::doubt(&sentence).max(paragraph),
+                Form::Code | Form::Command => hedges::doubt(&sentence).max(paragraph(at)),
             });
             if doubt != Doubt::All {
                 let heading = self.heading.clone();
                 let lead_in = self.lead_ins.last().map(|it| it.text.clone()).unwrap_or_default();
-                let folder = folder_entered(&text).or(self.folder.clone());
+                let folder =
+                    if form == Form::Code { folder_entered(&text) } else { self.folder.clone() };
                 self.claims.push(Claim {
                     form,
                     text,
@@ -253,7 +258,10 @@ impl Reader {
         let words = words.trim_end().trim_end_matches(['.', ':']);
         if !words.is_empty() {
             let last = Sentence::around(words, words.len());
-            self.last = LeadIn { doubt: hedges::doubt(&last).max(paragraph), text: last.before };
+            self.last = LeadIn {
+                doubt: hedges::doubt(&last).max(paragraph(words.len())),
+                text: last.before,
+            };
         }
     }
 }
@@ -261,5 +269,6 @@ impl Reader {
 fn folder_entered(commands: &str) -> Option<String> {
     let mut commands = commands.trim_start_matches(['$', ' ', '(']).rsplit(['&', ';']);
     let folder = commands.find_map(|command| command.trim().strip_prefix("cd "))?;
-    Some(folder.trim().to_owned()).filter(|folder| folder.len() <= MAX_BYTES)
+    Some(folder.trim().trim_matches(['"', '\'']).to_owned())
+        .filter(|folder| folder.len() <= MAX_BYTES)
 }

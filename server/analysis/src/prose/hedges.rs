@@ -16,17 +16,17 @@ pub(super) enum Doubt {
 const ABSENT: &str = "absent|archived|deleted|deprecated|dropped|former|formerly|gone|no longer|\
     obsolete|previously|removed|renamed|replaced|replaces|retired|used to be|used to live|\
     not exist|doesn't exist|don't exist|not present|not defined|not yet|not available|moved|\
-    never exist|to delete|to remove";
+    never exist";
 const UNCERTAIN: &str = "eventually|future|if any|if available|if it exists|if present|planned|\
     proposed|to be added|when available|when present|where present|if configured|\
     follow on|once added|when added|cuando exista|si existe|se existir|quando existir";
 const UNTRACKED: &str = "convention|created|empty|generated|gitignored|ignored|local only|not checked in|\
     not committed|not tracked|optional|optionally|at runtime|untracked|written to|recorded in|logged to|exists|missing|\
-    current working directory|opcional";
+    current working directory|opcional|404|405";
 const FOREIGN: &str = "consumer|downstream|external|other repo|sibling|their|upstream|user's|\
     users'|your app|your own|your project|your project's|your repo";
 const OTHER_REPOSITORIES: &str = "another repo|another repository|cross repo|other repo|\
-    other repos|private repo|related repos|related repositories|separate repo|separate repository|sibling repo|\
+    other repos|related repos|related repositories|separate repo|separate repository|sibling repo|\
     two repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
 /// Forbidding one of these presumes that its object exists.
@@ -34,18 +34,19 @@ const PRESUMING: &str =
     "alter|bypass|change|delete|edit|editing|forget|modify|modifying|remove|rename|skip|touch";
 const MAKINGS: &str = "become|becomes|built to|bundled|compiled|compiles|copies|copy|create|creates|creating|default|defaults|delete|\
     emit|emits|extract|generate|generates|introduce|move|output|outputs|produce|produces|remove|\
-    rename|save|saved|saves|scaffold|split|stored|writes|store|restore|stamps|\
+    rename|save|saved|saves|scaffold|split|stored|writes|restore|stamps|\
     crea|crear|créer|criar|crie|erstellen";
 const EXAMPLES: &str =
     "e g|eg|example|examples|for instance|such as|beispiel|ejemplo|exemple|exemplo";
 /// These count only right before the name.
-const LAST_WORDS: &str = "add|add a|add an|adding|as|binary|called|legacy|like|named|new|\
-    new file|old|or|out of|own|say|stale|was|was at|was in|were in|write|your";
+const LAST_WORDS: &str = "add|add a|add an|adding|as|binary|called|legacy|like|make|named|new|\
+    new file|old|or|out of|own|say|stale|to delete|to remove|was|was at|was in|were in|write|your";
 /// These count only right after it.
 const NEXT_WORDS: &str = "is a smell|is bad|is forbidden|is wrong|was|were|will be|will contain|\
     will hold|would";
 const SECTIONS: &str = "anti patterns|avoid|backlog|changelog|don't|don'ts|do not|example|\
-    examples|history|legacy|never|next steps|non goals|not in|old|out of scope|plan|roadmap|todo";
+    examples|history|legacy|never|next steps|non goals|not in|old|out of scope|plan|roadmap|todo|\
+    to delete|to remove";
 
 pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     let (before, clause) = (words(&sentence.before), sentence.clause());
@@ -72,6 +73,8 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         Doubt::All
     } else if around(UNTRACKED)
         || (has_any(&clause_words, MAKINGS) && !is_presumed)
+        || clause_words.starts_with(" store ")
+        || (has_any(&clause_words, "add") && before.ends_with(" at "))
         || sentence.is_about_elsewhere()
         // In "its `lib/a.ts`", the path starts from something that we cannot place.
         || before.ends_with(" its ")
@@ -87,22 +90,36 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     }
 }
 
-/// A paragraph that speaks of plans or of another repository does so in all of its sentences.
-pub(super) fn doubt_of_paragraph(text: &str) -> Doubt {
+/// What a paragraph has said of plans or of another repository holds for the rest of it.
+pub(super) fn doubt_of_earlier(text: &str) -> Doubt {
     let all = words(text);
-    let is_excused = has_any(&all, UNCERTAIN) || names_another_repository(&all);
+    let is_excused = has_any(&all, UNCERTAIN) || surely_names_another_repository(&all);
     if is_excused { Doubt::Files } else { Doubt::None }
 }
 
+/// For the commands below a comment in a fence.
+pub(super) fn doubt_of_comment(comment: &str) -> Doubt {
+    let all = words(comment);
+    let is_excused = ["create|write", EXAMPLES, UNCERTAIN].iter().any(|list| has_any(&all, list));
+    if is_excused { Doubt::Files } else { Doubt::None }
+}
+
+/// "The user repository" and "the Stripe checkout" do not count here.
+pub(super) fn surely_names_another_repository(words: &str) -> bool {
+    has_any(words, OTHER_REPOSITORIES) || names_another(words, &["repo"])
+}
+
+fn names_another_repository(words: &str) -> bool {
+    surely_names_another_repository(words)
+        || names_another(words, &["checkout", "repository", "worktree"])
+}
+
 /// As in "the frontend repository", but not "this repository" or "the repository root".
-pub(super) fn names_another_repository(words: &str) -> bool {
-    if has_any(words, OTHER_REPOSITORIES) {
-        return true;
-    }
+fn names_another(words: &str, nouns: &[&str]) -> bool {
     const OURS: &str = "a|at|current|entire|for|from|git|in|of|our|same|the|this|to|whole";
     let words: Vec<&str> = words.split_whitespace().collect();
     words.windows(2).enumerate().any(|(at, pair)| {
-        ["checkout", "repo", "repository", "worktree"].contains(&pair[1])
+        nouns.contains(&pair[1])
             && !OURS.split('|').any(|it| it == pair[0])
             && !matches!(words.get(at + 2), Some(&("root" | "layer" | "pattern" | "interface")))
             && at.checked_sub(1).is_some_and(|article| words[article] == "the")
@@ -134,7 +151,7 @@ pub(super) fn doubt_of_section(heading: &str) -> Doubt {
         Doubt::All
     } else if has_any(&heading, UNTRACKED)
         || has_any(&heading, "artifacts|log|output|outputs|syntax")
-        || names_another_repository(&heading)
+        || surely_names_another_repository(&heading)
         || is_unreadable(&heading)
     {
         Doubt::Files

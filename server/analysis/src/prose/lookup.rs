@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
+use agentsmap_protocol::normalize;
+
 use super::claims::Claim;
 use crate::database::Db;
 use crate::inputs::{File, Kind, tree, walk};
@@ -55,7 +57,9 @@ pub(super) fn runs_here(db: &dyn Db, claim: &Claim) -> bool {
     let Some(folder) = &claim.folder else { return true };
     let top = File::at(db, project::top(db));
     let name = folder.rsplit('/').find(|name| !matches!(*name, "" | "." | ".."));
-    name.is_none_or(|name| tree::tree(db, top).folders.iter().any(|it| it.name(db) == name))
+    let is_back = folder == "-" || folder.contains("git rev-parse") || folder.contains("path/to");
+    is_back
+        || name.is_none_or(|name| tree::tree(db, top).folders.iter().any(|it| it.name(db) == name))
 }
 
 /// Git keeps no folder whose files it ignores, so a fresh clone lacks it.
@@ -91,18 +95,13 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
         .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
 }
 
-/// The same path without its first folder, as when an app leaves `src/`.
-pub(super) fn moved_up(db: &dyn Db, base: &Path, path: &str) -> Option<File> {
-    let (_, rest) = path.split_once('/').filter(|_| !path.contains(".."))?;
-    Some(File::at(db, &base.join(rest))).filter(|file| *file.kind(db) != Kind::Missing)
-}
-
-/// The same name with another extension or as a folder, the one file of that name elsewhere, or a
-/// name with a slip.
-pub(super) fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
+/// The same name with another extension or as a folder, the path without its first folder, the one
+/// file of that name elsewhere, or a name with a slip.
+pub(super) fn nearest(db: &dyn Db, root: File, base: &Path, path: &str) -> Option<File> {
     fn stem(name: &str) -> &str {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
+    let missing = normalize(&base.join(path));
     let name = missing.file_name()?.to_str()?;
     let folder = File::at(db, missing.parent()?);
     let siblings = || {
@@ -128,6 +127,11 @@ pub(super) fn nearest(db: &dyn Db, root: File, missing: &Path) -> Option<File> {
         closest.filter(|file| namesakes.len() == 1 || distance(file) <= 2)
     };
     let split = || Some(folder.child(db, stem(name))).filter(|it| *it.kind(db) == Kind::Folder);
-    (sibling(stem(name)).or_else(split).or_else(entry).or_else(moved))
+    let moved_up = || {
+        let (_, rest) = path.split_once('/').filter(|_| !path.contains(".."))?;
+        Some(File::at(db, &normalize(&base.join(rest.trim_start_matches('/')))))
+            .filter(|file| *file.kind(db) != Kind::Missing)
+    };
+    (sibling(stem(name)).or_else(split).or_else(moved_up).or_else(entry).or_else(moved))
         .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))
 }

@@ -3,7 +3,7 @@
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
 use super::claims::{Claim, Form, claims, names_another_repository};
-use super::lookup::{ends_a_path, holds_ignored_files, may_exist, moved_up, nearest};
+use super::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
 use super::placeholders::has_placeholder;
 use super::sentence::{has_any, words};
 use super::{Dead, hedges};
@@ -69,8 +69,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         (_, Some(_)) if is_file || is_folder => true,
         // From a folder in between, it is more likely a module's name, a symbol or a key.
         (_, Some(home)) => {
-            !name.contains(['.', '_'])
-                && !(name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase))
+            !is_symbol(db, File::at(db, &at(home)))
                 && !is_one_of(path, MCP_METHODS)
                 && [bases.first(), bases.last()].contains(&Some(home))
                 && !has_any(&words(&claim.heading), "exports|import|imports")
@@ -86,7 +85,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
             (is_file || is_folder)
                 && !has_any(&words(&claim.sentence.before), "each|every|per")
                 && (path.contains('/') && is_likely_ours(db, first, name, is_file)
-                    || written.starts_with("./") && first == name
+                    || written.starts_with("./") && (first == name || name.ends_with(".sh"))
                     || is_listed
                     || is_pointed_at(claim))
                 && !is_foreign(db, &bases, path)
@@ -120,9 +119,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     } else {
         base
     };
-    let nearest =
-        moved_up(db, base, path).or_else(|| nearest(db, root, &normalize(&base.join(path))));
-    let nearest = nearest.filter(|it| it.path(db) != base).map(|found| {
+    let nearest = nearest(db, root, base, path).filter(|it| it.path(db) != base).map(|found| {
         written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1)
     });
     Some(Dead {
@@ -179,6 +176,15 @@ fn is_likely_ours(db: &dyn Db, first: &str, name: &str, is_file: bool) -> bool {
     let is_here =
         |name| !tree::files_named(db, File::at(db, project::root(db)), &[name]).is_empty();
     is_one_of(first, USUAL_FOLDERS) || is_file && is_here(first) && is_here(name)
+}
+
+/// As in `http/run_server`. A capital makes one too, except beside components that have capitals.
+fn is_symbol(db: &dyn Db, missing: File) -> bool {
+    let (name, siblings) = (missing.name(db), File::at(db, missing.folder(db)).entries(db));
+    let is_component = |name: &str| name.starts_with(char::is_uppercase) && !name.ends_with(".md");
+    name.contains(['.', '_'])
+        || name.contains(char::is_uppercase)
+            && !(is_component(name) && siblings.iter().any(|it| is_component(&it.name)))
 }
 
 fn is_one_of(name: &str, names: &str) -> bool {

@@ -3,7 +3,6 @@
 use agentsmap_protocol::{Code, Method, Route, RouteKind};
 
 use super::claims::{Claim, Form};
-use super::lookup::ends_a_path;
 use super::placeholders::has_placeholder;
 use super::sentence::{has_any, words};
 use super::{Dead, servers};
@@ -32,7 +31,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let (apps, path) = (project::apps(db), with_colons(url));
     if apps.is_empty()
         || servers::names_another(claim)
-        || servers::may_have_another(db, document)
+        || servers::is_of_another_package(db, document)
         || apps.iter().any(|app| may_serve_unseen(db, *app, &path))
     {
         return None;
@@ -51,16 +50,14 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let nearest = nearest(&path, &known);
     let sentence = words(&claim.sentence.whole());
     // `/review` may as well be a slash command, and `/data/cache` a folder.
-    let is_url = (first == "/api" && project::owner(db, document).is_some())
-        || known.iter().any(|known| *known == first || is_below(known, first))
+    let is_called_one = has_any(&sentence, "page|pages|route|routes|visit")
+        && !has_any(&sentence, "command|commands|directory|folder|prefix|prefixed|skill")
+        && !has_any(&words(first), SYSTEM_FOLDERS);
+    // Above the apps, only a likeness to their routes shows that it is meant for one of them.
+    let is_url = known.iter().any(|known| *known == first || is_below(known, first))
         || (method.is_some() && nearest.is_some())
-        || (has_any(&sentence, "page|pages|route|routes|visit")
-            && !has_any(&sentence, "command|commands|directory|folder|prefix|prefixed|skill")
-            && !has_any(&words(first), SYSTEM_FOLDERS));
-    // A host may serve a file by its path, as Cloudflare does `functions/api/teas.js`.
-    let root = File::at(db, project::root(db));
-    let is_file = |ending| ends_a_path(db, root, &format!("{}.{ending}", &url[1..]), false);
-    (is_url && !known.iter().any(is_part) && !["js", "ts"].into_iter().any(is_file)).then(|| Dead {
+        || ((first == "/api" || is_called_one) && project::owner(db, document).is_some());
+    (is_url && !known.iter().any(is_part) && !servers::another_may_answer(db, url)).then(|| Dead {
         code: Code::DeadRoute,
         name: url,
         message: format!("No route serves `{url}`."),

@@ -56,6 +56,11 @@ impl Sentence {
     }
 }
 
+/// The end of what a paragraph says before the offset `at`.
+pub(super) fn earlier(text: &str, at: usize) -> &str {
+    &text[text.floor_char_boundary(at.saturating_sub(2 * REACH))..at]
+}
+
 fn ends(text: &str) -> impl Iterator<Item = usize> {
     text.match_indices([' ', '\n']).map(|(space, _)| space).filter(|space| {
         let so_far = &text[..*space];

@@ -222,9 +222,16 @@ fn a_config_left_over_from_a_former_framework_makes_no_app() {
     for (config, package) in [("next.config.ts", "next"), ("astro.config.ts", "astro")] {
         let mut fixture = Fixture::new("//- src/pages/Home.tsx\nexport default 1;");
         fixture.write(config, "export default {};");
-        fixture.write("package.json", r#"{ "dependencies": { "vite": "5" } }"#);
-        assert_eq!(fixture.db.apps(), []);
-        fixture.replace("package.json", "vite", package);
-        assert_eq!(fixture.app().framework, package);
+        for (build, dependency, is_app) in [
+            ("tsc && vite build", "react", false),
+            ("vite build", package, true),
+            ("blitz build", "blitz", true),
+        ] {
+            let text = format!(
+                r#"{{ "scripts": {{ "build": "{build}" }}, "dependencies": {{ "{dependency}": "1" }} }}"#
+            );
+            fixture.write("package.json", &text);
+            assert_eq!(fixture.db.apps().len(), usize::from(is_app), "{config}: {text}");
+        }
     }
 }

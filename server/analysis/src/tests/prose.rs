@@ -302,6 +302,8 @@ fn what_a_step_is_about_to_make_is_left_alone() {
         "```sh\n# Create an import script\nbash scripts/gone.sh\n```",
         "```sh\ncd new-shop\nnpm run gone\n```\n\nOr `cd ../other && npm run gone`.",
         "Decisions are in `docs/adr/`.",
+        "Add a migration at `src/0002.sql`. To add a page, make `src/gone.tsx`.",
+        "Store helpers in `src/gone.ts`.",
         "Demos must live under `src/demo/`.",
         "The image runs `node src/main.js`. It is compiled to `src/bundle.cjs`.",
         "## Folder conventions\n\n- `src/hooks/`: hooks",
@@ -326,8 +328,10 @@ fn a_path_that_starts_elsewhere_is_left_alone() {
     ]);
     check(&[
         ("The API is in a sibling repo.\n\nOurs is `src/gone.ts`.", "src/gone.ts"),
-        ("The menu is `src/http/Menu`.", "src/http/Menu"),
+        ("The menu is `src/http/Menu`.", ""),
     ]);
+    let mut fixture = Fixture::new("//- ui/parts/Button.tsx\n");
+    assert_eq!(dead(&mut fixture, "The menu is `ui/parts/Menu`."), "ui/parts/Menu");
     let mut fixture = Fixture::new("//- crates/lib/src/state.rs\n//- app/(shop)/cart/page.tsx\n");
     assert_eq!(dead(&mut fixture, "See `lib/state.rs` and `app/cart/page.tsx`."), "");
 }
@@ -337,6 +341,7 @@ fn a_url_that_another_server_may_answer_is_left_alone() {
     check_harmless(&[
         "The signal daemon exposes:\n\n- `GET /api/check`",
         "Call `/api/{kind}-teas`.",
+        "`DELETE /api/teas` returns 405.",
         "All routes are prefixed with `/v1`.",
     ]);
     let prose = "Call `POST /api/orders`.";
@@ -345,12 +350,19 @@ fn a_url_that_another_server_may_answer_is_left_alone() {
         ("api/package.json", r#"{ "dependencies": { "express": "5" } }"#, ""),
         ("api/go.mod", "", ""),
         ("functions/api/orders.js", "", ""),
-        ("docs/api/orders/notes.md", "", "/api/orders"),
+        ("app/lib/api/orders.ts", "", "/api/orders"),
+        ("docs/requirements.txt", "", "/api/orders"),
+        ("src-tauri/Cargo.toml", "", "/api/orders"),
+        ("mock/package.json", r#"{ "devDependencies": { "express": "5" } }"#, "/api/orders"),
     ] {
         let mut fixture = Fixture::new(SHOP);
         fixture.write(file, text);
         assert_eq!(dead(&mut fixture, prose), expected, "{file}");
     }
+    let mut fixture = Fixture::new(SHOP);
+    fixture.write("api/go.mod", "");
+    assert_eq!(dead(&mut fixture, "Call `DELETE /api/teas`."), "DELETE");
+
     let mut fixture = Fixture::new(SHOP);
     fixture.write("worker/AGENTS.md", prose);
     assert_eq!(
@@ -365,4 +377,51 @@ fn a_url_that_another_server_may_answer_is_left_alone() {
     );
     fixture.write("worker/package.json", "{}");
     assert_eq!(dead(&mut fixture, ""), "");
+}
+
+#[test]
+fn above_the_apps_a_url_must_look_like_one_of_theirs() {
+    let mut fixture = Fixture::new(
+        r#"
+        //- package.json
+        { "workspaces": ["site"] }
+        //- site/package.json
+        { "dependencies": { "next": "16" } }
+        //- site/app/teas/green/page.tsx
+        export default 1;"#,
+    );
+    let prose = "See the `/mcp` route, `/api/status` and `/teas/black`.";
+    assert_eq!(dead(&mut fixture, prose), "/teas/black");
+}
+
+#[test]
+fn everyday_words_are_no_hedge() {
+    let scripts = [
+        "Run `npm run gone` to remove old files.",
+        "```sh\ngit clone https://example.com/shop.git\ncd shop\nnpm run gone\n```",
+        "```sh\ncd \"src\"\nnpm run gone\n```",
+        "```sh\ncd $(git rev-parse --show-toplevel)\nnpm run gone\n```",
+    ];
+    check(&scripts.map(|prose| (prose, "gone")));
+    let paths = [
+        "The Redux store is in `lib/gone.sh`.",
+        "Auth is in `lib/gone.sh`. Keep it small for future readers.",
+        "We use the Stripe checkout and the user repository.\n\nAuth is in `lib/gone.sh`.",
+        "```sh\n# Start without Docker\nbash lib/gone.sh\n```",
+    ];
+    check(&paths.map(|prose| (prose, "lib/gone.sh")));
+    check(&[("Run `./tools/setup.sh` first.", "./tools/setup.sh")]);
+    let routes = [
+        "Use `DELETE /api/gone` to delete an order.",
+        "The HTTP endpoints:\n\n- `GET /api/gone`",
+        "The API exposes:\n\n- `GET /api/gone`",
+        "The app's health check is `GET /api/gone`.",
+    ];
+    check(&routes.map(|prose| (prose, "/api/gone")));
+}
+
+#[test]
+fn a_file_beside_the_dead_one_is_nearer_than_one_above() {
+    let mut fixture = Fixture::new("//- docs/README.mdx\n//- README.md\n");
+    assert_eq!(dead(&mut fixture, "See `docs/README.md`."), "docs/README.md > docs/README.mdx");
 }
