@@ -172,6 +172,11 @@ fn templates_are_off_until_switched_on() {
     assert_contains(&start(&project), text);
     project.write(".agents-md.json", r#"{ "templates": true, "threshold": "wrong" }"#);
     assert_contains(&start(&project), &format!("On fix/tea.\nFix.\n{kept}"));
+
+    // A lone `*` takes any value, even none.
+    project.write("AGENTS.md", "<!-- if branch=* -->\nAny.\n<!-- endif -->\n");
+    project.write(".git/HEAD", "0123456789012345678901234567890123456789\n");
+    assert_contains(&start(&project), "Any.");
 }
 
 #[test]

@@ -140,7 +140,7 @@ impl Pattern {
 
     pub fn matches(&self, path: &Path) -> bool {
         path == Path::new(&self.text)
-            || (self.text == "*" && path.iter().count() == 1)
+            || (self.text == "*" && path.iter().count() <= 1)
             || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
     }
 }
