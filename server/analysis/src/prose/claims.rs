@@ -43,7 +43,8 @@ pub(super) enum Form {
 #[salsa::tracked]
 pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
     let text = document.text(db).unwrap_or_default();
-    let mut masked = text.replace('\r', if text.contains('\n') { "\r" } else { "\n" });
+    // One kind of line ending, with every offset as it was.
+    let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
     for part in generated_parts(text) {
         masked.replace_range(part.clone(), &"\n".repeat(part.len()));
     }

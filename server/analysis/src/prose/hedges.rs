@@ -1,4 +1,4 @@
-//! Words by which a sentence shows that what it names need not exist. They are English.
+//! Words by which a sentence shows that what it names need not exist. Nearly all are English.
 
 use super::sentence::{Sentence, has_any, is_unreadable, words};
 

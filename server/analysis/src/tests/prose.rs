@@ -46,7 +46,11 @@ fn dead(fixture: &mut Fixture, prose: &str) -> String {
 #[track_caller]
 fn check(cases: &[(&str, &str)]) {
     let mut fixture = Fixture::new(SHOP);
-    let found = cases.iter().map(|(prose, expected)| (prose, dead(&mut fixture, prose), expected));
+    let saved = cases.iter().flat_map(|(prose, expected)| {
+        ["\n", "\r\n", "\r"].map(|end| (prose.replace("\r\n", "\n").replace('\n', end), expected))
+    });
+    let found =
+        saved.map(|(prose, expected)| (prose.clone(), dead(&mut fixture, &prose), expected));
     let wrong: Vec<_> = found.filter(|(_, found, expected)| found != **expected).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
