@@ -103,6 +103,17 @@ struct LeadIn {
     doubt: Doubt,
 }
 
+/// A fence of shell commands, so far.
+#[derive(Default)]
+struct Shell {
+    is_open: bool,
+    /// What a comment casts on the commands below it.
+    doubt: Doubt,
+    /// That of the last `cd`.
+    folder: Option<String>,
+    has_cloned: bool,
+}
+
 #[derive(Default)]
 struct Reader {
     claims: Vec<Claim>,
@@ -115,11 +126,7 @@ struct Reader {
     /// One for each open list, table or fence.
     lead_ins: Vec<LeadIn>,
     last: LeadIn,
-    /// In a fence: the doubt that a comment casts on the commands below it, and the last `cd`.
-    commented: Doubt,
-    folder: Option<String>,
-    has_cloned: bool,
-    is_in_shell: bool,
+    shell: Shell,
     is_struck: bool,
 }
 
@@ -127,7 +134,7 @@ impl Reader {
     fn read(&mut self, text: &str, event: &Event<'_>, range: Range<usize>) {
         let source = &text[range.clone()];
         match event {
-            Event::Text(_) if self.is_in_shell => {
+            Event::Text(_) if self.shell.is_open => {
                 let mut start = range.start;
                 for line in source.split_inclusive('\n') {
                     self.read_command(line, start);
@@ -165,13 +172,12 @@ impl Reader {
                 let mut lead_in = std::mem::take(&mut self.last);
                 lead_in.doubt = lead_in.doubt.max(self.doubt_of_lead_in());
                 self.lead_ins.push(lead_in);
-                self.is_in_shell = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(kind)) if SHELLS.contains(&kind.trim()));
+                self.shell.is_open = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(kind)) if SHELLS.contains(&kind.trim()));
             }
             Event::End(TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) => {
                 self.flush();
                 self.lead_ins.pop();
-                (self.is_in_shell, self.last) = (false, LeadIn::default());
-                (self.commented, self.folder, self.has_cloned) = (Doubt::None, None, false);
+                (self.shell, self.last) = (Shell::default(), LeadIn::default());
             }
             Event::End(TagEnd::Heading(level)) => {
                 // The title names the project, which may well be an "Example shop".
@@ -198,15 +204,15 @@ impl Reader {
     fn read_command(&mut self, line: &str, start: usize) {
         let (command, comment) = line.split_once('#').unwrap_or((line, ""));
         self.note(Form::Command, command.trim_end(), start);
-        self.has_cloned |= command.contains("git clone");
+        self.shell.has_cloned |= command.contains("git clone");
         if let Some(folder) = folder_entered(command) {
             // The folder that a clone makes is this project's.
-            self.folder = (!std::mem::take(&mut self.has_cloned)).then_some(folder);
+            self.shell.folder = (!std::mem::take(&mut self.shell.has_cloned)).then_some(folder);
         }
         self.words += comment;
         self.flush();
         if command.trim().is_empty() {
-            self.commented = hedges::doubt_of_comment(comment);
+            self.shell.doubt = hedges::doubt_of_comment(comment);
         }
     }
 
@@ -230,7 +236,7 @@ impl Reader {
     fn flush(&mut self) {
         let words = std::mem::take(&mut self.words);
         let above = self.headings.iter().map(|(_, doubt)| *doubt);
-        let above = above.fold(self.doubt_of_lead_in().max(self.commented), Doubt::max);
+        let above = above.fold(self.doubt_of_lead_in().max(self.shell.doubt), Doubt::max);
         let paragraph = |at: usize| hedges::doubt_of_earlier(earlier(&words, at));
         for (at, form, text, start) in std::mem::take(&mut self.pending) {
             let sentence = Sentence::around(&words, at);
@@ -242,8 +248,11 @@ impl Reader {
             if doubt != Doubt::All {
                 let heading = self.heading.clone();
                 let lead_in = self.lead_ins.last().map(|it| it.text.clone()).unwrap_or_default();
-                let folder =
-                    if form == Form::Code { folder_entered(&text) } else { self.folder.clone() };
+                let folder = if form == Form::Code {
+                    folder_entered(&text)
+                } else {
+                    self.shell.folder.clone()
+                };
                 self.claims.push(Claim {
                     form,
                     text,

@@ -1,6 +1,6 @@
 //! Words by which a sentence shows that what it names need not exist. Nearly all are English.
 
-use super::sentence::{Sentence, has_any, is_unreadable, words};
+use super::sentence::{Sentence, has_any, is_one_of, is_unreadable, words};
 
 /// How far the words around a name excuse it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,7 +120,7 @@ fn names_another(words: &str, nouns: &[&str]) -> bool {
     let words: Vec<&str> = words.split_whitespace().collect();
     words.windows(2).enumerate().any(|(at, pair)| {
         nouns.contains(&pair[1])
-            && !OURS.split('|').any(|it| it == pair[0])
+            && !is_one_of(pair[0], OURS)
             && !matches!(words.get(at + 2), Some(&("root" | "layer" | "pattern" | "interface")))
             && at.checked_sub(1).is_some_and(|article| words[article] == "the")
     })

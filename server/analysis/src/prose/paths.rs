@@ -5,7 +5,7 @@ use agentsmap_protocol::{Code, RelativePath, normalize};
 use super::claims::{Claim, Form, claims, names_another_repository};
 use super::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
 use super::placeholders::has_placeholder;
-use super::sentence::{has_any, words};
+use super::sentence::{has_any, is_one_of, words};
 use super::{Dead, hedges};
 use crate::database::Db;
 use crate::inputs::{File, Kind, tree};
@@ -185,10 +185,6 @@ fn is_symbol(db: &dyn Db, missing: File) -> bool {
     name.contains(['.', '_'])
         || name.contains(char::is_uppercase)
             && !(is_component(name) && siblings.iter().any(|it| is_component(&it.name)))
-}
-
-fn is_one_of(name: &str, names: &str) -> bool {
-    names.split('|').any(|it| it == name)
 }
 
 fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Names that stand for any name.
 
-use super::sentence::{has_any, words};
+use super::sentence::{has_any, is_one_of, words};
 
 /// Whether a part of a path or a name stands for any name.
 pub(super) fn has_placeholder(text: &str) -> bool {
@@ -16,7 +16,7 @@ pub(super) fn has_placeholder(text: &str) -> bool {
             spaced.push(letter);
         }
         let all = words(&spaced);
-        let is_kind = |word: &str| KINDS.split('|').any(|kind| kind == word);
+        let is_kind = |word: &str| is_one_of(word, KINDS);
         // As in `YYYYMMDD_name.sql` and `Bxx.json`.
         let is_pattern = stem.contains("YYYY")
             || stem.strip_suffix("xx").is_some_and(|rest| rest.ends_with(char::is_uppercase));

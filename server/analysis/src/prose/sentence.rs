@@ -87,6 +87,11 @@ pub(super) fn has_any(words: &str, phrases: &str) -> bool {
     })
 }
 
+/// Whether `name` is one of those that `|` separates.
+pub(super) fn is_one_of(name: &str, names: &str) -> bool {
+    names.split('|').any(|it| it == name)
+}
+
 /// It is in a script other than Latin, whose hedges we do not know.
 pub(super) fn is_unreadable(text: &str) -> bool {
     text.chars().any(|letter| letter.is_alphabetic() && letter > '\u{24f}')

@@ -39,13 +39,13 @@ pub(super) fn is_of_another_package(db: &dyn Db, document: File) -> bool {
 pub(super) fn another_may_answer(db: &dyn Db, url: &str) -> bool {
     // Vercel serves `api/teas.js` by its path, and Cloudflare `functions/api/teas.js`.
     let has_function = |root: File| {
-        let paths = ["js", "ts"].into_iter().flat_map(|ending| {
+        let mut paths = ["js", "ts"].into_iter().flat_map(|ending| {
             [
                 format!("{}.{ending}", url.trim_start_matches('/')),
                 format!("functions{url}.{ending}"),
             ]
         });
-        paths.into_iter().any(|path| File::at(db, &root.path(db).join(path)).is_file(db))
+        paths.any(|path| File::at(db, &root.path(db).join(path)).is_file(db))
     };
     has_another(db) || project::apps(db).iter().any(|app| has_function(app.root))
 }
@@ -76,11 +76,11 @@ pub(super) fn names_another(claim: &Claim) -> bool {
     let is_owner =
         |word: &str| word.strip_suffix("'s").is_some_and(|it| !has_any(&words(it), OURS));
     let owner = heading.strip_suffix(" api ").map(|owner| format!("{owner} "));
-    let lead_in = words(&claim.lead_in);
+    let (lead_in, words_before) = (words(&claim.lead_in), words(before));
     before.split_whitespace().skip(1).any(is_name)
         || has_any(&words(after), "at|from|of|on") && after.split_whitespace().skip(2).any(is_name)
-        || words(before).split_whitespace().any(is_owner)
-        || [&words(before), &lead_in].iter().any(|it| has_any(it, "exposes|serves"))
+        || words_before.split_whitespace().any(is_owner)
+        || [&words_before, &lead_in].iter().any(|it| has_any(it, "exposes|serves"))
             && ![&sentence, &lead_in].iter().any(|it| has_any(it, OURS))
         || [&sentence, &lead_in, &heading].iter().any(|it| has_any(it, OTHER_SERVICES))
         || [&sentence, &heading].iter().any(|it| has_any(it, "backend|http|https"))
