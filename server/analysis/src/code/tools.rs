@@ -16,9 +16,14 @@ pub(crate) const OPENING: &str =
 
 /// Sorted by name.
 pub(crate) fn tools(db: &dyn Db, files: &[File], notes: &mut Notes) -> Vec<Tool> {
+    let defined: Vec<_> = files.iter().flat_map(|file| tools_in(db, *file)).collect();
+    // Most apps have none, and the keys cost a query for each file.
+    if defined.is_empty() {
+        return Vec::new();
+    }
     let keys: Vec<&Key> = files.iter().flat_map(|file| keys_in(db, *file)).collect();
     let mut found = Vec::new();
-    for (tool, place) in files.iter().flat_map(|file| tools_in(db, *file)) {
+    for (tool, place) in defined {
         let own = keys.iter().filter(|key| key.file == place.file && key.holder == tool.name);
         let names = own
             .clone()
