@@ -35,3 +35,7 @@ pub use wording::nearest;
 
 /// A thread that runs queries needs this much stack for code that is nested up to the limits.
 pub const STACK_BYTES: usize = 64 << 20;
+
+/// In the order in which they are looked for.
+pub const PATTIES_CONFIGS: [&str; 3] =
+    ["patties.config.ts", "patties.config.js", "patties.config.mjs"];

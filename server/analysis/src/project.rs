@@ -41,6 +41,12 @@ pub(crate) fn holds(db: &dyn Db, folder: File, name: &str) -> bool {
     *folder.child(db, name).kind(db) != Kind::Missing
 }
 
+/// The first of `names` in `folder` that is a file, or a link to one.
+pub(crate) fn first_file(db: &dyn Db, folder: File, names: &[&str]) -> Option<File> {
+    let mut files = names.iter().map(|name| File::behind(db, &folder.path(db).join(name)));
+    files.find(|file| file.is_file(db))
+}
+
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct AppId {

@@ -16,7 +16,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use agentsmap_protocol::Code;
-use agentsmap_syntax::{Dialect, MAX_DEPTH, Module, Parsed, SpanId, embedded};
+use agentsmap_syntax::{
+    Dialect, Export, ExportSource, Imported, MAX_DEPTH, Module, Parsed, SpanId, embedded,
+};
 use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
@@ -184,4 +186,18 @@ pub(crate) fn prefetch(db: &Database, sources: &[Source], threads: usize) {
         }
         work(db);
     });
+}
+
+/// The specifier and the name that `export` passes on, if it comes from another module.
+pub(crate) fn reexported<'a>(
+    module: &'a Module,
+    export: &'a Export,
+) -> Option<(&'a String, &'a Imported)> {
+    match &export.source {
+        ExportSource::From { specifier, imported } => Some((specifier, imported)),
+        ExportSource::Local(local) => {
+            let import = module.imports.iter().find(|import| import.local == *local)?;
+            Some((&import.specifier, &import.imported))
+        }
+    }
 }

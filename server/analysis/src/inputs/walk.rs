@@ -20,6 +20,35 @@ pub(crate) fn files_below(db: &dyn Db, folder: File, enter: &dyn Fn(File) -> boo
     found
 }
 
+/// Each file below `top`, with its path from there, following links but no cycle. Files and folders
+/// whose names `skips` takes are left out.
+pub(crate) fn through_links(
+    db: &dyn Db,
+    top: File,
+    skips: &dyn Fn(&str) -> bool,
+) -> Vec<(String, File)> {
+    let (mut found, mut folders) = (Vec::new(), vec![(String::new(), top, Vec::new())]);
+    while let Some((prefix, folder, mut above)) = folders.pop() {
+        above.push(folder);
+        for entry in folder.entries(db).iter().filter(|entry| !skips(&entry.name)) {
+            let path = format!("{prefix}{}", entry.name);
+            let (mut real, mut kind) = (folder.child(db, &entry.name), &entry.kind);
+            if let Kind::Link(_) = kind {
+                real = File::behind(db, real.path(db));
+                kind = real.kind(db);
+            }
+            match kind {
+                Kind::File => found.push((path, real)),
+                Kind::Folder if !above.contains(&real) => {
+                    folders.push((path + "/", real, above.clone()));
+                }
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
 /// The files and the folders in `folder`. A dot-file that comes and goes, such as an editor's,
 /// leaves this equal.
 #[salsa::tracked]

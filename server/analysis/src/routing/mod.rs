@@ -2,10 +2,12 @@
 //! routes itself, and may still use [`Pattern`].
 
 mod pattern;
+mod shape;
 
 use agentsmap_protocol::{Method, Route};
 pub(crate) use pattern::{Hole, Pattern, Piece};
 use percent_encoding::percent_decode_str;
+pub(crate) use shape::Shape;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RouteMatch<'db> {

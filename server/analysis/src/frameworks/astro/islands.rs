@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use agentsmap_protocol::{Island, Section};
 use agentsmap_syntax::markup::{hydrated_tags, split_mdx};
-use agentsmap_syntax::{Dialect, ExportSource, Import, Imported};
+use agentsmap_syntax::{Dialect, Import, Imported};
 
 use super::config::config;
 use super::{extension, props, reachable_sources, routes};
@@ -143,14 +143,7 @@ fn definition(lookup: &Lookup<'_>, file: File, name: &str) -> Option<(File, Stri
         let mut stars = module.star_exports.iter().filter(|_| name != "default");
         return stars.find_map(|star| behind(&star.specifier, name));
     };
-    let source = match &export.source {
-        ExportSource::From { specifier, imported } => Some((specifier, imported)),
-        ExportSource::Local(local) => {
-            let import = module.imports.iter().find(|import| import.local == *local);
-            import.map(|import| (&import.specifier, &import.imported))
-        }
-    };
-    match source {
+    match code::reexported(module, export) {
         Some((specifier, Imported::Name(inner))) => behind(specifier, inner).or_else(here),
         _ => here(),
     }

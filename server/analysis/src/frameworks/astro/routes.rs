@@ -6,7 +6,7 @@ use super::config::config;
 use super::extension;
 use crate::code::lookup::{Lookup, Space};
 use crate::database::Db;
-use crate::inputs::{File, Kind};
+use crate::inputs::{File, walk};
 use crate::model::{Fact, Finding, Part, Place};
 use crate::{code, project};
 
@@ -76,32 +76,12 @@ pub(super) fn scan(db: &dyn Db, root: File) -> Vec<RouteFile> {
             || (extension == "mdx" && config.has_mdx)
     };
     let pages = File::behind(db, &config.src.path(db).join("pages"));
-    let (mut found, mut folders) = (Vec::new(), vec![(String::new(), pages, Vec::new())]);
-    while let Some((prefix, folder, mut above)) = folders.pop() {
-        above.push(folder);
-        for entry in folder.entries(db) {
-            if entry.name.starts_with(['_', '.']) && entry.name != ".well-known" {
-                continue;
-            }
-            let (path, mut real) =
-                (format!("{prefix}{}", entry.name), folder.child(db, &entry.name));
-            let mut kind = &entry.kind;
-            if let Kind::Link(_) = kind {
-                real = File::behind(db, real.path(db));
-                kind = real.kind(db);
-            }
-            match kind {
-                Kind::File if is_route(extension(&entry.name)) => {
-                    found.push(RouteFile { path, real });
-                }
-                Kind::Folder if !above.contains(&real) => {
-                    folders.push((path + "/", real, above.clone()));
-                }
-                _ => {}
-            }
-        }
-    }
-    found
+    let skips = |name: &str| name.starts_with(['_', '.']) && name != ".well-known";
+    let files = walk::through_links(db, pages, &skips).into_iter();
+    files
+        .filter(|(path, _)| is_route(extension(path.rsplit('/').next().unwrap_or(path))))
+        .map(|(path, real)| RouteFile { path, real })
+        .collect()
 }
 
 /// Empty for the root. An error says why Astro refuses the path.

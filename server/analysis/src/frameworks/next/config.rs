@@ -41,8 +41,7 @@ impl Config {
 }
 
 pub(super) fn file(db: &dyn Db, root: File) -> Option<File> {
-    let mut files = NAMES.iter().map(|name| File::behind(db, &root.path(db).join(name)));
-    files.find(|file| file.is_file(db))
+    project::first_file(db, root, NAMES)
 }
 
 #[salsa::tracked]

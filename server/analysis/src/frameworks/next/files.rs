@@ -3,7 +3,7 @@
 use super::config;
 use crate::code;
 use crate::database::Db;
-use crate::inputs::{File, Kind};
+use crate::inputs::{File, Kind, walk};
 
 /// Code elsewhere counts once it is imported, which leaves out scripts, tests and tools' configs.
 const CODE_FOLDERS: &[&str] = &["src", "app", "pages", "components", "lib"];
@@ -43,34 +43,10 @@ pub(super) fn prefix(db: &dyn Db, root: File) -> &'static str {
 /// neither dots nor git.
 #[salsa::tracked]
 pub(super) fn scan(db: &dyn Db, root: File, router: Router) -> Vec<(String, File)> {
-    let mut found = Vec::new();
-    let top = router.folder(db, root);
-    let mut pending: Vec<_> = top.map(|top| (String::new(), top, vec![top])).into_iter().collect();
-    while let Some((path, folder, above)) = pending.pop() {
-        for entry in folder.entries(db) {
-            if entry.name == "node_modules"
-                || (router == Router::App && entry.name.starts_with('_'))
-            {
-                continue;
-            }
-            let (mut file, mut kind) = (folder.child(db, &entry.name), &entry.kind);
-            if let Kind::Link(_) = kind {
-                file = File::behind(db, file.path(db));
-                kind = file.kind(db);
-            }
-            match kind {
-                Kind::File => found.push((format!("{path}{}", entry.name), file)),
-                Kind::Folder if !above.contains(&file) => {
-                    pending.push((
-                        format!("{path}{}/", entry.name),
-                        file,
-                        [&above[..], &[file]].concat(),
-                    ));
-                }
-                _ => {}
-            }
-        }
-    }
+    let Some(top) = router.folder(db, root) else { return Vec::new() };
+    let skips =
+        |name: &str| name == "node_modules" || (router == Router::App && name.starts_with('_'));
+    let mut found = walk::through_links(db, top, &skips);
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found
 }

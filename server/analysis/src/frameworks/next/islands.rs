@@ -166,14 +166,7 @@ fn origin(lookup: &Lookup<'_>, file: File, name: &str) -> Option<Origin> {
                 module.star_exports.iter().filter(|it| !it.type_only && name != "default");
             return stars.find_map(|star| from(&star.specifier, name));
         };
-        let source = match &export.source {
-            ExportSource::From { specifier, imported } => Some((specifier, imported)),
-            ExportSource::Local(local) => {
-                let import = module.imports.iter().find(|import| import.local == *local);
-                import.map(|import| (&import.specifier, &import.imported))
-            }
-        };
-        match source {
+        match code::reexported(module, export) {
             Some((specifier, Imported::Name(name)))
                 if resolve::source(db, file, specifier).is_some() =>
             {

@@ -9,6 +9,7 @@ use crate::code::lookup::{Lookup, Space};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Fact, Finding, Notes, Part, Place};
+use crate::routing::Shape;
 use crate::{code, project};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,13 +88,9 @@ fn exports(db: &dyn Db, file: File, role: Role) -> Exports {
 
 /// Files with one URL, or with URLs that differ only in their parameters' names.
 fn report_conflicts(db: &dyn Db, files: &[RouteFile], notes: &mut Notes) {
-    let shape = |url: &'_ str| -> String {
-        let parts = url.split('/').map(|part| if part.starts_with(':') { ":" } else { part });
-        parts.collect::<Vec<_>>().join("/")
-    };
-    let mut first_of_shape: FxHashMap<String, &RouteFile> = FxHashMap::default();
+    let mut first_of_shape: FxHashMap<Shape<'_>, &RouteFile> = FxHashMap::default();
     for route in files.iter().filter(|route| route.role < Role::Metadata) {
-        let first = *first_of_shape.entry(shape(&route.url)).or_insert(route);
+        let first = *first_of_shape.entry(Shape(&route.url)).or_insert(route);
         if first == route {
             continue;
         }

@@ -68,11 +68,7 @@ pub(super) struct Folders {
 
 #[salsa::tracked(returns(copy))]
 pub(super) fn file(db: &dyn Db, root: File) -> Option<File> {
-    let names = ["patties.config.ts", "patties.config.js", "patties.config.mjs"];
-    names
-        .iter()
-        .map(|name| File::behind(db, &root.path(db).join(name)))
-        .find(|file| file.is_file(db))
+    project::first_file(db, root, &crate::PATTIES_CONFIGS)
 }
 
 #[salsa::tracked(returns(copy))]

@@ -1,7 +1,5 @@
 //! Routes from files and from plugins.
 
-use std::hash::{Hash, Hasher};
-
 use agentsmap_protocol::{Code, Method, Route, RouteKind, Section};
 use agentsmap_syntax::ExprKind;
 use rustc_hash::FxHashMap;
@@ -12,6 +10,7 @@ use crate::code::lookup::{Lookup, Meaning, Space};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Fact, Finding, Notes, Place};
+use crate::routing::Shape;
 use crate::{code, project};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -200,28 +199,5 @@ fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
             };
             notes.report(code, (*place).clone(), message);
         }
-    }
-}
-
-/// A URL, compared without the names of its parameters.
-#[derive(Clone, Copy, Eq)]
-pub(super) struct Shape<'a>(pub &'a str);
-
-impl<'a> Shape<'a> {
-    fn segments(self) -> impl Iterator<Item = &'a [u8]> {
-        let segments = self.0.as_bytes().split(|byte| *byte == b'/');
-        segments.map(|segment| if segment.starts_with(b":") { b":" } else { segment })
-    }
-}
-
-impl PartialEq for Shape<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.segments().eq(other.segments())
-    }
-}
-
-impl Hash for Shape<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.segments().for_each(|segment| segment.hash(state));
     }
 }

@@ -8,13 +8,13 @@ use agentsmap_syntax::ExprKind;
 use rustc_hash::FxHashSet;
 
 use super::definitions::{Definition, List};
-use super::routes::Shape;
 use super::{no_default_export, report_duplicates, scan, schedule};
 use crate::code::lookup::{Lookup, Meaning};
 use crate::database::Db;
 use crate::evaluation::Status;
 use crate::inputs::File;
 use crate::model::{Finding, Notes, Place, Remedy};
+use crate::routing::Shape;
 use crate::{project, wording};
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -127,10 +127,7 @@ struct Options<'db> {
 
 impl<'db> Options<'db> {
     fn read(db: &'db dyn Db, root: File) -> Self {
-        let first = |names: &[&str]| {
-            let mut files = names.iter().map(|name| File::behind(db, &root.path(db).join(name)));
-            files.find(|file| file.is_file(db))
-        };
+        let first = |names| project::first_file(db, root, names);
         let (vite, svelte) = (first(VITE_FILES), first(SVELTE_FILES));
         let lookup = Lookup::without_aliases(db, svelte.or(vite).unwrap_or(root));
         let given = vite.and_then(|file| {
