@@ -22,7 +22,7 @@ const TOO_SLOW: &str = "time ran out. Run `agentsmap generate`, or keep `agentsm
 /// False if the files are known to be as they were.
 pub(super) fn refresh(scopes: &[&Scope]) -> bool {
     let start = Instant::now();
-    let candidates = scopes.iter().filter(|scope| scope.upwards().any(trust::is_trusted));
+    let candidates = scopes.iter().filter(|scope| trust::may_be_trusted(&scope.folder));
     let roots = candidates
         .filter_map(|it| Some((workspace::find_root(&it.folder).ok()?, it.settings.cache)));
     let mut roots: Vec<_> = roots.filter(|(root, _)| trust::is_trusted(root)).collect();

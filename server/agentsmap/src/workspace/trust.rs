@@ -17,11 +17,19 @@ pub fn is_trusted(root: &Path) -> bool {
 
 /// The project itself, or the monorepo that it is an app of.
 pub fn trusted_folder(root: &Path) -> Option<&Path> {
-    let mut folders = std::iter::successors(Some(root), |folder| {
-        folder.parent().filter(|_| !folder.join(".git").exists())
-    });
-    folders.find(|folder| {
+    upwards(root).find(|folder| {
         is_recorded(TRUSTED, folder) && (*folder == root || super::has_app(folder, root))
+    })
+}
+
+/// False if no project at or above `folder` is trusted. It opens none of them.
+pub fn may_be_trusted(folder: &Path) -> bool {
+    upwards(folder).any(|folder| is_recorded(TRUSTED, folder))
+}
+
+fn upwards(start: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(start), |folder| {
+        folder.parent().filter(|_| !folder.join(".git").exists())
     })
 }
 
