@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use agentsmap_analysis::Database;
+use agentsmap_analysis::{Database, PATTIES_CONFIGS};
 use agentsmap_evaluator::Bun;
 use agentsmap_protocol::Health::{Error, Warning};
 use agentsmap_protocol::{Code, Severity, Topic};
@@ -15,7 +15,6 @@ use crate::setup::file;
 use crate::workspace::log;
 
 const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
-const PATTIES_CONFIGS: [&str; 3] = ["patties.config.ts", "patties.config.js", "patties.config.mjs"];
 
 pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<()> {
     let mut engine = Engine::settled(root, &Options::default())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::{Content, Host};
 use agentsmap_protocol::{Inject, Settings};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use globset::{GlobBuilder, GlobMatcher};
 use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value, json};
@@ -33,9 +33,7 @@ pub struct Pattern {
 
 impl Scope {
     pub fn of(folder: &Path) -> Result<Self> {
-        let real = dunce::canonicalize(folder)
-            .with_context(|| format!("cannot open the folder {}", folder.display()))?;
-        let folder = real.parent().filter(|_| real.is_file()).unwrap_or(&real).to_path_buf();
+        let folder = workspace::real_folder(folder)?;
         let top = match folder.ancestors().find(|folder| folder.join(".git").exists()) {
             Some(top) => top.to_path_buf(),
             None => workspace::find_root(&folder)?,

@@ -3,15 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
+use agentsmap_analysis::manifest::Markers;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Scope;
 use super::scope::{Pattern, read_text};
-
-const MARKERS: [[&str; 2]; 2] = [
-    ["<!-- patties:manifest-start -->", "<!-- patties:manifest-end -->"],
-    ["<!-- agentsmap:start -->", "<!-- agentsmap:end -->"],
-];
 
 pub(super) fn expand(text: &str, scope: &Scope) -> String {
     if !scope.settings.templates {
@@ -76,7 +72,9 @@ fn verbatim(text: &str) -> Vec<Range<usize>> {
         let mut places = text.match_indices(marker).map(|(at, _)| at);
         places.find(|at| *at == 0 || text[..*at].ends_with('\n'))
     };
-    let blocks = MARKERS.iter().filter_map(|[start, end]| Some(line(start)?..text.rfind(end)?));
+    let blocks = [Markers::PATTIES, Markers::OURS]
+        .into_iter()
+        .filter_map(|markers| Some(line(markers.start)?..text.rfind(markers.end)?));
     code.map(|(_, range)| range).chain(blocks).collect()
 }
 

@@ -4,14 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use agentsmap_analysis::{Database, Mode};
+use agentsmap_analysis::{Database, Mode, PATTIES_CONFIGS};
 use agentsmap_protocol::{RelativePath, Settings};
 
 use super::file;
 use crate::hook::{host, read_json, strings};
 use crate::workspace::Disk;
-
-const PATTIES_CONFIGS: [&str; 3] = ["patties.config.ts", "patties.config.js", "patties.config.mjs"];
 
 /// A clause for each thing that points at the real `path`. `folders` go up to the top, and
 /// `instructions` are the instruction files in them.

@@ -98,7 +98,7 @@ fn blank(path: &Path) -> String {
     if path.extension().is_some_and(|it| it == "json") { "{}\n" } else { "" }.to_owned()
 }
 
-fn decode(bytes: &[u8]) -> Result<&str> {
+pub(super) fn decode(bytes: &[u8]) -> Result<&str> {
     let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let text = text.context("it is not UTF-8. Save it as UTF-8")?;
     Ok(text.strip_prefix(BOM).unwrap_or(text))

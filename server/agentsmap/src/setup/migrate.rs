@@ -102,12 +102,8 @@ fn copy(
     }
     ensure!(source.is_file(), "it is not a regular file. Move it away");
     let original = fs::read(&source).context("cannot read it")?;
-    let (bom, text) = match original.strip_prefix(file::BOM.as_bytes()) {
-        Some(text) => (file::BOM, text),
-        None => ("", &*original),
-    };
-    let text = str::from_utf8(text).ok().filter(|text| !text.contains('\0'));
-    let text = import::remove(text.context("it is not UTF-8. Save it as UTF-8")?, imports);
+    let bom = if original.starts_with(file::BOM.as_bytes()) { file::BOM } else { "" };
+    let text = import::remove(file::decode(&original)?, imports);
     let outcome = if text.trim().is_empty() {
         Outcome::Empty
     } else if target.symlink_metadata().is_err() {

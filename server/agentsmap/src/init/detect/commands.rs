@@ -82,7 +82,7 @@ fn from_readme(evidence: &Evidence<'_>, kind: ProjectType) -> Vec<String> {
         if !is_shell || !is_wanted || is_under(elsewhere) {
             continue;
         }
-        for command in shell::commands(text).into_iter().flatten() {
+        for command in shell::commands(text) {
             if let Some(folder) = command.strip_prefix("cd ") {
                 let is_clone = !folder.trim_end_matches('/').contains('/')
                     && (text.contains("git clone") && commands.is_empty()
@@ -97,7 +97,8 @@ fn from_readme(evidence: &Evidence<'_>, kind: ProjectType) -> Vec<String> {
 }
 
 /// It works on this checkout, and each script, target and path that it names exists.
-fn is_borne_out(Evidence { sources, packages, .. }: &Evidence<'_>, command: &str) -> bool {
+fn is_borne_out(evidence: &Evidence<'_>, command: &str) -> bool {
+    let Evidence { sources, packages, .. } = evidence;
     let Some(words) = shlex::split(command) else { return false };
     let words: Vec<&str> =
         words.iter().map(String::as_str).skip_while(|it| it.contains('=')).collect();
@@ -178,12 +179,11 @@ fn is_borne_out(Evidence { sources, packages, .. }: &Evidence<'_>, command: &str
             ..,
         ] => exists(file),
         ["docker", "compose", ref rest @ ..] | ["docker-compose", ref rest @ ..] => {
-            let compose = sources.manifests.iter().find(|it| it.name.contains("compose."));
             matches!(*rest, ["up" | "build" | "pull", ..])
-                && compose.is_some_and(|file| {
+                && evidence.compose().is_some_and(|text| {
                     rest[1..]
                         .iter()
-                        .all(|it| it.starts_with('-') || file.text.contains(&format!(" {it}:")))
+                        .all(|it| it.starts_with('-') || text.contains(&format!(" {it}:")))
                 })
         }
         ["docker", "build", .., "."] => sources.has("Dockerfile"),

@@ -2,8 +2,8 @@
 
 use super::secrets::is_secret;
 
-/// Each line's commands. `None` stands for one that cannot be carried over.
-pub fn commands(sample: &str) -> Vec<Option<String>> {
+/// Each line's commands, less those that cannot be carried over.
+pub fn commands(sample: &str) -> Vec<String> {
     let prompt = pattern!(r"^(\([\w.-]+\) ?)?([\w.-]+@[\w.:~/-]+ ?)?(\$|%|>|❯|PS[^>]*>) +");
     let joined = pattern!(r"\s*\\\n\s*").replace_all(sample, " ");
     let lines = || joined.lines().map(str::trim);
@@ -15,7 +15,7 @@ pub fn commands(sample: &str) -> Vec<Option<String>> {
         let line = prompt.replace(line, "");
         let line = pattern!(r"(^|\s+)(#|//).*").replace(&line, "");
         found.extend(
-            line.split("&&").map(str::trim).filter(|it| !it.is_empty()).map(without_values),
+            line.split("&&").map(str::trim).filter(|it| !it.is_empty()).filter_map(without_values),
         );
     }
     found
