@@ -103,7 +103,11 @@ fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Failure> {
         Ok(()) => undo(draft, path, new),
         Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Busy),
         // Not every file system can exchange two files.
-        Err(_) => Ok(draft.persist(path).map_err(|failed| failed.error)?),
+        Err(_) => {
+            // Windows refuses to rename over a file that is open.
+            drop(current);
+            Ok(draft.persist(path).map_err(|failed| failed.error)?)
+        }
     }
 }
 

@@ -38,14 +38,16 @@ fn lease(_file: &File) -> Option<bool> {
     None
 }
 
+/// The order of the names decides what other watchers hear. This way the target goes and then comes,
+/// which is a change. The other way it comes and then goes, and VS Code drops both events.
 #[cfg(any(target_os = "linux", target_os = "macos"))]
-pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
+pub fn exchange(draft: &Path, target: &Path) -> io::Result<()> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
-    Ok(renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE)?)
+    Ok(renameat_with(CWD, target, CWD, draft, RenameFlags::EXCHANGE)?)
 }
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-pub fn exchange(_a: &Path, _b: &Path) -> io::Result<()> {
+pub fn exchange(_draft: &Path, _target: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
