@@ -18,6 +18,11 @@ impl Bun {
         search(root, env::var_os("AGENTSMAP_BUN"), env::var_os("PATH"), env::home_dir())
     }
 
+    /// As [`Self::find`]; else the first that one of a monorepo's `apps` has installed.
+    pub fn find_with_apps(root: &Path, apps: &[&Path]) -> Option<Bun> {
+        [root].iter().chain(apps).find_map(|folder| Self::find(folder))
+    }
+
     /// Changes when Bun's version does. Asking Bun would cost a process on every cached run.
     pub fn identity(&self) -> String {
         let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());

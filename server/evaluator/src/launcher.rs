@@ -127,10 +127,10 @@ impl Launcher {
 
     pub fn explain(&self, cause: &str) -> String {
         format!(
-            "could not run Bun at {}: {cause}. Install or upgrade it (https://bun.sh), set \
-             AGENTSMAP_BUN to the program itself rather than a version manager's shim, or pass \
-             --no-eval",
-            self.bun.path.display()
+            "could not run Bun at {}: {cause}. Install or upgrade it (https://bun.sh), or set \
+             AGENTSMAP_BUN to the program itself rather than a version manager's shim{}",
+            self.bun.path.display(),
+            crate::NO_EVAL_ADVICE
         )
     }
 

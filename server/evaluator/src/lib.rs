@@ -13,3 +13,6 @@ mod worker;
 
 pub use bun::Bun;
 pub use pool::Pool;
+
+/// Ends each reason why nothing can run. A front that has no such flag takes it off.
+pub const NO_EVAL_ADVICE: &str = ". Or pass --no-eval, to use only what the source shows";

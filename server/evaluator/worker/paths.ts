@@ -5,6 +5,13 @@ const { basename, dirname, isAbsolute, sep } = process.getBuiltinModule("node:pa
 
 export const root = process.cwd();
 
+/** No path starts within a word, nor after an alias such as `@`, nor after a folder such as `[id]`. */
+const AT_START = /(?<![\w.@~#$*)\]}])/.source;
+const ABSOLUTE_PATH = new RegExp(
+  AT_START + /(?<![:/\\…])(?:[A-Za-z]:\\|\/)[^\s'"`():,]+/.source,
+  "g",
+);
+
 export function isProjectFile(path: string): boolean {
   return isAbsolute(path) && !isPackageFile(path) && !isWorkerFile(path);
 }
@@ -22,12 +29,12 @@ export function isWorkerFile(path: string): boolean {
 export function withoutAbsolutePaths(text: string): string {
   return text
     .replaceAll("file://", "")
-    .replace(new RegExp(`(?<![\\w.])${escaped(root + sep)}([^\\s'"]*)`, "g"), (_, rest: string) =>
+    .replace(new RegExp(`${AT_START}${escaped(root + sep)}([^\\s'"]*)`, "g"), (_, rest: string) =>
       rest.replaceAll(sep, "/"),
     )
-    .replace(new RegExp(`(?<![\\w.])${escaped(root)}(?![\\w-])`, "g"), ".")
+    .replace(new RegExp(`${AT_START}${escaped(root)}(?![\\w-])`, "g"), ".")
     .replace(belowAncestor(), (_, rest: string) => shortened(rest))
-    .replace(/(?<![\w.:/\\…])(?:[A-Za-z]:\\|\/)[^\s'"`():,]+/g, (path) => {
+    .replace(ABSOLUTE_PATH, (path) => {
       if (path.includes(`node_modules${sep}`)) return shortened(path);
       const top = /^.*?[\\/][^\\/]+(?=[\\/])/.exec(path)?.[0];
       return top && dirname(path) !== path && existsSync(top) ? shortened(path) : path;
@@ -40,7 +47,7 @@ function belowAncestor(): RegExp {
   for (let folder = root; dirname(folder) !== folder; folder = dirname(folder)) {
     if (/[\s'"`(),]/.test(folder)) folders.push(escaped(folder + sep));
   }
-  return new RegExp(`(?<![\\w.])(?:${folders.join("|") || "(?!)"})([^\\s'"\`():,]+)`, "g");
+  return new RegExp(`${AT_START}(?:${folders.join("|") || "(?!)"})([^\\s'"\`():,]+)`, "g");
 }
 
 function shortened(path: string): string {

@@ -19,7 +19,7 @@ const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
 pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<()> {
     let mut engine = Engine::settled(root, &Options::default())?;
     let needs_bun = engine.db().apps().iter().any(|app| app.framework == "patties");
-    let bun = Bun::find(root);
+    let bun = Bun::find_with_apps(root, &engine.db().app_folders());
     if bun.is_some() && is_trusted && engine.db().has_apps() {
         match Engine::settled(root, &Options { runs_modules: true, ..Options::default() }) {
             Ok(evaluated) => engine = evaluated,

@@ -122,7 +122,7 @@ impl Engine {
 
     /// Also looks for Bun again, which may have been installed or upgraded.
     pub fn allow_modules(&mut self, is_allowed: bool) {
-        let mode = if is_allowed { self.runner.start(self.db.root()) } else { self.runner.stop() };
+        let mode = if is_allowed { self.runner.start(&self.db) } else { self.runner.stop() };
         self.db.set_mode(mode);
     }
 

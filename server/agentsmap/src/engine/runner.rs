@@ -1,11 +1,11 @@
 //! Keeps track of the modules that are out with Bun.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 use agentsmap_analysis::{Answer, Database, Mode, Wanted};
-use agentsmap_evaluator::{Bun, Pool};
+use agentsmap_evaluator::{Bun, NO_EVAL_ADVICE, Pool};
 use agentsmap_protocol::RelativePath;
 use agentsmap_protocol::evaluation::{Environment, Reply, Request, Task};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,7 @@ use rustc_hash::FxHashMap;
 use super::Wake;
 
 const NO_BUN: &str = "Bun is needed to run this app's config, agents, tools and jobs, and was not \
-    found. Install it (https://bun.sh, or `npm install bun`), set AGENTSMAP_BUN to its path, or \
-    pass --no-eval to use only what the source shows";
+    found. Install it (https://bun.sh, or `npm install bun`), or set AGENTSMAP_BUN to its path";
 
 /// A reply is dropped when a file changed while it ran. So many in a row are no coincidence.
 const MAX_DROPS: u32 = 5;
@@ -65,8 +64,8 @@ impl Runner {
     }
 
     /// A missing Bun is a failure only once there is something to run.
-    pub fn start(&mut self, root: &Path) -> Mode {
-        let bun = Bun::find(root);
+    pub fn start(&mut self, db: &Database) -> Mode {
+        let bun = Bun::find_with_apps(db.root(), &db.app_folders());
         let runtime = bun.as_ref().map(Bun::identity).unwrap_or_default();
         if self.bun.as_ref().is_none_or(|(_, known)| *known != runtime) {
             self.stop();
@@ -160,8 +159,8 @@ impl Runner {
         {
             if drops > MAX_DROPS {
                 self.fail(format!(
-                    "{} or one of its imports changes each time that it runs. Stop what writes it, \
-                     or pass --no-eval",
+                    "{} or one of its imports changes each time that it runs. Stop what writes \
+                     it{NO_EVAL_ADVICE}",
                     RelativePath::between(db.root(), &key.0)
                 ));
             }
@@ -232,7 +231,8 @@ impl Runner {
         let pool = match self.pool.take() {
             Some(pool) => pool,
             None => {
-                let (bun, _) = self.bun.clone().ok_or(NO_BUN)?;
+                let (bun, _) =
+                    self.bun.clone().ok_or_else(|| format!("{NO_BUN}{NO_EVAL_ADVICE}"))?;
                 let (sender, wake) = (self.sender.clone(), self.wake.clone());
                 let on_reply = move |id: u64, reply: Result<Reply, String>| {
                     sender.send((id, reply)).ok();

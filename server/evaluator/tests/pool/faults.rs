@@ -54,6 +54,13 @@ fn a_path_above_the_root_is_shortened_even_with_a_space_in_it() {
 }
 
 #[test]
+fn an_alias_is_no_absolute_path() {
+    // Each ends in a folder that is on the disk of most systems.
+    let names = "@/usr/x.ts ~/usr/x.ts #/usr/x.ts [id]/usr/x.ts (shop)/usr/x.ts";
+    check_failure(&format!("throw new Error('{names}');"), &format!("Error: {names}"), "bad.ts:1");
+}
+
+#[test]
 fn an_exit_fails_even_if_it_is_caught() {
     let source = "try { process.exit(3); } catch {}\nexport default {};";
     check_failure(source, "it called process.exit(3)", "bad.ts:1");
