@@ -9,6 +9,7 @@ pub const INVENTORY: &str = "agentsmap/inventory";
 pub const OUTLINE: &str = "agentsmap/outline";
 pub const DIFF: &str = "agentsmap/diff";
 pub const STATUS: &str = "agentsmap/status";
+pub const UNSAVED: &str = "agentsmap/unsaved";
 
 /// Each custom method, with its types. It exists to be the root of their schema.
 #[derive(JsonSchema)]
@@ -23,6 +24,8 @@ pub struct Protocol {
     pub diff: Exchange<Vec<Proposal>>,
     #[schemars(rename = "agentsmap/status")]
     pub status: Status,
+    #[schemars(rename = "agentsmap/unsaved")]
+    pub unsaved: Unsaved,
 }
 
 #[derive(JsonSchema)]
@@ -43,13 +46,24 @@ pub struct Options {
     pub evaluate: Option<bool>,
     /// Whether to repeat the code lenses as inlay hints.
     pub inlay_hints: bool,
+    /// Whether to leave an app that has no block alone, until `agentsmap.regenerate` gives it one.
+    pub opt_in: bool,
     /// Whether to send `agentsmap/status`.
     pub status_notifications: bool,
+    /// As `agentsmap/unsaved`, for the start.
+    pub unsaved: Option<Vec<String>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { auto_write: true, evaluate: None, inlay_hints: true, status_notifications: false }
+        Self {
+            auto_write: true,
+            evaluate: None,
+            inlay_hints: true,
+            opt_in: false,
+            status_notifications: false,
+            unsaved: None,
+        }
     }
 }
 
@@ -119,6 +133,13 @@ pub struct Proposal {
     pub new: String,
 }
 
+/// Sent by the client, whenever it changes.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Unsaved {
+    /// Each file that the editor marks as modified, whatever its text.
+    pub uris: Vec<String>,
+}
+
 /// Sent whenever it changes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Status {
@@ -129,6 +150,7 @@ pub struct Status {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ProjectStatus {
     /// The project's folder.
     pub uri: String,
@@ -137,6 +159,9 @@ pub struct ProjectStatus {
     pub target: Option<String>,
     /// Why it is blocked, with the fix.
     pub message: Option<String>,
+    /// False if `agentsmap/diff` cannot tell all that would change.
+    #[serde(default)]
+    pub has_diff: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -150,4 +175,6 @@ pub enum State {
     Untrusted,
     /// The manifest cannot be written.
     Blocked,
+    /// It has no block, and the client set `optIn`.
+    Off,
 }

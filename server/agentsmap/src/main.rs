@@ -13,6 +13,7 @@ mod process;
 mod queue;
 mod setup;
 mod signals;
+mod urls;
 mod watch;
 mod workspace;
 mod writer;

@@ -1,7 +1,7 @@
 //! A running `agentsmap lsp`, and the framing of its messages.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -17,8 +17,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(project: &Project) -> Self {
-        let mut command = project.command("lsp --stdio");
+    pub fn open(project: &Project, mut command: Command) -> Self {
         // Editors start a server in any folder.
         command.current_dir(project.path("../home")).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().unwrap();

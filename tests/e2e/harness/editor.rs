@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Instant;
 
@@ -49,6 +50,17 @@ impl<'a> Editor<'a> {
     /// Opens the folder `root`, with the `initialize` parameters as `adjust` leaves them.
     #[track_caller]
     pub fn start(project: &'a Project, root: &str, adjust: impl FnOnce(&mut Value)) -> Self {
+        Self::start_with(project, project.command("lsp --stdio"), root, adjust)
+    }
+
+    /// The same, for a test that changes the server's variables.
+    #[track_caller]
+    pub fn start_with(
+        project: &'a Project,
+        server: Command,
+        root: &str,
+        adjust: impl FnOnce(&mut Value),
+    ) -> Self {
         let mut params = json!({
             "processId": null,
             "rootUri": root,
@@ -70,7 +82,7 @@ impl<'a> Editor<'a> {
         adjust(&mut params);
         let mut editor = Self {
             project,
-            connection: Connection::open(project),
+            connection: Connection::open(project, server),
             root: root.to_owned(),
             is_utf8: false,
             buffers: BTreeMap::new(),

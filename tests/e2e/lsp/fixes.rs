@@ -103,3 +103,36 @@ fn move_the_largest_section_to_its_own_file() {
         assert_lacks(&project.run("check").text(), "stale-manifest");
     }
 }
+
+#[test]
+fn silence_a_dead_name() {
+    for (before, code, after) in [
+        ("See `app/gone.ts`.\r\n", "dead-path", "See `app/gone.ts`. <!-- agentsmap-ignore -->\r\n"),
+        (
+            "| File |\n|---|\n| `app/gone.ts` |\n",
+            "dead-path",
+            "| File |\n|---|\n| `app/gone.ts` <!-- agentsmap-ignore --> |\n",
+        ),
+        (
+            "```sh\nnpm run gone\n```\n",
+            "dead-script",
+            "```sh\nnpm run gone # agentsmap-ignore\n```\n",
+        ),
+    ] {
+        let project = Project::app("");
+        project.write("package.json", r#"{ "scripts": { "dev": "patties" } }"#);
+        project.write(MANIFEST, before);
+        let mut editor = Editor::reporting(&project);
+        fix(&mut editor, MANIFEST, code, "go|ne", "Ignore");
+        assert_eq!(editor.text(MANIFEST), after);
+    }
+}
+
+#[test]
+fn no_finding_sends_the_user_to_a_terminal() {
+    let project = shop();
+    let mut editor = Editor::reporting(&project);
+    for (file, code) in [(TOOL, "not-in-agents-md"), (MANIFEST, "stale-manifest")] {
+        assert_lacks(&editor.wait_for_finding(file, code).to_string(), "agentsmap generate");
+    }
+}

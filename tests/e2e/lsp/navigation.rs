@@ -142,6 +142,33 @@ fn routes_and_tools_are_workspace_symbols() {
 }
 
 #[test]
+fn a_route_is_found_by_a_request_that_it_serves() {
+    let project = Project::app("");
+    let (all, one) = ("app/routes/api/teas/index.ts", "app/routes/api/teas/[id].ts");
+    project.write(all, "export const POST = () => new Response();");
+    project.write(one, "export const GET = () => new Response();");
+    let mut editor = Editor::reporting(&project);
+    let whole = "http://localhost:3000/api/teas/42/?hot#top";
+    for (query, expected) in [
+        ("/api/teas/42", Some((one, "/api/teas/42 → /api/teas/:id".to_owned()))),
+        ("/api/teas/[id]", Some((one, "/api/teas/[id] → /api/teas/:id".to_owned()))),
+        (whole, Some((one, format!("{whole} → /api/teas/:id")))),
+        ("POST /api/teas", Some((all, "POST /api/teas".to_owned()))),
+        ("post", Some((all, "POST /api/teas".to_owned()))),
+        ("GET /api/teas/42", Some((one, "GET /api/teas/42 → /api/teas/:id".to_owned()))),
+        ("POST /api/teas/42", None),
+        ("/api/teas/42/leaves", None),
+    ] {
+        let symbols = list(editor.request("workspace/symbol", json!({ "query": query })));
+        let describe = |it: &serde_json::Value| {
+            (editor.file(&it["location"]["uri"]), string(&it["name"]).to_owned())
+        };
+        let expected = Vec::from_iter(expected.map(|(file, name)| (file.to_owned(), name)));
+        assert_eq!(symbols.iter().map(describe).collect::<Vec<_>>(), expected, "{query}");
+    }
+}
+
+#[test]
 fn the_inventory_is_the_commands_and_the_outline_has_its_items() {
     let project = shop();
     let app = project.inventory();

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{AGENT, MANIFEST, SCHEMA, TOOL, footprint, shop};
-use crate::harness::{Editor, PAGE, Project, tool};
+use super::{AGENT, MANIFEST, SCHEMA, TOOL, footprint, shop, wait_for_state};
+use crate::harness::editor::uri;
+use crate::harness::{Editor, PAGE, Project, assert_contains, tool};
 
 const QUESTION: &str = "window/showMessageRequest";
 
@@ -137,5 +138,39 @@ fn it_is_silent_where_there_is_no_app() {
         editor.quit();
         assert_eq!(json!(editor.messages("")), json!([]));
         assert!(!project.exists(MANIFEST));
+    }
+}
+
+#[test]
+fn vouching_for_one_package_covers_nothing_beside_it() {
+    let project = cloned();
+    project.write("../package.json", r#"{ "workspaces": ["project", "ui"] }"#);
+    project.write("../ui/package.json", "{}");
+    let folder = uri(&project.path("").with_file_name("ui"));
+    let mut editor = Editor::start(&project, &folder, |params| {
+        params["initializationOptions"] =
+            json!({ "evaluate": true, "statusNotifications": true, "unsaved": [] });
+    });
+    wait_for_state(&mut editor, "untrusted");
+    assert!(editor.messages(QUESTION).is_empty());
+    assert!(editor.messages("textDocument/publishDiagnostics").is_empty());
+
+    editor.execute(&json!({ "command": "agentsmap.regenerate" }));
+    let question = editor.wait_for_message(QUESTION);
+    assert_contains(&question.to_string(), "above the folder that you opened");
+    editor.answer(&question, question["params"]["actions"][1].clone());
+    editor.quit();
+    assert!(["../ran", "../AGENTS.md", MANIFEST].iter().all(|file| !project.exists(file)));
+}
+
+#[test]
+fn the_status_says_when_the_diff_cannot_tell() {
+    let project = shop();
+    for (evaluate, state) in [(false, "untrusted"), (true, "stale")] {
+        let options =
+            json!({ "evaluate": evaluate, "autoWrite": false, "statusNotifications": true });
+        let mut editor = Editor::with_options(&project, options);
+        assert_eq!(wait_for_state(&mut editor, state)["hasDiff"], evaluate);
+        assert_eq!(editor.request("agentsmap/diff", json!({})) != json!([]), evaluate);
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use agentsmap_protocol::Inventory;
-use agentsmap_protocol::lsp::{AppOutline, Command, Options, Proposal, Scope};
+use agentsmap_protocol::lsp::{AppOutline, Command, Options, Proposal, Scope, Unsaved};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
@@ -18,6 +19,9 @@ use super::positions::Encoding;
 use super::queue::{Queue, Tasks};
 use super::session::Session;
 use crate::process;
+
+/// How long an editor gets to send the documents that it has open. LSP has no sign for the last one.
+const OPENING: Duration = Duration::from_millis(500);
 
 pub struct Backend {
     client: Client,
@@ -58,6 +62,10 @@ impl Backend {
 
     pub async fn diff(&self, scope: Scope) -> Result<Vec<Proposal>> {
         self.queue.ask(move |session| session.proposals(&scope)).await
+    }
+
+    pub async fn unsaved(&self, unsaved: Unsaved) {
+        self.queue.tell(move |session| session.set_modified(&unsaved.uris));
     }
 }
 
@@ -111,6 +119,11 @@ impl LanguageServer for Backend {
     async fn initialized(&self, _: InitializedParams) {
         let folders = self.started.get().map(|started| started.folders.clone()).unwrap_or_default();
         self.queue.tell(move |session| session.change_folders(&folders, &[]));
+        let queue = self.queue.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(OPENING).await;
+            queue.tell(Session::finish_opening);
+        });
     }
 
     async fn shutdown(&self) -> Result<()> {

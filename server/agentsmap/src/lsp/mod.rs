@@ -9,6 +9,7 @@ mod lifecycle;
 mod positions;
 mod project;
 mod queue;
+mod reach;
 mod session;
 mod view;
 
@@ -32,6 +33,7 @@ pub fn serve() -> Result<bool> {
             .custom_method(custom::INVENTORY, Backend::inventory)
             .custom_method(custom::OUTLINE, Backend::outline)
             .custom_method(custom::DIFF, Backend::diff)
+            .custom_method(custom::UNSAVED, Backend::unsaved)
             .finish();
         let service = Lifecycle::new(service, stop);
         let was_shut_down = service.was_shut_down();

@@ -1,5 +1,6 @@
 //! The state of one editor, and the loop that keeps it up to date.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::{Content, Host, Text};
@@ -9,12 +10,13 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::documents::Document;
 use super::editor::Editor;
-use super::features::Published;
+use super::features::{Published, for_an_editor};
 use super::positions::Encoding;
 use super::project::Project;
 use super::queue::{Queue, Tasks, survive};
 use super::view::{Names, View, real_path};
 use crate::engine::Drafts;
+use crate::workspace::unsaved::{self, Claim};
 use crate::workspace::{self, Disk};
 
 pub struct Session {
@@ -25,6 +27,11 @@ pub struct Session {
     pub projects: Vec<Project>,
     /// The open documents that have unsaved edits. Any other follows the disk.
     pub drafts: Drafts,
+    /// What the editor marks as modified, which it may not have sent, or may equal the disk.
+    modified: BTreeSet<PathBuf>,
+    claims: BTreeMap<PathBuf, Claim>,
+    /// The editor may have unsaved edits that it has not sent yet.
+    pub is_opening: bool,
     pub published: Published,
     pub status: Status,
     /// What the editor shows may be out of date.
@@ -36,6 +43,9 @@ impl Session {
         Self {
             editor,
             queue,
+            modified: real_paths(options.unsaved.as_deref().unwrap_or_default()),
+            claims: BTreeMap::new(),
+            is_opening: options.unsaved.is_none() && options.auto_write,
             options,
             names: Names { encoding, ..Names::default() },
             projects: Vec::new(),
@@ -68,9 +78,11 @@ impl Session {
     }
 
     pub fn advance(&mut self) {
+        self.claim_unsaved_targets();
         for index in 0..self.projects.len() {
+            let unsaved = self.unsaved();
             let project = &mut self.projects[index];
-            let pass = project.advance(self.options.auto_write, &self.drafts);
+            let pass = project.advance(self.options.auto_write && !self.is_opening, &unsaved);
             project.busy = match project.live.engine().is_idle() {
                 true => None,
                 false => project
@@ -82,13 +94,32 @@ impl Session {
             self.has_news = true;
             self.drop_saved_drafts();
             if self.projects[index].has_apps() {
-                pass.notices
-                    .iter()
-                    .for_each(|notice| self.editor.say(MessageType::WARNING, notice));
+                for notice in &pass.notices {
+                    self.editor.say(MessageType::WARNING, &for_an_editor(notice));
+                }
                 self.offer_trust(index);
                 self.finish_requested_write(index);
                 self.refresh_lenses();
             }
+        }
+        self.claim_unsaved_targets();
+    }
+
+    /// The files that must not be written on disk.
+    pub fn unsaved(&self) -> BTreeSet<PathBuf> {
+        self.drafts.keys().chain(&self.modified).cloned().collect()
+    }
+
+    pub fn set_modified(&mut self, uris: &[String]) {
+        let old = std::mem::replace(&mut self.modified, real_paths(uris));
+        for path in old.difference(&self.modified) {
+            self.projects.iter_mut().for_each(|project| project.refresh(path));
+        }
+    }
+
+    pub fn finish_opening(&mut self) {
+        if std::mem::take(&mut self.is_opening) {
+            self.projects.iter_mut().for_each(|project| project.live.request_pass());
         }
     }
 
@@ -99,8 +130,10 @@ impl Session {
     }
 
     pub fn view(&mut self, index: usize) -> View<'_> {
-        let Project { live, is_provisional, .. } = &mut self.projects[index];
+        let Project { live, is_provisional, reach, .. } = &mut self.projects[index];
         View {
+            reach,
+            drafts: &self.drafts,
             db: live.with_drafts(&self.drafts),
             names: &self.names,
             is_provisional: *is_provisional,
@@ -141,18 +174,24 @@ impl Session {
             .filter_map(|(real, _)| workspace::find_root(real).ok())
             .collect();
         self.projects.retain(|project| roots.contains(&project.root));
-        roots.into_iter().for_each(|root| self.adopt(root, self.options.evaluate));
+        for project in &mut self.projects {
+            project.vouched = self.names.vouching(&project.root, self.options.evaluate);
+        }
+        roots.into_iter().for_each(|root| self.adopt(root));
         self.has_news = true;
     }
 
     pub fn update_document(&mut self, document: Document) {
         let Some(path) = real_path(&document.uri) else { return };
-        // An editor without a workspace vouches for nothing.
         if self.names.folders.is_empty()
             && !self.names.documents.contains_key(&path)
             && let Ok(root) = workspace::find_root(&path)
         {
-            self.adopt(root, self.options.evaluate.filter(|is_allowed| !is_allowed));
+            // Adopting may write, so the text must be known first.
+            if !is_saved(&path, &document.text) {
+                self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
+            }
+            self.adopt(root);
         }
         if is_saved(&path, &document.text) {
             self.drop_draft(&path);
@@ -203,9 +242,27 @@ impl Session {
         }
     }
 
-    fn adopt(&mut self, root: PathBuf, vouched: Option<bool>) {
+    /// Keeps other windows, and `agentsmap watch`, from writing beneath this editor's edits.
+    fn claim_unsaved_targets(&mut self) {
+        let mut paths = self.unsaved();
+        paths.retain(|path| self.projects.iter().any(|project| project.targets.contains(path)));
+        self.claims.retain(|path, _| paths.contains(path));
+        for path in paths {
+            if !self.claims.contains_key(&path) {
+                self.claims.extend(unsaved::claim(&path).map(|claim| (path, claim)));
+            }
+        }
+    }
+
+    fn adopt(&mut self, root: PathBuf) {
         if self.projects.iter().all(|project| project.root != root) {
-            self.projects.push(Project::open(root, vouched, self.queue.clone()));
+            let vouched = self.names.vouching(&root, self.options.evaluate);
+            self.projects.push(Project::open(
+                root,
+                vouched,
+                self.options.opt_in,
+                self.queue.clone(),
+            ));
             // Before any question, so that trust is known and Bun has started.
             self.advance();
         }
@@ -222,6 +279,10 @@ impl Session {
             self.editor.request::<InlayHintRefreshRequest>((), drop);
         }
     }
+}
+
+fn real_paths(uris: &[String]) -> BTreeSet<PathBuf> {
+    uris.iter().filter_map(|uri| real_path(&Url::parse(uri).ok()?)).collect()
 }
 
 fn is_saved(path: &Path, open: &str) -> bool {

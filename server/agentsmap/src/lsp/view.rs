@@ -10,10 +10,14 @@ use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::documents::Document;
 use super::positions::{Encoding, Lines};
+use super::reach::Reach;
+use crate::engine::Drafts;
 
 pub struct View<'a> {
     pub db: &'a Database,
     pub names: &'a Names,
+    pub reach: &'a Reach,
+    pub drafts: &'a Drafts,
     /// It is too early to tell whether a block is up to date.
     pub is_provisional: bool,
 }
@@ -52,6 +56,17 @@ impl<'a> View<'a> {
 }
 
 impl Names {
+    /// Whether `path` is in a workspace folder.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.folders.iter().any(|(folder, _)| path.starts_with(folder))
+    }
+
+    /// What the option `evaluate` says of a project. A yes covers the workspace folders, and no
+    /// project that starts above them.
+    pub fn vouching(&self, root: &Path, evaluate: Option<bool>) -> Option<bool> {
+        evaluate.filter(|is_allowed| !is_allowed || self.holds(root))
+    }
+
     pub fn uri(&self, path: &Path) -> Option<Url> {
         if let Some(document) = self.documents.get(path) {
             return Some(document.uri.clone());

@@ -3,6 +3,7 @@
 mod disk;
 pub mod log;
 pub mod trust;
+pub mod unsaved;
 pub mod user;
 
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentsmap_protocol::{Section, Settings};
+use agentsmap_protocol::{Code, Section, Settings};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 
@@ -10,7 +10,7 @@ use super::{Ide, Location};
 use crate::inputs::{Content, File};
 use crate::manifest::block;
 use crate::model::{Place, Remedy};
-use crate::{Located, settings};
+use crate::{Located, prose, settings};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fix {
@@ -40,6 +40,16 @@ impl Ide<'_> {
             edit.map(Fix::Edit)
         };
         finding.remedies.iter().filter_map(fix).collect()
+    }
+
+    /// For prose that is right as it stands.
+    pub fn silencer(self, finding: &Located) -> Option<Edit> {
+        if !matches!(finding.diagnostic.code, Code::DeadPath | Code::DeadRoute | Code::DeadScript) {
+            return None;
+        }
+        let file = self.file(&finding.path);
+        let (offset, comment) = prose::silencer(self.db, file, finding.range.start)?;
+        self.edit("Ignore this line", file, offset..offset, comment)
     }
 
     fn replace(self, finding: &Located, old: &str, new: &str) -> Option<Edit> {

@@ -1,5 +1,6 @@
 //! What an editor asks, in paths and bytes.
 
+mod blocks;
 mod completion;
 mod fixes;
 mod hover;
@@ -9,6 +10,7 @@ mod navigation;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+pub use blocks::{ExistingBlock, has_block};
 pub use completion::Completions;
 pub use fixes::{Edit, Fix};
 pub use lenses::{Action, Lens};

@@ -11,8 +11,10 @@ mod routes;
 mod scripts;
 mod sentence;
 mod servers;
+mod silence;
 
 use agentsmap_protocol::Code;
+pub(crate) use silence::silencer;
 
 use crate::database::Db;
 use crate::inputs::{File, tree};

@@ -18,7 +18,7 @@ impl Session {
     pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
         let uri = &params.text_document.uri;
         let (path, has_lenses) = (real_path(uri)?, self.editor.can("/textDocument/codeLens"));
-        let view = self.view_of(&path)?;
+        let view = self.view_of(&path).filter(|it| it.reach.covers(&path) || !it.db.has_apps())?;
         let lines = view.lines(&path);
         let is_here = |range: Range| {
             range.start.line <= params.range.end.line && params.range.start.line <= range.end.line
@@ -31,12 +31,16 @@ impl Session {
             })
         {
             let diagnostic = diagnostics::convert(finding, &lines);
-            let fixes = is_here(diagnostic.range).then(|| view.ide().fixes(finding));
-            for (rank, fix) in fixes.into_iter().flatten().enumerate() {
+            if !is_here(diagnostic.range) {
+                continue;
+            }
+            let fixes = view.ide().fixes(finding).into_iter().enumerate();
+            let silencer = view.ide().silencer(finding).map(|edit| (false, Fix::Edit(edit)));
+            for (is_preferred, fix) in fixes.map(|(rank, fix)| (rank == 0, fix)).chain(silencer) {
                 let action = CodeAction {
                     kind: Some(CodeActionKind::QUICKFIX),
                     diagnostics: Some(vec![diagnostic.clone()]),
-                    is_preferred: Some(rank == 0),
+                    is_preferred: Some(is_preferred),
                     ..quick_fix(&view, uri, fix)?
                 };
                 if actions

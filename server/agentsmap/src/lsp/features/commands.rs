@@ -29,7 +29,10 @@ impl Session {
         let text = |index: usize| params.arguments.get(index).and_then(Value::as_str);
         match Command::ALL.into_iter().find(|it| it.name() == params.command).ok_or_else(misuse)? {
             Command::Regenerate => {
-                self.projects_in(text(0)).into_iter().for_each(|index| self.request_write(index))
+                let file = text(0).and_then(|uri| real_path(&Url::parse(uri).ok()?));
+                for index in self.projects_in(text(0)) {
+                    self.request_write(index, file.as_deref());
+                }
             }
             Command::Trust => {
                 for index in self.projects_in(text(0)) {

@@ -1,9 +1,10 @@
 //! Findings for the whole workspace, sent when they change.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Located;
+use agentsmap_evaluator::NO_EVAL_ADVICE;
 use agentsmap_protocol::{Code, Severity};
 use tower_lsp::lsp_types::notification::PublishDiagnostics;
 use tower_lsp::lsp_types::{
@@ -22,11 +23,21 @@ impl Session {
         for index in 0..self.projects.len() {
             let project = &self.projects[index];
             let is_declined = !project.is_trusted() && trust::is_declined(&project.root);
+            let (is_trusted, has_apps) = (project.is_trusted(), project.has_apps());
             let view = self.view(index);
+            let is_shown = |path: &Path| {
+                let (names, is_open) = (view.names, view.names.documents.contains_key(path));
+                // Without an app there can be no block to say yes with.
+                (view.reach.covers(path) || !has_apps && is_open)
+                    && (is_trusted || is_open || names.folders.is_empty() || names.holds(path))
+            };
             // Whoever said no, in a project without a block, does not want to hear that it has none.
             let is_unwanted = is_declined && !view.db.has_blocks();
             let is_hidden = |code: Code| is_unwanted && code.is_drift() || view.is_premature(code);
             for findings in view.db.report().findings.chunk_by(|a, b| a.path == b.path) {
+                if !is_shown(&findings[0].path) {
+                    continue;
+                }
                 let (lines, list) = (
                     view.lines(&findings[0].path),
                     found.entry(findings[0].path.clone()).or_default(),
@@ -77,7 +88,14 @@ pub fn convert(finding: &Located, lines: &Lines<'_>) -> Diagnostic {
         severity: Some(severity),
         code: Some(NumberOrString::String(finding.diagnostic.code.to_string())),
         source: Some("agentsmap".to_owned()),
-        message: finding.diagnostic.message.clone(),
+        message: for_an_editor(&finding.diagnostic.message),
         ..Diagnostic::default()
     }
+}
+
+/// Without the advice for a terminal. An editor may bring its own copy of the program, off `PATH`.
+pub fn for_an_editor(message: &str) -> String {
+    message
+        .replace(NO_EVAL_ADVICE, ".")
+        .replace("Run `agentsmap generate`.", "The quick fix regenerates it.")
 }

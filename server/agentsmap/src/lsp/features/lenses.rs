@@ -51,9 +51,15 @@ impl Session {
 /// In the order of their lines.
 pub fn lenses(view: &View<'_>, path: &Path, uri: &Url) -> Vec<(Range, Command)> {
     let (lines, mut lenses) = (view.lines(path), view.ide().lenses(path, view.is_provisional));
+    lenses.retain(|_| view.reach.covers(path));
+    let is_target = view.db.plan().outputs.iter().any(|output| output.path == path);
+    let must_be_saved = view.drafts.contains_key(path) && !is_target;
     lenses.sort_by_key(|lens| lens.range.start);
     let convert = |lens: agentsmap_analysis::ide::Lens| {
         let command = match lens.action {
+            Action::Regenerate if must_be_saved => {
+                regenerate(format!("{}: save first", lens.title), uri)
+            }
             Action::Regenerate => regenerate(lens.title, uri),
             Action::Reveal(places) => {
                 let arguments =

@@ -6,7 +6,8 @@ mod diagnostics;
 mod lenses;
 mod navigation;
 mod overview;
+mod symbols;
 mod trust;
 mod writing;
 
-pub use diagnostics::Published;
+pub use diagnostics::{Published, for_an_editor};

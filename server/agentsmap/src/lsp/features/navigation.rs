@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use agentsmap_protocol::Section;
 use tower_lsp::lsp_types::{
     CompletionItem, CompletionItemKind, CompletionResponse, DocumentLink, GotoDefinitionResponse,
-    Hover, HoverContents, Location, MarkupContent, MarkupKind, ReferenceParams, SymbolInformation,
-    SymbolKind, TextDocumentPositionParams, TextEdit, Url,
+    Hover, HoverContents, Location, MarkupContent, MarkupKind, ReferenceParams,
+    TextDocumentPositionParams, TextEdit, Url,
 };
 
 use crate::lsp::session::Session;
@@ -73,47 +73,10 @@ impl Session {
         Some(links.collect())
     }
 
-    /// Those that have the letters of `query`, in order.
-    pub fn symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
-        let query = query.to_lowercase();
-        let is_wanted = |name: &str| {
-            let mut letters = name.chars().flat_map(char::to_lowercase);
-            query.chars().all(|wanted| letters.any(|letter| letter == wanted))
-        };
-        let mut found = Vec::new();
-        for index in 0..self.projects.len() {
-            let view = self.view(index);
-            let symbols = view.ide().symbols().into_iter().flat_map(|(_, _, symbols)| symbols);
-            found.extend(symbols.filter(|symbol| is_wanted(&symbol.name)).filter_map(|symbol| {
-                #[expect(deprecated, reason = "the field must be given")]
-                Some(SymbolInformation {
-                    location: view.location(&symbol.location)?,
-                    kind: kind(symbol.section),
-                    container_name: Some(symbol.section.heading().to_owned()),
-                    name: symbol.name,
-                    tags: None,
-                    deprecated: None,
-                })
-            }));
-        }
-        found
-    }
-
     fn cursor(&mut self, at: &TextDocumentPositionParams) -> Option<(View<'_>, PathBuf, usize)> {
         let path = real_path(&at.text_document.uri)?;
         let view = self.view_of(&path)?;
         let offset = view.lines(&path).offset(at.position);
         Some((view, path, offset))
-    }
-}
-
-fn kind(section: Section) -> SymbolKind {
-    match section {
-        Section::Routes => SymbolKind::INTERFACE,
-        Section::Islands => SymbolKind::CLASS,
-        Section::Agents => SymbolKind::OBJECT,
-        Section::Tools | Section::Middleware | Section::Actions => SymbolKind::FUNCTION,
-        Section::Jobs => SymbolKind::EVENT,
-        Section::Env => SymbolKind::CONSTANT,
     }
 }

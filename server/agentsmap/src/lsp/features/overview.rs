@@ -7,7 +7,9 @@ use agentsmap_protocol::lsp::{
 use agentsmap_protocol::{Code, Inventory};
 use tower_lsp::lsp_types::notification::Notification;
 
+use super::for_an_editor;
 use crate::lsp::session::Session;
+use crate::lsp::view::View;
 
 enum StatusChanged {}
 
@@ -63,12 +65,7 @@ impl Session {
         for index in self.projects_in(scope.uri.as_deref()) {
             let view = self.view(index);
             // Without its modules' facts, this is not what regenerating would give.
-            let outputs = view
-                .db
-                .plan()
-                .outputs
-                .iter()
-                .filter(|_| view.db.is_exact() && !view.is_provisional);
+            let outputs = view.db.plan().outputs.iter().filter(|_| has_all_facts(&view));
             proposals.extend(outputs.filter_map(|output| {
                 let (old, new) = view.db.before_and_after(output)?;
                 Some(Proposal { uri: view.names.uri_text(&output.path), old: old.to_owned(), new })
@@ -86,13 +83,18 @@ impl Session {
             if self.projects[index].has_apps() {
                 let (state, message) = self.state(index);
                 let view = self.view(index);
-                let target =
-                    view.db.plan().outputs.first().map(|output| view.names.uri_text(&output.path));
+                let outputs = &view.db.plan().outputs;
+                let first =
+                    outputs.iter().find(|it| view.reach.covers(&it.path)).or(outputs.first());
+                let target = first.map(|output| view.names.uri_text(&output.path));
                 projects.push(ProjectStatus {
                     uri: view.names.uri_text(view.db.root()),
                     state,
                     target,
                     message,
+                    has_diff: has_all_facts(&view)
+                        && !view.db.plan().is_blocked
+                        && view.db.plan().hooks.is_empty(),
                 });
             }
         }
@@ -105,25 +107,38 @@ impl Session {
     /// With the cause, if it is blocked.
     pub fn state(&mut self, index: usize) -> (State, Option<String>) {
         let project = &self.projects[index];
-        if !project.is_trusted() {
+        if project.is_off() {
+            return (State::Off, None);
+        } else if !project.is_trusted() {
             return (State::Untrusted, None);
         } else if project.is_provisional || !project.live.engine().is_idle() {
             return (State::Working, None);
         } else if let Some(trouble) = project.live.trouble() {
-            return (State::Blocked, Some(trouble.to_owned()));
+            return (State::Blocked, Some(for_an_editor(trouble)));
         }
-        let db = self.view(index).db;
-        let mut diagnostics = db.report().findings.iter().map(|finding| &finding.diagnostic);
+        let is_opening = self.is_opening;
+        let View { db, reach, .. } = self.view(index);
+        let findings = db.report().findings.iter().filter(|finding| reach.covers(&finding.path));
+        let mut diagnostics = findings.map(|finding| &finding.diagnostic);
         match diagnostics.find(|it| {
             matches!(it.code, Code::ConfigFailed | Code::DamagedMarkers | Code::BadTarget)
         }) {
             Some(obstacle) => {
                 (State::Blocked, Some(format!("{}: {}", obstacle.file, obstacle.message)))
             }
-            None if db.plan().outputs.iter().any(|output| db.is_stale(output)) => {
-                (State::Stale, None)
+            None if db
+                .plan()
+                .outputs
+                .iter()
+                .any(|it| reach.covers(&it.path) && db.is_stale(it)) =>
+            {
+                (if is_opening { State::Working } else { State::Stale }, None)
             }
             None => (State::Current, None),
         }
     }
+}
+
+fn has_all_facts(view: &View<'_>) -> bool {
+    view.db.is_exact() && !view.is_provisional
 }

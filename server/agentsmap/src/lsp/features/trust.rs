@@ -11,15 +11,35 @@ impl Session {
     /// Asks again only for a user who wants a write.
     pub fn offer_trust(&mut self, index: usize) {
         let project = &mut self.projects[index];
-        if project.is_trusted() || project.vouched.is_some() || project.was_offered_trust {
+        if project.is_trusted()
+            || project.is_off()
+            || project.vouched.is_some()
+            || project.was_offered_trust
+        {
+            return;
+        }
+        // Its block has just appeared, so its modules are about to run.
+        if trust::is_trusted(&project.root) {
             return;
         }
         project.was_offered_trust = true;
-        if trust::is_declined(&project.root) && !project.is_write_requested {
+        // Whoever opens one package of a monorepo has not come for the apps beside it.
+        let folders = &self.names.folders;
+        let is_at_hand = |app: &&Path| {
+            self.names.holds(app)
+                || folders.is_empty()
+                || folders.iter().any(|it| it.0.starts_with(app))
+        };
+        let is_unwanted = trust::is_declined(&project.root)
+            || !project.live.engine().db().app_folders().iter().any(is_at_hand);
+        if is_unwanted && project.requested_write.is_none() {
             return;
         }
         let (root, queue) = (project.root.clone(), self.queue.clone());
-        let name = root.file_name().unwrap_or_default().display();
+        let name = match folders.is_empty() || self.names.holds(&root) {
+            true => root.file_name().unwrap_or_default().display().to_string(),
+            false => format!("{}, above the folder that you opened", root.display()),
+        };
         let question = format!(
             "agentsmap can keep AGENTS.md up to date in {name}. For that it writes the file, and may run \
              the app's config, agents, tools and jobs. Do you trust this project?"
@@ -37,7 +57,7 @@ impl Session {
         let Some(project) = self.projects.iter_mut().find(|project| project.root == root) else {
             return;
         };
-        project.is_write_requested &= is_granted;
+        project.requested_write = project.requested_write.filter(|_| is_granted);
         project.live.request_pass();
         if let Err(error) = if is_granted { trust::grant(root) } else { trust::decline(root) } {
             self.editor.say(MessageType::ERROR, &format!("{error:#}"));

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use agentsmap_analysis::ide::has_block;
 use agentsmap_protocol::lsp::State;
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{
@@ -11,11 +12,15 @@ use tower_lsp::lsp_types::{
 };
 
 use crate::lsp::positions::Lines;
+use crate::lsp::project::Write;
+use crate::lsp::reach::Reach;
 use crate::lsp::session::Session;
 use crate::lsp::view::real_path;
+use crate::workspace::unsaved;
 
 impl Session {
-    pub fn request_write(&mut self, index: usize) {
+    /// `file` is where the user asked, if in any one place.
+    pub fn request_write(&mut self, index: usize, file: Option<&Path>) {
         let project = &mut self.projects[index];
         if !project.has_apps() {
             return;
@@ -26,31 +31,65 @@ impl Session {
                 "this workspace is not trusted, so nothing is run or written.",
             );
         }
-        (project.is_write_requested, project.was_offered_trust) = (true, false);
+        // Rows come from saved files alone, so the row would be for another text.
+        if let Some(file) = file
+            && self.drafts.contains_key(file)
+            && !project.targets.iter().any(|target| target == file)
+        {
+            return self.ask_to_save(file);
+        }
+        let is_update = !project.reach.is_empty() && file.is_some();
+        let write = if is_update { Write::WithinReach } else { Write::Everywhere };
+        project.requested_write = project.requested_write.max(Some(write));
+        project.was_offered_trust = false;
+        // Bun may have been installed since.
+        if project.live.engine().failure().is_some() {
+            project.live.engine_mut().allow_modules(true);
+        }
         project.live.engine_mut().refresh(None);
     }
 
     /// After a pass, which has written each file that has no unsaved edits.
     pub fn finish_requested_write(&mut self, index: usize) {
-        let project = &mut self.projects[index];
-        if !(project.is_write_requested && project.is_trusted() && project.live.engine().is_idle())
-        {
-            return;
-        }
-        project.is_write_requested = false;
+        let project = &self.projects[index];
+        let is_done = project.is_trusted() && project.live.engine().is_idle();
+        let Some(write) = project.requested_write.filter(|_| is_done) else { return };
+        let mut targets = project.targets.clone();
+        targets.retain(|path| write == Write::Everywhere || project.reach.covers(path));
         if let (State::Blocked, Some(cause)) = self.state(index) {
             self.editor.say(MessageType::WARNING, &cause);
         }
-        for path in self.drafts.keys().cloned().collect::<Vec<_>>() {
-            if let Some(edit) = self.block_edit(index, &path) {
-                self.apply(&path, edit);
+        self.projects[index].requested_write = None;
+        let held = self.unsaved();
+        for path in targets {
+            if held.contains(&path) && self.names.documents.contains_key(&path) {
+                if let Some(edit) = self.block_edit(index, &path) {
+                    self.apply(&path, edit);
+                }
+            } else if held.contains(&path) {
+                self.ask_to_save(&path);
+            } else if unsaved::is_claimed(&path) {
+                let advice = format!(
+                    "{} has unsaved edits in another window. Save it there.",
+                    path.display()
+                );
+                self.editor.say(MessageType::WARNING, &advice);
             }
         }
     }
 
     pub fn edits_before_save(&mut self, uri: &Url) -> Option<Vec<TextEdit>> {
         let path = real_path(uri).filter(|_| self.options.auto_write)?;
-        Some(vec![self.block_edit(self.project_of(&path)?, &path)?])
+        let index = self.project_of(&path)?;
+        let reach = &self.projects[index].reach;
+        // With `optIn`, whoever deletes the block means it.
+        let is_wanted = *reach == Reach::Everything
+            || reach.covers(&path) && has_block(&self.names.documents.get(&path)?.text);
+        Some(vec![self.block_edit(index, &path).filter(|_| is_wanted)?])
+    }
+
+    fn ask_to_save(&self, path: &Path) {
+        self.editor.say(MessageType::WARNING, &format!("save {} first.", path.display()));
     }
 
     fn block_edit(&mut self, index: usize, path: &Path) -> Option<TextEdit> {
@@ -69,9 +108,7 @@ impl Session {
     fn apply(&self, path: &Path, edit: TextEdit) {
         let Some(document) = self.names.documents.get(path) else { return };
         if !self.editor.can("/workspace/applyEdit") {
-            return self
-                .editor
-                .say(MessageType::WARNING, &format!("save {} first.", path.display()));
+            return self.ask_to_save(path);
         }
         // With a version, the editor refuses the edit if the user has typed since.
         let edit = if self.editor.can("/workspace/workspaceEdit/documentChanges") {

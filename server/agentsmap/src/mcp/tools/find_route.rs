@@ -2,15 +2,13 @@
 
 use agentsmap_analysis::{Database, Guide, RouteMatch, nearest};
 use agentsmap_protocol::{Method, Section};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use url::Url;
 
 use super::{Question, Reply};
-
-const MAX_URL_BYTES: usize = 2048;
+use crate::urls::path_of;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -68,23 +66,6 @@ impl FindRoute {
         };
         self.method.as_deref().filter(|name| !name.is_empty()).map(named).transpose()
     }
-}
-
-/// The path that a browser would send.
-fn path_of(url: &str) -> Result<String> {
-    ensure!(!url.is_empty(), "`url` is empty. Give a path such as /teas/sencha, or a full URL.");
-    let url = url.split(['?', '#']).next().unwrap_or_default();
-    ensure!(url.len() <= MAX_URL_BYTES, "`url` is over {MAX_URL_BYTES} bytes. Give a shorter one.");
-    let first = url.split('/').next().unwrap_or_default();
-    let has_port = first.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-    let full = match first {
-        "" => format!("http://host{url}"),
-        _ if first.ends_with(':') => url.to_owned(),
-        _ if has_port || first == "localhost" => format!("http://{url}"),
-        _ => format!("http://host/{url}"),
-    };
-    let parsed = Url::parse(&full).context("`url` is neither a path nor a full URL")?;
-    Ok(parsed.path().to_owned())
 }
 
 fn row(guide: Guide<'_>, RouteMatch { route, methods, params }: RouteMatch<'_>) -> String {

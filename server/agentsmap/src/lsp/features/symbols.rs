@@ -1,0 +1,89 @@
+//! Workspace symbols: items by their names, and routes by the requests that they serve.
+
+use std::path::PathBuf;
+
+use agentsmap_analysis::Database;
+use agentsmap_analysis::ide::Symbol;
+use agentsmap_protocol::{Method, Route, Section};
+use tower_lsp::lsp_types::{SymbolInformation, SymbolKind};
+
+use crate::lsp::session::Session;
+use crate::urls::path_of;
+
+impl Session {
+    pub fn symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
+        let (query, mut found) = (query.trim(), Vec::new());
+        let (first, rest) = query.split_once(' ').unwrap_or((query, ""));
+        let method = Method::named(&first.to_uppercase());
+        let wanted = if method.is_some() { rest.trim_start() } else { query };
+        for index in 0..self.projects.len() {
+            let view = self.view(index);
+            let routes = routes_for(view.db, method, wanted);
+            for symbol in view.ide().symbols().into_iter().flat_map(|(_, _, symbols)| symbols) {
+                let Symbol { section, name, location, .. } = symbol;
+                let is_it = |(url, file): &(&str, PathBuf)| *url == name && *file == location.path;
+                // An editor drops each result whose name lacks the letters of the query.
+                let name = match method.map(|method| format!("{} {name}", method.as_str())) {
+                    _ if has_letters(&name, query) => name,
+                    _ if section != Section::Routes || !routes.iter().any(is_it) => continue,
+                    Some(request) if has_letters(&request, query) => request,
+                    _ => format!("{query} → {name}"),
+                };
+                #[expect(deprecated, reason = "the field must be given")]
+                found.extend(view.location(&location).map(|location| SymbolInformation {
+                    location,
+                    kind: kind(section),
+                    container_name: Some(section.heading().to_owned()),
+                    name,
+                    tags: None,
+                    deprecated: None,
+                }));
+            }
+        }
+        found
+    }
+}
+
+/// The URL and the file of each route that `wanted` means. VS Code sends only the first word of
+/// `POST /api/teas`, so a method alone means all that serve it.
+fn routes_for<'a>(
+    db: &'a Database,
+    method: Option<Method>,
+    wanted: &str,
+) -> Vec<(&'a str, PathBuf)> {
+    let is_url =
+        wanted.split_once('/').is_some_and(|(host, _)| host.is_empty() || host.contains(':'));
+    let path = path_of(wanted).ok().filter(|_| is_url);
+    let mut routes: Vec<&Route> = Vec::new();
+    for guide in db.guides() {
+        let is_named = |route: &&Route| {
+            method.is_some() && has_letters(&route.url, wanted)
+                || wanted.contains('[') && route.file.as_str().contains(wanted)
+        };
+        routes.extend(guide.facts().routes.iter().filter(is_named));
+        let paths =
+            path.iter().flat_map(|path| [path.clone(), format!("/{}", path.trim_matches('/'))]);
+        routes.extend(paths.flat_map(|path| guide.find_route(&path)).map(|found| found.route));
+    }
+    routes.retain(|route| {
+        method.zip(route.methods.as_ref()).is_none_or(|(method, served)| served.contains(&method))
+    });
+    routes.into_iter().map(|route| (route.url.as_str(), route.file.under(db.root()))).collect()
+}
+
+/// In order, and in any case.
+fn has_letters(name: &str, query: &str) -> bool {
+    let mut letters = name.chars().flat_map(char::to_lowercase);
+    query.chars().flat_map(char::to_lowercase).all(|wanted| letters.any(|letter| letter == wanted))
+}
+
+fn kind(section: Section) -> SymbolKind {
+    match section {
+        Section::Routes => SymbolKind::INTERFACE,
+        Section::Islands => SymbolKind::CLASS,
+        Section::Agents => SymbolKind::OBJECT,
+        Section::Tools | Section::Middleware | Section::Actions => SymbolKind::FUNCTION,
+        Section::Jobs => SymbolKind::EVENT,
+        Section::Env => SymbolKind::CONSTANT,
+    }
+}

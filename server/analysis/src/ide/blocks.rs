@@ -1,0 +1,45 @@
+//! Which apps have a block already.
+
+use std::path::PathBuf;
+
+use agentsmap_protocol::normalize;
+
+use super::Ide;
+use crate::inputs::File;
+use crate::manifest::{Markers, block};
+use crate::{project, settings};
+
+/// A file that has a block.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ExistingBlock {
+    pub path: PathBuf,
+    /// The folder of its app, or of its monorepo.
+    pub home: PathBuf,
+}
+
+impl Ide<'_> {
+    /// It does not rest on the plan, which may lack an app until its modules have run.
+    pub fn existing_blocks(self) -> Vec<ExistingBlock> {
+        let db = self.db;
+        let apps = project::apps(db).iter();
+        let apps =
+            apps.map(|app| (app.root, app.framework().layout(db, app.root).targets.as_ref()));
+        let mut found = Vec::new();
+        for (home, configured) in apps.chain([(self.file(db.root()), None)]) {
+            let named = settings::settings(db, home).targets.iter().chain(configured).flatten();
+            let names = named.map(String::as_str).chain(["AGENTS.md", "CLAUDE.md"]);
+            let files = names.map(|name| File::behind(db, &normalize(&home.path(db).join(name))));
+            found.extend(files.filter(|file| file.text(db).is_some_and(has_block)).map(|file| {
+                ExistingBlock { path: file.path(db).into(), home: home.path(db).into() }
+            }));
+        }
+        found
+    }
+}
+
+/// One with damaged markers counts.
+pub fn has_block(text: &str) -> bool {
+    [Markers::OURS, Markers::PATTIES]
+        .into_iter()
+        .any(|it| block::find(text.as_bytes(), it) != Ok(None))
+}
