@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { delimiter, dirname, join } from "node:path";
 import { programs } from "./harness/programs.ts";
-import { NEW_ROW, NEW_TOOL, Project } from "./harness/project.ts";
+import { EMPTY_BLOCK, NEW_ROW, NEW_TOOL, PAGE, Project } from "./harness/project.ts";
 
 test("Neovim: running the lens adds the row, once the user trusts the project", () => {
   using project = new Project();
-  const report = runNeovim(project, "trust");
+  const report = runLens(project, "trust");
   expect(report.lens).toContain("not in AGENTS.md");
   expect(report.findings).toContain("not-in-agents-md");
   expect(project.codeHasRun).toBe(true);
@@ -15,21 +15,32 @@ test("Neovim: running the lens adds the row, once the user trusts the project", 
 test("Neovim: no project code runs if the user declines", () => {
   using project = new Project();
   const before = project.manifest;
-  const report = runNeovim(project, "decline");
+  const report = runLens(project, "decline");
   expect(report.lens).toContain("not in AGENTS.md");
   expect(project.codeHasRun).toBe(false);
   expect(project.manifest).toBe(before);
 });
 
-function runNeovim(project: Project, answer: "trust" | "decline") {
+test("Neovim: an open AGENTS.md shows each write, and none comes beneath an edit", () => {
+  using project = new Project();
+  project.write("AGENTS.md", EMPTY_BLOCK);
+  runNeovim(project, "edit-prose.lua", PAGE);
+  for (const text of ["First.", "/a1", "/a2", "/a3"]) expect(project.manifest).toContain(text);
+});
+
+function runLens(project: Project, answer: "trust" | "decline") {
+  const report = runNeovim(project, "run-lens.lua", NEW_TOOL, answer);
+  return JSON.parse(report) as { lens: string; findings: string[] };
+}
+
+function runNeovim(project: Project, script: string, ...args: string[]): string {
   const config = join(import.meta.dir, "../../editors/neovim/agentsmap.lua");
-  const script = join(import.meta.dir, "harness/run-lens.lua");
   const nvim = [join(programs.editors, "bin/nvim"), "--clean", "--headless", "-n"];
   const PATH = [dirname(programs.binary), project.env.PATH].join(delimiter);
   const { exitCode, stdout, stderr } = Bun.spawnSync(
-    [...nvim, "-l", script, config, NEW_TOOL, answer],
+    [...nvim, "-l", join(import.meta.dir, "harness", script), config, ...args],
     { cwd: project.root, env: { ...project.env, PATH } },
   );
   expect(exitCode, stderr.toString()).toBe(0);
-  return JSON.parse(stdout.toString()) as { lens: string; findings: string[] };
+  return stdout.toString();
 }

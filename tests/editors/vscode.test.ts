@@ -1,7 +1,11 @@
 import { afterAll, expect, test } from "bun:test";
-import { NEW_ROW, NEW_TOOL, Project } from "./harness/project.ts";
+import { existsSync, rmSync } from "node:fs";
+import { EMPTY_BLOCK, NEW_ROW, NEW_TOOL, PAGE, Project } from "./harness/project.ts";
 import { until } from "./harness/until.ts";
 import { browser, inVsCode } from "./harness/vscode.ts";
+
+/** A whole table of routes then fits on screen. */
+const SMALL_TEXT = { "editor.fontSize": 8, "editor.minimap.enabled": false };
 
 afterAll(() => browser.close());
 
@@ -48,8 +52,10 @@ test("VS Code: no project code runs until the window is trusted", async () => {
   await inVsCode(project, { file: NEW_TOOL }, async (window) => {
     await window.answerTrustDialog("No");
     await window.status("untrusted").waitFor();
+    await window.runCommand("agentsmap: Show What Would Change");
+    await window.notification("Cannot tell what would change").waitFor();
     await window.lens("not in AGENTS.md").click();
-    await window.notification("Restricted Mode forbids").waitFor();
+    await window.notification("Writing AGENTS.md runs").waitFor();
     // Time for a module to run, if one were going to.
     await Bun.sleep(2000);
     expect(project.codeHasRun).toBe(false);
@@ -59,6 +65,101 @@ test("VS Code: no project code runs until the window is trusted", async () => {
     await window.find(".workspace-trust-editor .monaco-button", /^Trust/).click();
     await until("the new row", () => project.manifest.includes(NEW_ROW));
     expect(project.codeHasRun).toBe(true);
+  });
+});
+
+test("VS Code: an open AGENTS.md shows each write, and can always be saved", async () => {
+  using project = new Project();
+  project.write("AGENTS.md", EMPTY_BLOCK);
+  const addPage = (name: string) => project.write(`app/routes/${name}.tsx`, PAGE);
+
+  await inVsCode(project, { file: "AGENTS.md", settings: SMALL_TEXT }, async (window) => {
+    const expectSaved = async (...texts: string[]) => {
+      await window.save();
+      await window.status(/AGENTS\.md\s*$/).waitFor();
+      for (const text of texts) expect(project.manifest).toContain(text);
+    };
+    await window.answerTrustDialog("Yes");
+    await window.line("/api/health").waitFor();
+    addPage("a1");
+    await window.line("/a1").waitFor();
+    await window.type("First.\n");
+    await expectSaved("First.", "/a1");
+
+    // The tab is unsaved, though its text is that of the file.
+    await window.type("x");
+    await window.page.keyboard.press("Backspace");
+    addPage("a2");
+    await window.status("stale").waitFor();
+    await expectSaved("/a2");
+
+    // The new server hears nothing of a tab in the background.
+    await window.type("Second.\n");
+    await window.open("package.json");
+    addPage("a3");
+    await window.status("stale").waitFor();
+    const saved = project.manifest;
+    await window.reload();
+    await window.status("stale").waitFor();
+    await window.runCommand("agentsmap: Restart Server");
+    // Time for a write, if one were going to come.
+    await Bun.sleep(3000);
+    await window.status("stale").waitFor();
+    expect(project.manifest).toBe(saved);
+    await window.open("AGENTS.md");
+    await expectSaved("Second.", "/a3");
+
+    addPage("a4");
+    await window.line("/a4").waitFor();
+    await window.type("Third.\n");
+    await expectSaved("Third.", "Second.", "First.", "/a4");
+  });
+});
+
+test("VS Code: a project without a block gets one quiet offer", async () => {
+  using project = new Project();
+  const manifest = project.path("AGENTS.md");
+  rmSync(manifest);
+
+  await inVsCode(project, { file: NEW_TOOL }, async (window) => {
+    await window.answerTrustDialog("Yes");
+    await window.status("Set up AGENTS.md").waitFor();
+    // The map is of use without a block. VS Code filters what the server finds, by its own rules.
+    for (const [query, route] of [
+      ["/api/orders/42", "/api/orders/:id"],
+      ["POST /api/orders", "POST /api/orders"],
+      ["http://localhost:3000/api/health?deep", "→ /api/health"],
+    ]) {
+      await window.search(`#${query}`);
+      await window.find(".quick-input-list .monaco-list-row", route).waitFor();
+    }
+    await window.runCommand("View: Focus Problems");
+    await window.find(".markers-panel").waitFor();
+    expect(await window.find(".markers-panel .monaco-list-row", "agentsmap").count()).toBe(0);
+    expect(await window.notification("agentsmap").count()).toBe(0);
+    expect(await window.lens("AGENTS.md").count()).toBe(0);
+    expect([existsSync(manifest), project.codeHasRun]).toEqual([false, false]);
+
+    await window.status("Set up AGENTS.md").click();
+    await until("the new row", () => existsSync(manifest) && project.manifest.includes(NEW_ROW));
+    await window.lens("in AGENTS.md, line").waitFor();
+
+    rmSync(manifest);
+    await window.status("Set up AGENTS.md").waitFor();
+    expect(existsSync(manifest)).toBe(false);
+  });
+});
+
+test("VS Code: a click on a blocked status gives the cause", async () => {
+  using project = new Project();
+  Object.assign(project.env, { AGENTSMAP_BUN: project.path("../no-bun") });
+
+  await inVsCode(project, { file: "package.json" }, async (window) => {
+    await window.answerTrustDialog("Yes");
+    await window.status("blocked").click();
+    const message = await window.notification("Try Again").textContent();
+    expect(message).toContain("Bun is needed");
+    expect(message).not.toContain("--no-eval");
   });
 });
 

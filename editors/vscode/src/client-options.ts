@@ -5,6 +5,7 @@ import { type LanguageClientOptions, RevealOutputChannelOn } from "vscode-langua
 import { peek } from "./peek.ts";
 import type { Command, Options } from "./protocol.generated.ts";
 import { askForTrust, mayEvaluate } from "./trust.ts";
+import { unsavedFiles } from "./unsaved.ts";
 
 const LANGUAGES = [
   "typescript",
@@ -29,7 +30,9 @@ export function clientOptions(log: OutputChannel): LanguageClientOptions {
       autoWrite: workspace.getConfiguration("agentsmap").get("autoWrite", true),
       evaluate: mayEvaluate(),
       inlayHints: false,
+      optIn: true,
       statusNotifications: true,
+      unsaved: unsavedFiles(),
     }),
     synchronize: { configurationSection: "agentsmap" },
     outputChannel: log,

@@ -8,6 +8,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import type { ProjectStatus } from "./protocol.generated.ts";
 import type { Server } from "./server.ts";
 
 export const DIFF_SCHEME = "agentsmap-diff";
@@ -21,7 +22,12 @@ export class Diffs implements TextDocumentContentProvider {
 
   async show(): Promise<void> {
     const proposals = await this.server.list("agentsmap/diff");
-    if (proposals.length === 0) void window.showInformationMessage("Nothing would change.");
+    const unknown = this.server.projects.find((project) => !project.hasDiff);
+    if (unknown) {
+      void window.showWarningMessage(`Cannot tell what would change. ${obstacle(unknown)}`);
+    } else if (proposals.length === 0) {
+      void window.showInformationMessage("Nothing would change.");
+    }
     for (const proposal of proposals) {
       const file = Uri.parse(proposal.uri);
       // The left side is not the file itself, which may not exist yet.
@@ -42,4 +48,12 @@ export class Diffs implements TextDocumentContentProvider {
     this.#changed.fire(uri);
     return uri;
   }
+}
+
+function obstacle({ state, message }: ProjectStatus): string {
+  const cause = "That takes running the project's code";
+  if (!workspace.isTrusted) return `${cause}, which Restricted Mode forbids.`;
+  if (state === "untrusted") return `${cause}, and you have not trusted it.`;
+  if (state === "off") return `${cause}, which waits until you set up AGENTS.md.`;
+  return message ?? "The app's modules have not finished. Try again in a moment.";
 }

@@ -5,7 +5,8 @@ import { DIFF_SCHEME, Diffs } from "./diff.ts";
 import { Outline } from "./outline.ts";
 import type { Command } from "./protocol.generated.ts";
 import { Server } from "./server.ts";
-import { StatusBar } from "./status-bar.ts";
+import { explainBlocked, StatusBar } from "./status-bar.ts";
+import { onUnsavedChange } from "./unsaved.ts";
 
 let running: Server | undefined;
 
@@ -22,6 +23,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     statusBar,
     window.registerTreeDataProvider("agentsmap.outline", outline),
     workspace.registerTextDocumentContentProvider(DIFF_SCHEME, diffs),
+    onUnsavedChange(() => server.reportUnsaved()),
     server.onStatus((status) => {
       void commands.executeCommand("setContext", "agentsmap.hasApp", status.projects.length > 0);
       statusBar.show(status.projects);
@@ -33,6 +35,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
       commands.executeCommand("agentsmap.regenerate" satisfies Command),
     ),
     commands.registerCommand("agentsmap.showDiff", () => diffs.show()),
+    commands.registerCommand("agentsmap.explainBlocked", explainBlocked),
     commands.registerCommand("agentsmap.restart", () => server.restart()),
     commands.registerCommand("agentsmap.showLogs", () => log.show()),
 

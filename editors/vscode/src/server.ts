@@ -4,7 +4,8 @@ import { EventEmitter, type OutputChannel } from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
 import { findBinary } from "./binary.ts";
 import { clientOptions } from "./client-options.ts";
-import type { Protocol, Status } from "./protocol.generated.ts";
+import type { ProjectStatus, Protocol, Status, Unsaved } from "./protocol.generated.ts";
+import { restoreUnsavedProse, unsavedFiles } from "./unsaved.ts";
 
 type Listing = "agentsmap/outline" | "agentsmap/diff";
 
@@ -16,11 +17,21 @@ export class Server {
   readonly onStatus = this.#status.event;
   #client: LanguageClient | undefined;
   #lastChange = Promise.resolve();
+  #projects: ProjectStatus[] = [];
+  #reportedUnsaved: string | undefined;
 
   constructor(
     private readonly extensionFolder: string,
     private readonly log: OutputChannel,
-  ) {}
+  ) {
+    this.onStatus((status) => {
+      this.#projects = status.projects;
+    });
+  }
+
+  get projects(): ProjectStatus[] {
+    return this.#projects;
+  }
 
   restart(): Promise<void> {
     void this.stop();
@@ -41,9 +52,19 @@ export class Server {
     return this.#client.sendRequest<Protocol[Method]["result"]>(method, {});
   }
 
+  reportUnsaved(): void {
+    const unsaved: Unsaved = { uris: unsavedFiles() };
+    if (!this.#client?.isRunning() || unsaved.uris.join() === this.#reportedUnsaved) return;
+    this.#reportedUnsaved = unsaved.uris.join();
+    this.#client
+      .sendNotification("agentsmap/unsaved" satisfies keyof Protocol, unsaved)
+      .catch((error) => this.log.appendLine(String(error)));
+  }
+
   async #start(): Promise<void> {
     const command = await findBinary(this.extensionFolder, this.log);
     if (!command) return;
+    await restoreUnsavedProse();
 
     // Not the workspace, the default: a relative `command` would then be a file of the project.
     const program = { command, args: ["lsp"], options: { cwd: this.extensionFolder } };
@@ -53,6 +74,9 @@ export class Server {
     );
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) this.#status.fire(STOPPED);
+      // The list may have changed while the server started.
+      this.#reportedUnsaved = undefined;
+      this.reportUnsaved();
     });
     this.#client = client;
     await client.start();

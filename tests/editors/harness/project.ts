@@ -23,6 +23,9 @@ export default defineTool({
 `;
 export const NEW_ROW = "| `brew_tea` | Brews a pot |";
 
+export const PAGE = "export default function Page() {\n  return <main />;\n}\n";
+export const EMPTY_BLOCK = "<!-- patties:manifest-start -->\n<!-- patties:manifest-end -->\n";
+
 export class Project {
   readonly #sandbox = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "agentsmap-")));
   readonly root = join(this.#sandbox, "tea-shop");

@@ -1,7 +1,7 @@
 // A real VS Code server with the packed extension, seen through Chromium.
 
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { programs } from "./programs.ts";
 import type { Project } from "./project.ts";
@@ -30,7 +30,7 @@ export const browser = await chromium.launch({
 
 /** Opens `file` in a new window for a new user, and runs `use`. */
 export async function inVsCode(
-  project: Project,
+  project: Pick<Project, "root" | "home" | "env">,
   { file, settings }: { file: string; settings?: Record<string, unknown> },
   use: (window: Window) => Promise<void>,
 ): Promise<void> {
@@ -69,7 +69,11 @@ export async function inVsCode(
 
   await using page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
   page.setDefaultTimeout(PATIENCE_MS);
-  const payload = JSON.stringify([["openFile", `vscode-remote://${host}${project.path(file)}`]]);
+  // A page with unsaved edits asks before it is reloaded.
+  page.on("dialog", (dialog) => void dialog.accept());
+  const payload = JSON.stringify([
+    ["openFile", `vscode-remote://${host}${join(project.root, file)}`],
+  ]);
   try {
     await page.goto(`http://${host}/?${new URLSearchParams({ folder: project.root, payload })}`);
     await use(new Window(page));
@@ -89,9 +93,46 @@ export class Window {
   }
 
   async runCommand(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.search(`>${title}`);
     await this.find(".quick-input-list .monaco-list-row", title).click();
+  }
+
+  /** Opens a file by its path, or goes to its tab. */
+  async open(file: string): Promise<void> {
+    await this.search(file);
+    await this.find(".quick-input-list .monaco-list-row", basename(file)).click();
+    await this.find(".editor-group-container.active .tab.active", basename(file)).waitFor();
+  }
+
+  async search(query: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(query);
+  }
+
+  /** Types at the top of the active editor. */
+  async type(text: string): Promise<void> {
+    await this.find(".editor-group-container.active .view-lines").waitFor();
+    await this.runCommand("View: Focus Active Editor Group");
+    await this.page.keyboard.press("Control+Home");
+    await this.page.keyboard.insertText(text);
+    await this.find(".editor-group-container.active .tab.active.dirty").waitFor();
+  }
+
+  /** A save conflict leaves the tab unsaved, which fails this. */
+  async save(): Promise<void> {
+    await this.page.keyboard.press("Control+s");
+    await this.find(".editor-group-container.active .tab.active:not(.dirty)").waitFor();
+  }
+
+  async reload(): Promise<void> {
+    // VS Code keeps unsaved edits a second after the last one.
+    await Bun.sleep(2500);
+    await this.page.reload();
+  }
+
+  /** A line of text on screen. */
+  line(text: string | RegExp): Locator {
+    return this.find(".editor-instance .view-line", text);
   }
 
   lens(text: string | RegExp): Locator {
