@@ -11,6 +11,8 @@ const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
+  // As on a desktop. A browser saves by itself.
+  "files.autoSave": "off",
   "extensions.autoCheckUpdates": false,
   "typescript.disableAutomaticTypeAcquisition": true,
   "security.workspace.trust.startupPrompt": "always",
