@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::harness::{
-    END, Output, PAGE, Project, START, assert_contains, assert_lacks, findings, row, tool,
+    Output, PAGE, Project, assert_contains, assert_lacks, block, findings, row, tool,
 };
 
 /// A current manifest, and one warning, on line 2 of the route.
@@ -80,9 +80,7 @@ fn generate_to_stdout_prints_the_body_and_writes_nothing() {
     let body = project.run("generate --stdout").exits(0).stdout;
     assert!(!project.exists("AGENTS.md"));
 
-    let manifest = project.generate();
-    let (_, rest) = manifest.split_once(START).unwrap();
-    assert_eq!(rest.split_once(END).unwrap().0.trim(), body.trim());
+    assert_eq!(project.generate(), block(&body));
 }
 
 #[test]

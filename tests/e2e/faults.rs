@@ -164,7 +164,8 @@ fn a_description_cannot_break_out_of_its_cell() {
     let row = row(&manifest, "brew").unwrap();
     assert_contains(row, "end |");
     assert_eq!(row.replace("\\|", "").matches('|').count(), 5, "{row}");
-    let markers: Vec<_> = manifest.lines().filter(|line| line.starts_with("<!--")).collect();
+    let markers: Vec<_> =
+        manifest.lines().filter(|line| line.starts_with("<!-- patties")).collect();
     assert_eq!(markers, [START, END]);
     assert_eq!(project.generate(), manifest);
 }

@@ -195,6 +195,26 @@ fn only_a_trusted_project_is_refreshed() {
 }
 
 #[test]
+fn the_agent_hears_nothing_of_the_blocks_layout() {
+    let project = Project::app("//- CLAUDE.md\nHi.");
+    project.write("app/tools/brew.ts", tool("brew", "", "'Brews'"));
+    let written = project.generate();
+    let context = start(&project);
+    assert_contains(&context, "| `brew` | Brews |");
+    assert_lacks(&context, "prettier");
+
+    let padded = written.replace(" |", "    |").replace("---|", " ------ |");
+    for text in [padded.replace("Change the", "Change\nthe"), padded] {
+        project.write("AGENTS.md", &text);
+        assert_eq!((prompt(&project), project.read("AGENTS.md")), (String::new(), text));
+    }
+    project.write("app/tools/pour.ts", tool("pour", "", "'Pours'"));
+    let news = prompt(&project);
+    assert_contains(&news, "## Tools\n+ | `pour` | Pours");
+    assert_eq!(news.lines().filter(|line| line.starts_with(['+', '-'])).count(), 1, "{news}");
+}
+
+#[test]
 fn a_module_that_hangs_changes_nothing_and_is_ended() {
     let project = Project::app("");
     project.write("app/tools/brew.ts", tool("brew", "", "'Brews'"));

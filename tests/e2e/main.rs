@@ -13,6 +13,7 @@ mod doctor;
 mod example;
 mod faults;
 mod findings;
+mod formatters;
 mod hook;
 mod init;
 mod lsp;

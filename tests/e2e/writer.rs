@@ -78,6 +78,18 @@ fn prose_that_is_not_utf8_is_not_mangled() {
 }
 
 #[test]
+fn a_conflict_across_a_marker_is_named_and_left_alone() {
+    let project = Project::app("");
+    let text = format!("{START}\n<<<<<<< HEAD\nold\n=======\nMine.\n{END}\n>>>>>>> main\n");
+    project.write("AGENTS.md", &text);
+    for command in ["generate --json", "check --json"] {
+        let finding = project.run(command).exits(1).diagnostic("damaged-markers");
+        assert_contains(finding["message"].as_str().unwrap(), "Resolve the conflict");
+        assert_eq!(project.read("AGENTS.md"), text);
+    }
+}
+
+#[test]
 fn damaged_markers_are_refused_each_time() {
     for markers in
         [&[START][..], &[END], &[END, START], &[START, START, END], &[START, END, START, END]]

@@ -21,6 +21,13 @@ const POLL: Duration = Duration::from_millis(20);
 pub const START: &str = "<!-- patties:manifest-start -->";
 pub const END: &str = "<!-- patties:manifest-end -->";
 
+/// The whole block, as it is written for `body`.
+pub fn block(body: &str) -> String {
+    format!(
+        "{START}\n<!-- prettier-ignore-start -->\n{body}\n<!-- prettier-ignore-end -->\n\n{END}\n"
+    )
+}
+
 /// The source of a page.
 pub const PAGE: &str = "export default function Page() { return <main />; }\n";
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{cases, save};
-use crate::harness::{END, PAGE, Project, START, Watcher, tool};
+use crate::harness::{PAGE, Project, Watcher, block, tool};
 
 const LIBRARIES: [&str; 3] = ["app/lib/text.ts", "app/lib/text.tsx", "app/lib/text/index.ts"];
 const ROUTES: [&str; 3] = ["app/routes/api/a.ts", "app/routes/api/b/c.ts", "app/routes/api/d/c.ts"];
@@ -28,7 +28,7 @@ fn the_cache_and_the_watcher_equal_a_cold_run() {
             let place = format!("seed {seed}, step {step}");
             let cold = project.run("generate --stdout --no-cache").stdout;
             assert_eq!(project.run("generate --stdout").stdout, cold, "{place}");
-            let block = format!("{START}\n{cold}{END}\n");
+            let block = block(&cold);
             watcher.wait_for_manifest(&format!("{place}:\n{block}"), |text| text == block);
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::conversation::{Conversation, Known, Sibling};
 use super::message::{self, Part};
-use super::{InstructionFile, Scope, changes, siblings, template};
+use super::{InstructionFile, Scope, changes, layout, siblings, template};
 
 pub(super) struct Briefing<'a> {
     scope: &'a Scope,
@@ -73,7 +73,7 @@ fn whole(path: &Path, text: Option<&str>, threshold: usize) -> Option<Part> {
         return None;
     }
     let path = path.display();
-    let inline = text.filter(|text| text.lines().count() <= threshold);
+    let inline = text.map(layout::compact).filter(|text| text.lines().count() <= threshold);
     Some(Part {
         full: inline
             .map(|text| format!("Project instructions from {path}:\n\n{}", text.trim_end())),
@@ -84,7 +84,10 @@ fn whole(path: &Path, text: Option<&str>, threshold: usize) -> Option<Part> {
 fn change(path: &Path, old: Option<&str>, new: Option<&str>) -> Option<Part> {
     let rows = match old.zip(new) {
         _ if old == new => return None,
-        Some((old, new)) => changes::rows(old, new),
+        Some((old, new)) => {
+            let (old, new) = layout::comparable(old, new);
+            changes::rows(&old, &new)
+        }
         None => None,
     };
     if rows.as_ref().is_some_and(String::is_empty) {

@@ -5,6 +5,7 @@ mod changes;
 mod conversation;
 mod files;
 pub(crate) mod host;
+mod layout;
 mod message;
 mod refresh;
 mod request;

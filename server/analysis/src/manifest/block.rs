@@ -5,7 +5,9 @@ use std::ops::Range;
 use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+use super::{conflict, formatters};
+
+pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Markers {
@@ -36,6 +38,17 @@ pub struct Block {
 pub struct Damage {
     pub range: Range<usize>,
     pub message: String,
+}
+
+/// `text` with a block that says what `body` says. A block that does already keeps its layout.
+pub fn update(text: &[u8], markers: Markers, body: &str) -> Result<Vec<u8>, Damage> {
+    let block = find(text, markers)?;
+    let current = block.as_ref().and_then(|block| str::from_utf8(&text[block.body.clone()]).ok());
+    if current.is_some_and(|current| formatters::say_the_same(current, body)) {
+        return Ok(text.to_vec());
+    }
+    let above = &text[..block.map_or(text.len(), |block| block.whole.start)];
+    splice(text, markers, &formatters::shielded(body, above))
 }
 
 /// `text` with `body` in its block, which is appended if there is none. No other byte changes.
@@ -75,25 +88,31 @@ pub fn remove(text: &[u8], markers: Markers) -> Result<Vec<u8>, Damage> {
     ))
 }
 
-/// A marker counts only alone on its line, and outside code.
+/// A marker counts only alone on its line, and outside code. None may be in a merge conflict.
 pub fn find(text: &[u8], markers: Markers) -> Result<Option<Block>, Damage> {
     let (mut starts, mut ends) =
         (marker_lines(text, markers.start), marker_lines(text, markers.end));
-    if !(starts.is_empty() && ends.is_empty()) {
-        let fences = fences(text);
-        let is_live = |line: &Line| !fences.iter().any(|fence| fence.contains(&line.text.start));
-        starts.retain(is_live);
-        ends.retain(is_live);
+    if starts.is_empty() && ends.is_empty() {
+        return Ok(None);
     }
+    let (fences, conflicts) = (fences(text), conflict::find_all(text));
+    let fence_around = |line: &Line| fences.iter().find(|fence| fence.contains(&line.text.start));
+    for line in starts.iter().chain(&ends) {
+        conflict::check_marker(&conflicts, line, fence_around(line))?;
+    }
+    starts.retain(|line| fence_around(line).is_none());
+    ends.retain(|line| fence_around(line).is_none());
     let Markers { start, end } = markers;
     let (line, message) = match (&starts[..], &ends[..]) {
         ([], []) => return Ok(None),
         ([first], [last]) if first.start < last.start => {
-            return Ok(Some(Block {
+            let block = Block {
                 start: first.text.clone(),
                 body: first.end..last.start,
                 whole: first.start..last.end,
-            }));
+            };
+            conflict::check_block(&conflicts, &block)?;
+            return Ok(Some(block));
         }
         ([_, second, ..], _) | (_, [_, second, ..]) => (
             second,
@@ -157,7 +176,7 @@ fn line_from(text: &[u8], start: usize) -> Line {
     Line { start, text: start..stop, end: stop + ending }
 }
 
-fn marker_lines(text: &[u8], marker: &str) -> Vec<Line> {
+pub(super) fn marker_lines(text: &[u8], marker: &str) -> Vec<Line> {
     let first = if text.starts_with(BOM) { BOM.len() } else { 0 };
     let is_blank = |byte: &&u8| matches!(**byte, b' ' | b'\t');
     let alone = |at: usize| {

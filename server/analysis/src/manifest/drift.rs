@@ -6,7 +6,7 @@ use std::ops::Range;
 use agentsmap_protocol::{Code, Placement, Section};
 use rustc_hash::FxHashMap;
 
-use super::{Markers, Output, block, cell, shown_plan};
+use super::{Markers, Output, block, cell, formatters, shown_plan};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Finding, Place, Remedy};
@@ -81,9 +81,10 @@ pub(crate) fn orphan(db: &dyn Db, document: File) -> Option<Finding> {
     let blocks = [Markers::OURS, Markers::PATTIES]
         .into_iter()
         .filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
-    let block = blocks
-        .into_iter()
-        .find(|block| text[block.body.clone()].starts_with(super::render::NOTICE.trim_end()))?;
+    let block = blocks.into_iter().find(|block| {
+        let words = formatters::single_spaced(&formatters::unshielded(&text[block.body.clone()]));
+        words.starts_with(super::render::NOTICE.trim_end())
+    })?;
     let mut folders = project::upwards(db, document.folder(db));
     let is_index = document.folder(db) == project::root(db) && !project::apps(db).is_empty();
     // A nested project that this one does not take in keeps its own block.
@@ -153,15 +154,16 @@ pub(crate) fn rows(db: &dyn Db, file: File, markers: Markers) -> Rows {
     rows_in(file.text(db).unwrap_or_default(), markers)
 }
 
+/// It goes by lines, since a Markdown parser would lose the rows below a merge conflict.
 fn rows_in(text: &str, markers: Markers) -> Rows {
     let Ok(Some(block)) = block::find(text.as_bytes(), markers) else { return Rows::default() };
     let mut rows = Rows::default();
-    let mut section = None;
+    let (mut section, mut previous) = (None, "");
     for line in block::lines(text[block.body.clone()].as_bytes()) {
         let range = block.body.start + line.text.start..block.body.start + line.text.end;
         let line = &text[range.clone()];
-        if let Some(heading) = line.strip_prefix("## ") {
-            section = Section::ALL.into_iter().find(|section| section.heading() == heading.trim());
+        if let Some(heading) = heading(std::mem::replace(&mut previous, line), line) {
+            section = Section::ALL.into_iter().find(|section| section.heading() == heading);
         } else if let Some(key) = section
             .zip(line.strip_prefix('|').and_then(|cells| cell::leading_code(cells.trim_start())))
         {
@@ -169,4 +171,11 @@ fn rows_in(text: &str, markers: Markers) -> Rows {
         }
     }
     rows
+}
+
+/// The title of the second-level heading that ends on `line`. A formatter may have underlined it.
+fn heading<'a>(previous: &'a str, line: &'a str) -> Option<&'a str> {
+    let is_underline = line.starts_with('-') && line.trim_start_matches('-').trim().is_empty();
+    let title = line.strip_prefix("## ").or(is_underline.then_some(previous))?;
+    Some(title.trim_matches([' ', '\t', '#']))
 }

@@ -2,7 +2,9 @@
 
 pub mod block;
 pub(crate) mod cell;
+mod conflict;
 pub(crate) mod drift;
+pub mod formatters;
 mod index;
 mod render;
 pub(crate) mod tables;
@@ -63,7 +65,7 @@ impl Output {
     /// What a file that now holds `text` should hold.
     pub fn apply(&self, text: &[u8]) -> Result<Vec<u8>, block::Damage> {
         match &self.body {
-            Some(body) => block::splice(text, self.markers, body),
+            Some(body) => block::update(text, self.markers, body),
             None => block::remove(text, self.markers),
         }
     }

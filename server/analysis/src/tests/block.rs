@@ -1,6 +1,6 @@
 use expect_test::{Expect, expect};
 
-use crate::manifest::block::{Markers, splice};
+use crate::manifest::block::{Markers, remove, splice, update};
 
 /// `<S>` and `<E>` stand for the markers.
 fn check_splice(text: &str, expected: &Expect) {
@@ -46,4 +46,115 @@ fn damage_is_refused() {
         "```\na",
         &expect!["This code fence is never closed, so the block would land inside it"],
     );
+}
+
+/// The file whose lines are `words`, with each line ending, and with and without diff3's base.
+fn conflicted(words: &str) -> Vec<String> {
+    let line = |word| match word {
+        "S" => Markers::OURS.start,
+        "E" => Markers::OURS.end,
+        "<" => "<<<<<<< HEAD",
+        "=" => "=======",
+        ">" => ">>>>>>> main",
+        other => other,
+    };
+    let text: String = words.split(' ').flat_map(|word| [line(word), "\n"]).collect();
+    let diff3 = text.replace("=======", "||||||| base\nbase\n=======");
+    let longer = text.replace("<<<<", "<<<<<<").replace("====", "======").replace(">>>>", ">>>>>>");
+    [text, diff3, longer].into_iter().flat_map(|text| [text.replace('\n', "\r\n"), text]).collect()
+}
+
+#[test]
+fn a_conflict_that_crosses_a_marker_is_refused() {
+    for words in [
+        "< mine S a = theirs > b E",
+        "< mine = theirs S a > b E",
+        "S a < b E mine = theirs >",
+        "S a < b = c E theirs >",
+        "< S a = S b > E",
+        "S < a E = b E >",
+        "< S a E = S b E >",
+        "< S a E = theirs >",
+        "< mine = theirs > S a < b E = >",
+        // Both sides close a fence.
+        "``` < a ``` = b ``` > S a E ``` c ```",
+        // Someone has begun to resolve it.
+        "S a = theirs > b E",
+        "< S a = theirs b E",
+        "S a = theirs E >",
+        "S a < b = theirs E",
+    ] {
+        for text in conflicted(words) {
+            let bytes = text.as_bytes();
+            for outcome in [update(bytes, Markers::OURS, "new\n"), remove(bytes, Markers::OURS)] {
+                let message = outcome.expect_err(&text).message;
+                assert!(message.starts_with("A merge conflict"), "{text}: {message}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_conflict_in_the_block_is_resolved_and_one_in_the_prose_is_kept() {
+    for (before, after) in [
+        ("S < a = b > E", "S new E"),
+        ("< a = b > S old E < c = d >", "< a = b > S new E < c = d >"),
+        ("< a = b > S < a = b > E", "< a = b > S new E"),
+        ("Title = S old E Title =", "Title = S new E Title ="),
+        ("``` < S a = b E > ``` S old E", "``` < S a = b E > ``` S new E"),
+    ] {
+        for (before, after) in conflicted(before).into_iter().zip(conflicted(after)) {
+            let new = splice(before.as_bytes(), Markers::OURS, "new\n").expect(&before);
+            assert_eq!(String::from_utf8(new).unwrap(), after);
+        }
+    }
+}
+
+const BODY: &str = "Use *one* of `a  b`, at https://tea.example.\n\n## Routes\n- x\n- y\n\n\
+                    | URL | Does |\n|---|---|\n| `/a` | 2 * 3 &lt;b> |\n| `/b` | |\n\n```\na b\n```\n";
+
+/// Whether a block that holds [`BODY`], but for one replacement, is left as it is.
+fn is_kept(from: &str, to: &str) -> bool {
+    assert!(BODY.contains(from), "{from}");
+    let text = splice(b"", Markers::OURS, &BODY.replace(from, to)).unwrap();
+    update(&text, Markers::OURS, BODY).unwrap() == text
+}
+
+#[test]
+fn another_layout_is_kept() {
+    for (from, to) in [
+        (" |", "     |"),
+        ("|---|---|", "| - | ------ |"),
+        ("## Routes\n", "\nRoutes\n------\n\n"),
+        (" of ", "\nof\n"),
+        ("*one*", "_one_"),
+        ("- ", "*   "),
+        ("2 * 3 &lt;", "2 \\* 3 \\<"),
+        ("https://tea.example", "<https://tea.example>"),
+        ("```\na b\n```", "    a b"),
+        ("\n", "\r\n"),
+    ] {
+        assert!(is_kept(from, to), "{to:?}");
+    }
+}
+
+#[test]
+fn another_meaning_is_replaced() {
+    for (from, to) in [
+        ("`/a`", "`/A`"),
+        ("`/a`", "/a"),
+        ("`a  b`", "`a b`"),
+        ("\na b\n", "\na  b\n"),
+        ("2 * 3", "2 *3"),
+        ("| `/b` | |\n", ""),
+        ("| `/b` | |", "| | `/b` |"),
+        ("| `/b` | |", "| `/b` | | Mine. |"),
+        ("- x\n- y", "- y\n- x"),
+        ("## Routes", "### Routes"),
+        ("## Routes", "[mine]: text\n## Routes"),
+        ("## Routes", "<!-- Mine. -->\n## Routes"),
+        ("| `/b` | |", "<<<<<<< HEAD\n| `/b` | |\n=======\n>>>>>>> main"),
+    ] {
+        assert!(!is_kept(from, to), "{to:?}");
+    }
 }
