@@ -26,6 +26,8 @@ pub struct Settings {
     pub timeout_ms: u64,
     /// Harmless values for env vars that modules need at import.
     pub eval_env: BTreeMap<String, String>,
+    /// Files and folders, relative to this file, that the block may do without if they cannot be read.
+    pub skip_unread: Vec<String>,
     /// A hook gives an agent the path of a file with more lines than this, instead of its text.
     pub threshold: usize,
     /// The names of the files that a hook gives to an agent.
@@ -50,6 +52,7 @@ impl Default for Settings {
             rules: BTreeMap::new(),
             timeout_ms: 5000,
             eval_env: BTreeMap::new(),
+            skip_unread: Vec::new(),
             threshold: 200,
             patterns: vec!["AGENTS.md".to_owned()],
             exclude: Vec::new(),

@@ -234,7 +234,10 @@ fn a_gap_in_the_grammar_is_not_the_users_error() {
 fn a_file_that_is_too_large() {
     let project = Project::app("");
     project.write("app/routes/huge.tsx", format!("// {}\n{PAGE}", "tea ".repeat(5_000_000)));
-    assert_eq!(findings_in(&project), ["app/routes/huge.tsx:1 warning too-large"]);
+    assert_eq!(
+        findings_in(&project),
+        ["app/routes/huge.tsx:1 warning too-large", "app/routes/huge.tsx:1 warning unread-input"]
+    );
 }
 
 #[test]

@@ -27,5 +27,6 @@ mod settings;
 mod setup;
 mod survival;
 mod sveltekit;
+mod unread;
 mod watch;
 mod writer;

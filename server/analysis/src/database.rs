@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agentsmap_protocol::evaluation::{Environment, Task};
-use agentsmap_protocol::{App, Inventory, Overrides, Settings};
+use agentsmap_protocol::{App, Inventory, Overrides, RelativePath, Settings};
 use salsa::Setter;
 
 use crate::inputs::{File, Store};
@@ -204,6 +204,11 @@ impl Database {
         !project::apps(self).is_empty()
     }
 
+    /// An input that is broken or cannot be read, with the cause and the fix.
+    pub fn first_unread(&self) -> Option<&str> {
+        Some(&crate::unread::findings(self).first()?.message)
+    }
+
     /// What should be written.
     pub fn plan(&self) -> &Plan {
         manifest::shown_plan(self)
@@ -221,7 +226,10 @@ impl Database {
         let has_block = |output: &Output| {
             manifest::has_markers(self, File::at(self, &output.path), output.markers)
         };
-        self.plan().outputs.iter().any(has_block)
+        let keeps_block = |folder: &RelativePath| {
+            manifest::keeps_block(self, File::at(self, &folder.under(self.root())))
+        };
+        self.plan().outputs.iter().any(has_block) || self.plan().held.iter().any(keeps_block)
     }
 
     /// False if running modules could add to the manifest.

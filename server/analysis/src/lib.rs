@@ -3,6 +3,7 @@
 //! It is synchronous and does no I/O: a [`Host`] supplies each input when a query first needs it.
 
 mod code;
+mod config_file;
 mod database;
 mod env;
 mod evaluation;
@@ -19,6 +20,7 @@ mod routing;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod unread;
 mod wording;
 mod workspace;
 
@@ -27,7 +29,7 @@ pub use database::{Database, Mode};
 pub use evaluation::{Answer, Evaluation, Wanted};
 pub use guide::Guide;
 pub use inputs::is_installed;
-pub use inputs::{Content, Encoding, Entry, Host, Kind, MAX_FILE_BYTES, Probe, Text};
+pub use inputs::{Content, Encoding, Entry, Host, Kind, Listing, MAX_FILE_BYTES, Probe, Text};
 pub use project::find_root;
 pub use report::{Located, Report};
 pub use routing::RouteMatch;

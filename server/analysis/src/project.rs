@@ -10,7 +10,7 @@ use crate::database::{Db, Project};
 use crate::frameworks::{FRAMEWORKS, Framework};
 use crate::inputs::{File, Kind};
 use crate::model::Model;
-use crate::{Database, Host, Mode, workspace};
+use crate::{Database, Host, Mode, config_file, workspace};
 
 /// The nearest app at or above `start`, within its git repository. Without one: the nearest
 /// monorepo, else the nearest folder with settings, else the repository, else the nearest with a
@@ -22,7 +22,7 @@ pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
         folders.iter().find(|folder| names.iter().any(|name| holds(db, **folder, name)))
     };
     let root = (folders.iter().find(|folder| framework_index(db, **folder).is_some()))
-        .or_else(|| folders.iter().find(|folder| workspace::is_root(db, **folder)))
+        .or_else(|| folders.iter().find(|folder| workspace::may_be_root(db, **folder)))
         .or_else(|| with(&[Settings::FILE_NAME]))
         .or_else(|| with(&[".git"]))
         .or_else(|| with(&["package.json", "AGENTS.md"]));
@@ -38,7 +38,7 @@ pub(crate) fn upwards<'db>(db: &'db dyn Db, start: &'db Path) -> impl Iterator<I
 }
 
 pub(crate) fn holds(db: &dyn Db, folder: File, name: &str) -> bool {
-    *folder.child(db, name).kind(db) != Kind::Missing
+    !matches!(folder.child(db, name).kind(db), Kind::Missing | Kind::Hidden)
 }
 
 /// The first of `names` in `folder` that is a file, or a link to one.
@@ -64,8 +64,16 @@ impl AppId {
 #[salsa::tracked]
 pub(crate) fn apps(db: &dyn Db) -> Vec<AppId> {
     let root = File::at(db, root(db));
-    let folders = [root].into_iter().chain(workspace::candidates(db, root));
-    folders.filter_map(|root| Some(AppId { root, framework: framework_index(db, root)? })).collect()
+    app_in(db, root).into_iter().chain(apps_below(db, root).iter().copied()).collect()
+}
+
+#[salsa::tracked]
+pub(crate) fn apps_below(db: &dyn Db, folder: File) -> Vec<AppId> {
+    workspace::candidates(db, folder).into_iter().filter_map(|it| app_in(db, it)).collect()
+}
+
+fn app_in(db: &dyn Db, root: File) -> Option<AppId> {
+    Some(AppId { root, framework: framework_index(db, root)? })
 }
 
 #[salsa::tracked(returns(copy))]
@@ -95,10 +103,26 @@ pub(crate) fn facts(db: &dyn Db, app: AppId) -> &Arc<App> {
     facts(db, app.root, app)
 }
 
+/// The app that `folder` is in, whether or not this project takes that app in.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn app_around(db: &dyn Db, folder: File) -> Option<AppId> {
+    let may_be_app = folder.path(db) == root(db) || workspace::is_package(db, folder);
+    may_be_app.then(|| app_in(db, folder)).flatten().or_else(|| app_around(db, parent(db, folder)?))
+}
+
+/// `None` at the [`outermost`] folder.
+pub(crate) fn parent(db: &dyn Db, folder: File) -> Option<File> {
+    let parent = folder.path(db).parent().filter(|parent| parent.starts_with(outermost(db)))?;
+    Some(File::at(db, parent))
+}
+
+pub(crate) fn package_file(db: &dyn Db, folder: File) -> File {
+    File::behind(db, &folder.path(db).join("package.json"))
+}
+
 #[salsa::tracked]
 pub(crate) fn package_json(db: &dyn Db, folder: File) -> Option<Value> {
-    let text = File::behind(db, &folder.path(db).join("package.json")).text(db)?;
-    crate::settings::parse_jsonc(text).ok()
+    config_file::json(db, package_file(db, folder)).clone().ok()?
 }
 
 pub(crate) fn depends_on(db: &dyn Db, folder: File, package: &str) -> bool {
@@ -126,6 +150,23 @@ pub(crate) fn root(db: &dyn Db) -> &Path {
 pub(crate) fn top(db: &dyn Db) -> PathBuf {
     let top = upwards(db, root(db)).last().filter(|top| holds(db, *top, ".git"));
     top.map_or(root(db), |top| top.path(db)).to_path_buf()
+}
+
+/// The top of the git repository, else of the monorepo, else the root. Unlike the root, it is the
+/// same wherever in a monorepo a command runs.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn outermost(db: &dyn Db) -> PathBuf {
+    let top = File::at(db, top(db));
+    let monorepo = upwards(db, top.path(db)).filter(|it| workspace::may_be_root(db, *it)).last();
+    monorepo.unwrap_or(top).path(db).to_path_buf()
+}
+
+/// What to sort a path by, so that the order does not depend on the root.
+pub(crate) fn rank(db: &dyn Db, path: &RelativePath) -> RelativePath {
+    match outermost(db) {
+        top if top == root(db) => path.clone(),
+        top => RelativePath::between(top, &path.under(root(db))),
+    }
 }
 
 pub(crate) fn overrides(db: &dyn Db) -> &Overrides {
@@ -161,5 +202,7 @@ pub(crate) fn relative_set(
 ) -> Vec<RelativePath> {
     let paths: std::collections::BTreeSet<_> =
         files.into_iter().map(|file| relative(db, file)).collect();
-    paths.into_iter().cloned().collect()
+    let mut paths: Vec<_> = paths.into_iter().cloned().collect();
+    paths.sort_by_cached_key(|path| rank(db, path));
+    paths
 }

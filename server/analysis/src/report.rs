@@ -10,7 +10,7 @@ use crate::database::Db;
 use crate::inputs::File;
 use crate::manifest::{block, drift};
 use crate::model::{Finding, Place, Remedy, Span};
-use crate::{code, project, prose, settings};
+use crate::{code, project, prose, settings, unread};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {
@@ -42,6 +42,7 @@ pub(crate) fn report(db: &dyn Db) -> Report {
     });
     let all = of_apps
         .chain(&settings::load(db, root).findings)
+        .chain(unread::findings(db))
         .chain(drift::findings(db))
         .chain(prose::findings(db));
     let mut findings: Vec<Located> = all.filter_map(|finding| locate(db, finding)).collect();

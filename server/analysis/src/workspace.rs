@@ -1,11 +1,13 @@
 //! The packages of a monorepo: npm, Yarn, Bun and pnpm workspaces, and Nx layouts.
 
+use agentsmap_protocol::RelativePath;
 use globset::Glob;
-use yaml_rust2::YamlLoader;
 
 use crate::database::Db;
 use crate::inputs::{File, tree};
-use crate::project;
+use crate::{config_file, project};
+
+const PNPM_FILE: &str = "pnpm-workspace.yaml";
 
 /// How far down `**` and an Nx layout are searched.
 const MAX_DEPTH: usize = 4;
@@ -46,7 +48,8 @@ pub(crate) fn candidates(db: &dyn Db, root: File) -> Vec<File> {
         false => Vec::new(),
     };
     found.retain(|folder| {
-        let path = project::relative(db, *folder).as_str();
+        let path = RelativePath::between(root.path(db), folder.path(db));
+        let path = path.as_str();
         let (above, _) = path.rsplit_once('/').unwrap_or_default();
         let is_sample = |part: &str| {
             SAMPLES.contains(&part)
@@ -68,6 +71,41 @@ pub(crate) fn candidates(db: &dyn Db, root: File) -> Vec<File> {
 
 pub(crate) fn is_root(db: &dyn Db, folder: File) -> bool {
     !patterns(db, folder).is_empty() || project::holds(db, folder, "nx.json")
+}
+
+/// Also true if the file that would say so is broken.
+pub(crate) fn may_be_root(db: &dyn Db, folder: File) -> bool {
+    let package = project::package_file(db, folder);
+    is_root(db, folder)
+        || config_file::pnpm_packages(db, pnpm_file(db, folder)).is_err()
+        || (project::package_json(db, folder).is_none()
+            && package.text(db).is_some_and(|text| text.contains("\"workspaces\"")))
+}
+
+pub(crate) fn pnpm_file(db: &dyn Db, folder: File) -> File {
+    File::behind(db, &folder.path(db).join(PNPM_FILE))
+}
+
+/// The folders in which a package of the workspace at `root` is looked for.
+#[salsa::tracked]
+pub(crate) fn searched(db: &dyn Db, root: File) -> Vec<File> {
+    let mut found = members(db, root).clone();
+    for pattern in patterns(db, root).iter().filter(|it| !it.starts_with('!')) {
+        let ends = pattern.match_indices('/').map(|it| it.0).chain([pattern.len()]);
+        found.extend(ends.flat_map(|end| expand(db, root, &pattern[..end])));
+    }
+    let excluded = patterns(db, root).iter().filter_map(|it| it.strip_prefix('!'));
+    let excluded: Vec<File> = excluded.flat_map(|pattern| expand(db, root, pattern)).collect();
+    found.retain(|folder| *folder != root && !excluded.contains(folder));
+    found.sort_by_key(|folder| folder.path(db));
+    found.dedup();
+    found
+}
+
+/// The package that a bare specifier names, and the path inside it.
+pub(crate) fn split_specifier(specifier: &str) -> (&str, &str) {
+    let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    specifier.split_at(slash.map_or(specifier.len(), |it| it.0))
 }
 
 /// The package called `name` in the workspace that holds `folder`.
@@ -111,15 +149,10 @@ fn patterns(db: &dyn Db, root: File) -> Vec<String> {
     let declared = project::package_json(db, root).as_ref().map(|package| &package["workspaces"]);
     let listed =
         declared.and_then(|it| it.as_array().or(it["packages"].as_array())).into_iter().flatten();
-    let pnpm = root
-        .child(db, "pnpm-workspace.yaml")
-        .text(db)
-        .and_then(|text| YamlLoader::load_from_str(text).ok());
-    let of_pnpm =
-        pnpm.iter().flatten().filter_map(|document| document["packages"].as_vec()).flatten();
+    let of_pnpm = config_file::pnpm_packages(db, pnpm_file(db, root)).iter().flatten();
     listed
         .filter_map(|it| it.as_str())
-        .chain(of_pnpm.filter_map(|it| it.as_str()))
+        .chain(of_pnpm.map(String::as_str))
         .map(str::to_owned)
         .collect()
 }
@@ -159,6 +192,6 @@ fn packages_below(db: &dyn Db, folder: File, depth: usize) -> Vec<File> {
         .collect()
 }
 
-fn is_package(db: &dyn Db, folder: File) -> bool {
+pub(crate) fn is_package(db: &dyn Db, folder: File) -> bool {
     ["package.json", "project.json"].iter().any(|name| project::holds(db, folder, name))
 }

@@ -40,7 +40,13 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         terminal::log(findings.excerpts(Severity::Warning));
         let written = written.iter().map(|file| format!("Wrote {file}\n"));
         let unchanged = unchanged.iter().map(|file| format!("{file} is up to date\n"));
-        terminal::print(markdown.unwrap_or_else(|| written.chain(unchanged).collect()))?;
+        let held = verdict.held.iter().map(|folder| match folder.as_str() {
+            "." => "Left the block as it was\n".to_owned(),
+            folder => format!("Left the block in {folder} as it was\n"),
+        });
+        terminal::print(
+            markdown.unwrap_or_else(|| written.chain(unchanged).chain(held).collect()),
+        )?;
     }
     for (file, failure) in &failed {
         let message = format!("cannot write {file}: {failure}");
@@ -48,7 +54,14 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         terminal::error(message);
     }
     let is_refused = !failed.is_empty() || (verdict.has_refusals && !arguments.stdout);
-    Ok(if is_refused { Status::CouldNotRun } else { findings.status(Severity::Error) })
+    Ok(if is_refused {
+        Status::CouldNotRun
+    } else if arguments.stdout && !verdict.held.is_empty() {
+        // The caller must not take what was printed for the whole.
+        Status::Findings
+    } else {
+        findings.status(Severity::Error)
+    })
 }
 
 /// With the Markdown, if that is to be printed.

@@ -1,8 +1,9 @@
 //! The arguments that say which project, and how to read it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use agentsmap_analysis::{Content, Host};
+use agentsmap_analysis::{Database, Mode};
 use agentsmap_protocol::Overrides;
 use anyhow::{Result, ensure};
 
@@ -80,12 +81,10 @@ impl Project {
 }
 
 pub fn require_app(has_apps: bool, root: &Path) -> Result<()> {
-    let package = root.join("package.json");
     if !has_apps
-        && let Content::Text(text) = Disk.read(&package)
-        && let Err(error) = serde_json::from_str::<serde_json::Value>(text.as_str())
+        && let Some(cause) = Database::new(root, Mode::Static, Arc::new(Disk)).first_unread()
     {
-        anyhow::bail!("found no app, and {} is invalid ({error}). Fix it", package.display());
+        anyhow::bail!("found no app in {}, and {}", root.display(), cause.trim_end_matches('.'));
     }
     ensure!(
         has_apps,

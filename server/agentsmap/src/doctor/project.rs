@@ -63,6 +63,7 @@ fn blocks(checks: &mut Checks, db: &Database) {
             Code::StaleManifest => checks.explained(Topic::Manifest, Error, &finding.message),
             Code::DamagedMarkers
             | Code::ConfigFailed
+            | Code::UnreadInput
             | Code::ModuleFailed
             | Code::ModuleTimeout => {
                 let text = format!("{}:{}: {}", finding.file, finding.line, finding.message);

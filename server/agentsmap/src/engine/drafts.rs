@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use agentsmap_analysis::{
-    Content, Dialect, Entry, Evaluation, Host, Kind, MAX_FILE_BYTES, Parsed, Text,
+    Content, Dialect, Entry, Evaluation, Host, Kind, Listing, MAX_FILE_BYTES, Parsed, Text,
 };
 use agentsmap_protocol::evaluation::Task;
 
@@ -71,8 +71,12 @@ impl Host for Overlay {
         }
     }
 
-    fn list(&self, path: &Path) -> Vec<Entry> {
-        let mut entries = Disk.list(path);
+    fn is_tracked(&self, path: &Path) -> bool {
+        Disk.is_tracked(path)
+    }
+
+    fn list(&self, path: &Path) -> Listing {
+        let mut entries = Disk.list(path)?;
         for below in self.drafts().keys().filter_map(|draft| draft.strip_prefix(path).ok()) {
             let mut parts = below.iter();
             if let Some(name) = parts.next().and_then(|name| name.to_str())
@@ -82,6 +86,6 @@ impl Host for Overlay {
                 entries.insert(index, Entry { name: name.to_owned(), kind });
             }
         }
-        entries
+        Ok(entries)
     }
 }

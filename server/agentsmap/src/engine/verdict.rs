@@ -22,6 +22,8 @@ pub struct Verdict {
     pub outputs: Vec<RelativePath>,
     pub findings: Vec<Located>,
     pub is_blocked: bool,
+    /// The folders that keep their last block, because an input is unread.
+    pub held: Vec<RelativePath>,
     pub has_refusals: bool,
 }
 
@@ -50,6 +52,7 @@ impl Engine {
             outputs: plan.outputs.iter().map(|output| output.file.clone()).collect(),
             findings: db.report().findings.clone(),
             is_blocked: plan.is_blocked,
+            held: plan.held.clone(),
             has_refusals: plan.has_refusals(),
         }
     }

@@ -43,7 +43,7 @@ pub fn find_folder(start: &Path) -> Result<PathBuf> {
         .with_context(|| format!("cannot open the folder {}", start.display()))?;
     ensure!(real.is_dir(), "{} is not a folder. Name the project's folder", start.display());
     let has = |folder: &Path, is_it: fn(&str) -> bool| {
-        Disk.list(folder).iter().any(|entry| is_it(&entry.name))
+        Disk.list(folder).iter().flatten().any(|entry| is_it(&entry.name))
     };
     if has(&real, is_package) || has(&real, |name| readme_rank(name).is_some()) {
         return Ok(real);
@@ -58,7 +58,8 @@ pub fn find_folder(start: &Path) -> Result<PathBuf> {
 impl Sources {
     pub fn read(root: &Path) -> Self {
         let mut sources = Self { root: root.to_owned(), files: walk(root), ..Self::default() };
-        let names: Vec<String> = Disk.list(root).into_iter().map(|entry| entry.name).collect();
+        let names: Vec<String> =
+            Disk.list(root).into_iter().flatten().map(|entry| entry.name).collect();
         let nested = sources.files.iter().filter(|file| {
             file.strip_prefix(".github/").is_some_and(|name| readme_rank(name).is_some())
         });

@@ -23,8 +23,7 @@ const UNTRUSTED: &str = "This project is not trusted, so its code was not run an
     be missing. The user can allow it with `agentsmap trust`.";
 const SWITCHED_OFF: &str = "With --no-eval no code is run, so some facts may be missing.";
 const PENDING: &str = "Some modules are still running, so their facts may be old or missing.";
-const BROKEN_CONFIG: &str =
-    "The config or the settings failed to load, so some facts may be missing. See list_findings.";
+const BROKEN_CONFIG: &str = "The config, the settings or a source failed to load, so some facts may be missing. See list_findings.";
 
 pub struct Session {
     folder: PathBuf,
@@ -69,7 +68,9 @@ impl Session {
         let cause = loop {
             match engine.settle(Some(Instant::now() + GLANCE)) {
                 Ok(true) if engine.runs_modules() => {
-                    return engine.db().plan().is_blocked.then(|| BROKEN_CONFIG.to_owned());
+                    let plan = engine.db().plan();
+                    return (plan.is_blocked || !plan.held.is_empty())
+                        .then(|| BROKEN_CONFIG.to_owned());
                 }
                 Ok(true) if self.may_run_modules => break UNTRUSTED.to_owned(),
                 Ok(true) => break SWITCHED_OFF.to_owned(),

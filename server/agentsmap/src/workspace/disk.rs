@@ -4,7 +4,7 @@ use std::fs::{self, File, FileType};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use agentsmap_analysis::{Content, Entry, Host, Kind, MAX_FILE_BYTES, Text};
+use agentsmap_analysis::{Content, Entry, Host, Kind, Listing, MAX_FILE_BYTES, Text};
 
 pub struct Disk;
 
@@ -17,20 +17,36 @@ impl Host for Disk {
     }
 
     fn kind(&self, path: &Path) -> Kind {
-        let found = path.symlink_metadata();
-        found.map_or(Kind::Missing, |found| kind(found.file_type(), || path.to_path_buf()))
+        match path.symlink_metadata() {
+            Ok(found) => kind(found.file_type(), || path.to_path_buf()),
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Kind::Hidden,
+            Err(_) => Kind::Missing,
+        }
     }
 
-    fn list(&self, path: &Path) -> Vec<Entry> {
-        let describe = |entry: fs::DirEntry| {
-            let kind = kind(entry.file_type().ok()?, || entry.path());
-            Some(Entry { name: entry.file_name().into_string().ok()?, kind })
-        };
-        let entries = fs::read_dir(path).into_iter().flatten().flatten();
-        let mut entries: Vec<Entry> = entries.filter_map(describe).collect();
-        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        entries
+    fn list(&self, path: &Path) -> Listing {
+        list(path).or_else(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(Vec::new()),
+            // A loop of links leads nowhere.
+            _ if path.is_symlink() && !path.exists() => Ok(Vec::new()),
+            kind => Err(kind.to_string()),
+        })
     }
+
+    fn is_tracked(&self, path: &Path) -> bool {
+        super::tracked::is_tracked(path)
+    }
+}
+
+fn list(path: &Path) -> io::Result<Vec<Entry>> {
+    let describe = |entry: fs::DirEntry| {
+        let kind = kind(entry.file_type().ok()?, || entry.path());
+        Some(Entry { name: entry.file_name().into_string().ok()?, kind })
+    };
+    let entries = fs::read_dir(path)?.filter_map(|entry| entry.map(describe).transpose());
+    let mut entries = entries.collect::<io::Result<Vec<Entry>>>()?;
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries)
 }
 
 fn read(path: &Path) -> io::Result<Content> {

@@ -2,6 +2,7 @@
 
 mod disk;
 pub mod log;
+mod tracked;
 pub mod trust;
 pub mod unsaved;
 pub mod user;

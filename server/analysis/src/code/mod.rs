@@ -127,12 +127,8 @@ pub(crate) fn scanned(db: &dyn Db, file: File) -> Option<&Module> {
 
 /// The code below `folder` that runs in the app: no tests, declarations or files that git ignores.
 pub(crate) fn sources_below(db: &dyn Db, folder: File, skipped: &[File]) -> Vec<File> {
-    let top = project::top(db);
-    let enter = |folder: File| {
-        !skipped.contains(&folder)
-            && !matches!(folder.name(db), "__tests__" | "__mocks__")
-            && !walk::is_ignored(db, top, folder.path(db), true)
-    };
+    let top = project::outermost(db);
+    let enter = |folder: File| !skipped.contains(&folder) && may_hold_sources(db, folder);
     let mut files = walk::files_below(db, folder, &enter);
     files.retain(|file| {
         let name = file.name(db);
@@ -141,6 +137,11 @@ pub(crate) fn sources_below(db: &dyn Db, folder: File, skipped: &[File]) -> Vec<
             && !walk::is_ignored(db, top, file.path(db), false)
     });
     files
+}
+
+pub(crate) fn may_hold_sources(db: &dyn Db, folder: File) -> bool {
+    !matches!(folder.name(db), "__tests__" | "__mocks__")
+        && !walk::is_ignored(db, project::outermost(db), folder.path(db), true)
 }
 
 /// `files`, then each file of the project that they load, however indirectly.

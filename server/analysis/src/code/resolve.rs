@@ -10,7 +10,7 @@ use oxc_resolver::{
 
 use crate::database::Db;
 use crate::inputs::{File, Kind, is_installed, real_path};
-use crate::{Database, project};
+use crate::{Database, config_file, project};
 
 /// The project's own file that `specifier` names. Installed packages are never read for facts, so
 /// that a checkout gives the same manifest with and without them.
@@ -24,7 +24,7 @@ pub(crate) fn source(db: &dyn Db, importer: File, specifier: &str) -> Option<Fil
 
 #[salsa::tracked(returns(copy))]
 fn bare_source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
-    let app = project::owner(db, folder);
+    let app = project::app_around(db, folder);
     let aliased = app.and_then(|app| app.framework().alias(db, app.root, &specifier));
     let aliased = || relative(db, File::at(db, &normalize(&aliased?)), false);
     let resolved = || {
@@ -131,9 +131,11 @@ impl FileSystem for Inputs {
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        let text = DATABASE
-            .with(|db| File::behind(db, &or_jsconfig(db, path)).text(db).map(str::to_owned))
-            .ok_or(io::ErrorKind::NotFound)?;
+        let text = DATABASE.with(|db| {
+            let file = File::behind(db, &or_jsconfig(db, path));
+            config_file::as_plain_json(db, file).as_deref().or(file.text(db)).map(str::to_owned)
+        });
+        let text = text.ok_or(io::ErrorKind::NotFound)?;
         if self.0 == Tsconfig::WithoutBases
             && !path.ends_with("package.json")
             && let Ok(serde_json::Value::Object(mut config)) = crate::settings::parse_jsonc(&text)
@@ -154,6 +156,15 @@ impl FileSystem for Inputs {
             Kind::File => Ok(FileMetadata::new(true, false, false)),
             Kind::Folder => Ok(FileMetadata::new(false, true, false)),
             Kind::Link(_) => Ok(FileMetadata::new(false, false, true)),
+            // An import that leads into a closed folder must give a source that is unread, since
+            // one that gives nothing is taken for a package.
+            Kind::Hidden => match path.file_name().and_then(|name| name.to_str()) {
+                Some(name) if super::dialect(name).is_some() => {
+                    Ok(FileMetadata::new(true, false, false))
+                }
+                Some(name) if !name.contains('.') => Ok(FileMetadata::new(false, true, false)),
+                _ => Err(io::ErrorKind::NotFound.into()),
+            },
         }
     }
 

@@ -9,11 +9,7 @@ use crate::{project, workspace};
 
 #[salsa::tracked(returns(copy))]
 pub(super) fn source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
-    let name_length = specifier
-        .match_indices('/')
-        .nth(usize::from(specifier.starts_with('@')))
-        .map_or(specifier.len(), |it| it.0);
-    let (name, subpath) = specifier.split_at(name_length);
+    let (name, subpath) = workspace::split_specifier(&specifier);
     let package = workspace::package(db, folder, name)?;
     let manifest = package.child(db, "package.json");
     let inside = |path: &str| {

@@ -31,7 +31,7 @@ pub(crate) fn tools(db: &dyn Db, files: &[File], notes: &mut Notes) -> Vec<Tool>
             .chain(own.clone().next().is_none().then_some(&tool.name));
         found.extend(names.map(|name| (Tool { name: name.clone(), ..tool.clone() }, place)));
     }
-    found.sort_by(|(a, _), (b, _)| (&a.name, &a.file).cmp(&(&b.name, &b.file)));
+    found.sort_by_cached_key(|(it, _)| (it.name.clone(), project::rank(db, &it.file)));
     found.dedup_by(|a, b| a.0 == b.0);
     found
         .iter()

@@ -42,9 +42,9 @@ fn at_or_above<'db>(db: &'db dyn Db, folder: &'db Path) -> impl Iterator<Item = 
     project::upwards(db, folder).flat_map(move |folder| with_bases(db, folder).iter().copied())
 }
 
-/// The configs in `folder`, then all that they extend.
+/// The configs in `folder`, then all that they extend, or refer to by a file's name.
 #[salsa::tracked]
-fn with_bases(db: &dyn Db, folder: File) -> Vec<File> {
+pub(crate) fn with_bases(db: &dyn Db, folder: File) -> Vec<File> {
     let own = ["tsconfig.json", "jsconfig.json"].map(|name| folder.path(db).join(name));
     let mut files: Vec<File> = own.iter().map(|path| File::behind(db, path)).collect();
     let mut next = 0;
@@ -54,7 +54,10 @@ fn with_bases(db: &dyn Db, folder: File) -> Vec<File> {
         let names = config["extends"]
             .as_array()
             .map_or(std::slice::from_ref(&config["extends"]), |all| all);
-        for name in names.iter().filter_map(Value::as_str) {
+        let references = config["references"].as_array().into_iter().flatten();
+        let references = references.filter_map(|it| it["path"].as_str());
+        let references = references.filter(|path| path.ends_with(".json"));
+        for name in names.iter().filter_map(Value::as_str).chain(references) {
             let spellings =
                 [name.to_owned(), format!("{name}.json"), format!("{name}/tsconfig.json")];
             let mut found = spellings.iter().filter_map(|name| resolve::any(db, file, name));

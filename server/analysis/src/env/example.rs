@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::database::Db;
 use crate::inputs::{File, walk};
+use crate::project;
 
 pub(crate) const FILE_NAME: &str = ".env.example";
 
@@ -17,14 +18,17 @@ pub(crate) struct Variable {
     pub range: Range<usize>,
 }
 
+/// A link may lead to the real `.env`, and a file that git ignores is missing from other checkouts,
+/// unless it is committed all the same.
+pub(crate) fn file(db: &dyn Db, root: File) -> Option<File> {
+    let file = root.child(db, FILE_NAME);
+    let is_ignored = || walk::is_ignored(db, project::outermost(db), file.path(db), false);
+    (file.is_file(db) && (!is_ignored() || file.is_tracked(db))).then_some(file)
+}
+
 #[salsa::tracked]
 pub(crate) fn variables(db: &dyn Db, root: File) -> Vec<Variable> {
-    let file = root.child(db, FILE_NAME);
-    // A link may lead to the real `.env`, and an ignored file is missing from other checkouts.
-    if !file.is_file(db) || walk::is_ignored(db, root.path(db), file.path(db), false) {
-        return Vec::new();
-    }
-    parse(file.text(db).unwrap_or_default())
+    parse(file(db, root).and_then(|file| file.text(db)).unwrap_or_default())
 }
 
 pub(crate) fn parse(text: &str) -> Vec<Variable> {

@@ -37,6 +37,9 @@ pub(crate) trait Framework: Sync {
     /// The files worth parsing ahead of time.
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source>;
 
+    /// All that the app's facts are read from.
+    fn reach(&self, db: &dyn Db, root: File) -> Reach;
+
     /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
         routing::most_specific(&self.model(db, root).facts.routes, path)
@@ -63,6 +66,17 @@ pub(crate) struct Source {
     pub file: File,
     /// It defines an item, so it is parsed whatever it holds.
     pub is_item: bool,
+}
+
+pub(crate) struct Reach {
+    /// The app's code, with what it imports.
+    pub files: Vec<File>,
+    /// The folders that its router searches, through links too.
+    pub routers: Vec<File>,
+    /// The folders that are searched for its other code.
+    pub code: Vec<File>,
+    /// What either search leaves out.
+    pub skipped: Vec<File>,
 }
 
 /// How an app's manifest is laid out, and where it goes.

@@ -23,13 +23,20 @@ pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
+/// Sorted by name, and empty for anything but a folder; or why the folder cannot be read.
+pub type Listing = Result<Vec<Entry>, String>;
+
 /// The outside world.
 pub trait Host: Send + Sync {
     fn read(&self, path: &Path) -> Content;
     /// Does not follow a link.
     fn kind(&self, path: &Path) -> Kind;
-    /// Sorted by name; empty for anything but a folder.
-    fn list(&self, path: &Path) -> Vec<Entry>;
+    fn list(&self, path: &Path) -> Listing;
+
+    /// Whether git tracks the file. Where git cannot say, as in an unpacked archive, it does.
+    fn is_tracked(&self, _path: &Path) -> bool {
+        true
+    }
 
     /// A host may keep results, since they depend on the arguments alone.
     fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
@@ -59,6 +66,8 @@ pub enum Kind {
     Folder,
     /// With its target, as stored.
     Link(PathBuf),
+    /// A folder above it cannot be entered, so there may be anything here.
+    Hidden,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -116,7 +125,15 @@ impl File {
     }
 
     pub fn entries(self, db: &dyn Db) -> &[Entry] {
-        db.store().entries(db, self)
+        self.listing(db).as_deref().unwrap_or_default()
+    }
+
+    pub fn listing(self, db: &dyn Db) -> &Listing {
+        db.store().listing(db, self)
+    }
+
+    pub fn is_tracked(self, db: &dyn Db) -> bool {
+        db.store().is_tracked(db, self)
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) enum Aspect {
     Content,
     Kind,
     Listing,
+    Tracked,
 }
 
 impl Probe {
@@ -28,6 +29,7 @@ impl Probe {
                 Aspect::Content => digest(host.read(&self.path)),
                 Aspect::Kind => digest(host.kind(&self.path)),
                 Aspect::Listing => digest(host.list(&self.path)),
+                Aspect::Tracked => digest(host.is_tracked(&self.path)),
             }
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use salsa::{Durability, Setter};
 
 use super::probe::{Aspect, Probe};
-use super::{Content, Entry, File, Host, Kind};
+use super::{Content, File, Host, Kind, Listing};
 use crate::Evaluation;
 use crate::database::Db;
 use crate::evaluation::digest;
@@ -26,6 +26,7 @@ pub(crate) struct Store {
     contents: Table<File, ContentInput>,
     kinds: Table<File, KindInput>,
     listings: Table<File, ListingInput>,
+    tracked: Table<File, TrackedInput>,
     evaluations: Table<(File, Task), EvaluationInput>,
     /// Each folder in which a change can alter an input, and all above it. `true` if the folder
     /// is listed or holds a file that was read.
@@ -44,7 +45,12 @@ struct KindInput {
 
 #[salsa::input]
 struct ListingInput {
-    value: Vec<Entry>,
+    value: Listing,
+}
+
+#[salsa::input]
+struct TrackedInput {
+    value: bool,
 }
 
 #[salsa::input]
@@ -60,6 +66,7 @@ impl Store {
             contents: Table::default(),
             kinds: Table::default(),
             listings: Table::default(),
+            tracked: Table::default(),
             evaluations: Table::default(),
             folders: Table::default(),
         }
@@ -88,12 +95,17 @@ impl Store {
         load(&self.kinds, file, || KindInput::new(db, self.host.kind(file.path(db)))).value(db)
     }
 
-    pub fn entries<'db>(&self, db: &'db dyn Db, folder: File) -> &'db [Entry] {
+    pub fn listing<'db>(&self, db: &'db dyn Db, folder: File) -> &'db Listing {
         let input = load(&self.listings, folder, || {
             self.note_folder(Some(folder.path(db)), true);
             ListingInput::new(db, self.host.list(folder.path(db)))
         });
         input.value(db)
+    }
+
+    pub fn is_tracked(&self, db: &dyn Db, file: File) -> bool {
+        let ask = || TrackedInput::new(db, self.host.is_tracked(file.path(db)));
+        *load(&self.tracked, file, ask).value(db)
     }
 
     pub fn evaluation<'db>(
@@ -150,6 +162,8 @@ impl Store {
                     .map(|entry| *entry.value()),
             );
         }
+        // `git add` changes these, and no event names them.
+        files.extend(self.tracked.iter().map(|entry| *entry.key()));
         self.reload(db, files)
     }
 
@@ -167,7 +181,7 @@ impl Store {
                     if let Some(input) = self.$table.get(&file).map(|input| *input) {
                         let value = $value;
                         if *input.value(db) != value {
-                            input.set_value(db).to(value);
+                            let _old = input.set_value(db).to(value);
                             changed = true;
                         }
                     }
@@ -176,6 +190,7 @@ impl Store {
             update!(contents, self.read(&path));
             update!(kinds, self.host.kind(&path));
             update!(listings, self.host.list(&path));
+            update!(tracked, self.host.is_tracked(&path));
         }
         changed
     }
@@ -209,7 +224,8 @@ impl Store {
                 .path(db)
                 .parent()
                 .and_then(|folder| self.files.get(folder.as_os_str()).map(|it| *it));
-            folder.is_some_and(|folder| self.listings.contains_key(&folder))
+            let listing = folder.and_then(|folder| self.listings.get(&folder).map(|it| *it));
+            listing.is_some_and(|listing| listing.value(db).is_ok())
         };
         let listings = self
             .listings
@@ -221,7 +237,11 @@ impl Store {
             .contents
             .iter()
             .map(|it| probe(*it.key(), Aspect::Content, digest(it.value().value(db))));
-        listings.chain(kinds).chain(contents).collect()
+        let tracked = self
+            .tracked
+            .iter()
+            .map(|it| probe(*it.key(), Aspect::Tracked, digest(it.value().value(db))));
+        listings.chain(kinds).chain(contents).chain(tracked).collect()
     }
 
     pub fn folders(&self) -> Vec<(PathBuf, bool)> {

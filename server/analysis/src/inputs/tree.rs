@@ -78,5 +78,7 @@ pub(crate) fn subfolders(db: &dyn Db, folder: File) -> Vec<File> {
         .iter()
         .filter(|entry| entry.kind == Kind::Folder && !is_built(&entry.name));
     let children = entries.map(|entry| folder.child(db, &entry.name));
-    children.filter(|child| !walk::is_ignored(db, project::top(db), child.path(db), true)).collect()
+    children
+        .filter(|child| !walk::is_ignored(db, project::outermost(db), child.path(db), true))
+        .collect()
 }

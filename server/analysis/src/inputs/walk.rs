@@ -76,6 +76,12 @@ pub(crate) fn is_ignored(db: &dyn Db, top: &Path, path: &Path, is_folder: bool) 
         .is_some_and(|verdict| verdict.is_ignore())
 }
 
+/// Whether a `.gitignore` from `top` down names `path` or a folder above it.
+pub(crate) fn is_within_ignored(db: &dyn Db, top: &Path, path: &Path, is_folder: bool) -> bool {
+    let mut parts = path.ancestors().take_while(|part| part.starts_with(top) && *part != top);
+    parts.any(|part| is_ignored(db, top, part, is_folder || part != path))
+}
+
 #[salsa::tracked(no_eq)]
 fn gitignore(db: &dyn Db, folder: File) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder.path(db));

@@ -90,6 +90,7 @@ pub(crate) fn orphan(db: &dyn Db, document: File) -> Option<Finding> {
     // A nested project that this one does not take in keeps its own block.
     let is_owned = |folder: File| {
         project::is_app(db, folder)
+            || (folder.path(db) == document.folder(db) && crate::unread::may_hide_app(db, folder))
             || (folder.path(db) != project::root(db)
                 && folder.path(db) == document.folder(db)
                 && workspace::is_root(db, folder))

@@ -21,8 +21,9 @@ use crate::evaluation::{self, Status, Wanted};
 use crate::inputs::{Content, Encoding, File, Kind, real_path};
 use crate::model::{Finding, Place};
 use crate::project::{self, AppId};
-use crate::{code, settings};
+use crate::{code, settings, unread};
 pub use block::Markers;
+pub(crate) use index::listed_folders;
 
 const STRUCTURED: &[&str] = &["json", "jsonc", "lock", "toml", "yaml", "yml", "env", "css", "sh"];
 
@@ -35,6 +36,8 @@ pub struct Plan {
     pub hooks: Vec<Wanted>,
     /// An app's config or settings are broken or not known yet, so it has no outputs.
     pub is_blocked: bool,
+    /// The folders that keep their last block, and have no outputs, because an input is unread.
+    pub held: Vec<RelativePath>,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -89,10 +92,13 @@ fn plan(db: &dyn Db) -> Plan {
     for &app in project::apps(db) {
         add_app(db, app, &mut plan);
     }
-    let (root, index) = (File::at(db, project::root(db)), index::index(db));
+    let root = File::at(db, project::root(db));
+    let index = index::index(db, root);
     let is_app = project::owner(db, root).is_some();
     if settings::are_broken(db, root) {
         plan.is_blocked = true;
+    } else if !is_app && !unread::of_index(db, root).is_empty() {
+        plan.held.push(project::relative(db, root).clone());
     } else if !is_app && !index.is_empty() {
         let body: Arc<str> = format!("{}{index}", render::NOTICE).into();
         plan.bodies.insert(0, body.clone());
@@ -109,6 +115,9 @@ fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
     if layout.is_blocked || settings::are_broken(db, app.root) {
         plan.is_blocked = true;
         return;
+    }
+    if !unread::of_app(db, app.root, app).is_empty() {
+        return plan.held.push(project::relative(db, app.root).clone());
     }
     let rendered = render::render(db, app.root, app);
     let body = match layout.hooks {
@@ -262,6 +271,14 @@ fn obstacle_to_writing(db: &dyn Db, file: File) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+/// Whether a target in `home`, which has no outputs for now, has a block.
+pub(crate) fn keeps_block(db: &dyn Db, home: File) -> bool {
+    let layout = project::app_around(db, home).map(|app| app.framework().layout(db, app.root));
+    let markers = layout.map_or(Markers::OURS, |layout| layout.markers);
+    let names = targets(db, home, markers, layout.and_then(|layout| layout.targets.as_ref()));
+    names.iter().any(|name| has_markers(db, File::behind(db, &home.path(db).join(name)), markers))
 }
 
 /// Damaged markers count: the user should hear of them.

@@ -9,7 +9,7 @@ use super::tables::Tables;
 use crate::database::Db;
 use crate::inputs::File;
 use crate::project::AppId;
-use crate::{project, settings};
+use crate::settings;
 
 /// Visible text, because hosts strip comments.
 pub(super) const NOTICE: &str =
@@ -50,9 +50,7 @@ pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
             Placement::Off => {}
         }
     }
-    if root.path(db) == project::root(db) {
-        body += super::index::index(db);
-    }
+    body += super::index::index(db, root);
     Rendered { body: body.into(), files }
 }
 

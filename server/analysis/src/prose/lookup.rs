@@ -31,7 +31,7 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
             return true;
         }
         match file.kind(db) {
-            Kind::Link(_) | Kind::File => return true,
+            Kind::Link(_) | Kind::File | Kind::Hidden => return true,
             // A submodule that is not checked out.
             Kind::Folder
                 if file.entries(db).is_empty()

@@ -1,6 +1,6 @@
 //! A Patties app from one string, in which `//- path` starts each file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -11,7 +11,7 @@ use expect_test::Expect;
 use salsa::{Database as _, Event, EventKind, IngredientIndex, Storage};
 use serde_json::Value;
 
-use crate::{Content, Database, Entry, Host, Kind, Mode, Text};
+use crate::{Content, Database, Entry, Host, Kind, Listing, Mode, Text};
 
 /// A specifier, and the file that it leads to.
 type Import<'a> = (&'a str, Option<&'a str>);
@@ -60,6 +60,23 @@ impl Fixture {
         let text = self.disk.files.lock().unwrap().remove(&root().join(file))?;
         self.notice(file);
         Some(text.as_str().to_owned())
+    }
+
+    /// Takes away the right to read a file or folder, or gives it back.
+    pub fn set_closed(&mut self, path: &str, is_closed: bool) {
+        let mut closed = self.disk.closed.lock().unwrap();
+        match is_closed {
+            true => closed.insert(root().join(path)),
+            false => closed.remove(&root().join(path)),
+        };
+        drop(closed);
+        self.notice(path);
+    }
+
+    /// A new database, as a command that runs in `folder` opens it.
+    pub fn opened_in(&self, folder: &str) -> Database {
+        let root = crate::find_root(&root().join(folder), self.disk.clone());
+        Database::new(&root, Mode::Static, self.disk.clone())
     }
 
     /// A new database over the same disk.
@@ -141,10 +158,15 @@ fn root() -> PathBuf {
 #[derive(Default)]
 struct Disk {
     files: Mutex<BTreeMap<PathBuf, Text>>,
+    closed: Mutex<BTreeSet<PathBuf>>,
     parsed: Mutex<Vec<String>>,
 }
 
 impl Disk {
+    fn is_closed(&self, path: &Path) -> bool {
+        self.closed.lock().unwrap().iter().any(|closed| path.starts_with(closed))
+    }
+
     fn write(&self, file: &str, text: &str) {
         self.files.lock().unwrap().insert(root().join(file), Text::decode(text.as_bytes()));
     }
@@ -152,18 +174,26 @@ impl Disk {
 
 impl Host for Disk {
     fn read(&self, path: &Path) -> Content {
-        self.files.lock().unwrap().get(path).cloned().map_or(Content::Missing, Content::Text)
+        match self.files.lock().unwrap().get(path) {
+            _ if self.is_closed(path) => Content::Unreadable("permission denied".to_owned()),
+            Some(text) if text.as_str().len() as u64 > crate::MAX_FILE_BYTES => Content::TooLarge,
+            text => text.cloned().map_or(Content::Missing, Content::Text),
+        }
     }
 
     fn kind(&self, path: &Path) -> Kind {
         match self.files.lock().unwrap().keys().find(|file| file.starts_with(path)) {
+            _ if path.parent().is_some_and(|folder| self.is_closed(folder)) => Kind::Hidden,
             Some(file) if file == path => Kind::File,
             Some(_) => Kind::Folder,
             None => Kind::Missing,
         }
     }
 
-    fn list(&self, path: &Path) -> Vec<Entry> {
+    fn list(&self, path: &Path) -> Listing {
+        if self.is_closed(path) {
+            return Err("permission denied".to_owned());
+        }
         let entry = |file: &PathBuf| {
             let mut parts = file.strip_prefix(path).ok()?.iter();
             let name = parts.next()?.to_str()?.to_owned();
@@ -171,7 +201,7 @@ impl Host for Disk {
         };
         let mut entries: Vec<Entry> = self.files.lock().unwrap().keys().filter_map(entry).collect();
         entries.dedup();
-        entries
+        Ok(entries)
     }
 
     fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {

@@ -21,3 +21,5 @@ mod schemas;
 mod settings;
 mod sveltekit;
 mod tools;
+mod unread;
+mod working_folder;

@@ -38,6 +38,7 @@ const KINDS: &[(&[&str], &[&str])] = &[
             r#"{ "compilerOptions": { "paths": { "@lib": ["./app/lib"] } } }"#,
             r#"{ "compilerOptions": { "paths": { "@lib": ["./shared/lib"] } } }"#,
             r#"{ "extends": "./base.json" }"#,
+            "<<<<<<< HEAD",
         ],
     ),
     (

@@ -29,9 +29,10 @@ struct Use {
 #[salsa::tracked]
 pub(super) fn islands(db: &dyn Db, root: File) -> Part<Island> {
     let sources = reachable_sources(db, root).iter().filter(|it| it.name(db).ends_with(".astro"));
-    let mut components: BTreeMap<(&str, &str), Vec<&Use>> = BTreeMap::new();
+    let mut components: BTreeMap<(String, &str), Vec<&Use>> = BTreeMap::new();
     for used in sources.chain(mdx_files(db, root)).flat_map(|file| uses(db, *file)) {
-        let home = used.home.map_or(&*used.specifier, |home| project::relative(db, home).as_str());
+        let rank = |home: File| project::rank(db, project::relative(db, home)).to_string();
+        let home = used.home.map_or_else(|| used.specifier.clone(), rank);
         components.entry((home, &used.export)).or_default().push(used);
     }
     Part::of(|notes| {
@@ -55,7 +56,7 @@ pub(super) fn islands(db: &dyn Db, root: File) -> Part<Island> {
             let used_by = project::relative_set(db, uses.iter().map(|used| used.place.file));
             islands.push(Island { name, file, props, hydration, used_by });
         }
-        islands.sort_by(|a, b| (&a.name, &a.file).cmp(&(&b.name, &b.file)));
+        islands.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
         islands
     })
 }
@@ -71,8 +72,8 @@ fn name(db: &dyn Db, used: &Use) -> String {
 }
 
 #[salsa::tracked]
-fn mdx_files(db: &dyn Db, root: File) -> Vec<File> {
-    let (config, top) = (config(db, root), project::top(db));
+pub(super) fn mdx_files(db: &dyn Db, root: File) -> Vec<File> {
+    let (config, top) = (config(db, root), project::outermost(db));
     if !config.has_mdx {
         return Vec::new();
     }

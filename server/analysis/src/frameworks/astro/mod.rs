@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use agentsmap_protocol::{App, Section, Tool};
 
-use super::{Framework, Layout, Source};
+use super::{Framework, Layout, Reach, Source};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Model, Notes, Part};
@@ -44,6 +44,16 @@ impl Framework for Astro {
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         layout::implied_file(db, root, section, name).is_some_and(|implied| implied == file)
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let src = config::config(db, root).src;
+        Reach {
+            files: [&reachable_sources(db, root)[..], islands::mdx_files(db, root)].concat(),
+            routers: vec![File::behind(db, &src.path(db).join("pages"))],
+            code: vec![src],
+            skipped: without_code(db, root).into(),
+        }
     }
 
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
@@ -79,9 +89,13 @@ fn tools(db: &dyn Db, root: File) -> Part<Tool> {
     Part::of(|notes| code::tools::tools(db, reachable_sources(db, root), notes))
 }
 
+fn without_code(db: &dyn Db, root: File) -> [File; 2] {
+    ["public", "dist"].map(|name| root.child(db, name))
+}
+
 #[salsa::tracked]
 fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let skipped = ["public", "dist"].map(|name| root.child(db, name));
+    let skipped = without_code(db, root);
     let mut files = code::sources_below(db, config::config(db, root).src, &skipped);
     let pages = routes::scan(db, root).iter().map(|page| page.real);
     files.extend(pages.filter(|file| code::dialect(file.name(db)).is_some()));

@@ -14,7 +14,7 @@ use crate::{code, project};
 pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
     let mut found: Vec<_> =
         files::sources(db, root).iter().flat_map(|it| actions_in(db, *it)).collect();
-    found.sort_by_key(|(action, _)| (&action.name, &action.file));
+    found.sort_by_cached_key(|(it, _)| (&it.name, project::rank(db, &it.file)));
     Part::of(|notes| {
         for (action, place) in &found {
             notes.define(Section::Actions, &action.name, place.clone());

@@ -6,7 +6,7 @@ use crate::database::Db;
 use crate::inputs::{File, Kind, walk};
 
 /// Code elsewhere counts once it is imported, which leaves out scripts, tests and tools' configs.
-const CODE_FOLDERS: &[&str] = &["src", "app", "pages", "components", "lib"];
+pub(super) const CODE_FOLDERS: &[&str] = &["src", "app", "pages", "components", "lib"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Router {

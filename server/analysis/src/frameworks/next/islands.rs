@@ -53,12 +53,13 @@ pub(super) fn islands(db: &dyn Db, root: File) -> Part<Island> {
         for &user in server_code(db, root) {
             for origin in client_imports(db, user) {
                 let Some(it) = component(db, origin.file, origin.export.clone()) else { continue };
-                let key = (&it.name, project::relative(db, origin.file));
+                let file = project::relative(db, origin.file);
+                let key = (&it.name, project::rank(db, file), file);
                 found.entry(key).or_insert((it, Vec::new())).1.push(user);
             }
         }
         let mut islands = Vec::new();
-        for ((name, file), (component, users)) in found {
+        for ((name, _, file), (component, users)) in found {
             notes.findings.extend_from_slice(&component.findings);
             notes.define(Section::Islands, name, component.place.clone());
             for user in &users {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use agentsmap_protocol::{App, Section, Tool};
 
-use super::{Framework, Layout, Source};
+use super::{Framework, Layout, Reach, Source};
 use crate::database::Db;
 use crate::inputs::File;
 use crate::model::{Model, Notes, Part};
@@ -57,6 +57,15 @@ impl Framework for Next {
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         conventions::conventions(db, root).file_for(section, name).is_some_and(|it| it == file)
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        Reach {
+            files: files::sources(db, root).clone(),
+            routers: files::Router::BOTH.iter().filter_map(|it| it.folder(db, root)).collect(),
+            code: files::CODE_FOLDERS.iter().map(|name| root.child(db, name)).collect(),
+            skipped: Vec::new(),
+        }
     }
 
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{App, Code, EnvVar, Island, RelativePath, Route, RouteKind, Section};
 
-use super::{Framework, Layout, Source};
+use super::{Framework, Layout, Reach, Source};
 use crate::code::lookup::{Lookup, Meaning, Space};
 use crate::database::Db;
 use crate::inputs::{File, walk};
@@ -55,6 +55,16 @@ impl Framework for Patties {
             Section::Islands => file == format!("islands/{name}.tsx"),
             Section::Middleware => file == "middleware.ts",
             _ => file == format!("{}/{name}.ts", section.key()),
+        }
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let sections = Section::ALL[..5].iter().map(|section| section_folder(db, root, *section));
+        Reach {
+            files: reachable_sources(db, root).clone(),
+            routers: Vec::new(),
+            code: sections.chain([config::folders(db, root).app]).collect(),
+            skipped: without_code(db, root).into(),
         }
     }
 
@@ -102,7 +112,7 @@ fn model(db: &dyn Db, root: File) -> Model {
     let (agents, tools, triggers) = scripted::agents_and_tools(db, root, &routes, &mut notes);
     routes.extend(triggers);
     routes.extend(routes::from_plugins(db, root, config, &mut notes));
-    routes.sort_by(|a, b| (&a.url, a.kind, &a.file).cmp(&(&b.url, b.kind, &b.file)));
+    routes.sort_by_cached_key(|it| (it.url.clone(), it.kind, project::rank(db, &it.file)));
     let facts = App {
         root: project::relative(db, root).clone(),
         framework: "patties".to_owned(),
@@ -249,12 +259,14 @@ fn stem_in_section(db: &dyn Db, root: File, section: Section, file: File) -> (St
     (stem.to_owned(), extension.to_owned())
 }
 
+fn without_code(db: &dyn Db, root: File) -> [File; 3] {
+    let folders = config::folders(db, root);
+    [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")]
+}
+
 #[salsa::tracked]
 fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let folders = config::folders(db, root);
-    let skipped =
-        [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")];
-    let mut files = code::sources_below(db, folders.app, &skipped);
+    let mut files = code::sources_below(db, config::folders(db, root).app, &without_code(db, root));
     files.extend(config::file(db, root));
     files
 }

@@ -38,7 +38,7 @@ pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
                 actions.push(Action { name, file, summary: summary.clone() });
             }
         }
-        actions.sort_by(|a, b| (&a.name, &a.file).cmp(&(&b.name, &b.file)));
+        actions.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
         actions
     })
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use agentsmap_protocol::{App, Section, Tool};
 
-use super::{Framework, Layout, Source};
+use super::{Framework, Layout, Reach, Source};
 use crate::code::{self, tools};
 use crate::database::Db;
 use crate::inputs::{File, Kind};
@@ -55,6 +55,16 @@ impl Framework for SvelteKit {
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         wording::implies(db, root, section, name, file)
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let config = config::config(db, root);
+        Reach {
+            files: reachable_sources(db, root).clone(),
+            routers: vec![config.routes],
+            code: vec![config.source],
+            skipped: Vec::new(),
+        }
     }
 
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {

@@ -43,7 +43,7 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
             }
         }
         report_conflicts(db, &folders, notes);
-        routes.sort_by(|a, b| (&a.url, a.kind, &a.file).cmp(&(&b.url, b.kind, &b.file)));
+        routes.sort_by_cached_key(|it| (it.url.clone(), it.kind, project::rank(db, &it.file)));
         routes
     })
 }
