@@ -14,6 +14,7 @@ mod example;
 mod faults;
 mod findings;
 mod formatters;
+mod git;
 mod hook;
 mod init;
 mod lsp;

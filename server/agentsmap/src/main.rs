@@ -5,6 +5,7 @@ mod cache;
 mod cli;
 mod doctor;
 mod engine;
+mod git;
 mod hook;
 mod init;
 mod lsp;

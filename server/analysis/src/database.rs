@@ -120,6 +120,16 @@ impl Database {
         self.store.folders()
     }
 
+    /// Whether the analysis has asked for the text at `path`.
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.store.has_read(path)
+    }
+
+    /// The folder of the app, or of the monorepo, that `output` describes.
+    pub fn home_of(&self, output: &Output) -> &Path {
+        output.home.path(self)
+    }
+
     /// The modules that have no fresh result.
     pub fn wanted(&self) -> &[Wanted] {
         evaluation::wanted(self)

@@ -46,6 +46,11 @@ pub fn tool(name: &str, prelude: &str, description: &str) -> String {
     )
 }
 
+/// `AGENTSMAP_FUZZ` multiplies the cases of each random test.
+pub fn cases(usual: u64) -> u64 {
+    usual * std::env::var("AGENTSMAP_FUZZ").map_or(1, |factor| factor.parse().unwrap())
+}
+
 /// The table row whose first cell is `name`.
 pub fn row<'a>(manifest: &'a str, name: &str) -> Option<&'a str> {
     let first_cell = format!("| `{name}` |");

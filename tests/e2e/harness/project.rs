@@ -83,6 +83,11 @@ impl Project {
         command
     }
 
+    /// Another program, in the same environment.
+    pub fn program(&self, name: &str) -> Command {
+        self.isolated(Path::new(name))
+    }
+
     /// The pinned Bun, in the same environment.
     pub fn bun(&self) -> Command {
         self.isolated(&pinned_packages().join("bun/bin/bun.exe"))

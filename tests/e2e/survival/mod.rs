@@ -5,6 +5,7 @@ mod encodings;
 #[cfg(target_os = "linux")]
 mod events;
 mod limits;
+mod places;
 mod prose;
 mod random_edits;
 mod rivals;
@@ -16,12 +17,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::harness::{Project, Watcher};
-
-/// `AGENTSMAP_FUZZ` multiplies the cases of each random test.
-fn cases(usual: u64) -> u64 {
-    usual * std::env::var("AGENTSMAP_FUZZ").map_or(1, |factor| factor.parse().unwrap())
-}
+use crate::harness::{Project, Watcher, cases};
 
 /// Saves by rename, so that no one reads half of it.
 fn save(project: &Project, file: &str, contents: impl AsRef<[u8]>) {

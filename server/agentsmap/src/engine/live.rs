@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use agentsmap_analysis::manifest::{Output, Plan};
 use agentsmap_analysis::{Database, is_installed};
-use agentsmap_protocol::RelativePath;
 
-use super::rivals::Rivals;
+use super::presence::Presence;
+use super::upkeep::{Pass, RIVAL, Upkeep};
 use super::{Drafts, Engine, Options, Wake};
 use crate::watch::{Changes, Watcher};
 use crate::workspace::log::{self, Kind};
-use crate::writer::Failure;
 
 /// How long the modules may go without a reply before other changes are written without them.
 const GRACE: Duration = Duration::from_millis(500);
@@ -20,9 +19,6 @@ const GRACE: Duration = Duration::from_millis(500);
 const FIRST_GRACE: Duration = Duration::from_secs(10);
 /// The cache is saved once the saves pause.
 const CACHE_DELAY: Duration = Duration::from_secs(2);
-const BUSY_RETRY: Duration = Duration::from_millis(100);
-const FAILED_RETRY: Duration = Duration::from_secs(5);
-const RIVAL: &str = "another program keeps replacing the block";
 
 pub struct Live {
     engine: Engine,
@@ -33,23 +29,14 @@ pub struct Live {
     is_requested: bool,
     /// When to make a pass although modules are still running, or to write again.
     due: Option<Instant>,
-    /// What the last pass had to say, so that it is said once.
-    notices: Vec<String>,
     /// The plan of the last pass.
     plan: Arc<Plan>,
     /// A pass has had the modules' results.
     has_rows: bool,
     has_had_drafts: bool,
-    rivals: Rivals,
+    upkeep: Upkeep,
+    presence: Presence,
     cache_due: Option<Instant>,
-}
-
-/// One round of bringing the files up to date.
-#[derive(Debug, Default)]
-pub struct Pass {
-    pub written: Vec<RelativePath>,
-    /// New trouble that is no finding, with its fix.
-    pub notices: Vec<String>,
 }
 
 impl Live {
@@ -61,11 +48,11 @@ impl Live {
             is_dirty: true,
             is_requested: false,
             due: None,
-            notices: Vec::new(),
             plan: Arc::default(),
             has_rows: false,
             has_had_drafts: false,
-            rivals: Rivals::default(),
+            upkeep: Upkeep::default(),
+            presence: Presence::default(),
             cache_due: None,
         }
     }
@@ -85,6 +72,12 @@ impl Live {
         (self.is_dirty, self.is_requested) = (true, true);
     }
 
+    /// The user has asked for a write, so the next one does not wait for git or for an edit.
+    pub fn command_write(&mut self) {
+        self.upkeep.is_commanded = true;
+        self.request_pass();
+    }
+
     /// The database with unsaved text laid over the disk. All that runs or writes takes it off first.
     pub fn with_drafts(&mut self, drafts: &Drafts) -> &Database {
         self.has_had_drafts |= !drafts.is_empty();
@@ -94,13 +87,16 @@ impl Live {
 
     /// Why the last pass could not write, with the fix.
     pub fn trouble(&self) -> Option<&str> {
-        self.notices.first().map(String::as_str)
+        self.upkeep.trouble()
     }
 
     pub fn deadline(&self) -> Option<Instant> {
         let own = if self.is_requested { Some(Instant::now()) } else { self.due };
         let own = own.filter(|_| !self.watcher.is_in_burst());
-        [self.watcher.deadline(), own, self.cache_due].into_iter().flatten().min()
+        [self.watcher.deadline(), own, self.cache_due, self.presence.deadline()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Takes in what has happened, and writes what `may_write` accepts. `None` if it is too early
@@ -108,6 +104,11 @@ impl Live {
     pub fn advance(&mut self, may_write: impl Fn(&Output) -> bool) -> Option<Pass> {
         self.hide_drafts();
         self.is_requested = false;
+        if self.presence.has_come_or_gone(self.engine.db.root()) {
+            self.watcher.uncover_all();
+            self.engine.refresh(None);
+            self.is_dirty = true;
+        }
         self.is_dirty |= match self.watcher.take() {
             // A target, or what was saved beneath a draft, may have been read since it changed.
             Some(Changes::Paths(paths)) => {
@@ -169,46 +170,16 @@ impl Live {
     fn write(&mut self, pass: &mut Pass, may_write: &impl Fn(&Output) -> bool) {
         self.is_dirty = false;
         self.has_rows = self.engine.runs_modules();
-        let mut notices = Vec::from_iter(self.engine.runner.failure().map(str::to_owned));
-        // Without Bun, a write would replace what is known with "see source".
-        let can_run = notices.is_empty();
         self.plan = Arc::new(self.engine.db.plan().clone());
-        let is_allowed = |output: &Output| can_run && may_write(output);
-        let writes = self
-            .engine
-            .write(Duration::ZERO, |it| is_allowed(it) && self.rivals.pause(it).is_none());
-        let mut retries = Vec::new();
-        for output in self.plan.outputs.iter().filter(|output| is_allowed(output)) {
-            if writes.written.contains(&output.file) {
-                self.rivals.note_write(output);
-            } else if let Some(end) =
-                self.rivals.pause(output).filter(|_| self.engine.db.is_stale(output))
-            {
-                retries.push(end);
-                notices.push(format!(
-                    "{RIVAL} in {}, so agentsmap backs off and leaves it for \
-                     now. Stop that program; under `patties dev`, wrap the config in `withAgentsmap`",
-                    output.file
-                ));
-            }
-        }
-        for (file, failure) in writes.failed {
-            let is_busy = matches!(failure, Failure::Busy);
-            retries.push(Instant::now() + if is_busy { BUSY_RETRY } else { FAILED_RETRY });
-            notices.extend((!is_busy).then(|| format!("cannot write {file}: {failure}")));
-        }
-        self.due = retries.into_iter().min();
+        let (notices, remarks) = (pass.notices.len(), pass.remarks.len());
+        self.due = self.upkeep.write(&mut self.engine, may_write, pass);
         self.cache_due = self.engine.has_news_for_cache().then(|| Instant::now() + CACHE_DELAY);
-        pass.written.extend(writes.written);
-        let logged = pass.notices.len();
-        pass.notices
-            .extend(notices.iter().filter(|notice| !self.notices.contains(notice)).cloned());
         pass.notices.extend(self.watcher.take_notice());
-        for notice in &pass.notices[logged..] {
+        pass.remarks.extend(self.presence.news(&self.engine.db));
+        for notice in pass.notices[notices..].iter().chain(&pass.remarks[remarks..]) {
             let kind = if notice.starts_with(RIVAL) { Kind::RivalWriter } else { Kind::Notice };
             log::record(kind, self.engine.db.root(), notice);
         }
-        self.notices = notices;
 
         let Engine { runner, db, .. } = &mut self.engine;
         db.environments().into_iter().for_each(|environment| runner.keep_warm(environment));
@@ -222,7 +193,7 @@ impl Live {
                 && (*is_used || folder == top || !top.starts_with(folder))
         };
         let folders = self.engine.db.folders().into_iter().filter(matters);
-        let added = self.watcher.cover(folders.map(|(folder, _)| folder));
+        let added = self.watcher.cover(top, folders.map(|(folder, _)| folder));
         !added.is_empty() && self.engine.refresh(Some(&added))
     }
 }

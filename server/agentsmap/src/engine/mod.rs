@@ -1,9 +1,12 @@
 //! Owns one project's database, and feeds it from the disk and from Bun. It belongs to one thread.
 
 mod drafts;
+mod holds;
 mod live;
+mod presence;
 mod rivals;
 mod runner;
+mod upkeep;
 mod verdict;
 
 use std::collections::BTreeSet;
@@ -17,9 +20,10 @@ use agentsmap_protocol::{Change, Overrides, RelativePath};
 use anyhow::{Result, bail};
 pub use drafts::Drafts;
 use drafts::Overlay;
-pub use live::{Live, Pass};
+pub use live::Live;
 use runner::Runner;
 use similar::TextDiff;
+pub use upkeep::Pass;
 pub use verdict::Verdict;
 
 use crate::cache::Cache;
@@ -153,10 +157,21 @@ impl Engine {
         patience: Duration,
         mut may_write: impl FnMut(&Output) -> bool,
     ) -> Writes {
+        self.write_with(|_, output| {
+            may_write(output).then(|| writer::write_block(output, patience))
+        })
+    }
+
+    /// Calls `write` for each output. It returns whether the file changed, or `None` to skip it.
+    fn write_with(
+        &mut self,
+        mut write: impl FnMut(&Database, &Output) -> Option<Result<bool, Failure>>,
+    ) -> Writes {
         let mut writes = Writes::default();
         let mut paths = BTreeSet::new();
-        for output in self.db.plan().outputs.iter().filter(|output| may_write(output)) {
-            match writer::write_block(output, patience) {
+        for output in &self.db.plan().outputs {
+            let Some(outcome) = write(&self.db, output) else { continue };
+            match outcome {
                 Ok(true) => writes.written.push(output.file.clone()),
                 Ok(false) => writes.unchanged.push(output.file.clone()),
                 Err(Failure::Damaged) => {}

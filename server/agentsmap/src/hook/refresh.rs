@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::Scope;
 use crate::engine::{Engine, Options, Verdict};
+use crate::git::Repository;
 use crate::workspace::log::{self, Kind};
 use crate::workspace::{self, trust};
 
@@ -65,7 +66,9 @@ fn update(root: &Path, uses_cache: bool, deadline: Instant) -> Result<bool> {
     engine.save_cache();
     // Without them all, a write would replace what is known with "see source".
     ensure!(outcome?, TOO_SLOW);
-    for (file, failure) in engine.write(PATIENCE, |_| true).failed {
+    let repository = Repository::at(engine.db().top());
+    let is_git_at_rest = |_: &_| !repository.as_ref().is_some_and(Repository::is_at_work);
+    for (file, failure) in engine.write(PATIENCE, is_git_at_rest).failed {
         log::record(Kind::Notice, root, format_args!("cannot write {file}: {failure}"));
     }
     engine.lasting_verdict();

@@ -30,14 +30,17 @@ pub enum Failure {
 
 /// Brings one block up to date. True if the file changed. It waits `patience` for other writers.
 pub fn write_block(output: &Output, patience: Duration) -> Result<bool, Failure> {
-    update(&output.path, patience, |text| {
-        if Encoding::of(text.unwrap_or_default()) == Encoding::Utf16 {
-            return Err(Failure::Refused("it is UTF-16. Save it as UTF-8".to_owned()));
-        }
-        let new = output.apply(text.unwrap_or_default()).or(Err(Failure::Damaged))?;
-        // A section's file goes with its block, unless the user wrote in it.
-        Ok(Some(new).filter(|new| output.body.is_some() || !new.is_empty()))
-    })
+    update(&output.path, patience, |text| with_block(output, text))
+}
+
+/// What a file that holds `text` becomes with the block of `output`. `None` is no file.
+pub fn with_block(output: &Output, text: Option<&[u8]>) -> Result<Option<Vec<u8>>, Failure> {
+    if Encoding::of(text.unwrap_or_default()) == Encoding::Utf16 {
+        return Err(Failure::Refused("it is UTF-16. Save it as UTF-8".to_owned()));
+    }
+    let new = output.apply(text.unwrap_or_default()).or(Err(Failure::Damaged))?;
+    // A section's file goes with its block, unless the user wrote in it.
+    Ok(Some(new).filter(|new| output.body.is_some() || !new.is_empty()))
 }
 
 /// Replaces the file at the real `path` with what `edit` makes of it. `None` is no file.

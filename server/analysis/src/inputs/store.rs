@@ -244,6 +244,10 @@ impl Store {
         listings.chain(kinds).chain(contents).chain(tracked).collect()
     }
 
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.files.get(path.as_os_str()).is_some_and(|file| self.contents.contains_key(&*file))
+    }
+
     pub fn folders(&self) -> Vec<(PathBuf, bool)> {
         self.folders.iter().map(|entry| (entry.key().clone(), *entry.value())).collect()
     }

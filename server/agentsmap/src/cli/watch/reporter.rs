@@ -3,7 +3,7 @@
 use std::io;
 
 use agentsmap_analysis::Database;
-use agentsmap_protocol::{Diagnostic, Severity, WatchEvent};
+use agentsmap_protocol::{Code, Diagnostic, Severity, WatchEvent};
 
 use crate::cli::terminal;
 use crate::engine::Pass;
@@ -20,14 +20,18 @@ impl Reporter {
     }
 
     pub fn report(&mut self, pass: Pass, db: &Database) -> io::Result<()> {
-        for notice in &pass.notices {
+        for notice in pass.notices.iter().chain(&pass.remarks) {
             terminal::log(format_args!("agentsmap: {}\n", terminal::plain(notice)));
         }
         if !pass.written.is_empty() {
             self.emit(&WatchEvent::Updated { files: pass.written })?;
         }
         let mut diagnostics = db.report().diagnostics();
-        diagnostics.retain(|diagnostic| !diagnostic.code.is_drift());
+        // Any other drift is about to be written away.
+        diagnostics.retain(|diagnostic| {
+            !diagnostic.code.is_drift()
+                || diagnostic.code == Code::StaleManifest && pass.held.contains(&diagnostic.file)
+        });
         if diagnostics != self.reported {
             self.emit(&WatchEvent::Diagnostics { diagnostics: diagnostics.clone() })?;
             self.reported = diagnostics;

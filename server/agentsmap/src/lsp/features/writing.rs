@@ -47,6 +47,7 @@ impl Session {
             project.live.engine_mut().allow_modules(true);
         }
         project.live.engine_mut().refresh(None);
+        project.live.command_write();
     }
 
     /// After a pass, which has written each file that has no unsaved edits.

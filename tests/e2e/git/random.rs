@@ -1,0 +1,109 @@
+//! The same random git commands in two clones, of which one is watched.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use fastrand::Rng;
+
+use super::{commit, git, git_command, give_time_to_interfere, repository};
+use crate::harness::{Output, PAGE, Project, Watcher, cases};
+
+const BRANCHES: [&str; 5] = ["main", "fresh", "stale", "other", "bare"];
+
+#[test]
+fn a_watched_clone_ends_up_as_an_unwatched_one() {
+    for seed in 0..cases(2) {
+        let (rng, origin) = (&mut Rng::with_seed(seed), history());
+        let clones = [(); 2].map(|()| {
+            let clone = Project::empty();
+            git(&clone, &format!("clone -q {} .", origin.path("").display()));
+            for branch in &BRANCHES[1..] {
+                git(&clone, &format!("branch -q {branch} origin/{branch}"));
+            }
+            clone
+        });
+        let mut watcher = Watcher::start(&clones[1]);
+        let mut steps = Vec::new();
+        for step in 0..60 {
+            let command = command(rng);
+            let outcomes = clones.each_ref().map(|clone| run(clone, &command, step));
+            // A pause may end before the watcher has heard, while it works, or after it has finished.
+            let pause = rng.choice([0, 5, 15, 40, 120, 400]).unwrap();
+            thread::sleep(Duration::from_millis(pause));
+            steps.push(format!("{command} ({pause} ms)"));
+            assert_eq!(outcomes[1], outcomes[0], "seed {seed}: {steps:#?}");
+            assert_eq!(state(&clones[1]), state(&clones[0]), "seed {seed}: {steps:#?}");
+        }
+        give_time_to_interfere();
+        assert_eq!(state(&clones[1]), state(&clones[0]), "seed {seed}: {steps:#?}");
+
+        // It has not kept out of the way by giving up.
+        for command in ["rebase --abort", "reset -q --hard", "checkout -q -B last origin/stale"] {
+            run(&clones[1], command, 0);
+        }
+        clones[1].write("app/last/page.tsx", PAGE);
+        watcher.wait_for_row("/last", "");
+    }
+}
+
+/// Branches whose block is true, stale or absent, and which conflict in the code and in the prose.
+fn history() -> Project {
+    let project = repository();
+    project.write("notes.txt", "");
+    commit(&project);
+    for (branch, method) in BRANCHES[1..].iter().zip(["GET", "PUT", "POST", "DELETE"]) {
+        git(&project, &format!("checkout -q -b {branch} main"));
+        for step in 0..2 {
+            project.write(&format!("app/{branch}-{step}/page.tsx"), PAGE);
+            match (*branch, step) {
+                ("fresh", _) => drop(project.generate()),
+                ("other", 0) => project.write("AGENTS.md", project.read("AGENTS.md") + "\nMore.\n"),
+                ("bare", 0) => project.remove("AGENTS.md"),
+                _ => {
+                    project.write("app/api/route.ts", format!("export const {method} = () => 1;\n"))
+                }
+            }
+            commit(&project);
+        }
+    }
+    git(&project, "checkout -q main");
+    project
+}
+
+fn command(rng: &mut Rng) -> String {
+    let branch = rng.choice(BRANCHES).unwrap();
+    match rng.u8(..24) {
+        0..5 => format!("checkout -q {branch}"),
+        5 => format!("checkout -q --detach origin/{branch}~1"),
+        6 | 7 => format!("merge -q --no-edit {branch}"),
+        8 => format!("rebase -q --autostash {branch}"),
+        9 => format!("cherry-pick origin/{branch}"),
+        10 | 11 => format!("reset -q --hard origin/{branch}"),
+        12 => format!("{} --abort", rng.choice(["merge", "rebase", "cherry-pick"]).unwrap()),
+        13 => "rebase --continue".to_owned(),
+        14 => "add -A".to_owned(),
+        15 => "commit -qam work".to_owned(),
+        16 => "stash -qu".to_owned(),
+        17 => "stash pop -q".to_owned(),
+        18 => format!("restore --source origin/{branch} AGENTS.md"),
+        19 => "restore .".to_owned(),
+        20 => "clean -fdq".to_owned(),
+        21 => "revert --no-edit HEAD".to_owned(),
+        _ => "edit".to_owned(),
+    }
+}
+
+/// The exit status. The user's edit is one that leaves the block alone, as the rule demands.
+fn run(clone: &Project, command: &str, step: usize) -> Option<i32> {
+    if command == "edit" {
+        clone.write("notes.txt", format!("Step {step}\n"));
+        return None;
+    }
+    git_command(clone, command).output().unwrap().status.code()
+}
+
+fn state(clone: &Project) -> [String; 3] {
+    let ask = |question| Output::of(&mut git_command(clone, question)).stdout;
+    let text = fs::read_to_string(clone.path("AGENTS.md")).unwrap_or_default();
+    [ask("rev-parse HEAD"), ask("--no-optional-locks status --porcelain"), text]
+}
