@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{MANIFEST, TOOL, shop, wait_for_state};
 use crate::harness::editor::{string, uri};
-use crate::harness::{Editor, PAGE, Project, assert_contains, assert_lacks};
+use crate::harness::{Editor, PAGE, Project, Watcher, assert_contains, assert_lacks};
 
 const ABOUT: &str = "app/routes/about.tsx";
 
@@ -71,6 +71,21 @@ fn edits_in_one_window_hold_back_another() {
     typing.close(MANIFEST);
     wait_for_state(&mut other, "current");
     assert_contains(&project.read(MANIFEST), "/about");
+}
+
+#[test]
+fn they_hold_back_a_watcher_too() {
+    let project = shop();
+    let saved = project.generate();
+    let mut editor = attach(&project, &[MANIFEST]);
+    project.write(ABOUT, PAGE);
+    wait_for_state(&mut editor, "stale");
+    let mut watcher = Watcher::start(&project);
+    assert_eq!(project.read(MANIFEST), saved);
+
+    editor.quit();
+    project.write("app/routes/later.tsx", PAGE);
+    watcher.wait_for_row("/about", "");
 }
 
 #[test]

@@ -18,6 +18,7 @@ use seat::Seat;
 use super::project::{Project, require_app};
 use super::{Status, terminal};
 use crate::engine::Live;
+use crate::workspace::unsaved;
 use crate::{process, signals};
 
 #[derive(clap::Args)]
@@ -99,7 +100,7 @@ fn watch(
 
     let mut reporter = Reporter::new(arguments.json);
     loop {
-        let pass = live.advance(|_| true);
+        let pass = live.advance(|output| !unsaved::is_claimed(&output.path));
         if let Some(cause) = live.engine().failure().filter(|_| !reporter.is_ready) {
             bail!("{cause}");
         }
