@@ -55,6 +55,7 @@ fn regenerating_is_the_yes_and_deleting_the_block_takes_it_back() {
 #[test]
 fn a_block_that_appears_is_kept() {
     let project = shop();
+    project.run("trust").exits(0);
     let mut editor = attach(&project, Value::Null);
     wait_for_state(&mut editor, "off");
     project.generate();
