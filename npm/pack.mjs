@@ -20,8 +20,11 @@ const {
   devDependencies,
   ...manifest
 } = JSON.parse(await readFile(here("package.json")));
+// npm accepts a workflow's identity only for a package that names the workflow's repository.
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: slug } = process.env;
+const repository = server && slug ? { type: "git", url: `git+${server}/${slug}.git` } : undefined;
 const optionalDependencies = Object.fromEntries(PLATFORMS.map((one) => [packageFor(one), version]));
-await pack({ ...manifest, version, optionalDependencies }, async (stage) => {
+await pack({ ...manifest, version, repository, optionalDependencies }, async (stage) => {
   await cp(here("dist"), stage, { recursive: true });
   await chmod(join(stage, manifest.bin.agentsmap), 0o755);
 });
@@ -32,6 +35,7 @@ const native = {
   version,
   description: `The agentsmap binary for ${platform}`,
   license: manifest.license,
+  repository,
   os: [os],
   cpu: [cpu],
   // Yarn would otherwise leave the binary inside a zip file.
@@ -52,7 +56,7 @@ async function pack(description, fill) {
     await fill(stage);
     await writeFile(join(stage, "package.json"), `${JSON.stringify(description, null, 2)}\n`);
     execSync("npm pack --loglevel=error", { cwd: stage, stdio: ["ignore", "ignore", "inherit"] });
-    const name = `${description.name}-${version}.tgz`;
+    const name = `${description.name.replace("@", "").replace("/", "-")}-${version}.tgz`;
     await mkdir(folder, { recursive: true });
     await copyFile(join(stage, name), join(folder, name));
     console.log(resolve(folder, name));

@@ -42,8 +42,14 @@ jobs:
       - name: Link the C runtime statically
         if: runner.os == 'Windows'
         run: echo "RUSTFLAGS=-C target-feature=+crt-static" >> "$GITHUB_ENV"
-      - run: cargo +1.95 build --profile published --locked --package agentsmap --target "$TARGET"
-      - name: Check that it starts, and has the tag's version
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: npm ci --ignore-scripts --no-audit --no-fund
+        working-directory: tests
+      - name: Build the binary, and test it on its own system
+        run: cargo +1.95 test --profile published --locked --package agentsmap --target "$TARGET" --test portable
+      - name: Check that it has the tag's version
         run: |
           version=$("target/$TARGET/published/agentsmap" --version)
           echo "$version"
@@ -109,19 +115,33 @@ jobs:
     if: github.event_name == 'push' && vars.PUBLISH_TO_NPM == 'true'
     needs: package
     runs-on: ubuntu-24.04
+    permissions:
+      id-token: write
     steps:
+      # Its npm is new enough to publish through OIDC.
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 24
       - uses: actions/download-artifact@v5
         with:
           name: dist
       - name: Publish the binaries, then the package that depends on them
         env:
+          # Only for the first release: a package must exist before it can trust a workflow.
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          for tarball in ./agentsmap-{darwin,linux,win32}-*.tgz "./agentsmap-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish "$tarball"
+          if [[ -n "$NPM_TOKEN" ]]; then
+            registry=$(npm config get registry)
+            npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          fi
+          version=${GITHUB_REF_NAME#v}
+          if [[ "$version" == *-* ]]; then tag=next; else tag=latest; fi
+          for tarball in ./agentsmap-{darwin,linux,win32}-*.tgz "./agentsmap-$version.tgz"; do
+            name=$(tar -xzOf "$tarball" package/package.json | jq -r .name)
+            # A run that failed halfway can then be run again.
+            if [[ "$(npm view "$name@$version" version 2>/dev/null)" == "$version" ]]; then
+              echo "$name@$version is already published"
+            else
+              npm publish "$tarball" --access public --tag "$tag"
+            fi
           done

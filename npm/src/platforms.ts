@@ -2,8 +2,9 @@
 
 export const PLATFORMS = ["darwin", "linux", "win32"].flatMap((os) => [`${os}-arm64`, `${os}-x64`]);
 
+/** It has a scope, since npm takes a new name such as `x-win32-arm64` for spam. */
 export function packageFor(platform: string): string {
-  return `agentsmap-${platform}`;
+  return `@agentsmap/${platform}`;
 }
 
 /** The binary's path inside its package. */

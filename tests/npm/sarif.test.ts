@@ -13,6 +13,10 @@ async function results(): Promise<{ ruleId: string }[]> {
   const log = JSON.parse((await app.run([AGENTSMAP, "check", "--format", "sarif"])).stdout);
   validate(log);
   expect(validate.errors).toBeNull();
+  for (const rule of log.runs[0].tool.driver.rules) {
+    expect(rule.fullDescription.text).toMatch(/\w/);
+    expect(rule.help.text).toMatch(/\w/);
+  }
   return log.runs[0].results;
 }
 

@@ -6,7 +6,7 @@ use std::path::{self, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::shell::{self, on_path};
-use crate::{binary, npm, package, vsix};
+use crate::{binary, conda, npm, package, vsix};
 
 /// From conda-forge. Each provides a program of its own name.
 const EDITORS: [(&str, &str); 2] = [("code-server", "4.114.0"), ("nvim", "0.12.2")];
@@ -42,16 +42,7 @@ pub fn install() -> Result<Programs> {
     let default = binary::target_folder()?.join("editors");
     let editors = path_from("AGENTSMAP_EDITORS").unwrap_or(default);
     if !EDITORS.iter().all(|(name, _)| editors.join("bin").join(name).exists()) {
-        let micromamba = on_path("micromamba")
-            .context("micromamba, which installs code-server and Neovim, is not on PATH")?;
-        // `create` would replace an environment that is there.
-        let verb = if editors.join("conda-meta").exists() { "install" } else { "create" };
-        shell::run(
-            shell::command(micromamba)
-                .args([verb, "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-                .arg(&editors)
-                .args(EDITORS.map(|(name, version)| format!("{name}={version}"))),
-        )?;
+        conda::install(&editors, &EDITORS.map(|(name, version)| format!("{name}={version}")))?;
     }
     Ok(Programs { editors, chromium })
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{binary, npm, shell, tarballs, vsix, workflows};
+use crate::{binary, macos, npm, shell, tarballs, vsix, workflows};
 
 const TSCONFIGS: &[&str] = &[
     "server/evaluator/worker/tsconfig.json",
@@ -33,6 +33,7 @@ pub fn run() -> Result<()> {
     workflows::lint()?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"];
     shell::run(shell::cargo().args(clippy))?;
+    macos::check()?;
     // Our own AGENTS.md.
     let home = tempfile::tempdir()?;
     shell::run(

@@ -2,16 +2,20 @@
 
 mod bench;
 mod binary;
+mod conda;
 mod demo;
 mod editors;
 mod frameworks;
 mod lint;
+mod macos;
 mod npm;
 mod package;
 mod shell;
 mod tarballs;
 mod test;
+mod toolchain;
 mod vsix;
+mod windows;
 mod workflows;
 
 use std::process::ExitCode;

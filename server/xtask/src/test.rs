@@ -1,11 +1,11 @@
 //! `cargo xtask test`: every test of every crate, then those of the npm packages, against the
-//! frameworks and in editors.
+//! frameworks, under Wine and in editors.
 
 use std::env;
 
 use anyhow::Result;
 
-use crate::{editors, frameworks, npm, shell, tarballs};
+use crate::{editors, frameworks, npm, shell, tarballs, windows};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,12 +21,21 @@ pub struct Arguments {
     /// Fail, rather than skip its tests, if an editor cannot be installed
     #[arg(long)]
     require_editors: bool,
+    /// Build for Windows, and run only its tests, under Wine
+    #[arg(long, exclusive = true)]
+    only_windows: bool,
+    /// Fail, rather than skip the tests for Windows, if Wine or MinGW is missing
+    #[arg(long, conflicts_with_all = ["only_editors", "only_npm"])]
+    require_windows: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     npm::TESTS.install()?;
     if let Some(name) = &arguments.only_framework {
         return frameworks::test(Some(name));
+    }
+    if arguments.only_windows {
+        return windows::test(&windows::install()?);
     }
     if arguments.only_npm {
         return tarballs::test();
@@ -35,6 +44,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         test_crates()?;
         tarballs::test()?;
         frameworks::test(None)?;
+        match windows::install() {
+            Ok(toolchain) => windows::test(&toolchain)?,
+            Err(error) if arguments.require_windows => return Err(error),
+            Err(error) => eprintln!("note: SKIPPED the tests for Windows under Wine: {error:#}"),
+        }
     }
     match editors::install() {
         Ok(programs) => editors::test(&programs),

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::{binary, shell};
+use crate::{binary, conda, shell};
 
 const ACTIONLINT: &str = "actionlint=1.7.12";
 
@@ -25,14 +25,7 @@ fn install() -> Result<PathBuf> {
     let prefix = binary::target_folder()?.join("actionlint");
     let actionlint = prefix.join("bin/actionlint");
     if !actionlint.exists() {
-        let micromamba = shell::on_path("micromamba")
-            .context("neither actionlint nor micromamba, which installs it, is on PATH")?;
-        shell::run(
-            shell::command(micromamba)
-                .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-                .arg(prefix)
-                .arg(ACTIONLINT),
-        )?;
+        conda::install(&prefix, &[ACTIONLINT.to_owned()])?;
     }
     Ok(actionlint)
 }

@@ -8,7 +8,7 @@ import { Process, type Result } from "./process.ts";
 
 export const TESTS = join(import.meta.dir, "../..");
 export const PEER = process.env.PATTIES_PEER || undefined;
-export const PLATFORM_PACKAGE = `agentsmap-${process.platform}-${process.arch}`;
+export const PLATFORM_PACKAGE = `@agentsmap/${process.platform}-${process.arch}`;
 
 const packed = process.env.AGENTSMAP_TARBALLS;
 if (!packed) throw new Error("the packages are not packed: run `cargo xtask test --only-npm`");

@@ -109,7 +109,11 @@ fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Failure> {
         Err(_) => {
             // Windows refuses to rename over a file that is open.
             drop(current);
-            Ok(draft.persist(path).map_err(|failed| failed.error)?)
+            draft.persist(path).map_err(|failed| match failed.error.kind() {
+                // The folder took the draft and the file is writable, so someone else has it open.
+                ErrorKind::PermissionDenied if cfg!(windows) => Failure::Busy,
+                _ => failed.error.into(),
+            })
         }
     }
 }
@@ -178,6 +182,10 @@ fn contents(mut file: &File) -> io::Result<Vec<u8>> {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
+        // These are Windows' sharing violation and lock violation, which have no `ErrorKind`.
+        if cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)) {
+            return Self::Busy;
+        }
         let fix = match error.kind() {
             ErrorKind::AlreadyExists | ErrorKind::NotFound => return Self::Busy,
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
@@ -192,6 +200,7 @@ impl From<io::Error> for Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
+            Self::Busy if cfg!(windows) => "another program keeps it open. Close it there",
             Self::Busy => "another program keeps it open for writing. Close it there",
             Self::Damaged => "its markers are damaged. Run `agentsmap check`",
             Self::Refused(reason) => reason,

@@ -12,9 +12,13 @@ const ESCAPED_IN_PATH: &AsciiSet =
 
 pub fn log(findings: &Findings<'_>) -> Value {
     let rule = |code: &Code| {
+        let description = json!({ "text": code.documentation() });
+        // GitHub's code scanning asks for all three texts.
         json!({
             "id": code,
-            "shortDescription": { "text": code.documentation() },
+            "shortDescription": description,
+            "fullDescription": description,
+            "help": description,
             "defaultConfiguration": { "level": level(code.severity()) },
         })
     };
