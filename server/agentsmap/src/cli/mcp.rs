@@ -6,7 +6,7 @@ use super::Status;
 use super::project::Folder;
 
 #[derive(clap::Args)]
-#[command(after_help = "A coding agent starts this. See docs/mcp.md for its tools and set-up.")]
+#[command(after_help = "A coding agent starts this. See docs/coding-agents.md for its set-up.")]
 pub struct Arguments {
     #[command(flatten)]
     folder: Folder,
