@@ -6,7 +6,7 @@ use crate::{MANIFEST, PAGE, assert_keeps_prose_and_crlf, shop, spellings};
 #[test]
 fn a_second_write_replaces_the_first() {
     let project = shop();
-    assert_contains(&project.generate(), "app/page.tsx");
+    assert_contains(&project.generate(), "| `/` | GET |");
     project.write("app/green tea/page.tsx", PAGE);
     let finding = project.run("check --json").exits(1).diagnostic("not-in-agents-md");
     assert_eq!(finding["file"], "app/green tea/page.tsx");

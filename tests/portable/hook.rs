@@ -27,7 +27,7 @@ fn it_adds_what_the_host_lacks_however_the_folder_is_spelled() {
         let answer = hook().json();
         let context = answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
         assert_contains(context, "Brew tea.");
-        assert_contains(context, "app/page.tsx");
+        assert_contains(context, "| `/` | GET |");
 
         project.write("CLAUDE.md", "Hi.\r\n\r\n@AGENTS.md\r\n");
         assert_eq!(hook().text(), "");
