@@ -1,23 +1,11 @@
-//! All of agentsmap's I/O. `cli` and the other fronts are clients of `engine`.
+//! The fronts: `cli`, `lsp` and `mcp`. They are clients of the engine, and know no fact about an app.
 
-mod allocator;
-mod cache;
 mod cli;
-mod doctor;
-mod engine;
-mod git;
-mod hook;
-mod init;
 mod lsp;
 mod mcp;
-mod process;
 mod queue;
-mod setup;
 mod signals;
 mod urls;
-mod watch;
-mod workspace;
-mod writer;
 
 use std::process::ExitCode;
 use std::thread;
@@ -25,7 +13,7 @@ use std::thread;
 use cli::Status;
 
 #[global_allocator]
-static ALLOCATOR: allocator::Allocator = allocator::Allocator::new();
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     #[cfg(unix)]

@@ -4,25 +4,18 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use agentsmap_db::project::{self, Mode, Project};
+use agentsmap_db::{File, Store, settings};
+use agentsmap_frameworks::apps;
+use agentsmap_frameworks::evaluation::{self, Evaluations};
+use agentsmap_manifest::{self as manifest, Output, Plan, SavedPlan};
 use agentsmap_protocol::evaluation::{Environment, Task};
 use agentsmap_protocol::{App, Inventory, Overrides, RelativePath, Settings};
+use agentsmap_syntax::{Dialect, Parsed};
+use agentsmap_text::Text;
 use salsa::Setter;
 
-use crate::inputs::{File, Store};
-use crate::manifest::{Output, Plan};
-use crate::{
-    Answer, Evaluation, Host, Probe, Report, Wanted, code, evaluation, manifest, project, report,
-    settings,
-};
-
-#[salsa::db]
-pub(crate) trait Db: salsa::Database {
-    fn database(&self) -> &Database;
-
-    fn store(&self) -> &Store {
-        &self.database().store
-    }
-}
+use crate::{Answer, Evaluation, Host, Probe, Report, Wanted, report};
 
 /// A setter waits until every clone is dropped, so no clone may outlive the call that made it.
 #[salsa::db]
@@ -30,35 +23,44 @@ pub(crate) trait Db: salsa::Database {
 pub struct Database {
     storage: salsa::Storage<Self>,
     store: Arc<Store>,
+    evaluations: Arc<Evaluations>,
+    host: Arc<dyn Host>,
 }
 
 #[salsa::db]
 impl salsa::Database for Database {}
 
 #[salsa::db]
-impl Db for Database {
-    fn database(&self) -> &Database {
-        self
+impl agentsmap_db::Db for Database {
+    fn store(&self) -> &Store {
+        &self.store
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Mode {
-    /// No module runs, so some facts are unknown.
-    Static,
-    /// Modules run, on the Bun that `runtime` identifies.
-    Evaluated { runtime: String },
+#[salsa::db]
+impl agentsmap_code::Db for Database {
+    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
+        self.host.parse(text, dialect)
+    }
+
+    fn alias(&self, folder: File, specifier: &str) -> Option<PathBuf> {
+        apps::alias(self, folder, specifier)
+    }
+
+    fn returns_its_argument<'a>(&self, name_in: &dyn Fn(&str) -> Option<&'a str>) -> bool {
+        agentsmap_frameworks::returns_its_argument(name_in)
+    }
 }
 
-#[salsa::input(singleton)]
-pub(crate) struct Project {
-    #[returns(deref)]
-    pub root: PathBuf,
-    pub mode: Mode,
-    #[default]
-    pub overrides: Overrides,
-    /// While inputs hold unsaved text: the plan for the saved files.
-    pub saved_plan: Option<Arc<Plan>>,
+#[salsa::db]
+impl agentsmap_frameworks::Db for Database {
+    fn evaluations(&self) -> &Evaluations {
+        &self.evaluations
+    }
+
+    fn kept_evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>> {
+        self.host.evaluation(file, task)
+    }
 }
 
 impl Database {
@@ -73,8 +75,10 @@ impl Database {
         mode: Mode,
         host: Arc<dyn Host>,
     ) -> Self {
-        let db = Self { storage, store: Arc::new(Store::new(host)) };
-        let _singleton = Project::builder(root.to_path_buf(), mode, None)
+        let store = Arc::new(Store::new(host.clone()));
+        let db = Self { storage, store, evaluations: Arc::default(), host };
+        let _singleton = SavedPlan::new(&db, None);
+        let _singleton = Project::builder(root.to_path_buf(), mode)
             .root_durability(salsa::Durability::NEVER_CHANGE)
             .new(&db);
         db
@@ -101,8 +105,11 @@ impl Database {
     /// Says that the host now gives unsaved text, or no longer does. Such text is analysed, but the
     /// manifest is still compared with `plan`.
     pub fn set_saved_plan(&mut self, plan: Option<Arc<Plan>>) {
-        if *Project::get(self).saved_plan(self) != plan {
-            Project::get(self).set_saved_plan(self).to(plan);
+        if *Project::get(self).has_unsaved_text(self) != plan.is_some() {
+            Project::get(self).set_has_unsaved_text(self).to(plan.is_some());
+        }
+        if *SavedPlan::get(self).plan(self) != plan {
+            SavedPlan::get(self).set_plan(self).to(plan);
         }
     }
 
@@ -132,7 +139,7 @@ impl Database {
 
     /// The modules that have no fresh result.
     pub fn wanted(&self) -> &[Wanted] {
-        evaluation::wanted(self)
+        apps::wanted(self)
     }
 
     /// Changes when the source of a module that is still running does, or one of its imports.
@@ -142,7 +149,7 @@ impl Database {
 
     /// What a worker needs to know, for each app that has modules to run.
     pub fn environments(&self) -> Vec<&Environment> {
-        let apps = project::apps(self).iter().filter(|_| project::evaluates(self));
+        let apps = apps::all(self).iter().filter(|_| project::evaluates(self));
         let scripted = apps.filter(|app| !app.framework().modules(self, app.root).is_empty());
         scripted.map(|app| evaluation::environment(self, app.root)).collect()
     }
@@ -156,9 +163,9 @@ impl Database {
             let evaluation = Evaluation::if_current(self, &wanted, reply, is_retry)?;
             Some((File::at(self, &wanted.request.file), wanted.request.task, Arc::new(evaluation)))
         };
-        let (checked, store): (Vec<_>, _) =
-            (answers.into_iter().map(check).collect(), self.store.clone());
-        let set = |(file, task, evaluation)| store.set_evaluation(self, file, task, evaluation);
+        let (checked, table): (Vec<_>, _) =
+            (answers.into_iter().map(check).collect(), self.evaluations.clone());
+        let set = |(file, task, evaluation)| table.set(self, file, task, evaluation);
         let accepted = checked.iter().map(Option::is_some).collect();
         checked.into_iter().flatten().for_each(set);
         accepted
@@ -169,8 +176,8 @@ impl Database {
         let is_done = self.wanted().is_empty() && self.plan().hooks.is_empty();
         is_done
             && self
-                .store
-                .evaluations(self)
+                .evaluations
+                .all(self)
                 .iter()
                 .all(|(_, _, evaluation)| evaluation.is_worth_keeping())
     }
@@ -182,18 +189,11 @@ impl Database {
 
     /// Each result that a later run could use.
     pub fn evaluations(&self) -> impl Iterator<Item = (&Path, Task, &Evaluation)> {
-        let all = self.store.evaluations(self).into_iter();
+        let all = self.evaluations.all(self).into_iter();
         let lasting = all.filter(|(file, _, evaluation)| {
             evaluation.is_worth_keeping() && file.text(self).is_some()
         });
         lasting.map(|(file, task, evaluation)| (file.path(self), task, evaluation))
-    }
-
-    /// Reads and parses the apps' sources on `threads` threads, ahead of the queries that need them.
-    pub fn prefetch(&self, threads: usize) {
-        let sources =
-            project::apps(self).iter().flat_map(|app| app.framework().sources(self, app.root));
-        code::prefetch(self, &sources.collect::<Vec<_>>(), threads);
     }
 
     /// The project, or the top of the git repository that holds it.
@@ -203,20 +203,20 @@ impl Database {
 
     /// Whether it has an AGENTS.md, or another file of instructions.
     pub fn has_documents(&self) -> bool {
-        !crate::prose::documents(self).is_empty()
+        !crate::documents::documents(self).is_empty()
     }
 
     pub fn app_folders(&self) -> Vec<&Path> {
-        project::apps(self).iter().map(|app| app.root.path(self)).collect()
+        apps::all(self).iter().map(|app| app.root.path(self)).collect()
     }
 
     pub fn has_apps(&self) -> bool {
-        !project::apps(self).is_empty()
+        !apps::all(self).is_empty()
     }
 
     /// An input that is broken or cannot be read, with the cause and the fix.
     pub fn first_unread(&self) -> Option<&str> {
-        Some(&crate::unread::findings(self).first()?.message)
+        Some(&manifest::unread::findings(self).first()?.message)
     }
 
     /// What should be written.
@@ -244,7 +244,7 @@ impl Database {
 
     /// False if running modules could add to the manifest.
     pub fn is_exact(&self) -> bool {
-        project::apps(self).iter().all(|app| project::model(self, *app).exact)
+        apps::all(self).iter().all(|app| apps::model(self, *app).exact)
     }
 
     /// Whether the file is known to differ from what `output` would make of it.
@@ -253,7 +253,7 @@ impl Database {
     }
 
     pub fn apps(&self) -> Vec<App> {
-        project::apps(self).iter().map(|app| App::clone(project::facts(self, *app))).collect()
+        apps::all(self).iter().map(|app| App::clone(apps::facts(self, *app))).collect()
     }
 
     pub fn inventory(&self) -> Inventory {

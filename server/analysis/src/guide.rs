@@ -1,9 +1,9 @@
 //! What a coding agent asks about an app.
 
+use agentsmap_frameworks::Layout;
+use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::{App, Section};
 
-use crate::frameworks::Layout;
-use crate::project::{self, AppId};
 use crate::{Database, RouteMatch};
 
 #[derive(Clone, Copy)]
@@ -15,13 +15,13 @@ pub struct Guide<'db> {
 impl Database {
     /// One for each app.
     pub fn guides(&self) -> Vec<Guide<'_>> {
-        project::apps(self).iter().map(|&app| Guide { db: self, app }).collect()
+        apps::all(self).iter().map(|&app| Guide { db: self, app }).collect()
     }
 }
 
 impl<'db> Guide<'db> {
     pub fn facts(self) -> &'db App {
-        project::facts(self.db, self.app)
+        apps::facts(self.db, self.app)
     }
 
     /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.

@@ -2,42 +2,31 @@
 //!
 //! It is synchronous and does no I/O: a [`Host`] supplies each input when a query first needs it.
 
-mod code;
-mod config_file;
+#![deny(clippy::disallowed_methods)]
+
 mod database;
-mod env;
-mod evaluation;
-mod frameworks;
+mod documents;
 mod guide;
+mod host;
 pub mod ide;
-mod inputs;
-pub mod manifest;
-mod model;
-mod project;
-mod prose;
+mod prefetch;
 mod report;
-mod routing;
-mod settings;
+mod root;
 #[cfg(test)]
 mod tests;
-mod unread;
-mod wording;
-mod workspace;
 
+pub use agentsmap_db::project::Mode;
+pub use agentsmap_db::{
+    Content, Entry, FileSystem, Kind, Listing, MAX_FILE_BYTES, Probe, is_installed,
+};
+pub use agentsmap_frameworks::evaluation::{Answer, Evaluation, Wanted};
+pub use agentsmap_frameworks::routing::RouteMatch;
+pub use agentsmap_frameworks::{PATTIES_CONFIGS, all_markers};
+pub use agentsmap_manifest::{Output, Plan};
 pub use agentsmap_syntax::{Dialect, Parsed, parse};
-pub use database::{Database, Mode};
-pub use evaluation::{Answer, Evaluation, Wanted};
+pub use database::Database;
 pub use guide::Guide;
-pub use inputs::is_installed;
-pub use inputs::{Content, Encoding, Entry, Host, Kind, Listing, MAX_FILE_BYTES, Probe, Text};
-pub use project::find_root;
+pub use host::Host;
+pub use prefetch::STACK_BYTES;
 pub use report::{Located, Report};
-pub use routing::RouteMatch;
-pub use wording::nearest;
-
-/// A thread that runs queries needs this much stack for code that is nested up to the limits.
-pub const STACK_BYTES: usize = 64 << 20;
-
-/// In the order in which they are looked for.
-pub const PATTIES_CONFIGS: [&str; 3] =
-    ["patties.config.ts", "patties.config.js", "patties.config.mjs"];
+pub use root::find_root;

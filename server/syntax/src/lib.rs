@@ -3,6 +3,8 @@
 //! `repair` makes a tree of the text, `module` reads its top-level statements, and `scan` finds
 //! what may stand at any depth.
 
+#![deny(clippy::disallowed_methods)]
+
 mod bodies;
 mod comments;
 mod directives;

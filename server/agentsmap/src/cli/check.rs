@@ -1,11 +1,12 @@
 //! `agentsmap check`.
 
+use agentsmap_engine::terminal;
 use agentsmap_protocol::{CheckOutput, Severity};
 use anyhow::Result;
 
+use super::Status;
 use super::findings::{Findings, github, sarif};
 use super::project::{Project, require_app};
-use super::{Status, terminal};
 
 #[derive(clap::Args)]
 #[command(

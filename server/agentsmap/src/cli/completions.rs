@@ -1,9 +1,10 @@
 //! `agentsmap completions`.
 
+use agentsmap_engine::terminal;
 use anyhow::Result;
 use clap::CommandFactory;
 
-use super::{Command, Status, terminal};
+use super::{Command, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

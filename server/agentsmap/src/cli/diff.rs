@@ -1,11 +1,12 @@
 //! `agentsmap diff`.
 
+use agentsmap_engine::terminal;
 use agentsmap_protocol::{DiffOutput, Severity};
 use anyhow::Result;
 
+use super::Status;
 use super::findings::Findings;
 use super::project::{Project, require_app};
-use super::{Status, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap diff\n  agentsmap diff --json")]

@@ -1,12 +1,12 @@
 //! `agentsmap doctor`.
 
+use agentsmap_engine::terminal::{self, plain};
+use agentsmap_hosts::{doctor, hook};
 use agentsmap_protocol::{Checkup, Health};
 use anyhow::Result;
 
 use super::Status;
 use super::project::Folder;
-use super::terminal::{self, plain};
-use crate::{doctor, hook};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap doctor\n  agentsmap doctor --json")]

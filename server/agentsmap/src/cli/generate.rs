@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use agentsmap_engine::workspace::log::{self, Kind};
+use agentsmap_engine::{Verdict, Writes, terminal};
 use agentsmap_protocol::{GenerateOutput, Severity};
 use anyhow::Result;
 
+use super::Status;
 use super::findings::Findings;
 use super::project::{Project, require_app};
-use super::{Status, terminal};
-use crate::engine::{Verdict, Writes};
-use crate::workspace::log::{self, Kind};
 
 /// How long to wait for another program to finish with a target.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -3,12 +3,13 @@
 use std::env;
 use std::path::PathBuf;
 
+use agentsmap_engine::terminal;
+use agentsmap_engine::workspace::log::{self, Kind};
+use agentsmap_hosts::hook::{self, Request};
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Status, terminal};
-use crate::hook::{self, Request};
-use crate::workspace::log::{self, Kind};
+use super::Status;
 
 pub fn is_called() -> bool {
     let mut arguments = env::args_os().skip(1);

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use agentsmap_engine::{Engine, Options, terminal, workspace};
+use agentsmap_init::{self as init, FILE_NAME, Sources, Target, Template};
 use agentsmap_protocol::{RelativePath, Severity};
 use anyhow::Result;
 use serde_json::json;
 
+use super::Status;
 use super::findings::Findings;
-use super::{Status, terminal};
-use crate::engine::{Engine, Options};
-use crate::init::{self, FILE_NAME, Sources, Target, Template};
-use crate::workspace;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 

@@ -1,11 +1,12 @@
 //! `agentsmap inventory`.
 
+use agentsmap_engine::terminal;
 use agentsmap_protocol::Severity;
 use anyhow::Result;
 
+use super::Status;
 use super::findings::Findings;
 use super::project::{Project, require_app};
-use super::{Status, terminal};
 
 #[derive(clap::Args)]
 #[command(

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use agentsmap_engine::terminal;
+use agentsmap_engine::workspace::{self, log};
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Status, terminal};
-use crate::workspace::{self, log};
+use super::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap logs\n  agentsmap logs . --lines 100 --json")]

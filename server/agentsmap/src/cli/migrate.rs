@@ -1,11 +1,12 @@
 //! `agentsmap migrate`.
 
+use agentsmap_engine::terminal;
+use agentsmap_hosts::setup::migrate::{self, Options};
 use agentsmap_protocol::{MigrateOutput, Migration, MigrationOutcome as Outcome};
 use anyhow::Result;
 
+use super::Status;
 use super::project::Folder;
-use super::{Status, terminal};
-use crate::setup::migrate::{self, Options};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap migrate --dry-run\n  agentsmap migrate --delete")]

@@ -17,12 +17,12 @@ mod preview;
 mod project;
 mod setup;
 mod status;
-pub mod terminal;
 mod trust;
 mod watch;
 
 use std::process::ExitCode;
 
+use agentsmap_engine::terminal;
 use clap::Parser;
 
 const EXAMPLES: &str = "\

@@ -2,12 +2,13 @@
 
 use std::io::{IsTerminal, stdout};
 
+use agentsmap_engine::terminal;
+use agentsmap_hosts::hook::{self, Scope};
 use anyhow::Result;
 use serde_json::json;
 
+use super::Status;
 use super::project::Folder;
-use super::{Status, terminal};
-use crate::hook::{self, Scope};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap preview\n  agentsmap preview --subagent Explore")]

@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agentsmap_analysis::{Database, Mode};
+use agentsmap_engine::workspace::{self, Disk, trust};
+use agentsmap_engine::{Engine, Options, Verdict, terminal};
 use agentsmap_protocol::Overrides;
 use anyhow::{Result, ensure};
-
-use super::terminal;
-use crate::engine::{Engine, Options, Verdict};
-use crate::workspace::{self, Disk, trust};
 
 #[derive(clap::Args)]
 pub struct Folder {

@@ -3,15 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use agentsmap_engine::terminal;
+use agentsmap_hosts::setup::hosts::{self, Host};
+use agentsmap_hosts::setup::program::{NAME, Program};
+use agentsmap_hosts::setup::{file, hooks, import, servers};
 use agentsmap_protocol::Scope;
 use anyhow::{Context, Result, ensure};
 use similar::TextDiff;
 
+use super::Status;
 use super::project::Folder;
-use super::{Status, terminal};
-use crate::setup::hosts::{self, Host};
-use crate::setup::program::{NAME, Program};
-use crate::setup::{file, hooks, import, servers};
 
 pub const SETUP_EXAMPLES: &str = "Examples:\n  agentsmap setup\n  agentsmap setup --project --native\n  \
     agentsmap setup --project --no-hooks --mcp cursor,vscode";

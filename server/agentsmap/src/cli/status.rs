@@ -1,12 +1,13 @@
 //! `agentsmap status`.
 
+use agentsmap_engine::terminal;
+use agentsmap_hosts::hook;
+use agentsmap_hosts::setup::status;
 use agentsmap_protocol::{InstructionFile, Registration, StatusOutput};
 use anyhow::Result;
 
+use super::Status;
 use super::project::Folder;
-use super::{Status, terminal};
-use crate::hook;
-use crate::setup::status;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap status\n  agentsmap status --json")]

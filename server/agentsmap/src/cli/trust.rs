@@ -1,10 +1,11 @@
 //! `agentsmap trust`.
 
+use agentsmap_engine::terminal;
+use agentsmap_engine::workspace::trust;
 use anyhow::Result;
 
+use super::Status;
 use super::project::Folder;
-use super::{Status, terminal};
-use crate::workspace::trust;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap trust\n  agentsmap trust --revoke")]

@@ -4,6 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use agentsmap_engine::process;
 use agentsmap_protocol::Inventory;
 use agentsmap_protocol::lsp::{AppOutline, Command, Options, Proposal, Scope, Unsaved};
 use serde::Deserialize;
@@ -18,7 +19,6 @@ use super::editor::Editor;
 use super::positions::Encoding;
 use super::queue::{Queue, Tasks};
 use super::session::Session;
-use crate::process;
 
 /// How long an editor gets to send the documents that it has open. LSP has no sign for the last one.
 const OPENING: Duration = Duration::from_millis(500);

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use agentsmap_analysis::manifest::block;
 use tower_lsp::lsp_types::{self as lsp, Position, PositionEncodingKind, TextEdit};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -45,7 +44,8 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str, encoding: Encoding) -> Self {
-        let mut lines: Vec<_> = block::lines(text.as_bytes()).map(|line| line.text).collect();
+        let mut lines: Vec<_> =
+            agentsmap_text::lines(text.as_bytes()).map(|line| line.text).collect();
         if lines.last().is_none_or(|last| last.end < text.len()) {
             lines.push(text.len()..text.len());
         }

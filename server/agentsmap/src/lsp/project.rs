@@ -6,15 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use agentsmap_analysis::Database;
-use agentsmap_analysis::manifest::Output;
+use agentsmap_analysis::{Database, Output};
+use agentsmap_engine::workspace::{trust, unsaved};
+use agentsmap_engine::{Live, Options, Pass};
 
 use super::editor::Busy;
 use super::queue::Queue;
 use super::reach::Reach;
 use super::session::Session;
-use crate::engine::{Live, Options, Pass};
-use crate::workspace::{trust, unsaved};
 
 pub struct Project {
     pub root: PathBuf,

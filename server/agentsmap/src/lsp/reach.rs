@@ -4,9 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::ide::{ExistingBlock, Ide, has_block};
-use agentsmap_analysis::{Content, Database, Host};
-
-use crate::workspace::Disk;
+use agentsmap_analysis::{Content, Database, FileSystem};
+use agentsmap_engine::workspace::Disk;
 
 #[derive(PartialEq, Eq)]
 pub enum Reach {

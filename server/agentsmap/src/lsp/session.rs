@@ -3,8 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use agentsmap_analysis::{Content, Host, Text};
+use agentsmap_analysis::{Content, FileSystem};
+use agentsmap_engine::Drafts;
+use agentsmap_engine::workspace::unsaved::{self, Claim};
+use agentsmap_engine::workspace::{self, Disk};
 use agentsmap_protocol::lsp::{Options, Status};
+use agentsmap_text::Text;
 use tower_lsp::lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
 use tower_lsp::lsp_types::{MessageType, Url};
 
@@ -15,9 +19,6 @@ use super::positions::Encoding;
 use super::project::Project;
 use super::queue::{Queue, Tasks, survive};
 use super::view::{Names, View, real_path};
-use crate::engine::Drafts;
-use crate::workspace::unsaved::{self, Claim};
-use crate::workspace::{self, Disk};
 
 pub struct Session {
     pub editor: Editor,

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Database;
 use agentsmap_analysis::ide::{Ide, Location};
+use agentsmap_engine::Drafts;
 use agentsmap_protocol::Code;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::documents::Document;
 use super::positions::{Encoding, Lines};
 use super::reach::Reach;
-use crate::engine::Drafts;
 
 pub struct View<'a> {
     pub db: &'a Database,

@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use agentsmap_analysis::Database;
+use agentsmap_engine::workspace::{self, trust};
+use agentsmap_engine::{Engine, Options};
 use anyhow::Result;
 
 use super::reply::Reply;
-use crate::engine::{Engine, Options};
 use crate::queue::Tasks;
-use crate::workspace::{self, trust};
 
 /// Longer than a module's default timeout, and well within a host's.
 const PATIENCE: Duration = Duration::from_secs(10);

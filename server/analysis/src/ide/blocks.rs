@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use agentsmap_db::{File, settings};
+use agentsmap_frameworks::{all_markers, apps};
 use agentsmap_protocol::normalize;
+use agentsmap_text::block;
 
 use super::Ide;
-use crate::inputs::File;
-use crate::manifest::{Markers, block};
-use crate::{project, settings};
 
 /// A file that has a block.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Ide<'_> {
     /// It does not rest on the plan, which may lack an app until its modules have run.
     pub fn existing_blocks(self) -> Vec<ExistingBlock> {
         let db = self.db;
-        let apps = project::apps(db).iter();
+        let apps = apps::all(db).iter();
         let apps =
             apps.map(|app| (app.root, app.framework().layout(db, app.root).targets.as_ref()));
         let mut found = Vec::new();
@@ -39,7 +39,5 @@ impl Ide<'_> {
 
 /// One with damaged markers counts.
 pub fn has_block(text: &str) -> bool {
-    [Markers::OURS, Markers::PATTIES]
-        .into_iter()
-        .any(|it| block::find(text.as_bytes(), it) != Ok(None))
+    all_markers().any(|it| block::find(text.as_bytes(), it) != Ok(None))
 }

@@ -4,10 +4,11 @@
 use std::ops::Range;
 use std::path::Path;
 
+use agentsmap_code as code;
+use agentsmap_frameworks::apps;
 use agentsmap_protocol::Section;
 
 use super::{Ide, is_identifier_part, is_name_part, word_at};
-use crate::{code, project};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Completions {
@@ -22,14 +23,14 @@ impl Ide<'_> {
     pub fn completions(self, path: &Path, offset: usize) -> Option<Completions> {
         let file = self.file(path);
         let text = file.text(self.db).filter(|_| code::dialect(file.name(self.db)).is_some())?;
-        let app = project::owner(self.db, file)?;
+        let app = apps::owner(self.db, file)?;
         let (variable, name) =
             (word_at(text, offset, is_identifier_part), word_at(text, offset, is_name_part));
         let (section, range) = match expects_variable(&text[..variable.start]) {
             true => (Section::Env, variable),
             false => (app.framework().expects(&text[..name.start])?, name),
         };
-        let (facts, typed) = (project::facts(self.db, app), &text[range.clone()]);
+        let (facts, typed) = (apps::facts(self.db, app), &text[range.clone()]);
         // A half-typed variable counts as read, and must not offer itself.
         let is_echo = |name: &str| {
             let target = super::Target { app, section, name };
@@ -41,7 +42,7 @@ impl Ide<'_> {
             facts.items().into_iter().filter(|item| item.section == section && !is_echo(item.name));
         let mut names: Vec<_> = items.map(|item| (item.name.to_owned(), item.detail)).collect();
         if section == Section::Env {
-            for example in crate::env::example::variables(self.db, app.root) {
+            for example in agentsmap_code::env::example::variables(self.db, app.root) {
                 if names.iter().all(|(name, _)| *name != example.name) {
                     names.push((example.name.clone(), example.comment.clone().unwrap_or_default()));
                 }

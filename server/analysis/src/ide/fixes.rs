@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
+use agentsmap_claims as prose;
+use agentsmap_db::{Content, File, Place, Remedy, settings};
 use agentsmap_protocol::{Code, Section, Settings};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 
 use super::{Ide, Location};
-use crate::inputs::{Content, File};
-use crate::manifest::block;
-use crate::model::{Place, Remedy};
-use crate::{Located, prose, settings};
+use crate::Located;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fix {
@@ -87,7 +86,7 @@ impl Ide<'_> {
 
     fn append(self, title: &str, file: File, line: &str) -> Option<Edit> {
         let text = file.text(self.db).unwrap_or_default();
-        let ending = block::line_ending(text.as_bytes());
+        let ending = agentsmap_text::line_ending(text.as_bytes());
         let gap = if text.is_empty() || text.ends_with(['\n', '\r']) { "" } else { ending };
         self.edit(title, file, text.len()..text.len(), format!("{gap}{line}{ending}"))
     }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
+use agentsmap_manifest::tables::Tables;
+
 use super::{Ide, Target};
-use crate::manifest::tables::Tables;
 
 impl Ide<'_> {
     pub fn hover(self, path: &Path, offset: usize) -> Option<(Range<usize>, String)> {

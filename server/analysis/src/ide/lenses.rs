@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
+use agentsmap_db::{File, Place, positions, project, settings};
+use agentsmap_frameworks::apps;
+use agentsmap_manifest::{self as manifest, Output, drift};
 use agentsmap_protocol::{Placement, Section, UNKNOWN};
+use agentsmap_text::block;
 
 use super::{Ide, Location, Target};
-use crate::inputs::File;
-use crate::manifest::{self, Output, block, drift};
-use crate::model::Place;
-use crate::{project, report, settings};
 
 const MAX_NAMED_USERS: usize = 3;
 
@@ -41,7 +41,7 @@ impl<'db> Ide<'db> {
             };
             let row = self.row(item);
             if let Some((output, row)) = &row {
-                let line = report::position(self.db, self.file(&row.path), row.range.start).0;
+                let line = positions::position(self.db, self.file(&row.path), row.range.start).0;
                 add(
                     format!("in {}, line {line}", self.name_of(output)),
                     Action::Reveal(vec![row.clone()]),
@@ -118,7 +118,7 @@ impl<'db> Ide<'db> {
 
     fn route_title(self, item: Target<'db>, place: &Place) -> String {
         let (facts, file) =
-            (project::facts(self.db, item.app), project::relative(self.db, place.file));
+            (apps::facts(self.db, item.app), project::relative(self.db, place.file));
         let route = facts.routes.iter().find(|route| route.url == item.name && route.file == *file);
         match route.and_then(|route| route.methods.as_ref()) {
             Some(methods) if methods.is_empty() => format!("{} (no methods)", item.name),
@@ -131,7 +131,7 @@ impl<'db> Ide<'db> {
     }
 
     fn users_title(self, item: Target<'db>, users: &[Location]) -> String {
-        let facts = project::facts(self.db, item.app);
+        let facts = apps::facts(self.db, item.app);
         let mut names: Vec<&str> = if item.section == Section::Tools {
             let agents = facts.agents.iter();
             let users =

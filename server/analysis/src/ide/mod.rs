@@ -10,19 +10,18 @@ mod navigation;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use agentsmap_code as code;
+use agentsmap_db::{File, Mention, Place};
+use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_protocol::Section;
+
+use crate::Database;
+
 pub use blocks::{ExistingBlock, has_block};
 pub use completion::Completions;
 pub use fixes::{Edit, Fix};
 pub use lenses::{Action, Lens};
 pub use navigation::Symbol;
-
-use agentsmap_protocol::Section;
-
-use crate::Database;
-use crate::inputs::File;
-use crate::model::{Mention, Place};
-use crate::project::{self, AppId};
-use crate::report;
 
 #[derive(Clone, Copy)]
 pub struct Ide<'db> {
@@ -66,23 +65,23 @@ impl<'db> Ide<'db> {
     fn locate(self, place: &Place) -> Location {
         Location {
             path: place.file.path(self.db).to_path_buf(),
-            range: report::range(self.db, place),
+            range: code::range(self.db, place),
         }
     }
 
     fn definitions(self) -> impl Iterator<Item = (Target<'db>, &'db Place)> {
-        project::apps(self.db).iter().flat_map(move |&app| {
-            let mentions = project::model(self.db, app).notes.definitions.iter();
+        apps::all(self.db).iter().flat_map(move |&app| {
+            let mentions = apps::model(self.db, app).notes.definitions.iter();
             mentions.map(move |mention| (Target::of(app, mention), &mention.place))
         })
     }
 
     fn definitions_of(self, target: Target<'db>) -> Vec<Location> {
-        self.places(target, &project::model(self.db, target.app).notes.definitions)
+        self.places(target, &apps::model(self.db, target.app).notes.definitions)
     }
 
     fn references_to(self, target: Target<'db>) -> Vec<Location> {
-        self.places(target, &project::model(self.db, target.app).notes.references)
+        self.places(target, &apps::model(self.db, target.app).notes.references)
     }
 
     fn places(self, target: Target<'db>, mentions: &[Mention]) -> Vec<Location> {

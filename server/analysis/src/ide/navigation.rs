@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use agentsmap_frameworks::apps;
+use agentsmap_manifest::{self as manifest, drift};
 use agentsmap_protocol::Section;
 use rustc_hash::FxHashMap;
 
 use super::{Ide, Location, Target, is_name_part, word_at};
-use crate::manifest::{self, drift};
-use crate::project;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symbol {
@@ -23,7 +23,7 @@ impl<'db> Ide<'db> {
     /// Each app's folder and framework, with its items in the order of the manifest.
     pub fn symbols(self) -> Vec<(PathBuf, &'db str, Vec<Symbol>)> {
         let describe = |&app| {
-            let (model, root) = (project::model(self.db, app), self.db.root());
+            let (model, root) = (apps::model(self.db, app), self.db.root());
             let mut places: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for mention in &model.notes.definitions {
                 places
@@ -56,7 +56,7 @@ impl<'db> Ide<'db> {
                 symbols.collect(),
             )
         };
-        project::apps(self.db).iter().map(describe).collect()
+        apps::all(self.db).iter().map(describe).collect()
     }
 
     pub fn definition(self, path: &Path, offset: usize) -> Vec<Location> {
@@ -103,8 +103,8 @@ impl<'db> Ide<'db> {
         offset: usize,
     ) -> Option<(Target<'db>, Range<usize>)> {
         let file = self.file(path);
-        let references = project::apps(self.db).iter().flat_map(|&app| {
-            let mentions = project::model(self.db, app).notes.references.iter();
+        let references = apps::all(self.db).iter().flat_map(|&app| {
+            let mentions = apps::model(self.db, app).notes.references.iter();
             mentions.map(move |mention| (Target::of(app, mention), &mention.place))
         });
         let here = references.chain(self.definitions()).filter(|(_, place)| place.file == file);

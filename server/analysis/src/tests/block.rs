@@ -1,6 +1,7 @@
+use agentsmap_text::Markers;
+use agentsmap_text::block::{remove, splice};
+use agentsmap_text::formatters::update_block as update;
 use expect_test::{Expect, expect};
-
-use crate::manifest::block::{Markers, remove, splice, update};
 
 /// `<S>` and `<E>` stand for the markers.
 fn check_splice(text: &str, expected: &Expect) {

@@ -1,6 +1,5 @@
+use agentsmap_text::cell;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-
-use crate::manifest::cell;
 
 /// Each string of up to four pieces that mean something in Markdown.
 fn hostile_texts() -> Vec<String> {

@@ -65,7 +65,7 @@ fn an_undeclared_read_is_reported_unless_a_prefix_covers_it() {
 
 #[test]
 fn a_heading_of_one_word_describes_no_variable() {
-    let variables = crate::env::example::parse("# Server\nA=\nB=\n\n# Port\nC=\n");
+    let variables = agentsmap_code::env::example::parse("# Server\nA=\nB=\n\n# Port\nC=\n");
     let comments: Vec<_> = variables.iter().map(|variable| variable.comment.as_deref()).collect();
     assert_eq!(comments, [None, None, Some("Port")]);
 }

@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex};
 use agentsmap_protocol::evaluation::{LoadedFile, Outcome, Reply};
 use agentsmap_protocol::{App, Code};
 use agentsmap_syntax::{Dialect, Parsed};
+use agentsmap_text::Text;
 use expect_test::Expect;
 use salsa::{Database as _, Event, EventKind, IngredientIndex, Storage};
 use serde_json::Value;
 
-use crate::{Content, Database, Entry, Host, Kind, Listing, Mode, Text};
+use crate::{Content, Database, Entry, FileSystem, Host, Kind, Listing, Mode};
 
 /// A specifier, and the file that it leads to.
 type Import<'a> = (&'a str, Option<&'a str>);
@@ -172,7 +173,7 @@ impl Disk {
     }
 }
 
-impl Host for Disk {
+impl FileSystem for Disk {
     fn read(&self, path: &Path) -> Content {
         match self.files.lock().unwrap().get(path) {
             _ if self.is_closed(path) => Content::Unreadable("permission denied".to_owned()),
@@ -203,7 +204,9 @@ impl Host for Disk {
         entries.dedup();
         Ok(entries)
     }
+}
 
+impl Host for Disk {
     fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
         let files = self.files.lock().unwrap();
         // A component's scripts are no file's whole text.

@@ -2,14 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use agentsmap_code::env::example;
+use agentsmap_text::{Markers, Text, block, cell};
 use fastrand::Rng;
 
 use super::cells::read_back;
 use super::fixture::Fixture;
-use crate::env::example;
-use crate::manifest::block::{self, Markers};
-use crate::manifest::cell;
-use crate::{Dialect, Text};
+use crate::Dialect;
 
 /// Runs `case` once for each seed, and names the one that fails.
 pub(super) fn for_each_seed(count: u64, case: impl Fn(&mut Rng)) {

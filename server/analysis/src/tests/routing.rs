@@ -1,8 +1,7 @@
+use agentsmap_frameworks::routing::most_specific;
 use agentsmap_protocol::Route;
 use expect_test::expect;
 use serde_json::json;
-
-use crate::routing::most_specific;
 
 #[test]
 fn the_general_matcher_reads_each_kind_of_parameter() {

@@ -1,5 +1,6 @@
-use super::fixture::Fixture;
 use agentsmap_protocol::Code;
+
+use super::fixture::Fixture;
 
 fn check_schedule(schedule: &str, zone: &str, is_valid: bool) {
     let fixture = Fixture::new(&format!(

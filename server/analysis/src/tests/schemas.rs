@@ -1,7 +1,6 @@
+use agentsmap_manifest::typescript;
 use expect_test::{Expect, expect};
 use serde_json::{Value, json};
-
-use crate::manifest::typescript;
 
 fn check_type(schema: &Value, expected: &Expect) {
     expected.assert_eq(&typescript::of_schema(schema));

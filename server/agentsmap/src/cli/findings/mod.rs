@@ -5,10 +5,10 @@ pub mod sarif;
 mod text;
 
 use agentsmap_analysis::Located;
+use agentsmap_engine::Verdict;
 use agentsmap_protocol::{Diagnostic, RelativePath, Severity};
 
 use super::Status;
-use crate::engine::Verdict;
 
 pub struct Findings<'a> {
     verdict: &'a Verdict,

@@ -1,12 +1,12 @@
 //! Findings for people, with an excerpt of the source.
 
-use agentsmap_analysis::{Content, Host, Located};
+use agentsmap_analysis::{Content, FileSystem, Located};
+use agentsmap_engine::terminal;
+use agentsmap_engine::workspace::Disk;
 use agentsmap_protocol::{Code, Severity};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::Findings;
-use crate::cli::terminal;
-use crate::workspace::Disk;
 
 /// Before the first `generate`, every item is unlisted.
 const MAX_UNLISTED: usize = 5;

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::io;
 use std::process::{Command, ExitStatus};
 
+use agentsmap_engine::process;
 use anyhow::{Context, Result};
 
-use crate::{process, signals};
+use crate::signals;
 
 const SIGTERM: i32 = 15;
 

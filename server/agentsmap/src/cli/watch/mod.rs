@@ -11,15 +11,15 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Instant;
 
+use agentsmap_engine::workspace::unsaved;
+use agentsmap_engine::{Live, process, terminal};
 use anyhow::{Result, bail};
 use reporter::Reporter;
 use seat::Seat;
 
+use super::Status;
 use super::project::{Project, require_app};
-use super::{Status, terminal};
-use crate::engine::Live;
-use crate::workspace::unsaved;
-use crate::{process, signals};
+use crate::signals;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -3,10 +3,8 @@
 use std::io;
 
 use agentsmap_analysis::Database;
+use agentsmap_engine::{Pass, terminal};
 use agentsmap_protocol::{Code, Diagnostic, Severity, WatchEvent};
-
-use crate::cli::terminal;
-use crate::engine::Pass;
 
 pub struct Reporter {
     is_json: bool,

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use crate::workspace::user;
+use agentsmap_engine::workspace::user;
 
 /// The place is free again when this is dropped, or its process ends.
 pub struct Seat(Option<(File, PathBuf)>);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use agentsmap_analysis::ide::Fix;
+use agentsmap_engine::writer::{self, Failure};
 use agentsmap_protocol::RelativePath;
 use agentsmap_protocol::lsp::Command;
 use serde::Deserialize;
@@ -16,7 +17,6 @@ use tower_lsp::lsp_types::{
 
 use crate::lsp::session::Session;
 use crate::lsp::view::real_path;
-use crate::writer::{self, Failure};
 
 impl Session {
     pub fn execute(&mut self, params: &ExecuteCommandParams) -> Result<()> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Located;
+use agentsmap_engine::workspace::trust;
 use agentsmap_evaluator::NO_EVAL_ADVICE;
 use agentsmap_protocol::{Code, Severity};
 use tower_lsp::lsp_types::notification::PublishDiagnostics;
@@ -13,7 +14,6 @@ use tower_lsp::lsp_types::{
 
 use crate::lsp::positions::Lines;
 use crate::lsp::session::Session;
-use crate::workspace::trust;
 
 pub type Published = BTreeMap<PathBuf, PublishDiagnosticsParams>;
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use agentsmap_engine::workspace::trust;
 use tower_lsp::lsp_types::MessageType;
 
 use crate::lsp::session::Session;
-use crate::workspace::trust;
 
 impl Session {
     /// Asks again only for a user who wants a write.

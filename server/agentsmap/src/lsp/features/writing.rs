@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use agentsmap_analysis::ide::has_block;
+use agentsmap_engine::workspace::unsaved;
 use agentsmap_protocol::lsp::State;
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{
@@ -16,7 +17,6 @@ use crate::lsp::project::Write;
 use crate::lsp::reach::Reach;
 use crate::lsp::session::Session;
 use crate::lsp::view::real_path;
-use crate::workspace::unsaved;
 
 impl Session {
     /// `file` is where the user asked, if in any one place.

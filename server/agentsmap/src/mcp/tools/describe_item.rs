@@ -1,7 +1,8 @@
 //! `describe_item`.
 
-use agentsmap_analysis::{Database, nearest};
+use agentsmap_analysis::Database;
 use agentsmap_protocol::Section;
+use agentsmap_text::wording::nearest;
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,7 +1,8 @@
 //! `find_route`.
 
-use agentsmap_analysis::{Database, Guide, RouteMatch, nearest};
+use agentsmap_analysis::{Database, Guide, RouteMatch};
 use agentsmap_protocol::{Method, Section};
+use agentsmap_text::wording::nearest;
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;

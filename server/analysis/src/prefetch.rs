@@ -1,0 +1,45 @@
+//! Parsing on several threads, ahead of the queries that need the facts.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use agentsmap_code::{imports, module};
+use agentsmap_frameworks::{Source, apps};
+
+use crate::Database;
+
+/// A thread that runs queries needs this much stack for code that is nested up to the limits.
+pub const STACK_BYTES: usize = 64 << 20;
+
+impl Database {
+    /// Reads and parses the apps' sources on `threads` threads.
+    pub fn prefetch(&self, threads: usize) {
+        let sources =
+            apps::all(self).iter().flat_map(|app| app.framework().sources(self, app.root));
+        prefetch(self, &sources.collect::<Vec<_>>(), threads);
+    }
+}
+
+fn prefetch(db: &Database, sources: &[Source], threads: usize) {
+    let next = AtomicUsize::new(0);
+    let work = |db: &Database| {
+        while let Some(&Source { file, is_item }) =
+            sources.get(next.fetch_add(1, Ordering::Relaxed))
+        {
+            if is_item {
+                module(db, file);
+            }
+            imports(db, file);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            let db = db.clone();
+            // Without the thread, this one does the work.
+            std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, move || work(&db))
+                .ok();
+        }
+        work(db);
+    });
+}

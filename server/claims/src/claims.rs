@@ -1,0 +1,282 @@
+//! The pieces of a document that may name something, less those that its words or a comment excuse.
+
+use std::ops::Range;
+
+use agentsmap_db::File;
+use agentsmap_frameworks::{Db, all_markers};
+use agentsmap_text::block;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use crate::hedges::{self, Doubt};
+use crate::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
+
+pub(super) const SILENCER: &str = "agentsmap-ignore";
+const SHELLS: &[&str] = &["", "bash", "console", "fish", "powershell", "sh", "shell", "zsh"];
+/// Nothing longer names one thing.
+const MAX_BYTES: usize = 400;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Claim {
+    pub form: Form,
+    pub text: String,
+    pub start: usize,
+    pub sentence: Sentence,
+    /// The nearest one above.
+    pub heading: String,
+    /// The sentence that leads into its list, table or fence.
+    pub lead_in: String,
+    /// Where an earlier command in its fence went with `cd`.
+    pub folder: Option<String>,
+    pub doubt: Doubt,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// A code span.
+    Code,
+    /// A link's destination.
+    Link,
+    /// A line in a fence of shell commands.
+    Command,
+}
+
+#[salsa::tracked]
+pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
+    let text = document.text(db).unwrap_or_default();
+    // One kind of line ending, with every offset as it was.
+    let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
+    for part in generated_parts(text) {
+        masked.replace_range(part.clone(), &"\n".repeat(part.len()));
+    }
+    let mut reader = Reader::default();
+    for (event, range) in
+        Parser::new_ext(&masked, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
+            .into_offset_iter()
+    {
+        reader.read(&masked, &event, range);
+    }
+    let silenced = silenced_lines(&masked);
+    reader.claims.retain(|claim| {
+        let next = silenced.partition_point(|line| line.end <= claim.start);
+        !silenced.get(next).is_some_and(|line| line.contains(&claim.start))
+    });
+    reader.claims
+}
+
+#[salsa::tracked(returns(copy))]
+pub(super) fn names_another_repository(db: &dyn Db, document: File) -> bool {
+    hedges::surely_names_another_repository(&words(document.text(db).unwrap_or_default()))
+}
+
+/// Our blocks, and those that other tools keep between `BEGIN:` and `END:` comments.
+pub(super) fn generated_parts(text: &str) -> Vec<Range<usize>> {
+    let ours = all_markers().filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
+    let theirs = text
+        .match_indices("<!-- BEGIN:")
+        .take(16)
+        .filter_map(|(start, _)| Some(start..start + text[start..].find("<!-- END:")?));
+    ours.map(|block| block.whole).chain(theirs).collect()
+}
+
+/// Each line with the comment, and the next one with text if the comment stands alone.
+fn silenced_lines(text: &str) -> Vec<Range<usize>> {
+    let (mut silenced, mut is_below_comment) = (Vec::new(), false);
+    for line in agentsmap_text::lines(text.as_bytes()) {
+        let words = text[line.text.clone()].trim_start_matches([' ', '\t', '>']).trim_end();
+        let has_comment = words.contains(SILENCER);
+        if has_comment || is_below_comment {
+            silenced.push(line.text);
+        }
+        if !words.is_empty() {
+            is_below_comment = has_comment && words.starts_with(['<', '#']) && !words.contains('`');
+        }
+    }
+    silenced
+}
+
+/// The sentence before a list, a table or a fence.
+#[derive(Default)]
+struct LeadIn {
+    text: String,
+    doubt: Doubt,
+}
+
+/// A fence of shell commands, so far.
+#[derive(Default)]
+struct Shell {
+    is_open: bool,
+    /// What a comment casts on the commands below it.
+    doubt: Doubt,
+    /// That of the last `cd`.
+    folder: Option<String>,
+    has_cloned: bool,
+}
+
+#[derive(Default)]
+struct Reader {
+    claims: Vec<Claim>,
+    /// The words of the current paragraph, item or row, and the claims among them.
+    words: String,
+    pending: Vec<(usize, Form, String, usize)>,
+    heading: String,
+    /// The headings above, by level, each with the doubt that it casts on what is below it.
+    headings: Vec<(usize, Doubt)>,
+    /// One for each open list, table or fence.
+    lead_ins: Vec<LeadIn>,
+    last: LeadIn,
+    shell: Shell,
+    is_struck: bool,
+}
+
+impl Reader {
+    fn read(&mut self, text: &str, event: &Event<'_>, range: Range<usize>) {
+        let source = &text[range.clone()];
+        match event {
+            Event::Text(_) if self.shell.is_open => {
+                let mut start = range.start;
+                for line in source.split_inclusive('\n') {
+                    self.read_command(line, start);
+                    start += line.len();
+                }
+            }
+            Event::Text(words) => self.words += words,
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::TableCell) => {
+                self.words.push(' ')
+            }
+            Event::Code(code) => {
+                // A link's text often repeats its target.
+                if !self.pending.last().is_some_and(|(_, form, target, start)| {
+                    *form == Form::Link && *start > range.start && target.ends_with(&**code)
+                }) {
+                    self.note_within(Form::Code, code, source, range.start);
+                }
+                let is_outside = code.starts_with(['~', '$', '%', '<']) && code.contains('/');
+                self.words.push(if is_outside { OUTSIDE } else { CODE });
+            }
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                self.note_within(Form::Link, dest_url, source, range.start)
+            }
+            Event::Start(Tag::Strikethrough) => self.is_struck = true,
+            Event::End(TagEnd::Strikethrough) => self.is_struck = false,
+            Event::Html(_)
+                if source.contains(SILENCER)
+                    && text[range.end..].trim_start().starts_with("```") =>
+            {
+                self.last.doubt = Doubt::All;
+            }
+            Event::Start(Tag::Paragraph) => self.last = LeadIn::default(),
+            Event::Start(tag @ (Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_))) => {
+                self.flush();
+                let mut lead_in = std::mem::take(&mut self.last);
+                lead_in.doubt = lead_in.doubt.max(self.doubt_of_lead_in());
+                self.lead_ins.push(lead_in);
+                self.shell.is_open = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(kind)) if SHELLS.contains(&kind.trim()));
+            }
+            Event::End(TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) => {
+                self.flush();
+                self.lead_ins.pop();
+                (self.shell, self.last) = (Shell::default(), LeadIn::default());
+            }
+            Event::End(TagEnd::Heading(level)) => {
+                // The title names the project, which may well be an "Example shop".
+                let is_title = self.headings.is_empty() && *level as usize == 1;
+                let doubt = hedges::doubt_of_section(if is_title { "" } else { &self.words });
+                self.headings.retain(|(above, _)| *above < *level as usize);
+                self.headings.push((*level as usize, doubt));
+                self.heading = self.words.chars().take(80).filter(|_| !is_title).collect();
+                self.flush();
+                self.last = LeadIn::default();
+            }
+            // A column called "Old path" speaks for all of its rows.
+            Event::End(TagEnd::TableHead) => {
+                if let Some(lead_in) = self.lead_ins.last_mut() {
+                    lead_in.doubt = hedges::doubt_of_section(&self.words).max(lead_in.doubt);
+                }
+                self.flush();
+            }
+            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => self.flush(),
+            _ => {}
+        }
+    }
+
+    fn read_command(&mut self, line: &str, start: usize) {
+        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
+        self.note(Form::Command, command.trim_end(), start);
+        self.shell.has_cloned |= command.contains("git clone");
+        if let Some(folder) = folder_entered(command) {
+            // The folder that a clone makes is this project's.
+            self.shell.folder = (!std::mem::take(&mut self.shell.has_cloned)).then_some(folder);
+        }
+        self.words += comment;
+        self.flush();
+        if command.trim().is_empty() {
+            self.shell.doubt = hedges::doubt_of_comment(comment);
+        }
+    }
+
+    /// Text with escapes is not found in its source, and is left alone.
+    fn note_within(&mut self, form: Form, text: &str, source: &str, start: usize) {
+        if let Some(offset) = source.rfind(text).filter(|_| !self.is_struck) {
+            self.note(form, text, start + offset);
+        }
+    }
+
+    fn note(&mut self, form: Form, text: &str, start: usize) {
+        if !text.is_empty() && text.len() <= MAX_BYTES {
+            self.pending.push((self.words.len(), form, text.to_owned(), start));
+        }
+    }
+
+    fn doubt_of_lead_in(&self) -> Doubt {
+        self.lead_ins.last().map(|lead_in| lead_in.doubt).unwrap_or_default()
+    }
+
+    fn flush(&mut self) {
+        let words = std::mem::take(&mut self.words);
+        let above = self.headings.iter().map(|(_, doubt)| *doubt);
+        let above = above.fold(self.doubt_of_lead_in().max(self.shell.doubt), Doubt::max);
+        let paragraph = |at: usize| hedges::doubt_of_earlier(earlier(&words, at));
+        for (at, form, text, start) in std::mem::take(&mut self.pending) {
+            let sentence = Sentence::around(&words, at);
+            let doubt = above.max(match form {
+                Form::Link => hedges::doubt_of_link(&sentence),
+                Form::Code if sentence.is_unreadable() => Doubt::All,
+                Form::Code | Form::Command => hedges::doubt(&sentence).max(paragraph(at)),
+            });
+            if doubt != Doubt::All {
+                let heading = self.heading.clone();
+                let lead_in = self.lead_ins.last().map(|it| it.text.clone()).unwrap_or_default();
+                let folder = if form == Form::Code {
+                    folder_entered(&text)
+                } else {
+                    self.shell.folder.clone()
+                };
+                self.claims.push(Claim {
+                    form,
+                    text,
+                    start,
+                    sentence,
+                    heading,
+                    lead_in,
+                    folder,
+                    doubt,
+                });
+            }
+        }
+        let words = words.trim_end().trim_end_matches(['.', ':']);
+        if !words.is_empty() {
+            let last = Sentence::around(words, words.len());
+            self.last = LeadIn {
+                doubt: hedges::doubt(&last).max(paragraph(words.len())),
+                text: last.before,
+            };
+        }
+    }
+}
+
+fn folder_entered(commands: &str) -> Option<String> {
+    let mut commands = commands.trim_start_matches(['$', ' ', '(']).rsplit(['&', ';']);
+    let folder = commands.find_map(|command| command.trim().strip_prefix("cd "))?;
+    Some(folder.trim().trim_matches(['"', '\'']).to_owned())
+        .filter(|folder| folder.len() <= MAX_BYTES)
+}

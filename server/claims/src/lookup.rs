@@ -1,0 +1,137 @@
+//! Looks for a written path in the project: where it says, under a longer path, or nearby.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use agentsmap_db::{File, Kind, project, tree, walk};
+use agentsmap_frameworks::Db;
+use agentsmap_protocol::normalize;
+use agentsmap_text::wording;
+
+use crate::claims::Claim;
+
+/// An entry point that is renamed most often gets another of these names.
+const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
+
+/// It exists, or would not be seen here if it did.
+pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
+    let top = project::top(db);
+    let Ok(inside) = path.strip_prefix(top) else { return true };
+    let mut file = File::at(db, top);
+    for (index, part) in inside.iter().filter_map(|part| part.to_str()).enumerate() {
+        let (folder, is_last) = (file, index + 1 == inside.iter().count());
+        file = folder.child(db, part);
+        let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
+        if tree::is_built(part)
+            || part.contains("generated")
+            || part.contains(".local")
+            || is_ignored(true)
+            || (is_last && is_ignored(false))
+        {
+            return true;
+        }
+        match file.kind(db) {
+            Kind::Link(_) | Kind::File | Kind::Hidden => return true,
+            // A submodule that is not checked out.
+            Kind::Folder
+                if file.entries(db).is_empty()
+                    && project::holds(db, File::at(db, top), ".gitmodules") =>
+            {
+                return true;
+            }
+            // An import leaves out the extension.
+            Kind::Missing if is_last && !is_folder && !part.contains('.') => {
+                return folder
+                    .entries(db)
+                    .iter()
+                    .any(|entry| entry.name.split('.').next() == Some(part));
+            }
+            Kind::Folder | Kind::Missing => {}
+        }
+    }
+    *file.kind(db) != Kind::Missing
+}
+
+/// False for a command that follows a `cd` to a folder that the project lacks, such as a new app's.
+pub(super) fn runs_here(db: &dyn Db, claim: &Claim) -> bool {
+    let Some(folder) = &claim.folder else { return true };
+    let top = File::at(db, project::top(db));
+    let name = folder.rsplit('/').find(|name| !matches!(*name, "" | "." | ".."));
+    let is_back = folder == "-" || folder.contains("git rev-parse") || folder.contains("path/to");
+    is_back
+        || name.is_none_or(|name| tree::tree(db, top).folders.iter().any(|it| it.name(db) == name))
+}
+
+/// Git keeps no folder whose files it ignores, so a fresh clone lacks it.
+pub(super) fn holds_ignored_files(db: &dyn Db, bases: &[File], path: &str) -> bool {
+    let inside = format!("{path}/");
+    let rules = bases.iter().filter_map(|base| base.child(db, ".gitignore").text(db));
+    rules.flat_map(str::lines).any(|rule| {
+        let rule = rule.trim_start_matches('!');
+        rule.starts_with(&inside) || rule.contains(&format!("/{inside}"))
+    })
+}
+
+/// Whether a longer path ends with `path`, or with it and an extension.
+pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) -> bool {
+    let path = Path::new(path.trim_start_matches("../"));
+    let (name, parent) = (
+        path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
+        path.parent().unwrap_or(path),
+    );
+    let is_it = |other: &str| {
+        let rest = other.strip_prefix(name);
+        rest.is_some_and(|rest| rest.is_empty() || !is_folder && rest.starts_with('.'))
+    };
+    // People leave out a package's `src` and a route's group.
+    let is_said = |part: &&OsStr| *part != "src" && !part.as_encoded_bytes().starts_with(b"(");
+    let is_short_for = |folder: &Path| {
+        let mut parts = folder.iter().rev().filter(is_said);
+        parent.iter().rev().all(|part| parts.next() == Some(part))
+    };
+    let folders = tree::tree(db, root).folders.iter();
+    folders
+        .filter(|folder| folder.path(db).ends_with(parent) || is_short_for(folder.path(db)))
+        .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
+}
+
+/// The same name with another extension or as a folder, the path without its first folder, the one
+/// file of that name elsewhere, or a name with a slip.
+pub(super) fn nearest(db: &dyn Db, root: File, base: &Path, path: &str) -> Option<File> {
+    fn stem(name: &str) -> &str {
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+    let missing = normalize(&base.join(path));
+    let name = missing.file_name()?.to_str()?;
+    let folder = File::at(db, missing.parent()?);
+    let siblings = || {
+        let names = folder.entries(db).iter().map(|entry| entry.name.as_str());
+        names.filter(|other| other.contains('.') == name.contains('.'))
+    };
+    let sibling = |wanted: &str| {
+        let alike = siblings().filter(|other| stem(other) == wanted);
+        Some(folder.child(db, alike.min_by_key(|other| strsim::levenshtein(other, name))?))
+    };
+    let entry = || {
+        let mut entries = siblings().map(stem).filter(|other| ENTRIES.contains(other));
+        sibling(
+            entries.next().filter(|_| ENTRIES.contains(&stem(name)) && entries.next().is_none())?,
+        )
+    };
+    let moved = || {
+        let namesakes = tree::files_named(db, root, &[name]);
+        let distance = |file: &File| {
+            strsim::levenshtein(&missing.to_string_lossy(), &file.path(db).to_string_lossy())
+        };
+        let closest = namesakes.iter().copied().min_by_key(distance);
+        closest.filter(|file| namesakes.len() == 1 || distance(file) <= 2)
+    };
+    let split = || Some(folder.child(db, stem(name))).filter(|it| *it.kind(db) == Kind::Folder);
+    let moved_up = || {
+        let (_, rest) = path.split_once('/').filter(|_| !path.contains(".."))?;
+        Some(File::at(db, &normalize(&base.join(rest.trim_start_matches('/')))))
+            .filter(|file| *file.kind(db) != Kind::Missing)
+    };
+    (sibling(stem(name)).or_else(split).or_else(moved_up).or_else(entry).or_else(moved))
+        .or_else(|| sibling(wording::nearest(stem(name), siblings().map(stem))?))
+}

@@ -1,0 +1,26 @@
+//! Where the comment goes that silences a finding.
+
+use agentsmap_db::File;
+use agentsmap_frameworks::Db;
+
+use crate::claims::{Form, SILENCER, claims};
+
+/// The offset and the text to insert, for the claim at `offset`. It goes at the end of the line,
+/// since a line of its own would split a table or a paragraph.
+pub fn silencer(db: &dyn Db, document: File, offset: usize) -> Option<(usize, String)> {
+    let text = document.text(db)?;
+    let claim = (claims(db, document).iter())
+        .find(|claim| (claim.start..claim.start + claim.text.len()).contains(&offset))?;
+    let line = agentsmap_text::lines(text.as_bytes()).find(|line| line.end > offset)?.text;
+    let words = text[line.clone()].trim_end();
+    let (words, comment) = match claim.form {
+        // A comment would cut off the rest of the command.
+        Form::Command if words.ends_with('\\') => return None,
+        Form::Command => (words, format!(" # {SILENCER}")),
+        // The end of a table's row, and a hard break, must stay last.
+        Form::Code | Form::Link => {
+            (words.trim_end_matches(['|', '\\']).trim_end(), format!(" <!-- {SILENCER} -->"))
+        }
+    };
+    Some((line.start + words.len(), comment))
+}

@@ -1,0 +1,22 @@
+//! What this layer needs from those above it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use agentsmap_db::File;
+use agentsmap_syntax::{Dialect, Parsed};
+use agentsmap_text::Text;
+
+#[salsa::db]
+pub trait Db: agentsmap_db::Db {
+    /// The result depends on the arguments alone, so it may come from a cache.
+    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed>;
+
+    /// What an import such as `$lib/x` stands for in `folder`, by the rules of its app's framework.
+    /// This is the one recursion between layers: the framework reads its config with this crate.
+    fn alias(&self, folder: File, specifier: &str) -> Option<PathBuf>;
+
+    /// Whether a function only gives back its first argument, as a `defineConfig` does. `name_in`
+    /// gives the function's name if it comes from that package.
+    fn returns_its_argument<'a>(&self, name_in: &dyn Fn(&str) -> Option<&'a str>) -> bool;
+}

@@ -1,0 +1,7 @@
+//! Env vars.
+
+pub mod catalog;
+pub mod example;
+mod variables;
+
+pub use variables::*;

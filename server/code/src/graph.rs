@@ -1,0 +1,45 @@
+//! Which files are an app's code, and which they import.
+
+use agentsmap_db::{File, project, walk};
+use rustc_hash::FxHashSet;
+
+use crate::source::{dialect, scanned};
+use crate::{Db, resolve};
+
+/// The code below `folder` that runs in the app: no tests, declarations or files that git ignores.
+pub fn sources_below(db: &dyn Db, folder: File, skipped: &[File]) -> Vec<File> {
+    let top = project::outermost(db);
+    let enter = |folder: File| !skipped.contains(&folder) && may_hold_sources(db, folder);
+    let mut files = walk::files_below(db, folder, &enter);
+    files.retain(|file| {
+        let name = file.name(db);
+        dialect(name).is_some()
+            && ![".test.", ".spec.", ".stories.", ".d."].iter().any(|infix| name.contains(infix))
+            && !walk::is_ignored(db, top, file.path(db), false)
+    });
+    files
+}
+
+pub fn may_hold_sources(db: &dyn Db, folder: File) -> bool {
+    !matches!(folder.name(db), "__tests__" | "__mocks__")
+        && !walk::is_ignored(db, project::outermost(db), folder.path(db), true)
+}
+
+/// `files`, then each file of the project that they load, however indirectly.
+pub fn with_imports(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
+    let mut seen = FxHashSet::default();
+    files.retain(|file| seen.insert(*file));
+    let mut next = 0;
+    while let Some(&file) = files.get(next) {
+        files.extend(imports(db, file).iter().filter(|import| seen.insert(**import)));
+        next += 1;
+    }
+    files
+}
+
+#[salsa::tracked]
+pub fn imports(db: &dyn Db, file: File) -> Vec<File> {
+    let specifiers = scanned(db, file).into_iter().flat_map(|module| &module.loads);
+    let found = specifiers.filter_map(|specifier| resolve::source(db, file, specifier));
+    found.filter(|import| dialect(import.name(db)).is_some()).collect()
+}

@@ -1,0 +1,20 @@
+//! What source files say across imports: names, types and values. It knows no framework.
+
+#![deny(clippy::disallowed_methods)]
+
+pub mod chain;
+mod db;
+pub mod env;
+mod graph;
+pub mod handlers;
+pub mod lookup;
+pub mod props;
+pub mod rendering;
+pub mod resolve;
+mod source;
+pub mod tsconfig;
+mod values;
+
+pub use db::Db;
+pub use graph::{imports, may_hold_sources, sources_below, with_imports};
+pub use source::{dialect, module, obstacle, range, reexported, scanned, span};

@@ -1,0 +1,177 @@
+//! Module resolution by `oxc_resolver`, whose every read goes through the database.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use agentsmap_db::{File, Kind, config_file, real_path};
+use agentsmap_protocol::normalize;
+use oxc_resolver::{
+    FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
+};
+
+use crate::Db;
+
+pub fn any(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
+    let folder = importer.folder(db);
+    if specifier.starts_with("node:") || specifier.starts_with("bun:") {
+        None
+    } else if is_relative(specifier) {
+        let names_folder = matches!(specifier.rsplit('/').next(), Some("" | "." | ".."));
+        relative(db, File::at(db, &normalize(&folder.join(specifier))), names_folder)
+    } else {
+        bare(db, File::at(db, folder), specifier.to_owned())
+    }
+}
+
+pub fn is_relative(specifier: &str) -> bool {
+    matches!(specifier.split('/').next(), Some("." | ".."))
+}
+
+/// Keyed on the target, which many importers share.
+#[salsa::tracked(returns(copy))]
+pub(super) fn relative(db: &dyn Db, target: File, names_folder: bool) -> Option<File> {
+    // The resolver would say the same, at many times the cost.
+    let (real, is_typescript) = (
+        File::behind(db, target.path(db)),
+        [".ts", ".tsx"].iter().any(|it| target.name(db).ends_with(it)),
+    );
+    if is_typescript && !names_folder && real.is_file(db) {
+        return Some(real);
+    }
+    let specifier = format!("./{}{}", target.name(db), if names_folder { "/" } else { "" });
+    run(db, target.folder(db), &specifier, Tsconfig::Unused).ok()
+}
+
+#[salsa::tracked(returns(copy))]
+fn bare(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
+    for tsconfig in [Tsconfig::Whole, Tsconfig::WithoutBases, Tsconfig::Unused] {
+        match run(db, folder.path(db), &specifier, tsconfig) {
+            Ok(file) => return Some(file),
+            Err(ResolveError::NotFound(_)) if tsconfig != Tsconfig::Whole => return None,
+            Err(_) => {}
+        }
+    }
+    None
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tsconfig {
+    Whole,
+    /// A base that is not installed or not generated yet must not hide the file's own `paths`.
+    /// Nor must `include`, which a bundler does not heed.
+    WithoutBases,
+    Unused,
+}
+
+// The resolver wants a `'static` file system, so the database reaches it through the thread.
+scoped_tls_hkt::scoped_thread_local!(static DATABASE: dyn Db);
+
+/// The resolver lives for one query, because salsa cannot see into its cache.
+fn run(
+    db: &dyn Db,
+    folder: &Path,
+    specifier: &str,
+    tsconfig: Tsconfig,
+) -> Result<File, ResolveError> {
+    let strings = |list: &[&str]| list.iter().map(|item| (*item).to_owned()).collect::<Vec<_>>();
+    let options = ResolveOptions {
+        tsconfig: (tsconfig != Tsconfig::Unused).then_some(TsconfigDiscovery::Auto),
+        // In Bun's order.
+        extensions: strings(&[
+            ".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts",
+        ]),
+        extension_alias: vec![
+            (".js".to_owned(), strings(&[".js", ".ts", ".tsx", ".d.ts"])),
+            (".jsx".to_owned(), strings(&[".jsx", ".tsx"])),
+            (".mjs".to_owned(), strings(&[".mjs", ".mts"])),
+        ],
+        condition_names: strings(&["bun", "node", "import"]),
+        main_fields: strings(&["module", "main", "types"]),
+        node_path: false,
+        ..ResolveOptions::default()
+    };
+    let resolution = DATABASE.set(db, || {
+        ResolverGeneric::new_with_file_system(Inputs(tsconfig), options)
+            .resolve_file(folder.join("_.ts"), specifier)
+    })?;
+    Ok(File::at(db, resolution.path()))
+}
+
+struct Inputs(Tsconfig);
+
+impl FileSystem for Inputs {
+    fn new() -> Self {
+        Self(Tsconfig::Whole)
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_to_string(path).map(String::into_bytes)
+    }
+
+    fn read_to_string(&self, path: &Path) -> io::Result<String> {
+        let text = DATABASE.with(|db| {
+            let file = File::behind(db, &or_jsconfig(db, path));
+            config_file::as_plain_json(db, file).as_deref().or(file.text(db)).map(str::to_owned)
+        });
+        let text = text.ok_or(io::ErrorKind::NotFound)?;
+        if self.0 == Tsconfig::WithoutBases
+            && !path.ends_with("package.json")
+            && let Ok(serde_json::Value::Object(mut config)) = config_file::parse_jsonc(&text)
+        {
+            config.retain(|key, _| key == "compilerOptions");
+            return Ok(serde_json::Value::Object(config).to_string());
+        }
+        Ok(text)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
+        self.symlink_metadata(&self.canonicalize(path)?)
+    }
+
+    fn symlink_metadata(&self, path: &Path) -> io::Result<FileMetadata> {
+        match kind(path) {
+            Kind::Missing => Err(io::ErrorKind::NotFound.into()),
+            Kind::File => Ok(FileMetadata::new(true, false, false)),
+            Kind::Folder => Ok(FileMetadata::new(false, true, false)),
+            Kind::Link(_) => Ok(FileMetadata::new(false, false, true)),
+            // An import that leads into a closed folder must give a source that is unread, since
+            // one that gives nothing is taken for a package.
+            Kind::Hidden => match path.file_name().and_then(|name| name.to_str()) {
+                Some(name) if crate::dialect(name).is_some() => {
+                    Ok(FileMetadata::new(true, false, false))
+                }
+                Some(name) if !name.contains('.') => Ok(FileMetadata::new(false, true, false)),
+                _ => Err(io::ErrorKind::NotFound.into()),
+            },
+        }
+    }
+
+    fn read_link(&self, path: &Path) -> Result<PathBuf, ResolveError> {
+        match kind(path) {
+            Kind::Link(target) => Ok(target),
+            _ => Err(io::Error::from(io::ErrorKind::InvalidInput).into()),
+        }
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        DATABASE.with(|db| real_path(db, path)).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+/// Asks at the real folder, which is where the watcher reports changes.
+fn kind(path: &Path) -> Kind {
+    DATABASE.with(|db| {
+        let path = &or_jsconfig(db, path);
+        let real = path.parent().and_then(|folder| real_path(db, folder)).zip(path.file_name());
+        File::at(db, &real.map_or_else(|| path.to_path_buf(), |(folder, name)| folder.join(name)))
+            .kind(db)
+            .clone()
+    })
+}
+
+/// The resolver knows only TypeScript's name for the file.
+fn or_jsconfig(db: &dyn Db, path: &Path) -> PathBuf {
+    let is_missing =
+        path.ends_with("tsconfig.json") && *File::behind(db, path).kind(db) == Kind::Missing;
+    if is_missing { path.with_file_name("jsconfig.json") } else { path.to_path_buf() }
+}

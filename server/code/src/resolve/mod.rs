@@ -1,0 +1,32 @@
+//! From an import's specifier to a file.
+
+mod files;
+mod siblings;
+
+use agentsmap_db::{File, is_installed};
+use agentsmap_protocol::normalize;
+use files::relative;
+
+use crate::Db;
+
+pub use files::{any, is_relative};
+
+/// The project's own file that `specifier` names. Installed packages are never read for facts, so
+/// that a checkout gives the same manifest with and without them.
+pub fn source(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
+    if is_relative(specifier) {
+        any(db, importer, specifier).filter(|file| !is_installed(file.path(db)))
+    } else {
+        bare_source(db, File::at(db, importer.folder(db)), specifier.to_owned())
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn bare_source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
+    let aliased = db.alias(folder, &specifier);
+    let aliased = || relative(db, File::at(db, &normalize(&aliased?)), false);
+    let resolved = || {
+        any(db, folder.child(db, "_.ts"), &specifier).filter(|file| !is_installed(file.path(db)))
+    };
+    aliased().or_else(|| siblings::source(db, folder, specifier.clone())).or_else(resolved)
+}

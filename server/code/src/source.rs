@@ -1,0 +1,141 @@
+//! One source file's facts.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use agentsmap_db::positions::line_range;
+use agentsmap_db::{Content, File, Finding, MAX_FILE_BYTES, Place, Span};
+use agentsmap_protocol::Code;
+use agentsmap_syntax::{
+    Dialect, Export, ExportSource, Imported, MAX_DEPTH, Module, Parsed, SpanId, embedded,
+};
+use agentsmap_text::Text;
+use memchr::memmem::Finder;
+
+use crate::Db;
+
+pub fn dialect(name: &str) -> Option<Dialect> {
+    match name.rsplit_once('.')?.1 {
+        "ts" | "mts" | "cts" | "astro" | "svelte" | "vue" => Some(Dialect::TypeScript),
+        "tsx" | "js" | "jsx" | "mjs" | "cjs" => Some(Dialect::Tsx),
+        _ => None,
+    }
+}
+
+#[salsa::tracked]
+fn parsed(db: &dyn Db, file: File) -> Arc<Parsed> {
+    match (dialect(file.name(db)), file.content(db)) {
+        (Some(dialect), Content::Text(text))
+            if [".astro", ".svelte", ".vue"].iter().any(|it| file.name(db).ends_with(it)) =>
+        {
+            let code = embedded::scripts_of(text.as_str(), file.name(db).ends_with(".astro"));
+            db.parse(&Text::decode(code.as_bytes()), dialect)
+        }
+        (Some(dialect), Content::Text(text)) => db.parse(text, dialect),
+        _ => Arc::new(Parsed {
+            module: Module { hides_exports: true, ..Module::default() },
+            spans: Vec::new(),
+        }),
+    }
+}
+
+/// A file's facts without its spans, so that moving code invalidates nothing that reads them.
+pub fn module(db: &dyn Db, file: File) -> &Module {
+    struct Facts(Arc<Parsed>);
+    impl PartialEq for Facts {
+        fn eq(&self, other: &Self) -> bool {
+            self.0.module == other.0.module
+        }
+    }
+    #[salsa::tracked]
+    fn facts_of_file(db: &dyn Db, file: File) -> Facts {
+        Facts(parsed(db, file).clone())
+    }
+    &facts_of_file(db, file).0.module
+}
+
+/// Always within the text, and on the boundaries of characters.
+pub fn range(db: &dyn Db, place: &Place) -> Range<usize> {
+    let text = place.file.text(db).unwrap_or_default();
+    let range = match &place.span {
+        Span::FirstLine => line_range(db, place.file, 1),
+        Span::Syntax(at) => span(db, place.file, *at),
+        Span::Bytes(range) => range.clone(),
+        Span::Point { line, column } => {
+            let line = line_range(db, place.file, *line);
+            let skipped = text[line.clone()].char_indices().nth(column.saturating_sub(1) as usize);
+            line.start + skipped.map_or(0, |(offset, _)| offset)..line.end
+        }
+    };
+    text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end.max(range.start))
+}
+
+pub fn span(db: &dyn Db, file: File, at: SpanId) -> Range<usize> {
+    parsed(db, file)
+        .spans
+        .get(at.0 as usize)
+        .map_or(0..0, |span| span.start as usize..span.end as usize)
+}
+
+/// Why a fact of `file` may be unknown, where that is the file's own doing.
+#[salsa::tracked]
+pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
+    let whole_file =
+        |code: Code, message: String| Some(Finding::new(code, Place::start(file), message));
+    match file.content(db) {
+        Content::Missing => None,
+        Content::TooLarge => whole_file(
+            Code::TooLarge,
+            format!(
+                "This file is over {} MiB, so it was not read. Move its data to another file.",
+                MAX_FILE_BYTES >> 20
+            ),
+        ),
+        Content::Unreadable(cause) => whole_file(
+            Code::ModuleFailed,
+            format!("This file cannot be read: {cause}. Check its permissions."),
+        ),
+        Content::Text(_) => match module(db, file) {
+            Module { too_deep: true, .. } => whole_file(
+                Code::TooLarge,
+                format!(
+                    "Code here is nested over {MAX_DEPTH} deep, so a fact is unknown. Flatten it."
+                ),
+            ),
+            Module { error: Some(at), .. } => Some(Finding::new(
+                Code::SyntaxError,
+                Place::syntax(file, *at),
+                "This could not be parsed, so a fact about the file is unknown. Fix the syntax."
+                    .to_owned(),
+            )),
+            _ => None,
+        },
+    }
+}
+
+/// The facts of a file that may import, read an env var or render a component. Most others are
+/// never parsed.
+pub fn scanned(db: &dyn Db, file: File) -> Option<&Module> {
+    #[salsa::tracked(returns(copy))]
+    fn may_matter(db: &dyn Db, file: File) -> bool {
+        static WORDS: LazyLock<[Finder<'static>; 4]> =
+            LazyLock::new(|| ["import", "env", "from", "require"].map(Finder::new));
+        file.text(db)
+            .is_some_and(|text| WORDS.iter().any(|word| word.find(text.as_bytes()).is_some()))
+    }
+    may_matter(db, file).then(|| module(db, file))
+}
+
+/// The specifier and the name that `export` passes on, if it comes from another module.
+pub fn reexported<'a>(
+    module: &'a Module,
+    export: &'a Export,
+) -> Option<(&'a String, &'a Imported)> {
+    match &export.source {
+        ExportSource::From { specifier, imported } => Some((specifier, imported)),
+        ExportSource::Local(local) => {
+            let import = module.imports.iter().find(|import| import.local == *local)?;
+            Some((&import.specifier, &import.imported))
+        }
+    }
+}

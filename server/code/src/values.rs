@@ -1,0 +1,108 @@
+//! Reading constants: strings, lists and the properties of objects.
+
+use agentsmap_db::Fact;
+use agentsmap_syntax::{ExprKind, Key};
+
+use super::lookup::{Lookup, Meaning, Value};
+
+const MAX_STRING_BYTES: usize = 1 << 16;
+
+/// An element of an array, or a spread whose elements are unknown.
+pub struct Item<'db> {
+    pub value: Value<'db>,
+    pub comment: Option<&'db str>,
+    pub is_opaque_spread: bool,
+}
+
+impl<'db> Lookup<'db> {
+    /// Follows `value`, also through calls such as `defineTool(…)` that return their argument.
+    pub fn settle(&self, value: Value<'db>) -> Option<Value<'db>> {
+        let Meaning::Value(value) = self.follow(value) else { return None };
+        let ExprKind::Call(call) = &value.expr.kind else { return Some(value) };
+        let callee = self.follow(value.part(&call.callee));
+        let is_transparent = matches!(&callee, Meaning::Global(name) if name == "Object.freeze")
+            || self.db.returns_its_argument(&|package| callee.name_in(package));
+        match call.arguments.first() {
+            Some(argument) if is_transparent => self
+                .inside(&value, || self.settle(value.part(argument)))
+                .map(|inner| inner.reached_from(&value)),
+            _ => Some(value),
+        }
+    }
+
+    pub fn string(&self, value: Value<'db>) -> Fact<String> {
+        let Some(value) = self.settle(value) else { return Fact::Unknown };
+        match &value.expr.kind {
+            ExprKind::Str(text) => Fact::Known(text.clone()),
+            ExprKind::Nothing => Fact::Absent,
+            ExprKind::Concat(parts) => Fact::from(self.inside(&value, || {
+                let joined: Option<String> =
+                    parts.iter().map(|part| self.string(value.part(part)).known()).collect();
+                joined.filter(|joined| joined.len() <= MAX_STRING_BYTES)
+            })),
+            _ => Fact::Unknown,
+        }
+    }
+
+    pub fn items(&self, value: Value<'db>) -> Fact<Vec<Item<'db>>> {
+        let Some(value) = self.settle(value) else { return Fact::Unknown };
+        let elements = match &value.expr.kind {
+            ExprKind::Array(elements) => elements,
+            ExprKind::Nothing => return Fact::Absent,
+            _ => return Fact::Unknown,
+        };
+        Fact::from(self.inside(&value, || {
+            let mut items = Vec::new();
+            for element in elements {
+                let part = value.part(&element.value);
+                match element.spread.then(|| self.items(part).known()).flatten() {
+                    Some(spread) => items.extend(spread),
+                    None => items.push(Item {
+                        value: part,
+                        comment: element.comment.as_deref(),
+                        is_opaque_spread: element.spread,
+                    }),
+                }
+            }
+            Some(items)
+        }))
+    }
+
+    /// The value is not followed, so its place is where the object names it.
+    pub fn property(&self, object: Value<'db>, name: &str) -> Fact<Value<'db>> {
+        let Some(object) = self.settle(object) else { return Fact::Unknown };
+        let ExprKind::Object(properties) = &object.expr.kind else { return Fact::Unknown };
+        let search = || {
+            for property in properties.iter().rev() {
+                let value = Value { doc: property.doc.as_ref(), ..object.part(&property.value) };
+                match &property.key {
+                    Key::Name(key) if key == name => {
+                        return Fact::Known(Value { name: Some(key), ..value });
+                    }
+                    Key::Name(_) => {}
+                    Key::Spread => match self.property(value, name) {
+                        Fact::Absent => {}
+                        found => return found,
+                    },
+                    Key::Unknown => {
+                        self.blame(object.file);
+                        return Fact::Unknown;
+                    }
+                }
+            }
+            Fact::Absent
+        };
+        self.inside(&object, || Some(search())).unwrap_or(Fact::Unknown)
+    }
+
+    pub fn path(&self, object: Value<'db>, names: &[&str]) -> Fact<Value<'db>> {
+        names.iter().fold(Fact::Known(object), |found, name| {
+            found.and_then(|object| self.property(object, name))
+        })
+    }
+
+    /// Runs `step` on the parts of `value`, unless `value` is a part of itself.
+    pub fn inside<T>(&self, value: &Value<'db>, step: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.once(value.file, &format!("#{}", value.expr.at.0), None, || self.descend(step))
+    }
+}

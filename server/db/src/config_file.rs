@@ -1,0 +1,86 @@
+//! The files that configure a package or a workspace, read as leniently as any tool reads them.
+
+use jsonc_parser::errors::ParseError;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::{Db, File, Place, Span};
+
+/// Where a file is broken, and how.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Flaw {
+    pub place: Place,
+    pub cause: String,
+}
+
+impl Flaw {
+    pub fn of_whole(file: File, cause: &str) -> Self {
+        Self { place: Place::start(file), cause: cause.to_owned() }
+    }
+}
+
+/// Bun and tsc take comments and trailing commas. `None` if there is no text, or only comments.
+#[salsa::tracked]
+pub fn json(db: &dyn Db, file: File) -> Result<Option<Value>, Flaw> {
+    match parse_jsonc(file.text(db).unwrap_or_default()) {
+        Ok(Value::Null) => Ok(None),
+        Ok(object @ Value::Object(_)) => Ok(Some(object)),
+        Ok(_) => Err(Flaw::of_whole(file, "it must hold one object")),
+        Err(error) => Err(Flaw {
+            place: Place::bytes(file, error.range().start..error.range().end),
+            cause: error.kind().to_string(),
+        }),
+    }
+}
+
+/// The same for a reader of plain JSON, if the text is not that already.
+#[salsa::tracked]
+pub fn as_plain_json(db: &dyn Db, file: File) -> Option<String> {
+    serde_json::from_str::<IgnoredAny>(file.text(db)?).err()?;
+    Some(json(db, file).as_ref().ok()?.as_ref()?.to_string())
+}
+
+/// The `packages` of a pnpm-workspace.yaml.
+#[salsa::tracked]
+pub fn pnpm_packages(db: &dyn Db, file: File) -> Result<Vec<String>, Flaw> {
+    let text = file.text(db).unwrap_or_default();
+    let documents = YamlLoader::load_from_str(text)
+        .or_else(|error| YamlLoader::load_from_str(&indent_within_brackets(text)).or(Err(error)))
+        .map_err(|error| {
+            let (line, column) = (error.marker().line() as u32, error.marker().col() as u32 + 1);
+            let place = Place { file, span: Span::Point { line, column } };
+            Flaw { place, cause: error.info().to_owned() }
+        })?;
+    match documents.first().map(|document| (document, &document["packages"])) {
+        Some((_, Yaml::Array(list))) => {
+            Ok(list.iter().filter_map(Yaml::as_str).map(str::to_owned).collect())
+        }
+        None | Some((Yaml::Hash(_) | Yaml::Null | Yaml::BadValue, Yaml::BadValue | Yaml::Null)) => {
+            Ok(Vec::new())
+        }
+        Some(_) => Err(Flaw::of_whole(file, "`packages` must be a list")),
+    }
+}
+
+/// YAML wants the lines of a list in brackets indented, and pnpm does not.
+fn indent_within_brackets(text: &str) -> String {
+    let (mut indented, mut depth) = (String::new(), 0_usize);
+    for line in text.split_inclusive('\n') {
+        indented.extend([if depth > 0 { " " } else { "" }, line]);
+        depth += line.matches(['[', '{']).count();
+        depth = depth.saturating_sub(line.matches([']', '}']).count());
+    }
+    indented
+}
+
+/// JSON with comments and trailing commas. An empty text is `null`.
+pub fn parse_jsonc(text: &str) -> Result<Value, ParseError> {
+    Ok(syntax_tree(text)?.map_or(Value::Null, Into::into))
+}
+
+pub(super) fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>, ParseError> {
+    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())?
+        .value)
+}

@@ -1,0 +1,94 @@
+//! Reading a file or a folder through the database.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::file_system::{Content, Entry, Kind, Listing};
+use crate::store::{Db, File};
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+impl File {
+    pub fn at(db: &dyn Db, path: &Path) -> Self {
+        db.store().file(db, path)
+    }
+
+    /// The file or folder that `path` leads to through any links, or where it would be.
+    pub fn behind(db: &dyn Db, path: &Path) -> Self {
+        Self::at(db, real_path(db, path).as_deref().unwrap_or(path))
+    }
+
+    pub fn child(self, db: &dyn Db, name: &str) -> Self {
+        Self::at(db, &self.path(db).join(name))
+    }
+
+    pub fn folder(self, db: &dyn Db) -> &Path {
+        self.path(db).parent().unwrap_or(self.path(db))
+    }
+
+    pub fn name(self, db: &dyn Db) -> &str {
+        self.path(db).file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
+    pub fn content(self, db: &dyn Db) -> &Content {
+        db.store().content(db, self)
+    }
+
+    pub fn text(self, db: &dyn Db) -> Option<&str> {
+        match self.content(db) {
+            Content::Text(text) => Some(text.as_str()),
+            _ => None,
+        }
+    }
+
+    pub fn kind(self, db: &dyn Db) -> &Kind {
+        db.store().kind(db, self)
+    }
+
+    pub fn is_file(self, db: &dyn Db) -> bool {
+        *self.kind(db) == Kind::File
+    }
+
+    pub fn entries(self, db: &dyn Db) -> &[Entry] {
+        self.listing(db).as_deref().unwrap_or_default()
+    }
+
+    pub fn listing(self, db: &dyn Db) -> &Listing {
+        db.store().listing(db, self)
+    }
+
+    pub fn is_tracked(self, db: &dyn Db) -> bool {
+        db.store().is_tracked(db, self)
+    }
+}
+
+/// Follows every link in `path`. `None` if they loop.
+pub fn real_path(db: &dyn Db, path: &Path) -> Option<PathBuf> {
+    let mut rest = path.to_path_buf();
+    'links: for _ in 0..=MAX_LINKS {
+        let mut real = PathBuf::new();
+        let mut parts = rest.components();
+        while let Some(part) = parts.next() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => {
+                    real.pop();
+                }
+                Component::Prefix(_) | Component::RootDir => real.push(part),
+                Component::Normal(name) => {
+                    if let Kind::Link(target) = File::at(db, &real.join(name)).kind(db) {
+                        rest = real.join(target).join(parts.as_path());
+                        continue 'links;
+                    }
+                    real.push(name);
+                }
+            }
+        }
+        return Some(real);
+    }
+    None
+}
+
+pub fn is_installed(path: &Path) -> bool {
+    path.components().any(|part| part.as_os_str() == "node_modules")
+}

@@ -1,0 +1,50 @@
+//! What the database may ask of the disk.
+
+use std::path::{Path, PathBuf};
+
+use agentsmap_text::Text;
+
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// Sorted by name, and empty for anything but a folder; or why the folder cannot be read.
+pub type Listing = Result<Vec<Entry>, String>;
+
+/// The outside world.
+pub trait FileSystem: Send + Sync {
+    fn read(&self, path: &Path) -> Content;
+    /// Does not follow a link.
+    fn kind(&self, path: &Path) -> Kind;
+    fn list(&self, path: &Path) -> Listing;
+
+    /// Whether git tracks the file. Where git cannot say, as in an unpacked archive, it does.
+    fn is_tracked(&self, _path: &Path) -> bool {
+        true
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Content {
+    Missing,
+    Text(Text),
+    /// Over [`MAX_FILE_BYTES`].
+    TooLarge,
+    /// With the cause.
+    Unreadable(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Missing,
+    File,
+    Folder,
+    /// With its target, as stored.
+    Link(PathBuf),
+    /// A folder above it cannot be entered, so there may be anything here.
+    Hidden,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub name: String,
+    pub kind: Kind,
+}

@@ -1,0 +1,101 @@
+//! A finding, its place and its remedies. A place in code is a span's id, which typing elsewhere in
+//! the file does not change.
+
+use std::ops::Range;
+
+use agentsmap_protocol::evaluation::Site;
+use agentsmap_protocol::{Code, Section};
+use agentsmap_syntax::SpanId;
+
+use crate::{Db, File};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    pub code: Code,
+    pub place: Place,
+    /// Says what is wrong, then how to fix it.
+    pub message: String,
+    pub remedies: Vec<Remedy>,
+}
+
+impl Finding {
+    pub fn new(code: Code, place: Place, message: String) -> Self {
+        Self { code, place, message, remedies: Vec::new() }
+    }
+
+    pub fn with(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.remedies.extend(remedies);
+        self
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remedy {
+    Regenerate,
+    /// Put `new` for `old` where the finding is, if that is what stands there.
+    Replace {
+        old: String,
+        new: String,
+    },
+    /// Add `entry` to the array or object literal at `into`.
+    Insert {
+        title: String,
+        into: Place,
+        entry: String,
+    },
+    Append {
+        title: String,
+        file: File,
+        line: String,
+    },
+    /// Give a section of the app at `root` its own file.
+    MoveSection {
+        root: File,
+        section: Section,
+    },
+}
+
+impl Remedy {
+    pub fn replace(old: &str, new: &str) -> Self {
+        Self::Replace { old: old.to_owned(), new: new.to_owned() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    pub file: File,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Span {
+    FirstLine,
+    Syntax(SpanId),
+    Bytes(Range<usize>),
+    /// From there to the end of the line. Both start at 1.
+    Point {
+        line: u32,
+        column: u32,
+    },
+}
+
+impl Place {
+    pub fn start(file: File) -> Self {
+        Self { file, span: Span::FirstLine }
+    }
+
+    pub fn syntax(file: File, at: SpanId) -> Self {
+        Self { file, span: Span::Syntax(at) }
+    }
+
+    pub fn bytes(file: File, range: Range<usize>) -> Self {
+        Self { file, span: Span::Bytes(range) }
+    }
+
+    pub fn site(db: &dyn Db, site: &Site) -> Self {
+        Self {
+            file: File::at(db, &site.file),
+            span: Span::Point { line: site.line, column: site.column },
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The folders that a project's authors keep: none that is ignored, installed or built.
+
+use crate::{Db, File, Kind, project, walk};
+
+/// Past this, the project is more likely someone's home folder.
+const MAX_FOLDERS: usize = 10_000;
+
+/// What tools fill, whether or not git ignores it.
+const BUILT: &[&str] = &[
+    "__pycache__",
+    "build",
+    "coverage",
+    "dist",
+    "node_modules",
+    "out",
+    "patties-gen",
+    "target",
+    "temp",
+    "tmp",
+    "vendor",
+    "venv",
+];
+/// The dot-folders that people write in.
+const KEPT: &[&str] = &[
+    ".agents",
+    ".circleci",
+    ".claude",
+    ".cursor",
+    ".devcontainer",
+    ".github",
+    ".husky",
+    ".storybook",
+    ".vscode",
+];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tree {
+    /// Shallow ones first.
+    pub folders: Vec<File>,
+    pub is_complete: bool,
+}
+
+#[salsa::tracked]
+pub fn tree(db: &dyn Db, root: File) -> Tree {
+    let (mut folders, mut next) = (vec![root], 0);
+    while let Some(&folder) = folders.get(next).filter(|_| folders.len() <= MAX_FOLDERS) {
+        folders.extend(subfolders(db, folder));
+        next += 1;
+    }
+    let is_complete = next == folders.len();
+    folders.truncate(next);
+    Tree { folders, is_complete }
+}
+
+/// Each file below `root` with one of these names.
+pub fn files_named(db: &dyn Db, root: File, names: &[&str]) -> Vec<File> {
+    let folders = tree(db, root).folders.iter();
+    let found = folders.flat_map(|folder| {
+        names.iter().filter(|name| has_entry(db, *folder, name)).map(|name| folder.child(db, name))
+    });
+    found.collect()
+}
+
+pub fn has_entry(db: &dyn Db, folder: File, name: &str) -> bool {
+    folder.entries(db).binary_search_by(|entry| entry.name.as_str().cmp(name)).is_ok()
+}
+
+pub fn is_built(name: &str) -> bool {
+    BUILT.contains(&name) || (name.starts_with('.') && !KEPT.contains(&name))
+}
+
+#[salsa::tracked]
+pub fn subfolders(db: &dyn Db, folder: File) -> Vec<File> {
+    let entries = folder
+        .entries(db)
+        .iter()
+        .filter(|entry| entry.kind == Kind::Folder && !is_built(&entry.name));
+    let children = entries.map(|entry| folder.child(db, &entry.name));
+    children
+        .filter(|child| !walk::is_ignored(db, project::outermost(db), child.path(db), true))
+        .collect()
+}

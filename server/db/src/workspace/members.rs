@@ -1,0 +1,164 @@
+//! The packages of a monorepo: npm, Yarn, Bun and pnpm workspaces, and Nx layouts.
+
+use agentsmap_protocol::RelativePath;
+use globset::Glob;
+
+use super::declared::{is_root, patterns};
+use crate::{Db, File, project, tree};
+
+/// How far down `**` and an Nx layout are searched.
+const MAX_DEPTH: usize = 4;
+/// How far down a repository that declares no packages is searched.
+const UNDECLARED_DEPTH: usize = 2;
+
+/// What is in one of these is copied or tested, and never runs where it stands.
+const SAMPLES: &[&str] = &[
+    "__fixtures__",
+    "__mocks__",
+    "fixture",
+    "fixtures",
+    "template",
+    "templates",
+    "testdata",
+    "third_party",
+];
+const TESTS: &[&str] = &["__tests__", "e2e", "integration", "test", "tests"];
+/// These count only where a workspace names them.
+const SHOWCASES: &[&str] = &[
+    "bench",
+    "benchmarks",
+    "demo",
+    "demos",
+    "example",
+    "examples",
+    "playground",
+    "sample",
+    "samples",
+];
+
+/// The folders below `root` that may be apps, in the order of their paths.
+pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
+    let is_declared = is_root(db, root);
+    let mut found = match is_declared {
+        true => members(db, root).clone(),
+        false if project::holds(db, root, ".git") => packages_below(db, root, UNDECLARED_DEPTH),
+        false => Vec::new(),
+    };
+    found.retain(|folder| {
+        let path = RelativePath::between(root.path(db), folder.path(db));
+        let path = path.as_str();
+        let (above, _) = path.rsplit_once('/').unwrap_or_default();
+        let is_sample = |part: &str| {
+            SAMPLES.contains(&part)
+                || SAMPLES.iter().any(|sample| {
+                    part.strip_prefix(sample)
+                        .or(part.strip_suffix(sample))
+                        .is_some_and(|rest| rest.starts_with('-') || rest.ends_with('-'))
+                }) && !above.ends_with("apps")
+                || (!is_declared && SHOWCASES.contains(&part))
+        };
+        // Another repository has its own trust.
+        let mut between = folder.path(db).ancestors().take_while(|path| *path != root.path(db));
+        !path.split('/').any(is_sample)
+            && !above.split('/').any(|part| TESTS.contains(&part))
+            && !between.any(|path| project::holds(db, File::at(db, path), ".git"))
+    });
+    found
+}
+
+/// The folders in which a package of the workspace at `root` is looked for.
+#[salsa::tracked]
+pub fn searched(db: &dyn Db, root: File) -> Vec<File> {
+    let mut found = members(db, root).clone();
+    for pattern in patterns(db, root).iter().filter(|it| !it.starts_with('!')) {
+        let ends = pattern.match_indices('/').map(|it| it.0).chain([pattern.len()]);
+        found.extend(ends.flat_map(|end| expand(db, root, &pattern[..end])));
+    }
+    let excluded = patterns(db, root).iter().filter_map(|it| it.strip_prefix('!'));
+    let excluded: Vec<File> = excluded.flat_map(|pattern| expand(db, root, pattern)).collect();
+    found.retain(|folder| *folder != root && !excluded.contains(folder));
+    found.sort_by_key(|folder| folder.path(db));
+    found.dedup();
+    found
+}
+
+/// The package that a bare specifier names, and the path inside it.
+pub fn split_specifier(specifier: &str) -> (&str, &str) {
+    let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    specifier.split_at(slash.map_or(specifier.len(), |it| it.0))
+}
+
+/// The package called `name` in the workspace that holds `folder`.
+pub fn package(db: &dyn Db, folder: File, name: &str) -> Option<File> {
+    let root = project::upwards(db, folder.path(db)).find(|folder| is_root(db, *folder))?;
+    let named = names(db, root);
+    Some(named[named.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok()?].1)
+}
+
+#[salsa::tracked]
+fn names(db: &dyn Db, root: File) -> Vec<(String, File)> {
+    let named = |folder: &File| {
+        Some((project::package_json(db, *folder).as_ref()?["name"].as_str()?.to_owned(), *folder))
+    };
+    let mut names: Vec<_> = members(db, root).iter().filter_map(named).collect();
+    names.sort_by(|a, b| a.0.cmp(&b.0));
+    names.dedup_by(|a, b| a.0 == b.0);
+    names
+}
+
+#[salsa::tracked]
+fn members(db: &dyn Db, root: File) -> Vec<File> {
+    let (excluded, included): (Vec<&str>, Vec<&str>) =
+        patterns(db, root).iter().map(String::as_str).partition(|it| it.starts_with('!'));
+    let mut members: Vec<File> =
+        included.iter().flat_map(|pattern| expand(db, root, pattern)).collect();
+    if project::holds(db, root, "nx.json") {
+        members.extend(packages_below(db, root, MAX_DEPTH));
+    }
+    let excluded: Vec<File> =
+        excluded.iter().flat_map(|pattern| expand(db, root, &pattern[1..])).collect();
+    members
+        .retain(|folder| *folder != root && !excluded.contains(folder) && is_package(db, *folder));
+    members.sort_by_key(|folder| folder.path(db));
+    members.dedup();
+    members
+}
+
+/// One segment at a time, so that only the folders on the way are listed and watched.
+fn expand(db: &dyn Db, root: File, pattern: &str) -> Vec<File> {
+    let segments = pattern.split('/').filter(|segment| !matches!(*segment, "" | "."));
+    segments.fold(vec![root], |folders, segment| {
+        let children = |folders: &[File]| {
+            folders.iter().flat_map(|it| tree::subfolders(db, *it)).copied().collect::<Vec<_>>()
+        };
+        match Glob::new(segment).map(|glob| glob.compile_matcher()) {
+            _ if segment == "**" => std::iter::successors(Some(folders), |it| Some(children(it)))
+                .take(MAX_DEPTH + 1)
+                .flatten()
+                .collect(),
+            Ok(glob) => children(&folders)
+                .into_iter()
+                .filter(|folder| glob.is_match(folder.name(db)))
+                .collect(),
+            Err(_) => Vec::new(),
+        }
+    })
+}
+
+/// The outermost ones.
+fn packages_below(db: &dyn Db, folder: File, depth: usize) -> Vec<File> {
+    let children = tree::subfolders(db, folder).iter().filter(|_| depth > 0);
+    children
+        .flat_map(|child| {
+            if is_package(db, *child) {
+                vec![*child]
+            } else {
+                packages_below(db, *child, depth - 1)
+            }
+        })
+        .collect()
+}
+
+pub fn is_package(db: &dyn Db, folder: File) -> bool {
+    ["package.json", "project.json"].iter().any(|name| project::holds(db, folder, name))
+}

@@ -1,0 +1,7 @@
+//! Monorepos.
+
+mod declared;
+mod members;
+
+pub use declared::{is_root, may_be_root, pnpm_file};
+pub use members::*;

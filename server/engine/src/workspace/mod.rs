@@ -1,0 +1,36 @@
+//! The disk as the analysis sees it, and what we keep in the user's own folders.
+
+mod disk;
+pub mod log;
+mod tracked;
+pub mod trust;
+pub mod unsaved;
+pub mod user;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use agentsmap_analysis::{Database, Mode};
+use anyhow::{Context, Result};
+
+pub use disk::Disk;
+
+/// The real path of the project that `start` is in.
+pub fn find_root(start: &Path) -> Result<PathBuf> {
+    Ok(agentsmap_analysis::find_root(&real_folder(start)?, Arc::new(Disk)))
+}
+
+/// The real path of `start`, or of its folder if it is a file.
+pub fn real_folder(start: &Path) -> Result<PathBuf> {
+    let real = dunce::canonicalize(start)
+        .with_context(|| format!("cannot open the folder {}", start.display()))?;
+    Ok(real.parent().filter(|_| real.is_file()).unwrap_or(&real).to_path_buf())
+}
+
+pub fn is_app(root: &Path) -> bool {
+    Database::new(root, Mode::Static, Arc::new(Disk)).has_apps()
+}
+
+fn has_app(root: &Path, app: &Path) -> bool {
+    Database::new(root, Mode::Static, Arc::new(Disk)).app_folders().contains(&app)
+}

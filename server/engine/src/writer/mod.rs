@@ -1,0 +1,211 @@
+//! Changes a file that people and other programs also change, without losing a byte of theirs.
+//!
+//! Under a lock, it reads the file, makes the new text beside it, and swaps the two. If what it
+//! swapped out is not what it read, it swaps them back and starts again.
+
+mod system;
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use agentsmap_analysis::Output;
+use agentsmap_text::Encoding;
+use tempfile::TempPath;
+
+const DRAFT_PREFIX: &str = ".agentsmap-draft-";
+const RETRY: Duration = Duration::from_millis(5);
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Another program is writing the file.
+    Busy,
+    /// The markers are damaged, which the analysis reports.
+    Damaged,
+    /// With the cause and the fix.
+    Refused(String),
+}
+
+/// Brings one block up to date. True if the file changed. It waits `patience` for other writers.
+pub fn write_block(output: &Output, patience: Duration) -> Result<bool, Failure> {
+    update(&output.path, patience, |text| with_block(output, text))
+}
+
+/// What a file that holds `text` becomes with the block of `output`. `None` is no file.
+pub fn with_block(output: &Output, text: Option<&[u8]>) -> Result<Option<Vec<u8>>, Failure> {
+    if Encoding::of(text.unwrap_or_default()) == Encoding::Utf16 {
+        return Err(Failure::Refused("it is UTF-16. Save it as UTF-8".to_owned()));
+    }
+    let new = output.apply(text.unwrap_or_default()).or(Err(Failure::Damaged))?;
+    // A section's file goes with its block, unless the user wrote in it.
+    Ok(Some(new).filter(|new| output.body.is_some() || !new.is_empty()))
+}
+
+/// Replaces the file at the real `path` with what `edit` makes of it. `None` is no file.
+pub fn update(
+    path: &Path,
+    patience: Duration,
+    edit: impl Fn(Option<&[u8]>) -> Result<Option<Vec<u8>>, Failure>,
+) -> Result<bool, Failure> {
+    let deadline = Instant::now() + patience;
+    loop {
+        match attempt(path, &edit) {
+            Err(Failure::Busy) if Instant::now() < deadline => thread::sleep(RETRY),
+            outcome => return outcome,
+        }
+    }
+}
+
+pub fn is_draft(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+}
+
+fn attempt(
+    path: &Path,
+    edit: &impl Fn(Option<&[u8]>) -> Result<Option<Vec<u8>>, Failure>,
+) -> Result<bool, Failure> {
+    let old = read(path)?;
+    let new = edit(old.as_deref())?;
+    if new == old {
+        return Ok(false);
+    }
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let _lock = lock(folder)?;
+    match (old, new) {
+        (Some(old), Some(new)) => replace(path, &old, &new)?,
+        (None, Some(new)) => {
+            draft(folder, &new, None)?.persist_noclobber(path).map_err(|failed| failed.error)?;
+        }
+        (old, None) if read(path)? == old => fs::remove_file(path)?,
+        (_, None) => return Err(Failure::Busy),
+    }
+    Ok(true)
+}
+
+fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Failure> {
+    let current = File::open(path).or(Err(Failure::Busy))?;
+    let metadata = current.metadata()?;
+    if metadata.permissions().readonly() {
+        return Err(Failure::Refused("it is read-only. Make it writable".to_owned()));
+    }
+    let draft = draft(path.parent().unwrap_or(path), new, Some(&metadata))?;
+    // An editor that saves in place empties the file first, and would finish in the replaced one.
+    let is_untouched = |name: &Path| {
+        system::has_no_writer(&current)
+            && system::is_same_file(&current, name)
+            && contents(&current).is_ok_and(|now| now == old)
+    };
+    if !is_untouched(path) {
+        return Err(Failure::Busy);
+    }
+    match system::exchange(&draft, path) {
+        Ok(()) if is_untouched(&draft) => Ok(()),
+        Ok(()) => undo(draft, path, new),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Busy),
+        // Not every file system can exchange two files.
+        Err(_) => {
+            // Windows refuses to rename over a file that is open.
+            drop(current);
+            draft.persist(path).map_err(|failed| match failed.error.kind() {
+                // The folder took the draft and the file is writable, so someone else has it open.
+                ErrorKind::PermissionDenied if cfg!(windows) => Failure::Busy,
+                _ => failed.error.into(),
+            })
+        }
+    }
+}
+
+/// Someone saved between the last look and the swap, so their file goes back.
+fn undo(draft: TempPath, path: &Path, new: &[u8]) -> Result<(), Failure> {
+    if system::exchange(&draft, path).is_ok() && fs::read(&draft).is_ok_and(|text| text == new) {
+        return Err(Failure::Busy);
+    }
+    let mut rescued = path.as_os_str().to_owned();
+    rescued.push(draft.file_name().unwrap_or_default().to_string_lossy().replace("draft", "kept"));
+    let rescued = PathBuf::from(rescued);
+    fs::rename(draft.keep().map_err(|failed| failed.error)?, &rescued)?;
+    let rescued = rescued.display();
+    Err(Failure::Refused(format!("it was saved twice meanwhile. One version is in {rescued}")))
+}
+
+/// A whole file beside the target, with the owner and mode of `like`.
+fn draft(folder: &Path, text: &[u8], like: Option<&fs::Metadata>) -> io::Result<TempPath> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(DRAFT_PREFIX);
+    // A new file gets what the umask leaves. A private one is private from the start.
+    #[cfg(unix)]
+    if like.is_none() {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let mut file = builder.tempfile_in(folder)?;
+    file.as_file_mut().write_all(text)?;
+    if let Some(like) = like {
+        system::copy_owner(like, file.as_file());
+        file.as_file().set_permissions(like.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    Ok(file.into_temp_path())
+}
+
+/// Keeps other runs of agentsmap out of `folder`, and clears the drafts of one that was killed.
+fn lock(folder: &Path) -> Result<Option<File>, Failure> {
+    let Ok(handle) = system::lock_handle(folder) else { return Ok(None) };
+    match handle.try_lock() {
+        Ok(()) => {}
+        Err(fs::TryLockError::WouldBlock) => return Err(Failure::Busy),
+        // Some network file systems have no locks.
+        Err(fs::TryLockError::Error(_)) => return Ok(None),
+    }
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.filter(|path| is_draft(path)).for_each(|draft| drop(fs::remove_file(draft)));
+    Ok(Some(handle))
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_file() => Ok(Some(fs::read(path)?)),
+        Ok(_) => Err(Failure::Refused("it is not a regular file. Name another".to_owned())),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn contents(mut file: &File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        // These are Windows' sharing violation and lock violation, which have no `ErrorKind`.
+        if cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)) {
+            return Self::Busy;
+        }
+        let fix = match error.kind() {
+            ErrorKind::AlreadyExists | ErrorKind::NotFound => return Self::Busy,
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                "Make room on the disk"
+            }
+            _ => "Check that the file and its folder are writable",
+        };
+        Self::Refused(format!("{}. {fix}", error.kind()))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Busy if cfg!(windows) => "another program keeps it open. Close it there",
+            Self::Busy => "another program keeps it open for writing. Close it there",
+            Self::Damaged => "its markers are damaged. Run `agentsmap check`",
+            Self::Refused(reason) => reason,
+        })
+    }
+}
+
+impl std::error::Error for Failure {}

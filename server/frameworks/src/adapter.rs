@@ -1,0 +1,127 @@
+//! What the rest of the analysis may ask of a framework.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use agentsmap_db::{File, Notes};
+use agentsmap_protocol::evaluation::Task;
+use agentsmap_protocol::{App, Section};
+use agentsmap_text::Markers;
+
+use crate::Db;
+use crate::routing::{self, RouteMatch};
+
+/// In each method, `root` is the app's folder.
+pub trait Framework: Sync {
+    /// As people write it.
+    fn title(&self) -> &'static str;
+
+    fn detect(&self, db: &dyn Db, root: File) -> bool;
+
+    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;
+
+    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout;
+
+    /// Whether the section's opening line already tells a reader that `name` lives in `file`,
+    /// which is relative to the app.
+    fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool;
+
+    /// The files worth parsing ahead of time.
+    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source>;
+
+    /// All that the app's facts are read from.
+    fn reach(&self, db: &dyn Db, root: File) -> Reach;
+
+    /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
+    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
+        routing::most_specific(&self.model(db, root).facts.routes, path)
+    }
+
+    /// What an import such as `$lib/x` stands for, where no tsconfig says so in a fresh checkout.
+    /// It must not follow imports itself, which would ask it again.
+    fn alias(&self, _db: &dyn Db, _root: File, _specifier: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// The comments that enclose its block.
+    fn markers(&self) -> Markers {
+        Markers::OURS
+    }
+
+    /// Its functions that only give back their first argument: the package, and how the name starts.
+    fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// The section whose names may stand after the source text `before`.
+    fn expects(&self, _before: &str) -> Option<Section> {
+        None
+    }
+
+    /// The modules that a worker must run.
+    fn modules(&self, _db: &dyn Db, _root: File) -> Vec<(File, Task)> {
+        Vec::new()
+    }
+}
+
+pub struct Source {
+    pub file: File,
+    /// It defines an item, so it is parsed whatever it holds.
+    pub is_item: bool,
+}
+
+pub struct Reach {
+    /// The app's code, with what it imports.
+    pub files: Vec<File>,
+    /// The folders that its router searches, through links too.
+    pub routers: Vec<File>,
+    /// The folders that are searched for its other code.
+    pub code: Vec<File>,
+    /// What either search leaves out.
+    pub skipped: Vec<File>,
+}
+
+/// How an app's manifest is laid out, and where it goes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Layout {
+    pub markers: Markers,
+    /// Each section that the framework has, with the line that says where a new item goes.
+    pub sections: Vec<(Section, String)>,
+    /// Facts to state below a table.
+    pub remarks: Vec<(Section, String)>,
+    /// The targets that the user wrote in the framework's config.
+    pub targets: Option<Vec<String>>,
+    /// The config whose plugins rewrite the manifest.
+    pub hooks: Option<File>,
+    /// The config is broken or has not run yet, so nothing may be written.
+    pub is_blocked: bool,
+    /// The headings of the columns that would say nothing here.
+    pub omitted_columns: &'static [&'static str],
+}
+
+impl Layout {
+    /// For a framework whose code is only read.
+    pub fn of_sections(
+        sections: Vec<(Section, String)>,
+        omitted_columns: &'static [&'static str],
+    ) -> Self {
+        Self {
+            markers: Markers::OURS,
+            sections,
+            remarks: Vec::new(),
+            targets: None,
+            hooks: None,
+            is_blocked: false,
+            omitted_columns,
+        }
+    }
+}
+
+/// What an adapter says about an app.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Model {
+    pub facts: Arc<App>,
+    pub notes: Notes,
+    /// False if running modules could add to the facts or to the manifest.
+    pub exact: bool,
+}

@@ -1,0 +1,7 @@
+//! What Bun workers make of an app's modules.
+
+mod freshness;
+mod table;
+
+pub use freshness::*;
+pub use table::{Db, Evaluation, Evaluations};

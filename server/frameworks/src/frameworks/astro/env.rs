@@ -1,0 +1,101 @@
+//! The env vars that the config's schema declares or the app reads.
+
+use agentsmap_code as code;
+use agentsmap_code::env::Declaration;
+use agentsmap_code::env::catalog::Catalog;
+use agentsmap_code::lookup::{Lookup, Meaning, Value};
+use agentsmap_db::{Fact, File, Part, Place};
+use agentsmap_protocol::EnvVar;
+use agentsmap_syntax::{EnvSource, ExprKind, Key};
+
+use super::{config, reachable_sources};
+use crate::Db;
+
+const BUILT_IN: &[&str] = &["ASSETS_PREFIX", "BASE_URL", "SITE"];
+
+#[salsa::tracked]
+pub(super) fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
+    let mut catalog = Catalog::default();
+    catalog.built_in = BUILT_IN;
+    catalog.public_prefixes.push("PUBLIC_".to_owned());
+    let lookup = Lookup::new(db, config::file(db, root).unwrap_or(root));
+    // The second is its place in version 4.
+    for path in [&["env", "schema"][..], &["experimental", "env", "schema"]] {
+        match config::setting(&lookup, root, path) {
+            Fact::Known(schema) => {
+                catalog.is_partial |= declare(&lookup, schema, &mut catalog).is_none()
+            }
+            Fact::Unknown => catalog.is_partial = true,
+            Fact::Absent => {}
+        }
+    }
+
+    let files = reachable_sources(db, root);
+    catalog.scan(db, files, |_, name, meaning| {
+        name != "getSecret"
+            && matches!(meaning, Meaning::Package { specifier, .. } if is_of_astro(specifier))
+    });
+    for &file in files {
+        let Some(module) = code::scanned(db, file) else { continue };
+        for import in &module.env_imports {
+            if is_of_astro(&import.specifier) && import.name != "getSecret" {
+                catalog.add_read(&import.name, Place::syntax(file, import.at), false);
+            }
+        }
+        for read in module.env_reads.iter().filter(|read| read.source == EnvSource::Getter) {
+            catalog.add_read(&read.name, Place::syntax(file, read.at), read.has_fallback);
+        }
+    }
+    Part::of(|notes| catalog.variables(db, root, notes))
+}
+
+fn is_of_astro(specifier: &str) -> bool {
+    specifier.starts_with("astro:env/")
+}
+
+/// `None` if a part of the schema could not be read.
+fn declare<'db>(lookup: &Lookup<'db>, schema: Value<'db>, catalog: &mut Catalog) -> Option<()> {
+    let schema = lookup.settle(schema)?;
+    let ExprKind::Object(properties) = &schema.expr.kind else { return None };
+    let mut is_complete = true;
+    for property in properties {
+        let value = schema.part(&property.value);
+        match &property.key {
+            Key::Name(name) => {
+                let declaration = Declaration {
+                    description: property.comment.clone(),
+                    place: Some(Place::syntax(schema.file, property.at)),
+                    ..field(lookup, value).unwrap_or_default()
+                };
+                catalog.declared.insert(name.clone(), declaration);
+            }
+            Key::Spread => {
+                is_complete &= lookup.inside(&schema, || declare(lookup, value, catalog)).is_some();
+            }
+            Key::Unknown => is_complete = false,
+        }
+    }
+    is_complete.then_some(())
+}
+
+/// `envField.string({ … })`, or the object that it gives.
+fn field<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> Option<Declaration> {
+    let mut options = lookup.settle(value)?;
+    if let ExprKind::Call(call) = &options.expr.kind {
+        lookup.follow(options.part(&call.callee)).name_in("astro")?;
+        options = options.part(call.arguments.first()?);
+    }
+    let option = |key: &str| {
+        let value = lookup.property(options, key).and_then(|it| lookup.settle(it).into());
+        value.and_then(|value| Fact::Known(&value.expr.kind))
+    };
+    let required = match (option("optional"), option("default")) {
+        (Fact::Known(ExprKind::Bool(true)), _) => Some(false),
+        (_, Fact::Known(ExprKind::Str(_) | ExprKind::Number | ExprKind::Bool(_))) => Some(false),
+        (Fact::Absent | Fact::Known(ExprKind::Bool(false)), Fact::Absent) => Some(true),
+        _ => None,
+    };
+    let access = lookup.property(options, "access").and_then(|it| lookup.string(it));
+    let secret = access.known().map(|access| access == "secret");
+    Some(Declaration { required, secret, ..Declaration::default() })
+}

@@ -1,0 +1,124 @@
+//! Each section's opening line, and the files that those lines imply.
+
+use agentsmap_db::{File, project};
+use agentsmap_protocol::{RelativePath, RouteKind, Section};
+
+use super::config::{config, file as config_file};
+use super::{extension, middleware, model};
+use crate::{Db, Layout};
+
+#[salsa::tracked]
+pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
+    let (config, facts) = (config(db, root), &model(db, root).facts);
+    let (src, Habits { script, island, middleware }) = (&config.src_prefix, habits(db, root));
+    let config_name = config_file(db, root).map_or("astro.config.mjs", |file| file.name(db));
+    let mut routes = format!(
+        "Add a page as `{src}pages/<url>.astro`, or an endpoint, such as `/api/x` or `/x.xml`, as \
+         `{src}pages/<url>.{script}` (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, and \
+         `*?` is `[...x]`."
+    );
+    if !config.base.is_empty() {
+        routes += &format!(" A file's path leaves out the base, `{}`.", config.base);
+    }
+    if config.is_server == Some(false) {
+        routes += " A route is built ahead, for GET only, unless it exports `prerender = false`.";
+    }
+    let islands = format!(
+        "Add one as `{src}components/<name>.{island}`, and use it with a `client:*` directive."
+    );
+    let env = format!(
+        "Read one from `import.meta.env` (only `PUBLIC_*` reaches the browser), or declare it in \
+         `env.schema` of `{config_name}` and import it from `astro:env/server` or `/client`."
+    );
+    let middleware =
+        format!("Add one to `onRequest` in `{middleware}`, with `sequence`. Rows run in order.");
+    let mut sections = vec![(Section::Routes, routes), (Section::Islands, islands)];
+    if !facts.tools.is_empty() {
+        sections.push((Section::Tools, crate::libraries::tools::OPENING.to_owned()));
+    }
+    sections.extend([(Section::Middleware, middleware), (Section::Env, env)]);
+
+    let mut layout = Layout::of_sections(sections, &["Input", "Returns", "Runs on"]);
+    let mut remark = |section: Section, text: String| layout.remarks.push((section, text));
+    if !config.unread.is_empty() {
+        let keys = config.unread.join("` or `");
+        let text =
+            format!("These assume no `{keys}`, which `{config_name}` may compute: see source.");
+        remark(Section::Routes, text);
+    }
+    if !config.other_routes.is_empty() {
+        let sources = config.other_routes.join("`, `");
+        remark(
+            Section::Routes,
+            format!("Not listed: the routes from `{sources}` in `{config_name}`."),
+        );
+    }
+    if facts.islands.iter().any(|island| island.used_by.contains(&island.file)) {
+        let text =
+            "Where an island's file is one that uses it, it is imported from outside the project.";
+        remark(Section::Islands, text.to_owned());
+    }
+    layout
+}
+
+/// The file, from the app's folder, that a reader of the opening line would expect.
+pub(super) fn implied_file(
+    db: &dyn Db,
+    root: File,
+    section: Section,
+    name: &str,
+) -> Option<String> {
+    let (config, habits) = (config(db, root), habits(db, root));
+    let src = &config.src_prefix;
+    match section {
+        Section::Routes => {
+            let url = name.strip_prefix(&config.base)?;
+            let url = if matches!(url, "" | "/") { "/index" } else { url };
+            let is_endpoint = url.starts_with("/api/") || url.rsplit('/').next()?.contains('.');
+            let extension = if is_endpoint { habits.script } else { "astro" };
+            Some(format!("{src}pages{}.{extension}", with_brackets(url)))
+        }
+        Section::Islands => Some(format!("{src}components/{name}.{}", habits.island)),
+        Section::Middleware => Some(habits.middleware.clone()),
+        _ => None,
+    }
+}
+
+fn with_brackets(url: &str) -> String {
+    let mut parts = url.split(':');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |path, part| {
+        let end = part.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(part.len());
+        format!("{path}[{}]{}", &part[..end], &part[end..])
+    })
+}
+
+/// What the app mostly does, so that the fewest rows need their file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Habits {
+    script: &'static str,
+    island: &'static str,
+    middleware: String,
+}
+
+#[salsa::tracked]
+fn habits(db: &dyn Db, root: File) -> Habits {
+    let facts = &model(db, root).facts;
+    let endpoints = facts.routes.iter().filter(|route| route.kind == RouteKind::Api);
+    let script = commonest(&["js", "ts"], endpoints.map(|route| &route.file));
+    let islands = facts.islands.iter().map(|island| &island.file);
+    let middleware = match middleware::file(db, root) {
+        Some(file) => project::in_app(db, root, file.path(db)),
+        None => format!("{}middleware.{script}", config(db, root).src_prefix),
+    };
+    Habits { script, island: commonest(&["vue", "svelte", "jsx", "tsx"], islands), middleware }
+}
+
+/// The last wins a tie.
+fn commonest<'a>(
+    extensions: &[&'static str],
+    files: impl Iterator<Item = &'a RelativePath> + Clone,
+) -> &'static str {
+    let count = |it: &&str| files.clone().filter(|file| extension(file.as_str()) == *it).count();
+    extensions.iter().copied().max_by_key(count).unwrap_or_default()
+}

@@ -1,0 +1,29 @@
+//! One adapter for each framework. A new one is a folder here and a line in [`FRAMEWORKS`].
+
+mod astro;
+mod next;
+mod patties;
+mod sveltekit;
+
+use agentsmap_text::Markers;
+
+use crate::Framework;
+
+pub use patties::CONFIGS as PATTIES_CONFIGS;
+
+pub(crate) const FRAMEWORKS: &[&dyn Framework] =
+    &[&patties::Patties, &next::Next, &sveltekit::SvelteKit, &astro::Astro];
+
+/// Every pair of markers that may enclose a block, ours first.
+pub fn all_markers() -> impl Iterator<Item = Markers> {
+    let others = FRAMEWORKS.iter().map(|framework| framework.markers());
+    [Markers::OURS].into_iter().chain(others.filter(|markers| *markers != Markers::OURS))
+}
+
+/// Whether a function only gives back its first argument. `name_in` gives the function's name if it
+/// comes from that package.
+pub fn returns_its_argument<'a>(name_in: &dyn Fn(&str) -> Option<&'a str>) -> bool {
+    let of_frameworks = FRAMEWORKS.iter().flat_map(|framework| framework.pass_throughs());
+    let mut all = of_frameworks.chain(&[("agentsmap", "withAgentsmap")]);
+    all.any(|(package, prefix)| name_in(package).is_some_and(|name| name.starts_with(prefix)))
+}

@@ -1,0 +1,152 @@
+//! `next.config`, read and never run.
+
+use agentsmap_code as code;
+use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
+use agentsmap_db::{Fact, File, Finding, Place, project};
+use agentsmap_syntax::{ExprKind, Key};
+
+use crate::Db;
+
+/// In the order in which Next.js looks.
+const NAMES: &[&str] = &["next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Config {
+    /// Of Next.js, as package.json asks for it.
+    pub major_version: Option<u32>,
+    pub base_path: Fact<String>,
+    pub page_extensions: Fact<Vec<String>>,
+    /// The keys of `env`, which the build inlines.
+    pub env: Fact<Vec<(String, Place)>>,
+    /// The options that it has which serve URLs without a file.
+    pub rerouting: Vec<&'static str>,
+    pub findings: Vec<Finding>,
+}
+
+impl Config {
+    /// Empty if there is none, or it is unknown.
+    pub fn base(&self) -> String {
+        self.base_path.clone().known().unwrap_or_default()
+    }
+
+    /// `name` without its page extension, if it has one.
+    pub fn page_stem<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let strip = |extension: &str| name.strip_suffix(extension)?.strip_suffix('.');
+        match &self.page_extensions {
+            Fact::Known(all) => all.iter().filter_map(|it| strip(it)).min_by_key(|stem| stem.len()),
+            _ => ["tsx", "ts", "jsx", "js"].into_iter().find_map(strip),
+        }
+    }
+}
+
+pub(super) fn file(db: &dyn Db, root: File) -> Option<File> {
+    project::first_file(db, root, NAMES)
+}
+
+#[salsa::tracked]
+pub(super) fn config(db: &dyn Db, root: File) -> Config {
+    let file = file(db, root);
+    let lookup = Lookup::new(db, file.unwrap_or(root));
+    let sources = code::with_imports(db, file.into_iter().collect());
+    let exported = file.map(|file| match &code::module(db, file).commonjs {
+        Some(value) => lookup.follow(Value::new(file, value)),
+        None => {
+            let export = lookup.export(file, "default", Space::Value);
+            export.known().map_or(Meaning::Unknown, |found| found.0)
+        }
+    });
+    // However a config is put together, it does not set what none of its files writes.
+    let is_named =
+        |key: &str| sources.iter().any(|file| file.text(db).is_none_or(|text| writes(text, key)));
+    let get = |key: &str| match &exported {
+        Some(Meaning::Package { .. }) => Fact::Unknown,
+        _ if !is_named(key) => Fact::Absent,
+        Some(Meaning::Value(config)) => option(&lookup, *config, key),
+        _ => Fact::Unknown,
+    };
+    let mut page_extensions =
+        get("pageExtensions").and_then(|list| lookup.items(list)).and_then(|items| {
+            items.iter().map(|item| lookup.string(item.value).known()).collect::<Option<_>>().into()
+        });
+    // Nextra adds its own.
+    let loads = || sources.iter().flat_map(|file| &code::module(db, *file).loads);
+    if page_extensions.is_absent() && loads().any(|it| it == "nextra") {
+        page_extensions =
+            Fact::Known(["tsx", "ts", "jsx", "js", "md", "mdx"].map(str::to_owned).into());
+    }
+    if let Some(file) = file.filter(|_| get("basePath").is_unknown()) {
+        lookup.blame(file);
+    }
+    Config {
+        major_version: major_version(db, root),
+        base_path: get("basePath").and_then(|path| lookup.string(path)),
+        page_extensions,
+        env: get("env").and_then(|object| keys(&lookup, object).into()),
+        rerouting: ["redirects", "rewrites", "i18n"]
+            .into_iter()
+            .filter(|key| is_named(key) && !get(key).is_absent())
+            .collect(),
+        findings: lookup.obstacles(),
+    }
+}
+
+/// `None` for a tag, a catalog or an open range.
+fn major_version(db: &dyn Db, root: File) -> Option<u32> {
+    let range = project::upwards(db, root.path(db)).find_map(|folder| {
+        let package = project::package_json(db, folder).as_ref()?;
+        ["dependencies", "devDependencies"].iter().find_map(|key| package[key]["next"].as_str())
+    })?;
+    range.trim_start_matches(['^', '~', '=']).split('.').next()?.parse().ok()
+}
+
+/// Looks through functions and plugins. A package's plugin is taken to keep what it is given.
+fn option<'db>(lookup: &Lookup<'db>, config: Value<'db>, key: &str) -> Fact<Value<'db>> {
+    let Some(config) = lookup.settle(config) else { return Fact::Unknown };
+    if let ExprKind::Object(_) = config.expr.kind {
+        return lookup.property(config, key);
+    }
+    let search = || match &config.expr.kind {
+        ExprKind::Function(it) => Some(option(lookup, config.part(it.result.as_ref()?), key)),
+        ExprKind::Call(call) => {
+            match lookup.follow(config.part(&call.callee)) {
+                Meaning::Value(own) if matches!(own.expr.kind, ExprKind::Function(_)) => {
+                    return Some(option(lookup, own, key));
+                }
+                Meaning::Global(name) if name == "Object.assign" => return None,
+                _ => {}
+            }
+            // `plugins.reduce(apply, config)` and `withPlugins([…], config)`.
+            let is_list = lookup.items(config.part(call.arguments.first()?)).known().is_some();
+            let is_reduce = matches!(&call.callee.kind, ExprKind::Member(_, it) if it == "reduce");
+            let given = call.arguments.get(usize::from(is_reduce || is_list))?;
+            // The key is written somewhere, so if not here, a plugin may add it.
+            Some(option(lookup, config.part(given), key)).filter(|found| !found.is_absent())
+        }
+        _ => None,
+    };
+    lookup.inside(&config, search).unwrap_or(Fact::Unknown)
+}
+
+/// Whether `key` stands in `text` as a key, a shorthand or the target of an assignment.
+fn writes(text: &str, key: &str) -> bool {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    lines.flat_map(|line| line.match_indices(key).map(move |(at, _)| line.split_at(at))).any(
+        |(before, rest)| {
+            let after = rest[key.len()..].trim_start_matches(['"', '\'', ']']).trim_start();
+            !before.ends_with(|letter: char| letter.is_alphanumeric() || letter == '/')
+                && (after.is_empty()
+                    || after.starts_with([':', '(', '=', ',', '}', '?', '|'])
+                    || after.starts_with(".push"))
+        },
+    )
+}
+
+fn keys<'db>(lookup: &Lookup<'db>, object: Value<'db>) -> Option<Vec<(String, Place)>> {
+    let object = lookup.settle(object)?;
+    let ExprKind::Object(properties) = &object.expr.kind else { return None };
+    let keys = properties.iter().map(|property| match &property.key {
+        Key::Name(name) => Some((name.clone(), Place::syntax(object.file, property.at))),
+        Key::Spread | Key::Unknown => None,
+    });
+    keys.collect()
+}

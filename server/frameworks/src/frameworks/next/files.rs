@@ -1,0 +1,82 @@
+//! Where an app keeps its routers and its code.
+
+use agentsmap_code as code;
+use agentsmap_db::{File, Kind, walk};
+
+use super::config;
+use crate::Db;
+
+/// Code elsewhere counts once it is imported, which leaves out scripts, tests and tools' configs.
+pub(super) const CODE_FOLDERS: &[&str] = &["src", "app", "pages", "components", "lib"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Router {
+    App,
+    Pages,
+}
+
+impl Router {
+    pub const BOTH: [Self; 2] = [Self::App, Self::Pages];
+
+    /// From the app's folder. One at the top hides one in `src/`.
+    pub fn path(self, db: &dyn Db, root: File) -> Option<&'static str> {
+        let paths = match self {
+            Self::App => ["app", "src/app"],
+            Self::Pages => ["pages", "src/pages"],
+        };
+        paths
+            .into_iter()
+            .find(|it| *File::behind(db, &root.path(db).join(it)).kind(db) == Kind::Folder)
+    }
+
+    pub fn folder(self, db: &dyn Db, root: File) -> Option<File> {
+        Some(File::behind(db, &root.path(db).join(self.path(db, root)?)))
+    }
+}
+
+/// `src/` or nothing: where the routers lie, and so the middleware.
+pub(super) fn prefix(db: &dyn Db, root: File) -> &'static str {
+    let path = Router::Pages.path(db, root).or_else(|| Router::App.path(db, root));
+    if path.is_some_and(|path| path.starts_with("src/")) { "src/" } else { "" }
+}
+
+/// Each file that a router sees, with its path from there. Next.js follows links, and heeds
+/// neither dots nor git.
+#[salsa::tracked]
+pub(super) fn scan(db: &dyn Db, root: File, router: Router) -> Vec<(String, File)> {
+    let Some(top) = router.folder(db, root) else { return Vec::new() };
+    let skips =
+        |name: &str| name == "node_modules" || (router == Router::App && name.starts_with('_'));
+    let mut found = walk::through_links(db, top, &skips);
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found
+}
+
+/// The file beside the routers that is called `stem`, such as `middleware`.
+pub(super) fn beside_routers(db: &dyn Db, root: File, stem: &str) -> Option<File> {
+    let folder = File::behind(db, &root.path(db).join(prefix(db, root)));
+    let config = config::config(db, root);
+    let named = folder.entries(db).iter().filter(|it| config.page_stem(&it.name) == Some(stem));
+    named.map(|it| File::behind(db, &folder.path(db).join(&it.name))).find(|it| it.is_file(db))
+}
+
+#[salsa::tracked]
+pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
+    let routes = super::urls::route_files(db, root).iter().map(|route| route.file);
+    let below =
+        CODE_FOLDERS.iter().flat_map(|name| code::sources_below(db, root.child(db, name), &[]));
+    let entries = ["middleware", "proxy", "instrumentation", "instrumentation-client"]
+        .into_iter()
+        .filter_map(|stem| beside_routers(db, root, stem));
+    // The config may load its schema in a way that is no import.
+    let schemas = ["env.ts", "env.js", "env.mjs"].map(|name| root.child(db, name));
+    let schemas = schemas.into_iter().filter(|file| file.is_file(db));
+    let files = routes.chain(below).chain(entries).chain(schemas).chain(config::file(db, root));
+    files.filter(|file| code::dialect(file.name(db)).is_some()).collect()
+}
+
+/// All of the app's code, with what it imports from elsewhere in the project.
+#[salsa::tracked]
+pub(super) fn sources(db: &dyn Db, root: File) -> Vec<File> {
+    code::with_imports(db, own_sources(db, root).clone())
+}

@@ -1,0 +1,109 @@
+//! Each route's methods, and the files that Next.js would refuse.
+
+use agentsmap_code as code;
+use agentsmap_code::lookup::{Lookup, Space};
+use agentsmap_db::{Fact, File, Finding, Notes, Part, Place, project};
+use agentsmap_protocol::{Code, Method, Route, RouteKind, Section};
+use rustc_hash::FxHashMap;
+
+use super::config;
+use super::urls::{Role, RouteFile, route_files};
+use crate::Db;
+use crate::routing::Shape;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Exports {
+    methods: Option<Vec<Method>>,
+    place: Place,
+    findings: Vec<Finding>,
+}
+
+#[salsa::tracked]
+pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
+    // With other extensions, these files may be no routes at all.
+    let is_certain = !config::config(db, root).page_extensions.is_unknown();
+    Part::of(|notes| {
+        let (files, mut routes) = (route_files(db, root), Vec::new());
+        for same_url in files.chunk_by(|a, b| a.url == b.url) {
+            for (index, route) in same_url.iter().enumerate() {
+                let Exports { methods, place, findings } = exports(db, route.file, route.role);
+                notes.findings.extend(findings.iter().filter(|_| is_certain).cloned());
+                // A slot fills a part of the page that is listed.
+                if route.role == Role::Slot && index > 0 {
+                    notes.refer(Section::Routes, &route.url, place.clone());
+                    continue;
+                }
+                notes.define(Section::Routes, &route.url, place.clone());
+                let is_page = matches!(route.role, Role::Page | Role::Slot);
+                routes.push(Route {
+                    file: project::relative(db, route.file).clone(),
+                    url: route.url.clone(),
+                    methods: methods.clone(),
+                    kind: if is_page { RouteKind::Page } else { RouteKind::Api },
+                    owner: None,
+                });
+            }
+        }
+        if is_certain {
+            report_conflicts(db, files, notes);
+        }
+        routes
+    })
+}
+
+#[salsa::tracked]
+fn exports(db: &dyn Db, file: File, role: Role) -> Exports {
+    let methods =
+        matches!(role, Role::Page | Role::Slot | Role::Metadata).then(|| vec![Method::Get]);
+    let mut found = Exports { methods, place: Place::start(file), findings: Vec::new() };
+    if code::dialect(file.name(db)).is_none() || code::module(db, file).commonjs.is_some() {
+        return found;
+    }
+    let lookup = Lookup::new(db, file);
+    if role == Role::Handler {
+        (found.methods, found.place) = lookup.methods(file, &Method::STANDARD);
+        found.findings = lookup.obstacles();
+        if found.methods.as_ref().is_some_and(Vec::is_empty) {
+            let message = "This route exports no method, so Next.js answers each request with 405. Export `GET`, `POST` or another, by name and in capitals.";
+            found.findings.push(Finding::new(Code::NoHandler, Place::start(file), message.into()));
+        }
+        return found;
+    }
+    match lookup.export(file, "default", Space::Value) {
+        Fact::Known((_, place)) => found.place = place,
+        Fact::Absent if matches!(role, Role::Page | Role::Slot) => {
+            let message = "Next.js takes this file's default export as a page, and there is none. Add `export default`, or move the file.";
+            found.findings.push(Finding::new(
+                Code::NoDefaultExport,
+                Place::start(file),
+                message.into(),
+            ));
+        }
+        Fact::Absent => {}
+        Fact::Unknown => found.findings = lookup.obstacles(),
+    }
+    found
+}
+
+/// Files with one URL, or with URLs that differ only in their parameters' names.
+fn report_conflicts(db: &dyn Db, files: &[RouteFile], notes: &mut Notes) {
+    let mut first_of_shape: FxHashMap<Shape<'_>, &RouteFile> = FxHashMap::default();
+    for route in files.iter().filter(|route| route.role < Role::Metadata) {
+        let first = *first_of_shape.entry(Shape(&route.url)).or_insert(route);
+        if first == route {
+            continue;
+        }
+        for (one, other) in [(first, route), (route, first)] {
+            let message = format!(
+                "{} also gives `{}`, and Next.js cannot serve both. Remove or rename one.",
+                project::relative(db, other.file),
+                other.url
+            );
+            notes.report(
+                Code::RouteConflict,
+                exports(db, one.file, one.role).place.clone(),
+                message,
+            );
+        }
+    }
+}

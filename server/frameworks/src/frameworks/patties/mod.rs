@@ -1,0 +1,333 @@
+//! Patties 0.1.
+
+mod config;
+mod definitions;
+mod env;
+mod islands;
+mod middleware;
+mod router;
+mod routes;
+mod schedule;
+mod scripted;
+
+use std::sync::Arc;
+
+use agentsmap_code as code;
+use agentsmap_code::lookup::{Lookup, Meaning, Space};
+use agentsmap_db::{Fact, File, Finding, Notes, Part, Place, project, walk};
+use agentsmap_protocol::evaluation::Task;
+use agentsmap_protocol::{App, Code, EnvVar, Island, RelativePath, Route, RouteKind, Section};
+use agentsmap_text::Markers;
+
+use crate::routing::RouteMatch;
+use crate::{Db, Framework, Layout, Model, Reach, Source};
+
+pub use config::CONFIGS;
+
+/// Those of Patties' own generator, whose block ours replaces.
+const MARKERS: Markers =
+    Markers { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
+
+pub(super) struct Patties;
+
+impl Framework for Patties {
+    fn title(&self) -> &'static str {
+        "Patties"
+    }
+
+    fn markers(&self) -> Markers {
+        MARKERS
+    }
+
+    fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
+        &[("patties", "define")]
+    }
+
+    fn detect(&self, db: &dyn Db, root: File) -> bool {
+        // A plugin or a shared package depends on Patties too, but has no app folder.
+        config::file(db, root).is_some()
+            || (project::overrides(db).app_dir.is_some() && root.path(db) == project::root(db))
+            || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
+    }
+
+    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
+        model(db, root)
+    }
+
+    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout {
+        layout(db, root)
+    }
+
+    fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
+        let Some(file) = file.strip_prefix(app_prefix(db, root).as_str()) else { return false };
+        match section {
+            Section::Routes => file
+                .strip_prefix("routes")
+                .is_some_and(|file| routes::is_plain_file_for(name, file)),
+            Section::Islands => file == format!("islands/{name}.tsx"),
+            Section::Middleware => file == "middleware.ts",
+            _ => file == format!("{}/{name}.ts", section.key()),
+        }
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let sections = Section::ALL[..5].iter().map(|section| section_folder(db, root, *section));
+        Reach {
+            files: reachable_sources(db, root).clone(),
+            routers: Vec::new(),
+            code: sections.chain([config::folders(db, root).app]).collect(),
+            skipped: without_code(db, root).into(),
+        }
+    }
+
+    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
+        let items = scan(db, root, Section::Routes).iter().chain(scan(db, root, Section::Islands));
+        let items = items.map(|&file| Source { file, is_item: true });
+        items
+            .chain(app_sources(db, root).iter().map(|&file| Source { file, is_item: false }))
+            .collect()
+    }
+
+    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
+        router::find(&model(db, root).facts, config::config(db, root), path)
+    }
+
+    fn expects(&self, before: &str) -> Option<Section> {
+        let before = before.strip_suffix(['"', '\'', '`'])?.trim_end();
+        if let Some(attributes) = before.trim_end_matches('{').strip_suffix("name=") {
+            let tag = attributes.rsplit_once('<')?.1.split_whitespace().next()?;
+            return (tag.rsplit('.').next() == Some("Island")).then_some(Section::Islands);
+        }
+        let (key, entries) = before.rsplit_once('[')?;
+        let key = key.trim_end().strip_suffix([':', '='])?.trim_end().trim_end_matches(['"', '\'']);
+        (key.to_lowercase().ends_with("tools") && !entries.contains(']')).then_some(Section::Tools)
+    }
+
+    fn modules(&self, db: &dyn Db, root: File) -> Vec<(File, Task)> {
+        let of = |section: Section, task: Task| {
+            scan(db, root, section).iter().map(move |file| (*file, task))
+        };
+        let config = config::file(db, root).map(|file| (file, Task::Config)).into_iter();
+        config
+            .chain(of(Section::Tools, Task::Tool))
+            .chain(of(Section::Agents, Task::Agent))
+            .chain(of(Section::Jobs, Task::Job))
+            .collect()
+    }
+}
+
+#[salsa::tracked]
+fn model(db: &dyn Db, root: File) -> Model {
+    let config = config::config(db, root);
+    let mut notes = Notes { findings: config.findings.clone(), ..Notes::default() };
+    let mut routes = notes.adopt(file_routes(db, root));
+    let (agents, tools, triggers) = scripted::agents_and_tools(db, root, &routes, &mut notes);
+    routes.extend(triggers);
+    routes.extend(routes::from_plugins(db, root, config, &mut notes));
+    routes.sort_by_cached_key(|it| (it.url.clone(), it.kind, project::rank(db, &it.file)));
+    let facts = App {
+        root: project::relative(db, root).clone(),
+        framework: "patties".to_owned(),
+        routes,
+        islands: notes.adopt(all_islands(db, root)),
+        agents,
+        tools,
+        jobs: scripted::jobs(db, root, &mut notes),
+        middleware: middleware::middleware(db, root, &mut notes),
+        env: notes.adopt(variables(db, root)),
+        actions: Vec::new(),
+    };
+    let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
+    Model {
+        exact: project::evaluates(db) || (config.is_literal && !is_scripted),
+        facts: Arc::new(facts),
+        notes,
+    }
+}
+
+#[salsa::tracked]
+fn file_routes(db: &dyn Db, root: File) -> Part<Route> {
+    Part::of(|notes| routes::from_files(db, root, notes))
+}
+
+#[salsa::tracked]
+fn all_islands(db: &dyn Db, root: File) -> Part<Island> {
+    Part::of(|notes| islands::islands(db, root, notes))
+}
+
+#[salsa::tracked]
+fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
+    Part::of(|notes| env::variables(db, root, notes))
+}
+
+#[salsa::tracked]
+fn layout(db: &dyn Db, root: File) -> Layout {
+    let (app, config, facts) =
+        (app_prefix(db, root), config::config(db, root), &model(db, root).facts);
+    let config_name = config::file(db, root).map_or("patties.config.ts", |file| file.name(db));
+    let scripted = |section: Section, define: &str| {
+        let folder = section.key();
+        (
+            section,
+            format!(
+                "Add one as `{app}{folder}/<name>.ts`: default-export `{define}`, with `name` equal to the file's name."
+            ),
+        )
+    };
+    let sections = vec![
+        (
+            Section::Routes,
+            format!(
+                "Add a page as `{app}routes/<url>.tsx` (default export), or an API route as `{app}routes/api/<path>.ts` \
+                 (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, and `*` is `[...x]`."
+            ),
+        ),
+        (
+            Section::Islands,
+            format!(
+                "Add one as `{app}islands/<name>.tsx` (default export). Wrap it in `<Island name props>` from \
+                 `patties/render`; it hydrates `[data-island=\"<name>\"]`, with props sent as JSON."
+            ),
+        ),
+        scripted(Section::Agents, "defineAgent"),
+        scripted(Section::Tools, "defineTool"),
+        scripted(Section::Jobs, "defineJob"),
+        (
+            Section::Middleware,
+            format!("Add one to the default export of `{app}middleware.ts`. Rows run in order."),
+        ),
+        (
+            Section::Env,
+            format!("Declare one in `{config_name}`: `env.required`, `env.public` or `secrets`."),
+        ),
+    ];
+    let has_route = |kind: RouteKind| facts.routes.iter().any(|route| route.kind == kind);
+    let if_passed = format!("only if `{app}server.ts` passes `plugins` to `createRouter`");
+    let remarks = [
+        (
+            has_route(RouteKind::Agent),
+            Section::Routes,
+            "An agent's route bypasses the middleware, and exists only in the built server."
+                .to_owned(),
+        ),
+        (
+            has_route(RouteKind::Plugin),
+            Section::Routes,
+            format!("A plugin's route is served {if_passed}."),
+        ),
+        (
+            facts.middleware.iter().any(|row| row.plugin.is_some()),
+            Section::Middleware,
+            format!("A plugin's middleware runs {if_passed}."),
+        ),
+    ];
+    Layout {
+        markers: MARKERS,
+        sections,
+        remarks: remarks
+            .into_iter()
+            .filter(|remark| remark.0)
+            .map(|(_, section, text)| (section, text))
+            .collect(),
+        targets: config.targets.clone(),
+        hooks: config::file(db, root)
+            .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
+        is_blocked: config.is_blocked,
+        omitted_columns: &["Hydrates", "Runs on"],
+    }
+}
+
+/// The app folder from the root, with a final `/`; empty if they are one.
+#[salsa::tracked]
+fn app_prefix(db: &dyn Db, root: File) -> String {
+    project::prefix_in_app(db, root, config::folders(db, root).app.path(db))
+}
+
+#[salsa::tracked(returns(copy))]
+fn section_folder(db: &dyn Db, root: File, section: Section) -> File {
+    File::behind(db, &config::folders(db, root).app.path(db).join(section.key()))
+}
+
+/// The files that Patties takes as items of `section`, whether or not git ignores them.
+#[salsa::tracked]
+fn scan(db: &dyn Db, root: File, section: Section) -> Vec<File> {
+    let extensions: &[&str] = match section {
+        Section::Routes => &["ts", "tsx"],
+        Section::Islands => &["tsx"],
+        _ => &["ts"],
+    };
+    let mut files = walk::files_below(db, section_folder(db, root, section), &|_| true);
+    files.retain(|file| {
+        let (stem, extension) = file.name(db).rsplit_once('.').unwrap_or_default();
+        extensions.contains(&extension) && !stem.starts_with('_') && !stem.ends_with(".test")
+    });
+    files
+}
+
+/// A file's path below its section's folder, and its extension.
+fn stem_in_section(db: &dyn Db, root: File, section: Section, file: File) -> (String, String) {
+    let path = RelativePath::between(section_folder(db, root, section).path(db), file.path(db));
+    let (stem, extension) = path.as_str().rsplit_once('.').unwrap_or_default();
+    (stem.to_owned(), extension.to_owned())
+}
+
+fn without_code(db: &dyn Db, root: File) -> [File; 3] {
+    let folders = config::folders(db, root);
+    [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")]
+}
+
+#[salsa::tracked]
+fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
+    let mut files = code::sources_below(db, config::folders(db, root).app, &without_code(db, root));
+    files.extend(config::file(db, root));
+    files
+}
+
+/// All of the app's code, with what it imports from elsewhere in the project.
+#[salsa::tracked]
+fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
+    let items = Section::ALL[..5].iter().flat_map(|section| scan(db, root, *section));
+    code::with_imports(db, app_sources(db, root).iter().chain(items).copied().collect())
+}
+
+/// The default export of an item's file. Its absence is a finding.
+fn default_export<'db>(
+    lookup: &Lookup<'db>,
+    file: File,
+    what: &str,
+    findings: &mut Vec<Finding>,
+) -> (Fact<Meaning<'db>>, Place) {
+    match lookup.export(file, "default", Space::Value) {
+        Fact::Known((meaning, place)) => (Fact::Known(meaning), place),
+        Fact::Unknown => (Fact::Unknown, Place::start(file)),
+        Fact::Absent => {
+            findings.push(no_default_export(file, what));
+            (Fact::Absent, Place::start(file))
+        }
+    }
+}
+
+fn no_default_export(file: File, what: &str) -> Finding {
+    let message = format!(
+        "Patties takes this file's default export as {what}, and there is none. Add `export default`."
+    );
+    Finding::new(Code::NoDefaultExport, Place::start(file), message)
+}
+
+/// Reports each item of `section` that shares its name with another.
+fn report_duplicates(db: &dyn Db, section: Section, notes: &mut Notes) {
+    let mut items: Vec<_> =
+        notes.definitions.iter().filter(|item| item.section == section).collect();
+    items.sort_by_key(|item| &item.name);
+    for group in items.chunk_by(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
+        for (index, item) in group.iter().enumerate() {
+            let other = project::relative(db, group[usize::from(index == 0)].place.file);
+            let message = format!(
+                "{other} is also the {} `{}`. Rename one of the files.",
+                section.noun(),
+                item.name
+            );
+            notes.findings.push(Finding::new(Code::DuplicateName, item.place.clone(), message));
+        }
+    }
+}

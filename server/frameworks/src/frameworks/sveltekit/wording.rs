@@ -1,0 +1,157 @@
+//! The lines around each table, and the files that they let a row leave out.
+
+use agentsmap_db::{File, project};
+use agentsmap_protocol::Section;
+
+use super::folders::{self, Role};
+use super::{actions, config, env, hooks, model, routes};
+use crate::libraries::tools;
+use crate::{Db, Layout};
+
+/// The app's own spellings, from its root.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Names {
+    base: String,
+    routes: String,
+    hooks: String,
+    /// That of most modules.
+    extension: &'static str,
+}
+
+#[salsa::tracked]
+pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
+    let Names { base, routes, hooks, extension } = names(db, root);
+    let without_base =
+        if base.is_empty() { String::new() } else { format!(" `<url>` leaves out `{base}`.") };
+    let env = match env::declarations(db, root) {
+        Some(declarations) => format!(
+            "Declare one in `{}`, and import it from `$app/env/private` or `$app/env/public`.",
+            project::in_app(db, root, declarations.file.path(db))
+        ),
+        None if is_version_3(db, root) => format!(
+            "Declare one with `defineEnvVars`, exported as `variables` from `{}{extension}`, and import it from `$app/env/private` or `$app/env/public`.",
+            project::in_app(db, root, &config::config(db, root).source.path(db).join("env"))
+        ),
+        None => format!(
+            "Read one from `$env/static/private` or `$env/dynamic/private`; for the browser, from `…/public`, with {}.",
+            match &config::config(db, root).public_prefix {
+                Some(prefix) if prefix.is_empty() => "any name".to_owned(),
+                Some(prefix) => format!("the prefix `{prefix}`"),
+                None => "the configured prefix".to_owned(),
+            }
+        ),
+    };
+    let mut sections = vec![
+        (
+            Section::Routes,
+            format!(
+                "Add a page as `{routes}/<url>/+page.svelte`, or an endpoint as `+server{extension}` there (export `GET`, `POST`, …).{without_base} \
+                 `:x` is `[x]` in a folder's name, `:x?` is `[[x]]`, and `*?` is `[...x]`. A row without a file is a page or, under `{base}/api`, an endpoint."
+            ),
+        ),
+        (
+            Section::Actions,
+            format!(
+                "Add one to `actions` in the `+page.server{extension}` beside its page; a form posts to `<url>?/<name>`. A `default` action shows only as its page's POST."
+            ),
+        ),
+        (
+            Section::Middleware,
+            format!(
+                "Add one to `handle` in `{hooks}`, with `sequence` from `@sveltejs/kit/hooks`. Rows run in order."
+            ),
+        ),
+        (Section::Env, env),
+    ];
+    if !model(db, root).facts.tools.is_empty() {
+        sections.insert(2, (Section::Tools, tools::OPENING.to_owned()));
+    }
+    Layout {
+        remarks: remarks(db, root),
+        ..Layout::of_sections(sections, &["Input", "Returns", "Runs on"])
+    }
+}
+
+pub(super) fn implies(db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
+    let Names { base, routes, hooks, extension } = names(db, root);
+    match section {
+        Section::Routes => {
+            let url = name.strip_prefix(base.as_str()).unwrap_or(name).trim_end_matches('/');
+            let segment = |segment: &str| match segment.split_once(':') {
+                Some((text, name)) => match name.strip_suffix('?') {
+                    Some(name) => format!("{text}[[{name}]]"),
+                    None => format!("{text}[{name}]"),
+                },
+                None => segment.to_owned(),
+            };
+            let folder = url.split('/').map(segment).collect::<Vec<_>>().join("/");
+            match url.split('/').nth(1) {
+                Some("api") => file == format!("{routes}{folder}/+server{extension}"),
+                _ => file == format!("{routes}{folder}/+page.svelte"),
+            }
+        }
+        // Matchers let two pages share a URL.
+        Section::Actions => {
+            file.ends_with(&format!("/+page.server{extension}")) && !file.contains('=')
+        }
+        Section::Middleware => file == hooks,
+        _ => false,
+    }
+}
+
+fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
+    let config = config::config(db, root);
+    let name = |file: File| project::in_app(db, root, file.path(db));
+    let source = config.file.map(name).unwrap_or_default();
+    let of_routes = [
+        config.base.is_none().then(|| {
+            format!("URLs leave out any `paths.base`, which could not be determined: see `{source}`.")
+        }),
+        config.may_miss_routes.then(|| {
+            format!("Routes may be missing, since their folder or extensions could not be determined: see `{source}`.")
+        }),
+        config.has_hash_router.then(|| "The hash router puts `#` before each route.".to_owned()),
+        hooks::rerouter(db, root)
+            .map(|file| format!("`reroute` in `{}` may send other URLs to these.", name(file))),
+    ];
+    let partial = folders::scan(db, root).items.iter().filter(|folder| {
+        folder.file(Role::PageServer).is_some_and(|file| actions::in_file(db, file).is_partial)
+    });
+    let partial: Vec<_> = partial.map(|it| format!("`{}`", routes::url(db, root, it))).collect();
+    let of_actions = (!partial.is_empty())
+        .then(|| format!("Not all are listed for {}: see source.", partial.join(", ")));
+    let of_routes = of_routes.into_iter().flatten().map(|text| (Section::Routes, text));
+    of_routes.chain(of_actions.map(|text| (Section::Actions, text))).collect()
+}
+
+#[salsa::tracked]
+fn names(db: &dyn Db, root: File) -> Names {
+    let config = config::config(db, root);
+    let files = folders::scan(db, root).items.iter().flat_map(|folder| &folder.files);
+    let count = |end: &str| files.clone().filter(|(_, file)| file.name(db).ends_with(end)).count();
+    let (typed, plain) = (count(".ts"), count(".js"));
+    let is_typed = typed > plain || (typed == plain && project::holds(db, root, "tsconfig.json"));
+    let extension = if is_typed { ".ts" } else { ".js" };
+    let hooks = match config.server_hooks {
+        Some(file) => project::in_app(db, root, file.path(db)),
+        None => project::in_app(db, root, &config.server_hooks_stem) + extension,
+    };
+    Names {
+        base: config.base.clone().unwrap_or_default(),
+        routes: project::in_app(db, root, config.routes.path(db)),
+        hooks,
+        extension,
+    }
+}
+
+/// Where the range does not tell, as with a catalog, the missing `svelte.config.js` does.
+fn is_version_3(db: &dyn Db, root: File) -> bool {
+    let range = project::package_json(db, root).as_ref().and_then(|manifest| {
+        ["dependencies", "devDependencies"]
+            .iter()
+            .find_map(|it| manifest[it][super::PACKAGE].as_str())
+    });
+    let major = range
+        .and_then(|it| it.trim_start_matches(['^', '~']).split('.').next()?.parse::<u32>().ok());
+    major.map_or_else(|| !config::has_svelte_file(db, root), |major| major >= 3)
+}

@@ -1,0 +1,15 @@
+//! What an app is made of. An app has one framework, and any number of libraries. This crate knows
+//! nothing of the block.
+
+#![deny(clippy::disallowed_methods)]
+
+mod adapter;
+pub mod apps;
+pub mod evaluation;
+mod frameworks;
+mod libraries;
+pub mod routing;
+
+pub use adapter::{Framework, Layout, Model, Reach, Source};
+pub use evaluation::Db;
+pub use frameworks::{PATTIES_CONFIGS, all_markers, returns_its_argument};

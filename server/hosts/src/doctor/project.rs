@@ -1,0 +1,134 @@
+//! Bun, trust, the blocks, and whoever else writes them.
+
+use std::path::Path;
+use std::time::Duration;
+
+use agentsmap_analysis::{Database, PATTIES_CONFIGS};
+use agentsmap_engine::workspace::log;
+use agentsmap_engine::{Engine, Options};
+use agentsmap_evaluator::Bun;
+use agentsmap_protocol::Health::{Error, Warning};
+use agentsmap_protocol::{Code, Severity, Topic};
+use anyhow::Result;
+
+use super::Checks;
+use crate::setup::file;
+
+const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<()> {
+    let mut engine = Engine::settled(root, &Options::default())?;
+    let needs_bun = engine.db().apps().iter().any(|app| app.framework == "patties");
+    let bun = Bun::find_with_apps(root, &engine.db().app_folders());
+    if bun.is_some() && is_trusted && engine.db().has_apps() {
+        match Engine::settled(root, &Options { runs_modules: true, ..Options::default() }) {
+            Ok(evaluated) => engine = evaluated,
+            Err(error) => checks.explained(Topic::Bun, Error, &format!("{error:#}")),
+        }
+    }
+    match bun {
+        Some(bun) => checks.otherwise(Topic::Bun, format!("Bun is at {}", bun.path.display())),
+        None if needs_bun => checks.problem(
+            Topic::Bun,
+            Error,
+            "Bun was not found, so the app's modules cannot run",
+            "Install it from https://bun.sh, or set AGENTSMAP_BUN to its path",
+        ),
+        None => checks.otherwise(Topic::Bun, "Bun was not found, and nothing here needs it"),
+    }
+    let db = engine.db();
+    if !db.has_apps() {
+        checks.otherwise(Topic::Trust, "There is no app here, so nothing needs trust");
+        checks.otherwise(Topic::Manifest, "There is no app here, so there is no block to keep");
+        return Ok(());
+    }
+    if !is_trusted {
+        checks.problem(
+            Topic::Trust,
+            Warning,
+            "The project is not trusted, so hooks and editors do not refresh its block",
+            "Run `agentsmap trust`, if you trust its code",
+        );
+    }
+    checks.otherwise(Topic::Trust, "The project is trusted");
+    blocks(checks, db);
+    rivals(checks, db);
+    Ok(())
+}
+
+fn blocks(checks: &mut Checks, db: &Database) {
+    let mut others = 0;
+    for finding in db.report().diagnostics() {
+        match finding.code {
+            Code::StaleManifest => checks.explained(Topic::Manifest, Error, &finding.message),
+            Code::DamagedMarkers
+            | Code::ConfigFailed
+            | Code::UnreadInput
+            | Code::ModuleFailed
+            | Code::ModuleTimeout => {
+                let text = format!("{}:{}: {}", finding.file, finding.line, finding.message);
+                checks.explained(Topic::Manifest, Error, &text);
+            }
+            _ => others += usize::from(finding.severity == Severity::Error),
+        }
+    }
+    if others > 0 {
+        let health = if db.plan().is_blocked { Error } else { Warning };
+        checks.problem(
+            Topic::Manifest,
+            health,
+            format!("Other errors in the app: {others}"),
+            "Run `agentsmap check`",
+        );
+    }
+    let message = if db.is_exact() {
+        "The block is current"
+    } else {
+        "The block lists every item. Its cells were not compared, as the modules did not run"
+    };
+    checks.otherwise(Topic::Manifest, message);
+}
+
+fn rivals(checks: &mut Checks, db: &Database) {
+    for app in db.apps().iter().filter(|app| app.framework == "patties") {
+        let folder = db.root().join(app.root.to_string());
+        let read = |name| Some((name, file::read(&folder.join(name)).ok()??));
+        let (name, config) = PATTIES_CONFIGS
+            .into_iter()
+            .find_map(read)
+            .unwrap_or((PATTIES_CONFIGS[0], String::new()));
+        let code = config.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
+        let has = |word: &str| code.clone().any(|line| line.contains(word));
+        if has("withAgentsmap(") || has("withAgentsmap as ") {
+            continue;
+        }
+        // Its default target. The two collide once that has markers.
+        let default = file::real(&folder.join("CLAUDE.md"));
+        let collides = has("agentsMd") || db.plan().outputs.iter().any(|it| it.path == default);
+        let harm = if collides {
+            "overwrites the block"
+        } else {
+            "writes a block of its own into CLAUDE.md"
+        };
+        let config =
+            if folder == db.root() { name.to_owned() } else { format!("{}/{name}", app.root) };
+        checks.problem(
+            Topic::RivalWriter,
+            if collides { Error } else { Warning },
+            format!("Patties' built-in generator {harm} at each `patties dev` and `patties build`"),
+            format!("In {config}, wrap the config in `withAgentsmap` from \"agentsmap/patties\""),
+        );
+    }
+    let entries = log::entries().unwrap_or_default();
+    let last =
+        entries.iter().rfind(|it| it.kind == log::Kind::RivalWriter && it.project == db.root());
+    let age = |entry: &log::Entry| humantime::parse_rfc3339(&entry.time).ok()?.elapsed().ok();
+    if let Some(entry) = last.filter(|entry| age(entry).is_some_and(|age| age < RECENT)) {
+        checks.explained(
+            Topic::RivalWriter,
+            Warning,
+            &format!("At {}, {}", entry.time, entry.message),
+        );
+    }
+    checks.otherwise(Topic::RivalWriter, "No other program is known to write the block");
+}

@@ -1,0 +1,182 @@
+//! Copies CLAUDE.md files to their AGENTS equivalents.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use agentsmap_analysis::all_markers;
+use agentsmap_engine::writer::{self, Failure};
+use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
+use agentsmap_text::block;
+use anyhow::{Context, Result, ensure};
+
+use super::{dependents, file, hosts, ignore, import};
+use crate::hook::host;
+
+/// Each file, its equivalent, and the imports that the equivalent does not need.
+type Pair = (&'static str, &'static str, &'static [&'static str]);
+
+const PAIRS: [Pair; 3] = [
+    ("CLAUDE.md", "AGENTS.md", &import::OF_SIBLING),
+    (
+        "CLAUDE.local.md",
+        "AGENTS.local.md",
+        &["@AGENTS.md", "@./AGENTS.md", "@AGENTS.local.md", "@./AGENTS.local.md"],
+    ),
+    (".claude/CLAUDE.md", ".claude/AGENTS.md", &["@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"]),
+];
+
+pub struct Options {
+    pub is_dry_run: bool,
+    pub deletes: bool,
+}
+
+/// From the real folder `start` upwards. Paths are relative to the last folder.
+pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
+    let folders = upwards(start);
+    let top = folders.last().copied().unwrap_or(start);
+    // It applies to every project, and Claude Code reads no AGENTS.md in its place.
+    let personal = hosts::claude_folder().ok().map(|folder| file::real(&folder));
+    let mut sources = Vec::new();
+    for folder in folders.iter().rev() {
+        for pair in PAIRS {
+            let from = folder.join(pair.0);
+            if from.symlink_metadata().is_ok() && from.parent().map(file::real) != personal {
+                sources.push((*folder, pair));
+            }
+        }
+    }
+    let names = PAIRS.iter().flat_map(|(from, to, _)| [from, to]);
+    let names: Vec<_> =
+        names.flat_map(|name| folders.iter().map(move |it| it.join(name))).collect();
+    // Before anything is written, so that a dry run says the same.
+    let with_dependents = |(folder, pair): (&Path, Pair)| {
+        let from = folder.join(pair.0);
+        let found = options.deletes.then(|| dependents::of(&from, &folders, &names));
+        found.unwrap_or_default()
+    };
+    let dependents: Vec<_> = sources.iter().copied().map(with_dependents).collect();
+
+    let migrate = |((folder, pair), dependents): ((&Path, Pair), Vec<String>)| {
+        let from = folder.join(pair.0);
+        let mut migration = Migration {
+            from: RelativePath::between(top, &from),
+            to: RelativePath::between(top, &folder.join(pair.1)),
+            outcome: Outcome::Failed,
+            deleted: false,
+            ignored_in: None,
+            warnings: Vec::new(),
+            error: None,
+        };
+        let options = Options { deletes: options.deletes && dependents.is_empty(), ..*options };
+        if let Err(error) = copy(top, folder, pair, &options, &mut migration) {
+            migration.error = Some(format!("{error:#}"));
+        }
+        if matches!(migration.outcome, Outcome::Copied | Outcome::AlreadyCopied) {
+            let to = &migration.to;
+            let kept =
+                |why| format!("it is kept, because {why}. Point that at {to}, and run this again");
+            migration.warnings.extend(dependents.iter().map(kept));
+        }
+        migration
+    };
+    sources.into_iter().zip(dependents).map(migrate).collect()
+}
+
+/// `start` and the folders above it in its git repository. Outside one, only `start`.
+pub fn upwards(start: &Path) -> Vec<&Path> {
+    let depth = start.ancestors().position(|folder| folder.join(".git").exists());
+    start.ancestors().take(depth.unwrap_or(0) + 1).collect()
+}
+
+fn copy(
+    top: &Path,
+    folder: &Path,
+    (from, to, imports): Pair,
+    options: &Options,
+    migration: &mut Migration,
+) -> Result<()> {
+    let (source, target) = (folder.join(from), folder.join(to));
+    if file::real(&source) != source || file::real(&target) == source {
+        migration.outcome = Outcome::Link;
+        return Ok(());
+    }
+    ensure!(source.is_file(), "it is not a regular file. Move it away");
+    let original = fs::read(&source).context("cannot read it")?;
+    let bom = if original.starts_with(file::BOM.as_bytes()) { file::BOM } else { "" };
+    let text = import::remove(file::decode(&original)?, imports);
+    let outcome = if text.trim().is_empty() {
+        Outcome::Empty
+    } else if target.symlink_metadata().is_err() {
+        Outcome::Copied
+    } else if file::read(&target).is_ok_and(|there| there.as_ref() == Some(&text)) {
+        Outcome::AlreadyCopied
+    } else {
+        Outcome::Exists
+    };
+    if outcome == Outcome::Exists && holds_only_block(&target) {
+        let to = &migration.to;
+        migration.warnings.push(format!(
+            "{to} holds only the generated block. Delete it, run this again, and then run `agentsmap generate`"
+        ));
+    }
+    if matches!(outcome, Outcome::Empty | Outcome::Exists) {
+        migration.outcome = outcome;
+        return Ok(());
+    }
+    // The rule comes first, so that git never sees the copy.
+    if let Some(rule) = ignore::needed(folder, from, to) {
+        if !options.is_dry_run {
+            rule.add(folder, to)?;
+        }
+        migration.ignored_in = Some(RelativePath::between(top, &rule.file));
+    }
+    if outcome == Outcome::Copied && !options.is_dry_run {
+        create(&target, &format!("{bom}{text}"), &source)
+            .with_context(|| format!("cannot write {to}"))?;
+    }
+    migration.outcome = outcome;
+    // A handle or a package, such as `@types/node`, is no import.
+    let is_path = |it: &String| {
+        it.starts_with(['~', '.', '/'])
+            || it.ends_with(".md")
+            || source.with_file_name("").join(it).is_file()
+    };
+    for import in host::imports(&text).into_iter().filter(is_path) {
+        let to = &migration.to;
+        migration.warnings.push(format!(
+            "`@{import}` may not be expanded in {to}: the hook and other agents give it as written. Put its text there, or say to read it"
+        ));
+    }
+    if options.deletes && !options.is_dry_run {
+        writer::update(&source, file::PATIENCE, |now| match now {
+            Some(now) if now != original => {
+                Err(Failure::Refused("it changed meanwhile. Compare it with the copy".to_owned()))
+            }
+            _ => Ok(None),
+        })
+        .context("cannot delete it")?;
+    }
+    migration.deleted = options.deletes;
+    Ok(())
+}
+
+fn holds_only_block(path: &Path) -> bool {
+    let text = file::read(path).ok().flatten().unwrap_or_default();
+    all_markers().any(|markers| {
+        let found = block::find(text.as_bytes(), markers).ok().flatten();
+        found.is_some_and(|it| {
+            text[..it.whole.start].trim().is_empty() && text[it.whole.end..].trim().is_empty()
+        })
+    })
+}
+
+/// Whole or not at all, never over another file, and never more readable than `like`.
+fn create(path: &Path, text: &str, like: &Path) -> Result<()> {
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().set_permissions(like.metadata()?.permissions())?;
+    draft.as_file().sync_all()?;
+    draft.persist_noclobber(path).map_err(|failed| failed.error)?;
+    Ok(())
+}

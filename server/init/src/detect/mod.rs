@@ -1,0 +1,86 @@
+//! Concludes what a project is from its files alone.
+
+mod address;
+mod code;
+mod commands;
+mod description;
+mod kind;
+mod mcp;
+mod packages;
+mod scripts;
+mod secrets;
+mod shell;
+
+use agentsmap_protocol::{DevSetup, ProjectContext};
+use code::Code;
+use packages::Packages;
+
+use super::readme::Readme;
+use super::sources::Sources;
+pub use scripts::package_manager;
+
+/// Among the security keywords, for a project that listens.
+pub const NETWORK: &str = "network";
+
+/// What each conclusion draws on.
+struct Evidence<'a> {
+    sources: &'a Sources,
+    readme: Readme,
+    packages: Packages,
+    code: Code,
+}
+
+pub fn detect(sources: &Sources) -> ProjectContext {
+    let evidence = &Evidence {
+        sources,
+        readme: sources.readme.as_ref().map(Readme::parse).unwrap_or_default(),
+        packages: Packages::read(sources),
+        code: Code::read(sources),
+    };
+    let Evidence { readme, packages, .. } = evidence;
+    let title = readme.title.clone().filter(|title| (1..=60).contains(&title.len()));
+    let folder = || sources.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = packages.name.clone().or(title).unwrap_or_else(folder);
+    let description = description::of(evidence);
+
+    let environment = secrets::environment(evidence);
+    let mcp_config = mcp::config(evidence, &environment);
+    let r#type = kind::of(evidence, &description, &mcp_config);
+    let mut security_keywords = secrets::keywords(evidence, r#type, &environment);
+    if kind::serves_network(evidence, r#type) || mcp_config.port.is_some() {
+        security_keywords.insert(0, NETWORK.to_owned());
+    }
+    let commands = commands::list(evidence, r#type, &mcp_config);
+    ProjectContext {
+        name,
+        description: shell::without_credentials(&description),
+        r#type,
+        has_security: !security_keywords.is_empty(),
+        security_keywords,
+        dev_setup: DevSetup { found: !commands.is_empty(), commands, environment },
+        mcp_config,
+        tech_stack: packages.stack(sources),
+    }
+}
+
+impl Evidence<'_> {
+    fn readme_text(&self) -> &str {
+        self.sources.readme.as_ref().map_or("", |readme| &readme.text)
+    }
+
+    fn compose(&self) -> Option<&str> {
+        let found = self.sources.manifests.iter().find(|it| it.name.contains("compose."));
+        found.map(|manifest| manifest.text.as_str())
+    }
+}
+
+/// Whether `word` is among those of `list`.
+fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// The first of each, in order.
+fn distinct(items: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}

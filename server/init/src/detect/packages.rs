@@ -1,0 +1,169 @@
+//! What the package manifests of each language say, in one shape.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::code::is_aside;
+use crate::sources::Sources;
+
+const LANGUAGES: &[(&str, &str)] = &[
+    ("Cargo.toml", "Rust"),
+    ("go.mod", "Go"),
+    ("pyproject.toml setup.py requirements.txt Pipfile", "Python"),
+    ("tsconfig.json", "TypeScript"),
+    ("deno.json", "Deno"),
+    ("Gemfile", "Ruby"),
+    ("composer.json", "PHP"),
+    ("pom.xml", "Maven"),
+    ("build.gradle build.gradle.kts", "Gradle"),
+    ("mix.exs", "Elixir"),
+    ("Package.swift", "Swift"),
+    ("pubspec.yaml", "Dart"),
+    ("CMakeLists.txt", "CMake"),
+    ("Dockerfile compose.yaml compose.yml docker-compose.yml docker-compose.yaml", "Docker"),
+    ("Chart.yaml", "Helm"),
+    ("main.tf", "Terraform"),
+    ("ansible.cfg site.yml galaxy.yml", "Ansible"),
+    ("mkdocs.yml", "MkDocs"),
+    ("book.toml", "mdBook"),
+    ("conf.py", "Sphinx"),
+];
+/// Each is its package's name, but for the letter case.
+const NOTABLE: &str = "Patties Next Nuxt Astro React Vue Svelte Express Fastify Hono Koa Elysia \
+    Electron Vite Prisma Mongoose Django Flask FastAPI SQLAlchemy Rails Sinatra Axum Actix-web \
+    Rocket Tokio clap Gin Cobra Click Typer";
+
+#[derive(Default)]
+pub struct Packages {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub npm: Value,
+    pub cargo: Value,
+    pub python: Value,
+    /// Those needed to run it, in lower case. Of a Go module, the last part of its path.
+    pub dependencies: BTreeSet<String>,
+    /// The programs that it installs.
+    pub programs: Vec<String>,
+}
+
+impl Packages {
+    pub fn read(sources: &Sources) -> Self {
+        let text = |name: &str| sources.manifest(name).unwrap_or_default();
+        let json = |text: &str| serde_json::from_str::<Value>(text).unwrap_or_default();
+        let toml = |text: &str| toml::from_str::<Value>(text).unwrap_or_default();
+        let (npm, composer) = (json(text("package.json")), json(text("composer.json")));
+        let (cargo, python) = (toml(text("Cargo.toml")), toml(text("pyproject.toml")));
+        let (project, poetry) = (&python["project"], &python["tool"]["poetry"]);
+        let field = |key: &str| {
+            let tables = [&cargo["package"], project, poetry, &npm, &composer];
+            let mut texts = tables.into_iter().filter_map(|table| table[key].as_str());
+            texts.find(|text| !text.trim().is_empty()).map(str::to_owned)
+        };
+        let module = pattern!(r"(?m)^module\s+(\S+)").captures(text("go.mod"));
+        let name = field("name").or_else(|| Some(go_name(&module?[1]).to_owned()));
+
+        let mut names = Vec::new();
+        for table in [
+            &npm["dependencies"],
+            &cargo["dependencies"],
+            &poetry["dependencies"],
+            &composer["require"],
+        ] {
+            names.extend(keys(table));
+        }
+        let is_member = |file: &&String| {
+            (file.ends_with("/Cargo.toml") || file.ends_with("/package.json")) && !is_aside(file)
+        };
+        let members = sources.files.iter().filter(is_member).take(30);
+        for member in members.filter_map(|file| sources.open(file)) {
+            let parsed = if member.name.ends_with(".toml") {
+                toml(&member.text)
+            } else {
+                json(&member.text)
+            };
+            names.extend(keys(&parsed["dependencies"]));
+        }
+        let listed =
+            project["dependencies"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let requirements = listed.chain(text("requirements.txt").lines());
+        names.extend(
+            requirements.filter_map(|it| Some(pattern!(r"^[\w.-]+").find(it)?.as_str().to_owned())),
+        );
+        let modules = pattern!(r"(?m)^(?:require)?\s+(\S+) v\S+$").captures_iter(text("go.mod"));
+        names.extend(modules.map(|found| go_name(&found[1]).to_owned()));
+        let gems = pattern!(r#"(?m)^gem ["']([\w-]+)"#).captures_iter(text("Gemfile"));
+        names.extend(gems.map(|found| found[1].to_owned()));
+
+        let mut programs: Vec<String> = [
+            &npm["bin"],
+            &project["scripts"],
+            &poetry["scripts"],
+            &project["entry-points"]["console_scripts"],
+        ]
+        .into_iter()
+        .flat_map(keys)
+        .collect();
+        let bins = cargo["bin"].as_array().into_iter().flatten();
+        programs.extend(bins.filter_map(|bin| Some(bin["name"].as_str()?.to_owned())));
+        let is_main = |file: &String| {
+            !file.contains('/')
+                && file.ends_with(".go")
+                && !file.ends_with("_test.go")
+                && sources.open(file).is_some_and(|it| {
+                    it.text.contains("\nfunc main()") && !it.text.contains("build ignore")
+                })
+        };
+        let is_program = npm["bin"].is_string()
+            || composer["bin"].is_array()
+            || sources.has("src/main.rs")
+            || sources.files.iter().take(150).any(is_main)
+            || sources.manifests.iter().any(|it| {
+                (it.name.starts_with("setup.") && it.text.contains("console_scripts"))
+                    || (it.name.ends_with(".gemspec")
+                        && pattern!(r"executables\s*(<<|=\s*(\[.?\w|%w.\w|\w))").is_match(&it.text)
+                        && (sources.has("exe") || sources.has("bin")))
+            });
+        if programs.is_empty() && is_program {
+            programs.push(
+                name.as_deref().and_then(|it| it.rsplit('/').next()).unwrap_or_default().to_owned(),
+            );
+        }
+        let dependencies = names.iter().map(|name| name.to_lowercase()).collect();
+        let description = field("description");
+        Self { name, description, npm, cargo, python, dependencies, programs }
+    }
+
+    pub fn depends_on(&self, any_of: &str) -> bool {
+        any_of.split_whitespace().any(|name| self.dependencies.contains(name))
+    }
+
+    /// Also for development only.
+    pub fn uses(&self, any_of: &str) -> bool {
+        let is_for_development = |name| self.npm["devDependencies"].get(name).is_some();
+        self.depends_on(any_of) || any_of.split_whitespace().any(is_for_development)
+    }
+
+    pub fn stack(&self, sources: &Sources) -> Vec<String> {
+        let languages =
+            LANGUAGES.iter().filter(|(files, _)| files.split(' ').any(|it| sources.has(it)));
+        let is_typed = |file: &String| file.ends_with(".ts") && !is_aside(file);
+        let script = if sources.files.iter().any(is_typed) { "TypeScript" } else { "JavaScript" };
+        let is_plain = self.npm.is_object() && !sources.has("tsconfig.json");
+        let notable = NOTABLE.split(' ').filter(|name| self.depends_on(&name.to_lowercase()));
+        let names = is_plain.then_some(script).into_iter().chain(languages.map(|it| it.1));
+        names
+            .chain(notable)
+            .map(|it| if it == "Next" { "Next.js" } else { it }.to_owned())
+            .collect()
+    }
+}
+
+fn keys(table: &Value) -> Vec<String> {
+    table.as_object().into_iter().flat_map(|table| table.keys().cloned()).collect()
+}
+
+/// Without the major version.
+fn go_name(path: &str) -> &str {
+    path.rsplit('/').find(|part| !pattern!(r"^v\d+$").is_match(part)).unwrap_or(path)
+}

@@ -1,0 +1,119 @@
+//! The env vars that a project takes, and which of them are secrets. Names only.
+
+use agentsmap_protocol::ProjectType;
+
+use super::code::is_aside;
+use super::{Evidence, among, distinct};
+use crate::sources::is_env_example;
+
+const OF_THE_SYSTEM: &str = "PATH HOME USER SHELL TERM PWD LANG EDITOR CI NODE_ENV GOPATH NO_COLOR";
+const FOR_CREDENTIALS: &str = "keyring keytar bcrypt bcryptjs argon2 rust-argon2 passlib passport \
+    jsonwebtoken pyjwt next-auth better-auth oauth2 authlib devise go-keyring";
+const MAX_NAMES: usize = 20;
+
+/// Those of its example file and compose file, and the secrets that it reads.
+pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
+    let sources = evidence.sources;
+    let examples = sources
+        .files
+        .iter()
+        .filter(|file| is_env_example(file) && !is_aside(file.trim_end_matches(|it| it != '/')));
+    let mut names = Vec::new();
+    for example in examples.take(3).filter_map(|file| sources.open(file)) {
+        // A comment, or a line of a long value, is no variable.
+        let settings =
+            pattern!(r#"(?m)^(?:export )?([A-Z][A-Z0-9_]{1,59}) ?=(?:"[^"]*"|'[^']*')?"#);
+        names.extend(settings.captures_iter(&example.text).map(|found| found[1].to_owned()));
+    }
+    let substituted =
+        pattern!(r"\$\{([A-Z][A-Z0-9_]+)").captures_iter(evidence.compose().unwrap_or_default());
+    names.extend(substituted.map(|found| found[1].to_owned()));
+    let documented = |name: &&str| evidence.readme_text().contains(name);
+    names.extend(read(evidence).filter(|it| is_secret(it) || documented(it)).map(str::to_owned));
+    let mut names = distinct(names);
+    names.retain(|name| !among(OF_THE_SYSTEM, name) && !name.starts_with("XDG_"));
+    names.sort_by_key(|name| !is_secret(name));
+    names.truncate(MAX_NAMES);
+    names
+}
+
+/// The secrets' names, else one word for what shows that it has some.
+pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[String]) -> Vec<String> {
+    if kind == ProjectType::Docs {
+        return Vec::new();
+    }
+    let mut names = environment.to_vec();
+    let word = pattern!(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b");
+    names.extend(
+        word.find_iter(evidence.compose().unwrap_or_default()).map(|it| it.as_str().to_owned()),
+    );
+    // A README's example may be about another program, unless the code speaks of keys too.
+    let takes_keys = takes_keys(evidence);
+    let set =
+        pattern!(r#"(?:export |-e |\$\{?|[Ee]nv\(?[.\["']+|environ[.\["'(get]+)([A-Z][A-Z0-9_]+)"#);
+    let shown = set.captures_iter(evidence.readme_text()).map(|found| found[1].to_owned());
+    names.extend(shown.filter(|_| {
+        takes_keys > 0 || matches!(kind, ProjectType::Orchestration | ProjectType::Web)
+    }));
+    let quoted = evidence.code.captures(pattern!(r#"["']([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)["']"#));
+    names.extend(
+        quoted
+            .filter(|name| {
+                is_secret(name)
+                    && evidence.readme_text().contains(name)
+                    && !name.ends_with("_TOKEN")
+            })
+            .map(str::to_owned),
+    );
+    let mut names = distinct(names.into_iter().filter(|name| is_secret(name)));
+    names.truncate(MAX_NAMES);
+
+    let has_credentials = || {
+        evidence.packages.depends_on(FOR_CREDENTIALS)
+            || takes_keys >= 5
+            || (kind == ProjectType::Orchestration && deploys_secrets(evidence))
+    };
+    if names.is_empty() && has_credentials() { vec!["credentials".to_owned()] } else { names }
+}
+
+pub fn is_secret(name: &str) -> bool {
+    let secret = pattern!(
+        r"(^|_)(SECRETS?|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|APIKEY|TOKEN|PAT|DSN|SALT)$|_(KEY|PWD|KEY_BASE)$|^(DATABASE|DB|MONGO(DB)?|POSTGRES|REDIS)_UR[LI]$|_CONNECTION_STRING$"
+    );
+    let harmless = pattern!(
+        r"PUBLIC|PUBLISHABLE|^(MAX|MIN|USE)_|(^|_)(ENABLE|DISABLE|ALLOW|SKIP|REQUIRE|RANDOM)_|^(EOF|END|START|NEXT|PREV|LAST|CURRENT|PAD|BOS|EOS|UNK)_(TOKEN|KEY)$"
+    );
+    // Such a key finds a thing, and opens nothing.
+    let identifier = pattern!(
+        r"(^|_)(CACHE|SORT|PRIMARY|FOREIGN|PARTITION|ROUTING|IDEMPOTENCY|LOCAL_STORAGE|SITE|FILE|OBJECT|DOCUMENT|PROJECT|ISSUE|SPACE|ROW|HOT|SHORTCUT)_KEY$"
+    );
+    secret.is_match(name) && !harmless.is_match(name) && !identifier.is_match(name)
+}
+
+/// The env vars that its code reads.
+fn read<'a>(evidence: &'a Evidence<'_>) -> impl Iterator<Item = &'a str> {
+    let unpacked = evidence.code.captures(pattern!(r"\{([^{}]+)\}\s*=\s*(?:process|Bun)\.env\b"));
+    let unpacked = unpacked.flat_map(|list| list.split(','));
+    let unpacked = unpacked.filter_map(|it| pattern!(r"^[A-Z][A-Z0-9_]{2,59}\b").find(it.trim()));
+    let named = evidence.code.captures(pattern!(
+        r#"(?:\benv\.|\b(?:env|environ|ENV)\[["']|(?:[Gg]etenv|LookupEnv|environ\.get|env\.get|ENV\.fetch|env::var(?:_os)?|\benv|GetEnvironmentVariable)\(\s*["']|\benv(?:var)? ?[=:] ?["'])([A-Z][A-Z0-9_]{2,59})\b"#
+    ));
+    named.chain(unpacked.map(|name| name.as_str()))
+}
+
+/// How often its code speaks of a key or a signed request. A bare "token" may be a lexer's.
+fn takes_keys(evidence: &Evidence<'_>) -> usize {
+    let words = pattern!(
+        r#"(?i-u)(api_?key|(?:access|auth|api|bearer|refresh)_?token|client_?secret|secret_?key|["'`]Bearer )"#
+    );
+    evidence.code.captures(words).take(5).count()
+}
+
+fn deploys_secrets(Evidence { sources, .. }: &Evidence<'_>) -> bool {
+    let is_settings = pattern!(r"\.(ya?ml|tf)$");
+    let files = sources.files.iter().filter(|it| is_settings.is_match(it) && !is_aside(it));
+    let secret = pattern!(
+        r"(?mi)^[\s-]*\w*(password|_token|secret)\w*\s*[:=]|kind: Secret|sensitive\s*= true"
+    );
+    files.take(150).filter_map(|file| sources.open(file)).any(|file| secret.is_match(&file.text))
+}

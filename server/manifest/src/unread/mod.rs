@@ -1,0 +1,146 @@
+//! The inputs of a block that are broken or cannot be read. The queries that read one take it as
+//! empty, so the block would lose rows. It is left as it is instead.
+
+mod gap;
+
+use agentsmap_code::env::example;
+use agentsmap_code::{self as code, tsconfig};
+use agentsmap_db::{Content, File, Finding, Kind, project, workspace};
+use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_frameworks::{Db, Reach};
+use gap::Gap;
+use rustc_hash::FxHashSet;
+
+use crate::index;
+
+/// Those of every block, and each package that may be an app for all that we can read.
+#[salsa::tracked]
+pub fn findings(db: &dyn Db) -> Vec<Finding> {
+    let root = File::at(db, project::root(db));
+    let packages = workspace::candidates(db, root).into_iter();
+    let packages = packages.filter_map(|it| gap::of_package(db, it).as_ref()?.finding(db, root));
+    let of_apps = apps::all(db).iter().flat_map(|app| of_app(db, app.root, *app));
+    of_apps.chain(of_index(db, root)).cloned().chain(packages).collect()
+}
+
+/// What the block of the app at `root` waits for.
+#[salsa::tracked]
+pub fn of_app(db: &dyn Db, root: File, app: AppId) -> Vec<Finding> {
+    let reach = app.framework().reach(db, root);
+    let files = reach.files.iter().copied().chain(example::file(db, root));
+    let mut gaps: Vec<Gap> = files.filter_map(|file| gap::of_source(db, file).clone()).collect();
+    gaps.extend(closed_folders(db, &reach));
+    let mut seen = FxHashSet::default();
+    let folders = reach.files.iter().map(|file| file.folder(db)).chain([root.path(db)]);
+    for folder in folders.filter(|folder| seen.insert(folder.as_os_str())) {
+        let folder = File::at(db, folder);
+        gaps.extend(at_or_above(db, folder).iter().chain(in_tsconfig(db, folder)).cloned());
+    }
+    gaps.extend(in_siblings(db, root, &reach.files));
+    let mut seen = FxHashSet::default();
+    gaps.retain(|gap| seen.insert(gap.place.file));
+    let own = gaps.iter().filter_map(|gap| gap.finding(db, root));
+    own.chain(of_index(db, root).iter().cloned()).collect()
+}
+
+/// What the list of the apps below `home` waits for: the files that declare the workspace, and
+/// whatever hides an app that it lists now.
+#[salsa::tracked]
+pub fn of_index(db: &dyn Db, home: File) -> Vec<Finding> {
+    let hidden = (!apps::is_app(db, home)).then(|| hiding_app(db, home)).flatten();
+    let own = [gap::of_package(db, home).clone().or(hidden), gap::of_pnpm_workspace(db, home)];
+    let listed = index::listed_folders(db, home).iter();
+    let lost = listed.filter(|folder| !apps::is_app(db, **folder));
+    let gaps = own.into_iter().flatten().chain(lost.filter_map(|it| hiding_app(db, *it)));
+    gaps.filter_map(|gap| gap.finding(db, home)).collect()
+}
+
+/// Whether an app in or below `folder` would go unnoticed.
+pub fn may_hide_app(db: &dyn Db, folder: File) -> bool {
+    hiding_app(db, folder).is_some() || !of_index(db, folder).is_empty()
+}
+
+fn hiding_app(db: &dyn Db, folder: File) -> Option<Gap> {
+    let closed = |name: &str| gap::of_folder(db, folder.child(db, name));
+    // Each framework's routes are in one of these, unless its config gives it away.
+    gap::of_package(db, folder).clone().or_else(|| ["src", "app"].into_iter().find_map(closed))
+}
+
+fn closed_folders(db: &dyn Db, reach: &Reach) -> Vec<Gap> {
+    let code = reach.code.iter().map(|folder| (*folder, false));
+    let mut pending: Vec<_> = code.chain(reach.routers.iter().map(|it| (*it, true))).collect();
+    let (mut seen, mut gaps) = (FxHashSet::default(), Vec::new());
+    while let Some((folder, is_router)) = pending.pop() {
+        if !reach.skipped.contains(&folder) && seen.insert(folder) {
+            let (gap, children) = searched_in(db, folder, is_router);
+            gaps.extend(gap.clone());
+            pending.extend(children.iter().map(|child| (*child, is_router)));
+        }
+    }
+    gaps
+}
+
+/// A router also enters links and dot-folders.
+#[salsa::tracked]
+fn searched_in(db: &dyn Db, folder: File, is_router: bool) -> (Option<Gap>, Vec<File>) {
+    let entries = folder.entries(db).iter().filter(|entry| {
+        entry.name != "node_modules" && (is_router || !entry.name.starts_with('.'))
+    });
+    let children = entries.filter_map(|entry| match entry.kind {
+        Kind::Folder => Some(folder.child(db, &entry.name)),
+        Kind::Link(_) if is_router => Some(File::behind(db, &folder.path(db).join(&entry.name)))
+            .filter(|target| matches!(target.kind(db), Kind::Folder | Kind::Hidden)),
+        _ => None,
+    });
+    (gap::of_folder(db, folder), children.filter(|it| code::may_hold_sources(db, *it)).collect())
+}
+
+/// The files that say which package and workspace `folder` is in, and what git ignores there.
+#[salsa::tracked]
+fn at_or_above(db: &dyn Db, folder: File) -> Vec<Gap> {
+    let is_package = project::holds(db, folder, "package.json");
+    let parent = project::parent(db, folder);
+    let own = [
+        is_package.then(|| gap::of_package(db, folder).clone()).flatten(),
+        (is_package || parent.is_none()).then(|| gap::of_pnpm_workspace(db, folder)).flatten(),
+        gap::of_file(db, folder.child(db, ".gitignore")),
+    ];
+    let above = parent.into_iter().flat_map(|parent| at_or_above(db, parent)).cloned();
+    own.into_iter().flatten().chain(above).collect()
+}
+
+/// Only the nearest config applies, with its bases.
+#[salsa::tracked]
+fn in_tsconfig(db: &dyn Db, folder: File) -> Vec<Gap> {
+    if ["tsconfig.json", "jsconfig.json"].iter().any(|name| project::holds(db, folder, name)) {
+        let configs = tsconfig::with_bases(db, folder).iter();
+        return configs.filter_map(|file| gap::of_tsconfig(db, *file)).collect();
+    }
+    project::parent(db, folder).map(|parent| in_tsconfig(db, parent).clone()).unwrap_or_default()
+}
+
+/// The packages of the workspace that cannot be read, and that `files` may import.
+fn in_siblings(db: &dyn Db, root: File, files: &[File]) -> Vec<Gap> {
+    let monorepo = project::upwards(db, root.path(db)).find(|it| workspace::is_root(db, *it));
+    let members = monorepo.into_iter().flat_map(|monorepo| workspace::searched(db, monorepo));
+    let broken: Vec<&Gap> = members.filter_map(|it| gap::of_package(db, *it).as_ref()).collect();
+    if broken.is_empty() {
+        return Vec::new();
+    }
+    let specifiers = files.iter().filter_map(|it| code::scanned(db, *it)).flat_map(|it| &it.loads);
+    let mut lost: FxHashSet<&str> = specifiers.map(|it| workspace::split_specifier(it).0).collect();
+    lost.retain(|name| workspace::package(db, root, name).is_none());
+    let is_sibling = |name: &&str| {
+        let package = project::package_json(db, root).as_ref();
+        let ranges = ["dependencies", "devDependencies"].map(|key| package?[key][name].as_str());
+        ranges.into_iter().flatten().any(|range| range == "*" || range.starts_with("workspace:"))
+    };
+    let may_be_imported = |gap: &&Gap| match gap.place.file.content(db) {
+        Content::Text(text) if text.as_str().contains("\"name\"") => {
+            let mut values = text.as_str().split("\"name\"").skip(1);
+            values.any(|rest| rest.split('"').nth(1).is_some_and(|name| lost.contains(name)))
+        }
+        _ => lost.iter().any(is_sibling),
+    };
+    broken.into_iter().filter(may_be_imported).cloned().collect()
+}

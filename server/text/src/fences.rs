@@ -1,0 +1,40 @@
+//! Fenced code, in which a marker is only an example.
+
+use std::ops::Range;
+
+use memchr::memmem;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::lines::{BOM, lines};
+
+/// The fenced code blocks, as a reader sees them.
+pub fn fences(text: &[u8]) -> Vec<Range<usize>> {
+    if memmem::find(text, b"```").is_none() && memmem::find(text, b"~~~").is_none() {
+        return Vec::new();
+    }
+    // Only ASCII decides the structure. Each substitute keeps the offsets.
+    let mut masked: Vec<u8> =
+        text.iter().map(|byte| if byte.is_ascii() { *byte } else { b'x' }).collect();
+    if text.starts_with(BOM) {
+        masked[..BOM.len()].fill(b'\n');
+    }
+    for line in lines(&masked).collect::<Vec<_>>() {
+        if masked[line.text.end..line.end] == *b"\r" {
+            masked[line.text.end] = b'\n';
+        }
+        // CommonMark sees no fence right below `<details>`, but its author meant one. As a heading,
+        // a line of HTML ends where it stands.
+        let content = line.text.end - masked[line.text.clone()].trim_ascii_start().len();
+        if masked[content..line.text.end].starts_with(b"<") && content + 1 < line.text.end {
+            masked[content..content + 2].copy_from_slice(b"# ");
+        }
+    }
+    let masked = String::from_utf8_lossy(&masked);
+    let is_fence =
+        |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))));
+    Parser::new(&masked)
+        .into_offset_iter()
+        .filter(|(event, _)| is_fence(event))
+        .map(|(_, range)| range)
+        .collect()
+}

@@ -1,0 +1,19 @@
+//! Text and Markdown: decoding, lines, table cells, and the block between two markers. It knows
+//! nothing of any project.
+
+#![deny(clippy::disallowed_methods)]
+
+pub mod block;
+pub mod cell;
+mod conflict;
+mod decode;
+mod fences;
+pub mod formatters;
+mod lines;
+mod markers;
+pub mod wording;
+
+pub use decode::{Encoding, Text};
+pub use fences::fences;
+pub use lines::{Line, as_body, line_ending, lines};
+pub use markers::{Block, Damage, Markers};
