@@ -250,6 +250,25 @@ fn an_editor_holds_the_block_until_it_is_told_to_regenerate() {
 }
 
 #[test]
+fn opening_a_window_on_a_stale_commit_is_no_edit() {
+    let project = repository();
+    stale_branch(&project, "stale", &[("app/old/page.tsx", PAGE)]);
+    git(&project, "checkout -q stale");
+    project.write("notes.txt", "Not an edit of the app.");
+    let options = serde_json::json!({ "evaluate": true, "optIn": true, "unsaved": [] });
+    let mut editor = Editor::with_options(&project, options.clone());
+    editor.wait_for_finding("AGENTS.md", "stale-manifest");
+    give_time_to_interfere();
+    editor.quit();
+    assert_eq!(git(&project, "status --porcelain -uno"), "");
+
+    // An edit counts even if it was made while the window was closed.
+    project.write("app/new/page.tsx", PAGE);
+    let mut editor = Editor::with_options(&project, options);
+    editor.wait_for_row("/new", "");
+}
+
+#[test]
 fn the_hook_writes_nothing_during_a_merge() {
     let project = repository();
     stale_branch(&project, "stale", &[("app/old/page.tsx", PAGE)]);

@@ -59,6 +59,9 @@ impl Project {
         // Rows and links need a plan, and an editor asks for them before any module has run.
         let early_notices = live.advance(|_| false).unwrap_or_default().notices;
         live.request_pass();
+        if is_opt_in {
+            live.wait_for_an_edit();
+        }
         let db = live.engine().db();
         let reach = if is_opt_in { Reach::of_blocks(db) } else { Reach::Everything };
         Self {

@@ -35,8 +35,8 @@ pub(super) enum Decision {
 pub(super) struct Holds {
     /// As of the last round. `None` before the first.
     activity: Option<Activity>,
-    /// `git status` may run programs that the repository's config names. So we call it only in a
-    /// repository where the user has run git.
+    /// `git status` may run programs that the repository's config names. So we call it only where we
+    /// may write, and the user or their editor has run git.
     has_git_run: bool,
     targets: FxHashMap<PathBuf, Target>,
 }
@@ -70,6 +70,11 @@ pub(super) struct Round<'a> {
 }
 
 impl Holds {
+    /// The first round takes the files for git's work, as if a command had just put them there.
+    pub fn after_git() -> Self {
+        Self { activity: Some(Activity::default()), ..Self::default() }
+    }
+
     /// The repository must not be locked.
     pub fn begin<'a>(&mut self, db: &'a Database, repository: Option<&'a Repository>) -> Round<'a> {
         let activity = repository.map(Repository::activity).unwrap_or_default();

@@ -71,6 +71,11 @@ impl Live {
         (self.is_dirty, self.is_requested) = (true, true);
     }
 
+    /// The user did not start us, so a block that git left stale stays so until they edit the app.
+    pub fn wait_for_an_edit(&mut self) {
+        self.upkeep.wait_for_an_edit();
+    }
+
     /// The user has asked for a write, so the next one does not wait for git or for an edit.
     pub fn command_write(&mut self) {
         self.upkeep.is_commanded = true;

@@ -43,6 +43,10 @@ pub(super) struct Upkeep {
 }
 
 impl Upkeep {
+    pub fn wait_for_an_edit(&mut self) {
+        self.holds = Holds::after_git();
+    }
+
     pub fn trouble(&self) -> Option<&str> {
         self.notices.first().map(String::as_str)
     }
