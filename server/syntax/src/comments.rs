@@ -148,7 +148,7 @@ fn block_lines(comment: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A short comment has its tag on the line of its summary.
+/// Splits a line before `@returns`, since a short comment has that tag on the line of its summary.
 fn split_before_returns(line: &str) -> impl Iterator<Item = &str> {
     let tag = line.find(" @return").filter(|at| after_returns_tag(&line[at + 1..]).is_some());
     [&line[..tag.unwrap_or(line.len())]].into_iter().chain(tag.map(|at| &line[at + 1..]))

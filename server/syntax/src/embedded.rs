@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::words::{find_word, first_word, is_name_char};
 
-/// Each `<script>`, after an Astro file's front matter if `has_front_matter`. Of the markup, only
-/// the reads of env vars are kept.
+/// Keeps the code of each `<script>`, and the front matter if `has_front_matter` is set. Of the
+/// markup, only the reads of env vars are kept.
 pub fn scripts_of(text: &str, has_front_matter: bool) -> String {
     let mut kept: Vec<Range<usize>> =
         Vec::from_iter(front_matter(text).filter(|_| has_front_matter));
@@ -42,7 +42,7 @@ pub fn scripts_of(text: &str, has_front_matter: bool) -> String {
     String::from_utf8(code).unwrap_or_default()
 }
 
-/// The code between an Astro file's two `---`.
+/// The code between the two `---` that open a file.
 pub fn front_matter(text: &str) -> Option<Range<usize>> {
     let start = text.len() - text.trim_start().strip_prefix("---")?.len();
     let closing =
@@ -54,7 +54,7 @@ pub fn front_matter(text: &str) -> Option<Range<usize>> {
     Some(start..closing)
 }
 
-/// Past its `>`, which may also stand in a quoted attribute such as `generics`.
+/// The offset after the `>` that closes a tag. A `>` inside a quoted attribute does not count.
 fn end_of_tag(text: &str, start: usize) -> usize {
     let mut quote = None;
     let end = text[start..].find(|letter: char| {
@@ -67,7 +67,7 @@ fn end_of_tag(text: &str, start: usize) -> usize {
     end.map_or(text.len(), |offset| start + offset + 1)
 }
 
-/// Each `env.NAME` in braces, with what leads to `env`.
+/// The range of each `env.NAME` that stands in braces, including a prefix such as `import.meta.`.
 fn variable_reads(text: &str, markup: Range<usize>) -> impl Iterator<Item = Range<usize>> + '_ {
     let part = &text[markup.clone()];
     find_word(part, "env").filter_map(move |at| {

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use crate::tree::{Source, Syntax};
 use crate::words::{find_word, is_line_start};
 
-/// The top-level statements, with those that are whole inside an error node.
+/// The top-level statements, including any complete ones that the parser put inside an error node.
 pub(crate) fn surviving_statements(source: Source<'_>) -> Vec<Node<'_>> {
     let mut statements = Vec::new();
     let mut pending = vec![source.root];

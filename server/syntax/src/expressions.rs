@@ -9,8 +9,8 @@ use crate::extractor::Extractor;
 use crate::patterns::Bound;
 use crate::scopes::{Declared, Meaning, Scope};
 use crate::strings::decode;
-use crate::tree::Syntax;
-use crate::{ArrayItem, Call, Expr, ExprKind, Key, Property};
+use crate::tree::{Syntax, has_operator, is_accessor};
+use crate::{ArrayItem, Call, Detail, Expr, ExprKind, Key, Operator, Property};
 
 /// An expression with more parts is data, and becomes `Unknown`.
 const MAX_PARTS: usize = 4000;
@@ -29,9 +29,19 @@ impl<'t> Extractor<'t> {
     }
 
     fn expression_kind(&mut self, node: Node<'t>, scope: &Rc<Scope<'t>>) -> ExprKind {
+        let is_flow = self.detail == Detail::Flow;
         let kind = match node.kind() {
             "object" => self.object(node, scope),
             _ if node.is_broken() => Some(ExprKind::Broken),
+            "call_expression" | "new_expression" if is_flow => {
+                self.links().calls.get(&node.id()).copied().map(ExprKind::Result)
+            }
+            "this" if is_flow => Some(ExprKind::This),
+            "import" if is_flow => Some(ExprKind::Name("import".to_owned())),
+            _ if is_flow && let Some(operator) = operator(node) => {
+                let operands = node.parts().into_iter().map(|part| self.expression(part, scope));
+                Some(ExprKind::Operation(operator, operands.collect()))
+            }
             "identifier" | "shorthand_property_identifier" => self.name(node, scope),
             "member_expression" | "subscript_expression" => self.member(node, scope),
             "template_string" => self.template(node, scope),
@@ -62,6 +72,10 @@ impl<'t> Extractor<'t> {
     fn name(&mut self, node: Node<'t>, scope: &Rc<Scope<'t>>) -> Option<ExprKind> {
         let name = self.source.of(node);
         match scope.resolve(name) {
+            Some((local, home)) if !home.is_top_level() && self.detail == Detail::Flow => {
+                let start = local.id.0?;
+                Some(ExprKind::Local(self.links().variable(start..start + name.len())))
+            }
             Some((local, home)) if !home.is_top_level() => {
                 if self.inlining.contains(&local.id) {
                     return None;
@@ -255,7 +269,7 @@ impl<'t> Extractor<'t> {
         }
     }
 
-    fn call(&mut self, node: Node<'t>, scope: &Rc<Scope<'t>>) -> Option<ExprKind> {
+    pub fn call(&mut self, node: Node<'t>, scope: &Rc<Scope<'t>>) -> Option<ExprKind> {
         let constructor = node.field("constructor");
         let callee = constructor.or_else(|| node.field("function"))?;
         let list = node.field("arguments");
@@ -272,7 +286,7 @@ impl<'t> Extractor<'t> {
         Some(if constructor.is_some() { ExprKind::New(call) } else { ExprKind::Call(call) })
     }
 
-    pub fn arguments(&mut self, call: Node<'t>, scope: &Rc<Scope<'t>>) -> Vec<Expr> {
+    fn arguments(&mut self, call: Node<'t>, scope: &Rc<Scope<'t>>) -> Vec<Expr> {
         let mut arguments = Vec::new();
         for argument in call.field("arguments").map(Syntax::parts).unwrap_or_default() {
             arguments.push(match argument.kind() {
@@ -296,8 +310,20 @@ impl<'t> Extractor<'t> {
     }
 }
 
-pub(crate) fn has_operator(node: Node, operator: &str) -> bool {
-    node.field("operator").is_some_and(|token| token.kind() == operator)
+fn operator(node: Node) -> Option<Operator> {
+    Some(match node.kind() {
+        "ternary_expression" => Operator::Choice,
+        "unary_expression" | "binary_expression" => match node.field("operator")?.kind() {
+            "!" => Operator::Not,
+            "&&" => Operator::And,
+            "||" => Operator::Or,
+            "??" => Operator::Coalesce,
+            "==" | "===" => Operator::Equal,
+            "!=" | "!==" => Operator::Unequal,
+            _ => return None,
+        },
+        _ => return None,
+    })
 }
 
 fn few_parts(node: Node) -> Option<Vec<Node>> {
@@ -306,8 +332,4 @@ fn few_parts(node: Node) -> Option<Vec<Node>> {
 
 fn spread_argument(node: Node) -> Option<Node> {
     (node.kind() == "spread_element").then(|| node.first_part())?
-}
-
-fn is_accessor(method: Node) -> bool {
-    method.all_children().iter().any(|child| matches!(child.kind(), "get" | "set"))
 }

@@ -1,6 +1,8 @@
-//! What a module says, without positions: an edit inside a function body leaves [`Module`] equal.
-
-use std::ops::Range;
+//! What a module declares, imports and exports.
+//!
+//! Facts hold a [`SpanId`] in place of each position, and little of any function's body. So moving
+//! code or editing a body usually leaves the [`Module`] equal, and whatever was computed from it
+//! stays valid.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,16 +14,49 @@ pub enum Dialect {
     Tsx,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Parsed {
-    pub module: Module,
-    /// Byte ranges in the text, by [`SpanId`].
-    pub spans: Vec<Range<u32>>,
-}
+/// How deeply expressions, types and scopes may nest before [`Module::too_deep`] is set. Each link
+/// of a method chain counts twice. Code that recurses over facts can rely on this limit.
+pub const MAX_DEPTH: usize = 200;
 
-/// An index into [`Parsed::spans`].
+/// Stands for a range of the text, which [`crate::Parsed::span`] gives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SpanId(pub u32);
+
+/// An index into [`crate::Flow::calls`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CallId(pub u32);
+
+/// An index into [`crate::Flow::variables`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct VariableId(pub u32);
+
+/// An index into [`crate::Flow::bodies`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BodyId(pub u32);
+
+/// Which facts of a file are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Detail {
+    /// The [`Module`], which is small, and is read for every file.
+    Module,
+    /// The [`crate::Flow`], which is larger, and is read only for the files that need it.
+    Flow,
+}
+
+impl SpanId {
+    pub(crate) fn new(index: usize, detail: Detail) -> Self {
+        Self((index as u32) << 1 | u32::from(detail == Detail::Flow))
+    }
+
+    /// The reading whose table of spans holds this one.
+    pub fn detail(self) -> Detail {
+        if self.0 & 1 == 1 { Detail::Flow } else { Detail::Module }
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Module {
@@ -46,9 +81,6 @@ pub struct Module {
     pub types: Vec<TypeDeclaration>,
     pub elements: Vec<Element>,
     pub env_reads: Vec<EnvRead>,
-    pub env_imports: Vec<EnvImport>,
-    /// Calls at any depth whose callee's last name is in [`NOTED_CALLS`].
-    pub calls: Vec<NotedCall>,
     /// The first parse error that no repair explains. It may still be a gap in the grammar.
     pub error: Option<SpanId>,
     /// A parse error may have swallowed an export, so `exports` may be incomplete.
@@ -56,17 +88,6 @@ pub struct Module {
     /// Something was nested past the limit, and is [`ExprKind::Unknown`] or [`TypeKind::Other`].
     pub too_deep: bool,
 }
-
-pub const NOTED_CALLS: &[&str] = &[
-    "use",
-    "tool",
-    "dynamicTool",
-    "registerTool",
-    "createEnv",
-    "sveltekit",
-    "streamText",
-    "generateText",
-];
 
 /// The `"use client"` or `"use server"` that opens a module or a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,13 +112,7 @@ pub struct Import {
     pub specifier: String,
     pub imported: Imported,
     pub type_only: bool,
-}
-
-/// A name that is imported from a module of env vars, such as `$env/static/private`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct EnvImport {
-    pub name: String,
-    pub specifier: String,
+    /// The imported name, or the local one for a default or namespace import.
     pub at: SpanId,
 }
 
@@ -165,7 +180,7 @@ pub enum ExprKind {
     Bool(bool),
     /// `null` or `undefined`.
     Nothing,
-    /// A top-level or global name. Inside a function, a local `const` or function is replaced by
+    /// A top-level or global name. In a [`Module`], a local `const` or function is replaced by
     /// its value, and any other local or parameter is `Unknown`.
     Name(String),
     Member(Box<Expr>, String),
@@ -176,16 +191,38 @@ pub enum ExprKind {
     Function(Box<Function>),
     /// A class, with what it extends, as in `Component<Props>`.
     Class(Option<Box<Type>>),
-    /// It holds a parse error.
+    /// A parameter or a local variable. This and the next three occur only in a [`crate::Flow`].
+    Local(VariableId),
+    /// The result of a call or of `new`.
+    Result(CallId),
+    This,
+    Operation(Operator, Vec<Expr>),
+    /// The expression holds a parse error.
     Broken,
     Unknown,
+}
+
+/// The operators that test values or choose between them. Operands are in the order of the text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operator {
+    Not,
+    And,
+    Or,
+    /// `a ?? b`.
+    Coalesce,
+    /// `==` or `===`.
+    Equal,
+    /// `!=` or `!==`.
+    Unequal,
+    /// `test ? a : b`.
+    Choice,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ArrayItem {
     pub value: Expr,
     pub spread: bool,
-    /// The comment of any style beside it on its line, else the one right above, on one line.
+    /// The comment on the item's line, or else the one right above it, joined into one line.
     pub comment: Option<String>,
 }
 
@@ -195,7 +232,8 @@ pub struct Property {
     /// A shorthand is a `Name`, a method a `Function`, and a getter `Unknown`.
     pub value: Expr,
     pub doc: Option<Doc>,
-    /// As for an [`ArrayItem`], but only where the key is in capitals, as an env var's name is.
+    /// The comment beside or above the property. It is kept only if the key is in capitals, as an
+    /// env var's name is.
     pub comment: Option<String>,
     /// The key.
     pub at: SpanId,
@@ -225,13 +263,16 @@ pub struct Function {
     pub doc: Option<Doc>,
     pub directive: Option<Directive>,
     pub type_parameters: Vec<String>,
-    /// Without a `this` parameter.
+    /// A `this` parameter is left out.
     pub parameters: Vec<Parameter>,
     /// The written return type, on one line.
     pub returns: Option<String>,
-    /// What it returns, if it has one `return`, at the top of its body, and that is a call whose
-    /// callee chain starts at a top-level name, an object, or such a name. A method call may be left out.
+    /// In a [`Module`], the value of a function that has a single, unconditional `return`. It is
+    /// kept if it is an object, a top-level name, or a chain of calls that starts at such a name
+    /// or at an array.
     pub result: Option<Expr>,
+    /// In a [`crate::Flow`], what the function does.
+    pub body: Option<BodyId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -253,7 +294,8 @@ pub struct TypeDeclaration {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Type {
-    /// As written, on one line and without comments. Members that line breaks separated get `;`.
+    /// The type as written, on one line and without comments. A `;` is put between members that
+    /// only a line break separated.
     pub text: String,
     pub kind: TypeKind,
 }
@@ -273,7 +315,7 @@ pub enum TypeKind {
     },
     /// Flattened: `A & B & C` has three parts.
     Intersection(Vec<Type>),
-    /// Flattened.
+    /// Flattened: `A | B | C` has three parts.
     Union(Vec<Type>),
     /// An array or tuple, with the types of its elements.
     List(Vec<Type>),
@@ -281,7 +323,7 @@ pub enum TypeKind {
     /// `string`, `bigint`, `undefined` and the like; `text` says which.
     Keyword,
     Function,
-    /// It holds a parse error.
+    /// The type holds a parse error.
     Broken,
     Other,
 }
@@ -302,7 +344,7 @@ pub struct Member {
 pub struct Element {
     /// `<a.B>` is `["a", "B"]`.
     pub tag: Vec<String>,
-    /// The top-level binding that holds it.
+    /// The top-level binding whose declaration holds the tag.
     pub owner: Option<String>,
     /// The `name` attribute; `Unknown` if a later spread may replace it.
     pub name: Option<Expr>,
@@ -315,7 +357,8 @@ pub struct Element {
 pub struct EnvRead {
     pub name: String,
     pub source: EnvSource,
-    /// It is followed by `??` or `||` and a value, has a default, or is only compared or tested.
+    /// The code copes with an unset variable: the read is followed by `??` or `||` and a value,
+    /// has a default, or is only compared or tested.
     pub has_fallback: bool,
     /// The name alone, without quotes.
     pub at: SpanId,
@@ -327,26 +370,15 @@ pub enum EnvSource {
     /// from `bun`, `process` or `node:process`.
     Process,
     ImportMeta,
-    /// `ctx.env`, where `ctx` is a parameter annotated `PattiesContext`, or an unannotated second
-    /// parameter; also `env` destructured from such a parameter.
-    Context,
-    /// `getEnv("NAME")`, where `getEnv` is imported from `patties`; or Astro's `getSecret`.
-    Getter,
+    /// `ctx.env`, where `ctx` is a parameter; also `env` destructured from a parameter. Whether
+    /// that parameter holds env vars depends on the framework that calls the function.
+    Parameter {
+        position: u32,
+        /// The last name in the parameter's annotation: `Context` for `web.Context<Tea>`. It is
+        /// empty if the annotation is no name, and `None` if there is no annotation.
+        type_name: Option<String>,
+    },
     /// A member of an import or a top-level constant that is called `env`, by its local name.
     /// Whether that holds env vars is for its reader to find out.
     Named(String),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NotedCall {
-    /// The callee's last name.
-    pub name: String,
-    pub callee: Expr,
-    /// The variable, property or function that it is the value of.
-    pub holder: Option<String>,
-    pub arguments: Vec<Expr>,
-    /// The comment right above the statement, on one line.
-    pub comment: Option<String>,
-    /// The whole call.
-    pub at: SpanId,
 }

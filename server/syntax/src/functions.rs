@@ -10,12 +10,15 @@ use crate::patterns::Entry;
 use crate::scopes::{Scope, parameters};
 use crate::tree::{Syntax, nested_statements};
 use crate::words::find_word;
-use crate::{Expr, ExprKind, Function, Parameter};
+use crate::{Detail, Expr, ExprKind, Function, Parameter};
 
 impl<'t> Extractor<'t> {
     pub fn function(&mut self, node: Node<'t>, scope: &Rc<Scope<'t>>) -> Option<ExprKind> {
         let mut function = self.signature(node);
-        function.result = self.result(node, scope);
+        match self.detail {
+            Detail::Module => function.result = self.result(node, scope),
+            Detail::Flow => function.body = self.links().bodies.get(&node.id()).copied(),
+        }
         Some(ExprKind::Function(function))
     }
 
@@ -39,6 +42,7 @@ impl<'t> Extractor<'t> {
                 .and_then(Syntax::first_part)
                 .map(|written| OneLine::new(source, written).of(written)),
             result: None,
+            body: None,
         })
     }
 
@@ -89,13 +93,10 @@ impl<'t> Extractor<'t> {
         let result = self.expression(returned, &scope);
         let is_kept = match result.kind {
             ExprKind::Object(_) => true,
-            // A config that applies its plugins, from a list that may be local.
-            ExprKind::Call(ref call) if matches!(&call.callee.kind, ExprKind::Member(list, name) if name == "reduce" && matches!(list.kind, ExprKind::Array(_))) => {
-                true
-            }
-            ExprKind::Call(_) | ExprKind::Name(_) => {
-                chain_start(&result).is_some_and(|name| scope.top().sees_top_level(name))
-            }
+            ExprKind::Call(_) | ExprKind::Name(_) => match chain_start(&result) {
+                ExprKind::Name(name) => scope.top().sees_top_level(name),
+                start => matches!(start, ExprKind::Array(_)),
+            },
             _ => false,
         };
         if !is_kept {
@@ -117,13 +118,12 @@ impl<'t> Extractor<'t> {
     }
 }
 
-fn chain_start(mut link: &Expr) -> Option<&str> {
+fn chain_start(mut link: &Expr) -> &ExprKind {
     loop {
         link = match &link.kind {
-            ExprKind::Name(name) => return Some(name),
             ExprKind::Member(object, _) => object,
             ExprKind::Call(call) | ExprKind::New(call) => &call.callee,
-            _ => return None,
+            start => return start,
         };
     }
 }

@@ -1,4 +1,4 @@
-//! The components that an Astro or MDX file uses with a `client:*` directive.
+//! The components that a file's markup uses with a `client:*` directive.
 
 use std::ops::Range;
 
@@ -12,11 +12,11 @@ const VOID_ELEMENTS: &[&str] = &[
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hydrated {
-    /// As in `Counter` or `ui.Counter`.
+    /// The component's name, such as `Counter` or `ui.Counter`.
     pub tag: String,
-    /// As in `client:load`.
+    /// The attribute's name, such as `client:load`.
     pub directive: String,
-    /// The tag's name.
+    /// The bytes of the tag's name.
     pub range: Range<usize>,
 }
 
@@ -32,7 +32,7 @@ enum Within<'a> {
     Template,
 }
 
-/// Those in comments, scripts, strings and Markdown's code do not count.
+/// Finds the tags with a `client:*` directive, outside comments, scripts, strings and Markdown code.
 pub fn hydrated_tags(text: &str, is_mdx: bool) -> Vec<Hydrated> {
     let prose = is_mdx.then(|| split_mdx(text).1);
     let at = front_matter(text).map_or(0, |code| code.end);
@@ -177,7 +177,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// What follows a `<`.
+    /// Reads the comment or the tag that follows a `<`.
     fn angle(&mut self) {
         if self.rest().starts_with("!--") {
             self.skip_past("-->");

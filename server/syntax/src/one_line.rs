@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use crate::tree::{Source, Syntax};
 
-/// Made once for an outermost type, and sliced for each type inside it.
+/// The line is built once for an outermost type. Each type inside it is a slice of that line.
 pub(crate) struct OneLine {
     line: String,
     tokens: Vec<Token>,

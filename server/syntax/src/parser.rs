@@ -1,25 +1,15 @@
-//! tree-sitter's parsers, one of each for each thread.
+//! tree-sitter's parsers. Each thread keeps one for each dialect.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::sync::{LazyLock, Once};
 
 use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 use rustc_hash::FxHashMap;
-use tree_sitter::{Allocator, Node, Parser, Point, Tree};
+use tree_sitter::{Allocator, Node, Parser, Tree};
 
 use crate::Dialect;
 
 pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect) -> Option<Tree> {
-    parse_without(bytes, std::iter::empty(), dialect)
-}
-
-/// Passes over `gaps`, which are in order. Each node keeps its offsets.
-pub(crate) fn parse_without(
-    bytes: &[u8],
-    gaps: impl Iterator<Item = Range<usize>>,
-    dialect: Dialect,
-) -> Option<Tree> {
     thread_local! {
         static TYPESCRIPT: RefCell<Parser> = parser(tree_sitter_typescript::LANGUAGE_TYPESCRIPT);
         static TSX: RefCell<Parser> = parser(tree_sitter_typescript::LANGUAGE_TSX);
@@ -28,25 +18,11 @@ pub(crate) fn parse_without(
         Dialect::TypeScript => &TYPESCRIPT,
         Dialect::Tsx => &TSX,
     };
-    let (mut included, mut start_byte) = (Vec::new(), 0);
-    for gap in gaps.chain(std::iter::once(bytes.len()..bytes.len())) {
-        // Nothing reads rows or columns, but they must not run backwards.
-        let (start_point, end_point) = (Point::new(start_byte, 0), Point::new(gap.start, 0));
-        included.push(tree_sitter::Range {
-            start_byte,
-            end_byte: gap.start,
-            start_point,
-            end_point,
-        });
-        start_byte = gap.end;
-    }
-    parser.with_borrow_mut(|parser| {
-        parser.set_included_ranges(if included.len() > 1 { &included } else { &[] }).ok()?;
-        parser.parse(bytes, None)
-    })
+    parser.with_borrow_mut(|parser| parser.parse(bytes, None))
 }
 
-/// tree-sitter's own look-up compares every name. The grammar with JSX has more fields.
+/// Finds a field's id in a table, because tree-sitter's own look-up compares every name. The two
+/// grammars number their fields differently, and are told apart by how many they have.
 pub(crate) fn field_id(node: Node, name: &str) -> Option<u16> {
     static IDS: LazyLock<[FxHashMap<String, u16>; 2]> = LazyLock::new(|| {
         [

@@ -14,8 +14,20 @@ pub(crate) struct Bound<'t> {
     pub has_default: bool,
 }
 
-/// In the order of the text.
+/// The names in the order of the text. A name in an array pattern has no path.
 pub(crate) fn bound_names<'t>(source: Source<'t>, pattern: Node<'t>) -> Vec<Bound<'t>> {
+    names_in(source, pattern, false)
+}
+
+/// Like [`bound_names`], but the path to a name in an array pattern holds its index.
+pub(crate) fn bound_names_with_indices<'t>(
+    source: Source<'t>,
+    pattern: Node<'t>,
+) -> Vec<Bound<'t>> {
+    names_in(source, pattern, true)
+}
+
+fn names_in<'t>(source: Source<'t>, pattern: Node<'t>, with_indices: bool) -> Vec<Bound<'t>> {
     let mut names = Vec::new();
     let mut pending = vec![(pattern, Some(Vec::new()), false)];
     while let Some((node, path, has_default)) = pending.pop() {
@@ -26,6 +38,16 @@ pub(crate) fn bound_names<'t>(source: Source<'t>, pattern: Node<'t>) -> Vec<Boun
             }
             "assignment_pattern" => {
                 pending.extend(node.field("left").map(|left| (left, path, true)))
+            }
+            "array_pattern" if with_indices => {
+                let path = path.filter(|path| path.len() < MAX_PATH);
+                let children = node.all_children();
+                let slots: Vec<&[Node]> = children.split(|child| child.kind() == ",").collect();
+                for (index, slot) in slots.into_iter().enumerate().rev() {
+                    let path = path.as_ref().map(|path| [&path[..], &[index.to_string()]].concat());
+                    let item = slot.iter().find(|child| child.is_named() && !child.is_comment());
+                    pending.extend(item.map(|item| (*item, path, has_default)));
+                }
             }
             "array_pattern" | "rest_pattern" => {
                 pending

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
+use crate::Imported;
 use crate::patterns::{Bound, bound_names};
 use crate::tree::{Source, Syntax, nested_statements};
 use crate::words::find_word;
-use crate::{Import, Imported};
 
 pub(crate) struct Scope<'t> {
     source: Source<'t>,
@@ -26,8 +26,15 @@ pub(crate) struct Declared<'t> {
     pub meaning: Meaning<'t>,
 }
 
+/// The offset of the declared name. Imports have none, since nothing can assign to them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct DeclarationId(Option<usize>);
+pub(crate) struct DeclarationId(pub Option<usize>);
+
+impl DeclarationId {
+    pub fn at(name_start: usize) -> Self {
+        Self(Some(name_start))
+    }
+}
 
 pub(crate) enum Meaning<'t> {
     Import { specifier: String, imported: Imported },
@@ -38,21 +45,23 @@ pub(crate) enum Meaning<'t> {
 }
 
 impl<'t> Scope<'t> {
-    /// The declaration of a name, with its scope. `None` for a global.
+    /// Finds the declaration of a name and the scope that holds it. A global has neither.
     pub fn resolve<'s>(self: &'s Rc<Self>, name: &str) -> Option<(&'s Declared<'t>, &'s Rc<Self>)> {
         std::iter::successors(Some(self), |scope| scope.parent.as_ref()).find_map(|scope| {
             Some((scope.names.get_or_init(|| scope.list_names()).get(name)?, scope))
         })
     }
 
-    pub fn top_level(source: Source<'t>, statements: &[Node<'t>], imports: &[Import]) -> Rc<Self> {
+    pub fn top_level<'i>(
+        source: Source<'t>,
+        statements: &[Node<'t>],
+        imports: impl Iterator<Item = (&'i str, &'i str, &'i Imported)>,
+    ) -> Rc<Self> {
         let mut names = Names::new();
-        for import in imports {
-            let meaning = Meaning::Import {
-                specifier: import.specifier.clone(),
-                imported: import.imported.clone(),
-            };
-            names.insert(import.local.clone(), Declared { id: DeclarationId(None), meaning });
+        for (local, specifier, imported) in imports {
+            let meaning =
+                Meaning::Import { specifier: specifier.to_owned(), imported: imported.clone() };
+            names.insert(local.to_owned(), Declared { id: DeclarationId(None), meaning });
         }
         let mut list = NameList { source, names };
         statements.iter().for_each(|statement| list.add_statement(*statement));
@@ -121,7 +130,7 @@ impl<'t> Scope<'t> {
     }
 }
 
-/// Without errors, and without a `this` parameter.
+/// A function's parameters, leaving out error nodes and a `this` parameter.
 pub(crate) fn parameters(function: Node) -> Vec<Node> {
     let Some(list) = function.field("parameters") else {
         return function.field("parameter").into_iter().collect();
@@ -214,7 +223,7 @@ impl<'t> NameList<'t> {
     }
 
     fn add(&mut self, name: Node, meaning: Meaning<'t>) {
-        let id = DeclarationId(Some(name.start_byte()));
+        let id = DeclarationId::at(name.start_byte());
         self.names.insert(self.source.of(name).to_owned(), Declared { id, meaning });
     }
 }

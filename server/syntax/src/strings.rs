@@ -57,7 +57,7 @@ pub(crate) fn decode(raw: &str) -> String {
         return raw.to_owned();
     }
     let raw = raw.replace("\r\n", "\n").replace('\r', "\n");
-    // UTF-16, because two escapes may spell one character.
+    // This collects UTF-16 units, because two escapes may spell one character.
     let mut units = Vec::with_capacity(raw.len());
     let mut rest = raw.chars();
     while let Some(next) = rest.next() {

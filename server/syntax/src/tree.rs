@@ -1,4 +1,5 @@
-//! Reads tree-sitter's nodes. Nothing here asks for a parent or sibling: each costs a descent from the root.
+//! Reads tree-sitter's nodes. Nothing here asks for a parent or a sibling, because tree-sitter finds
+//! either by descending from the root.
 
 use std::ops::Range;
 
@@ -42,7 +43,7 @@ pub(crate) trait Syntax<'t>: Sized {
     fn parts(self) -> Vec<Node<'t>>;
     fn first_part(self) -> Option<Node<'t>>;
     fn child_of_kind(self, kind: &str) -> Option<Node<'t>>;
-    /// It is an error, or one of its direct children is.
+    /// Whether the node or one of its direct children is an error.
     fn is_broken(&self) -> bool;
     fn is_comment(&self) -> bool;
     fn is_function(&self) -> bool;
@@ -138,4 +139,28 @@ pub(crate) fn nested_statements(body: Node) -> impl Iterator<Item = Node> {
         }
         Some(node)
     })
+}
+
+pub(crate) fn has_operator(node: Node, operator: &str) -> bool {
+    node.field("operator").is_some_and(|token| token.kind() == operator)
+}
+
+/// Whether a method is a getter or a setter.
+pub(crate) fn is_accessor(method: Node) -> bool {
+    method.all_children().iter().any(|child| matches!(child.kind(), "get" | "set"))
+}
+
+/// Whether a node of this kind holds only types, so that nothing in it runs.
+pub(crate) fn is_type_level(kind: &str) -> bool {
+    matches!(
+        kind,
+        "ambient_declaration"
+            | "implements_clause"
+            | "interface_declaration"
+            | "type_alias_declaration"
+            | "type_annotation"
+            | "type_arguments"
+            | "type_parameters"
+            | "type_predicate_annotation"
+    )
 }

@@ -1,6 +1,8 @@
+//! What a CommonJS module exports.
+
 use tree_sitter::Node;
 
-use super::Reader;
+use super::reader::Reader;
 use crate::ExprKind;
 use crate::tree::Syntax;
 use crate::words::{find_word, last_line};
@@ -11,7 +13,7 @@ impl<'t> Reader<'_, 't> {
         if !self.module.exports.is_empty() {
             return;
         }
-        // By the text, since a second write may stand in a body that was skimmed.
+        // A second write may stand at any depth, and searching the text is quicker than a walk.
         let is_use = |at: &usize| {
             let line = last_line(source.before(*at));
             (line.ends_with("module.") || source.after(*at).starts_with("exports."))

@@ -1,8 +1,10 @@
+//! Top-level variables, functions, classes and types.
+
 use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use super::Reader;
+use super::reader::Reader;
 use crate::extractor::Extractor;
 use crate::patterns::bound_names;
 use crate::tree::Syntax;
@@ -136,7 +138,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     pub(super) fn attach_pending_docs(&mut self) {
-        // Reversed, so that the first comment for a name wins.
+        // The list is reversed, so that the first comment for a name wins.
         let mut docs: HashMap<&str, Doc> = self.pending_docs.drain(..).rev().collect();
         for binding in self.module.bindings.iter_mut().filter(|binding| binding.doc.is_none()) {
             binding.doc = docs.remove(binding.name.as_str());
@@ -170,7 +172,7 @@ fn collect_types<'t>(
     }
 }
 
-/// The grammar takes a namespace for an expression.
+/// Unwraps a namespace, which the grammar takes for an expression statement.
 fn without_statement(node: Node) -> Node {
     let inner = (node.kind() == "expression_statement").then(|| node.first_part()).flatten();
     inner.filter(|inner| inner.kind() == "internal_module").unwrap_or(node)

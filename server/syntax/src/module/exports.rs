@@ -1,9 +1,11 @@
+//! Export statements.
+
 use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::Reader;
 use super::imports::has_type_keyword;
+use super::reader::Reader;
 use crate::tree::Syntax;
 use crate::words::first_word;
 use crate::{Export, ExportSource, Imported, StarExport};
@@ -58,7 +60,7 @@ impl<'t> Reader<'_, 't> {
 
     fn export_from(&mut self, statement: Node<'t>, specifier: String) {
         let source = self.extractor.source;
-        // The text, because the `type` of `export type *` is blanked in the tree.
+        // This reads the text, because the `type` of `export type *` is blanked in the tree.
         let type_only = source
             .of(statement)
             .strip_prefix("export")

@@ -4,18 +4,20 @@ mod commonjs;
 mod declarations;
 mod exports;
 mod imports;
+mod reader;
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::rc::Rc;
 
 use tree_sitter::Node;
 
-pub(crate) use imports::{read_env_imports, read_imports};
+pub(crate) use imports::read_imports;
+pub(crate) use reader::Owners;
+use reader::Reader;
 
+use crate::Module;
 use crate::extractor::Extractor;
 use crate::scopes::Scope;
-use crate::{Doc, Module};
 
 pub(crate) fn read_declarations<'t>(
     extractor: &mut Extractor<'t>,
@@ -41,26 +43,4 @@ pub(crate) fn read_declarations<'t>(
     reader.attach_pending_docs();
     reader.settle_exports();
     reader.owners
-}
-
-struct Reader<'a, 't> {
-    extractor: &'a mut Extractor<'t>,
-    scope: &'a Rc<Scope<'t>>,
-    module: &'a mut Module,
-    owners: Owners,
-    /// The names that `declare` introduces.
-    ambient: HashSet<&'t str>,
-    /// Doc comments that stand apart from their binding: on an overload, or on `export default name`.
-    pending_docs: Vec<(&'t str, Doc)>,
-}
-
-/// The text that each top-level binding covers, in order.
-#[derive(Default)]
-pub(crate) struct Owners(Vec<(Range<usize>, String)>);
-
-impl Owners {
-    pub fn at(&self, offset: usize) -> Option<&str> {
-        let (range, name) = self.0.get(self.0.partition_point(|(range, _)| range.end <= offset))?;
-        range.contains(&offset).then_some(name)
-    }
 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::{Draft, Patch};
-use crate::bodies::outermost_bodies;
+use super::bodies::outermost_bodies;
+use super::draft::{Draft, Patch};
 use crate::errors::first_error;
 use crate::parser::parse_bytes;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memchr::memchr_iter;
 
-use super::Patch;
+use super::draft::Patch;
 use crate::Dialect;
 use crate::words::{
     BLANKS, find_word, find_word_start, first_word, is_first_on_line, is_name_char, last_line,
@@ -214,7 +214,7 @@ fn import_types(text: &str) -> impl Iterator<Item = Patch> {
     })
 }
 
-/// The lexer takes one for the end of the file, even in a string.
+/// The lexer takes a NUL character for the end of the file, even in a string.
 fn null_characters(text: &str) -> impl Iterator<Item = Patch> {
     memchr_iter(0, text.as_bytes()).map(|at| {
         Patch::new(at..at + 1, "_").only_in(&["comment", "regex_pattern", "string_fragment"])
@@ -255,7 +255,7 @@ fn matching_angle(text: &str, offsets: impl Iterator<Item = usize>) -> Option<us
     })
 }
 
-/// A guess, which `//` in a string can mislead.
+/// Strips the comments at the end of `code`. This is a guess, which `//` in a string can mislead.
 fn without_last_comments(mut code: &str) -> &str {
     let limit = code.len().saturating_sub(REACH);
     while code.len() > limit {

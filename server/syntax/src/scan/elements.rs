@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
-use super::Site;
+use super::site::Site;
 use crate::extractor::Extractor;
 use crate::module::Owners;
 use crate::strings::inside_quotes;

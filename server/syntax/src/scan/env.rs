@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
+use crate::fallbacks::has_fallback;
 use crate::patterns::{Bound, Entry};
 use crate::scopes::{Meaning, Scope, parameters};
 use crate::strings::inside_quotes;
 use crate::tree::{Source, Syntax};
+use crate::words::last_word;
 use crate::{EnvSource, Imported};
 
 /// How many members and aliases a trace follows. Aliases can form a cycle.
@@ -35,16 +37,8 @@ pub(super) fn find_reads<'t>(
             if let Some((object, key)) = source.member_access(node)
                 && let Some(Origin::Env(from)) = trace(Some(object))
             {
-                finder.add(key, from, has_fallback(source, node));
-            }
-        }
-        "call_expression" => {
-            let argument =
-                node.field("arguments").and_then(Syntax::first_part).map(Syntax::unwrapped);
-            if let Some(name) = argument.filter(|argument| source.string(*argument).is_some())
-                && let Some(Origin::Getter) = trace(node.field("function"))
-            {
-                finder.add(name, EnvSource::Getter, has_fallback(source, node));
+                let around = std::iter::successors(node.parent(), Node::parent);
+                finder.add(key, from, has_fallback(source, node, around));
             }
         }
         "variable_declarator" => {
@@ -59,36 +53,11 @@ pub(super) fn find_reads<'t>(
         _ if node.is_function() => {
             for (position, parameter) in parameters(node).into_iter().enumerate() {
                 finder.destructure(parameter.field("pattern"), || {
-                    context(source, parameter, position)
+                    Some(parameter_origin(source, parameter, position))
                 });
             }
         }
         _ => {}
-    }
-}
-
-fn has_fallback(source: Source, read: Node) -> bool {
-    let Some(parent) = read.parent() else { return false };
-    let is_condition = |node: Node| {
-        node.parent().and_then(|it| {
-            it.field(if it.kind() == "switch_statement" { "value" } else { "condition" })
-        }) == Some(node)
-    };
-    if is_condition(read) || parent.kind() == "parenthesized_expression" && is_condition(parent) {
-        return true;
-    }
-    let other = parent.field("right").filter(|right| *right != read);
-    match parent.field("operator").map(|operator| source.of(operator)) {
-        // `?? ""` only calms the type checker, and a call may throw.
-        Some("??" | "||") => other.is_some_and(|it| {
-            it.kind() != "call_expression" && source.string(it).is_none_or(|it| !it.is_empty())
-        }),
-        Some("&&") => other.is_some(),
-        Some("==" | "===" | "!=" | "!==") => parent
-            .parts()
-            .into_iter()
-            .any(|side| source.string(side).is_some_and(|it| !it.is_empty())),
-        _ => false,
     }
 }
 
@@ -132,9 +101,6 @@ enum Origin {
     /// Something with an `env` member.
     Holder(EnvSource),
     Env(EnvSource),
-    Patties,
-    AstroEnv,
-    Getter,
 }
 
 impl Origin {
@@ -143,7 +109,6 @@ impl Origin {
             (Origin::GlobalObject, "globalThis" | "global") => Some(Origin::GlobalObject),
             (Origin::GlobalObject, "process" | "Bun") => Some(Origin::Holder(EnvSource::Process)),
             (Origin::Holder(source), "env") => Some(Origin::Env(source.clone())),
-            (Origin::Patties, "getEnv") | (Origin::AstroEnv, "getSecret") => Some(Origin::Getter),
             _ => None,
         }
     }
@@ -186,33 +151,28 @@ fn trace<'t>(
             .and_then(|origin| origin.part(bound))
             .or_else(|| named(name == "env")),
         Meaning::Parameter { parameter, position, bound } => {
-            context(source, *parameter, *position)?.part(bound)
+            parameter_origin(source, *parameter, *position).part(bound)
         }
         Meaning::Function(_) | Meaning::Other => None,
     }
 }
 
+/// The runtimes' own modules hold the environment too.
 fn imported_origin(specifier: &str, imported: &Imported) -> Option<Origin> {
-    let module = match specifier {
-        "bun" | "process" | "node:process" => Origin::Holder(EnvSource::Process),
-        "astro:env/server" if matches!(imported, Imported::Name(_)) => Origin::AstroEnv,
-        _ if specifier.split('/').next() == Some("patties") => Origin::Patties,
-        _ => return None,
-    };
+    let module = matches!(specifier, "bun" | "process" | "node:process")
+        .then_some(Origin::Holder(EnvSource::Process))?;
     match imported {
         Imported::Name(name) if name != "default" => module.member(name),
         _ => Some(module),
     }
 }
 
-fn context(source: Source, parameter: Node, position: usize) -> Option<Origin> {
-    let is_context = match parameter.field("type").and_then(Syntax::first_part) {
-        Some(written) => {
-            let name =
-                if written.kind() == "generic_type" { written.field("name")? } else { written };
-            source.of(name).rsplit('.').next() == Some("PattiesContext")
-        }
-        None => position == 1,
-    };
-    is_context.then_some(Origin::Holder(EnvSource::Context))
+fn parameter_origin(source: Source, parameter: Node, position: usize) -> Origin {
+    let type_name = parameter.field("type").and_then(Syntax::first_part).map(|written| {
+        let name = written.field("name").filter(|_| written.kind() == "generic_type");
+        let name = name.unwrap_or(written);
+        let is_name = name.kind().ends_with("type_identifier");
+        (if is_name { last_word(source.of(name)) } else { "" }).to_owned()
+    });
+    Origin::Holder(EnvSource::Parameter { position: position as u32, type_name })
 }

@@ -6,18 +6,17 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use memchr::memchr_iter;
 
-use super::mutations::MUTATING_METHODS;
+use crate::Dialect;
+use crate::mutations::MUTATING_METHODS;
 use crate::words::{first_word, is_name_char, last_word};
-use crate::{Dialect, NOTED_CALLS};
 
 static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let words = ["env", "getEnv", "getSecret", "import", "require", "assign", "++", "--"];
-    AhoCorasick::new(words.iter().chain(NOTED_CALLS).chain(MUTATING_METHODS))
-        .expect("the list is short")
+    let words = ["env", "import", "require", "assign", "++", "--"];
+    AhoCorasick::new(words.iter().chain(MUTATING_METHODS)).expect("the list is short")
 });
 
 pub(crate) enum Hints {
-    /// Sorted.
+    /// The offsets worth visiting, in order.
     At(Vec<usize>),
     Everywhere,
 }
@@ -33,7 +32,7 @@ impl Hints {
             if is_word && (before.ends_with(is_name_char) || after.starts_with(is_name_char)) {
                 continue;
             }
-            if matches!(word, "env" | "getEnv" | "getSecret") && may_be_renamed(before, after) {
+            if word == "env" && may_be_renamed(before, after) {
                 return Hints::Everywhere;
             }
             offsets.push(found.start());
@@ -75,7 +74,8 @@ fn may_assign(before: &str, after: &str) -> bool {
     !matches!(last_word(before_name.trim_end_matches(' ')), "const" | "let" | "var")
 }
 
-/// Anything but a closing tag or a plain lower-case one.
+/// Whether the text after a `<` may name a component. A closing tag or a plain lower-case tag
+/// does not.
 fn may_open_component(after: &str) -> bool {
     let after = after.trim_start();
     let name = first_word(after);

@@ -1,9 +1,9 @@
-//! Finds what may stand at any depth: env reads, JSX tags, noted calls, loads and mutations.
+//! Finds what may stand at any depth: env reads, JSX tags, loads and mutations.
 
 mod elements;
 mod env;
 mod hints;
-mod mutations;
+mod site;
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -13,29 +13,24 @@ use tree_sitter::Node;
 use crate::extractor::Extractor;
 use crate::module::Owners;
 use crate::scopes::{DeclarationId, Scope};
-use crate::strings::inside_quotes;
-use crate::tree::{Source, Syntax};
+use crate::tree::{Source, Syntax, is_type_level};
 use crate::words::split_import_call;
-use crate::{EnvRead, ExprKind, MAX_DEPTH, Module, NOTED_CALLS, NotedCall};
+use crate::{EnvRead, MAX_DEPTH, Module, mutations};
 pub(crate) use hints::Hints;
+use site::Site;
 
-/// Walks only into nodes whose text has a hint.
+/// Visits only the nodes whose text holds a hint, and skips the rest of the tree.
 pub(crate) fn scan<'t>(source: Source<'t>, hints: &Hints, scope: &Rc<Scope<'t>>) -> Sightings<'t> {
     let mut sightings = Sightings::default();
-    // Callees and the targets of assignments, by node id: `env.X` is no read there.
+    // This holds the ids of callees and of assignment targets, where `env.X` reads no variable.
     let mut unread = HashSet::new();
     let mut cursor = source.root.walk();
-    let mut pending = vec![Site { node: source.root, scope: scope.clone(), statement_start: 0 }];
-    while let Some(mut site) = pending.pop() {
+    let mut pending = vec![Site { node: source.root, scope: scope.clone() }];
+    while let Some(site) = pending.pop() {
         let node = site.node;
         let kind = node.kind();
         if is_type_level(kind) {
             continue;
-        }
-        if kind.ends_with("_statement")
-            || kind == "lexical_declaration" && !is_exported(source, &site)
-        {
-            site.statement_start = node.start_byte();
         }
         if let Some(target) = mutations::target(source, node) {
             sightings.mutated.extend(mutations::declarations(source, target, &site.scope));
@@ -59,21 +54,10 @@ pub(crate) fn scan<'t>(source: Source<'t>, hints: &Hints, scope: &Rc<Scope<'t>>)
         let children = node.children(&mut cursor).take(if is_cast { 1 } else { usize::MAX });
         let children =
             children.filter(|child| hints.any_in(child.byte_range()) && child.is_named());
-        pending.extend(children.map(|node| Site {
-            node,
-            scope: scope.clone(),
-            statement_start: site.statement_start,
-        }));
+        pending.extend(children.map(|node| Site { node, scope: scope.clone() }));
         pending[first..].reverse();
     }
     sightings
-}
-
-#[derive(Clone)]
-struct Site<'t> {
-    node: Node<'t>,
-    scope: Rc<Scope<'t>>,
-    statement_start: usize,
 }
 
 #[derive(Default)]
@@ -81,8 +65,6 @@ pub(crate) struct Sightings<'t> {
     pub mutated: HashSet<DeclarationId>,
     env_reads: Vec<env::Read>,
     tags: Vec<Site<'t>>,
-    /// Each with the last name of its callee.
-    calls: Vec<(Site<'t>, Node<'t>)>,
     loads: Vec<String>,
     too_deep: bool,
 }
@@ -91,7 +73,7 @@ impl<'t> Sightings<'t> {
     fn note(&mut self, source: Source<'t>, site: &Site<'t>) {
         match site.node.kind() {
             "jsx_opening_element" | "jsx_self_closing_element" => self.tags.push(site.clone()),
-            "call_expression" => _ = self.note_call(source, site),
+            "call_expression" => self.loads.extend(loaded_specifier(source, site.node)),
             // A repair turns `import("x")` into an identifier.
             "identifier" => self.loads.extend(
                 split_import_call(source.of(site.node)).map(|(specifier, _)| specifier.into()),
@@ -100,20 +82,7 @@ impl<'t> Sightings<'t> {
         }
     }
 
-    fn note_call(&mut self, source: Source<'t>, site: &Site<'t>) -> Option<()> {
-        let callee = site.node.field("function")?.unwrapped();
-        let arguments = site.node.field("arguments").filter(|list| list.kind() == "arguments")?;
-        let name = source.member_access(callee).map_or(callee, |(_, key)| key);
-        if NOTED_CALLS.contains(&source.slice(inside_quotes(name))) {
-            self.calls.push((site.clone(), name));
-        } else if matches!(source.of(callee), "import" | "require") {
-            self.loads.push(source.string(arguments.first_part()?.unwrapped())?);
-        }
-        Some(())
-    }
-
     pub fn record(mut self, extractor: &mut Extractor<'t>, owners: &Owners, module: &mut Module) {
-        let source = extractor.source;
         module.too_deep |= self.too_deep;
         module.elements = elements::read(extractor, &self.tags, owners);
 
@@ -130,75 +99,15 @@ impl<'t> Sightings<'t> {
                 at: extractor.span(read.range),
             });
         }
-
-        // The walk meets the last call of a chain first.
-        self.calls.sort_by_key(|(_, name)| name.start_byte());
-        for (site, name) in self.calls {
-            // The arguments of nested calls are read once for each call around them.
-            let is_affordable =
-                site.node.field("arguments").is_some_and(|list| extractor.may_repeat(list));
-            module.calls.push(NotedCall {
-                name: source.key(name).unwrap_or_default(),
-                callee: match site.node.field("function").map(Syntax::unwrapped) {
-                    Some(callee)
-                        if callee.field("object").unwrap_or(callee).kind() == "identifier" =>
-                    {
-                        extractor.expression(callee, &site.scope)
-                    }
-                    _ => extractor.located(ExprKind::Unknown, name),
-                },
-                holder: holder(source, site.node),
-                arguments: match is_affordable {
-                    true => extractor.arguments(site.node, &site.scope),
-                    false => vec![extractor.located(ExprKind::Unknown, site.node)],
-                },
-                comment: source.comment_above(site.statement_start),
-                at: extractor.span(site.node.byte_range()),
-            });
-        }
     }
 }
 
-fn holder(source: Source, call: Node) -> Option<String> {
-    const WRAPPERS: &[&str] = &[
-        "arrow_function",
-        "as_expression",
-        "await_expression",
-        "function_expression",
-        "parenthesized_expression",
-        "return_statement",
-        "satisfies_expression",
-        "statement_block",
-    ];
-    let above = std::iter::successors(call.parent(), Node::parent)
-        .take(8)
-        .find(|node| !WRAPPERS.contains(&node.kind()))?;
-    match above.kind() {
-        "pair" => source.key(above.field("key")?),
-        "variable_declarator" | "function_declaration" => above
-            .field("name")
-            .filter(|it| it.kind() == "identifier")
-            .map(|it| source.of(it).to_owned()),
-        "export_statement" => Some("default".to_owned()),
-        _ => None,
+/// The literal that `import()` or `require()` is called with.
+fn loaded_specifier(source: Source, call: Node) -> Option<String> {
+    let callee = call.field("function")?.unwrapped();
+    if !matches!(source.of(callee), "import" | "require") {
+        return None;
     }
-}
-
-fn is_exported(source: Source, site: &Site) -> bool {
-    source.slice(site.statement_start..site.node.start_byte()).trim_end() == "export"
-}
-
-/// Nothing in it runs.
-fn is_type_level(kind: &str) -> bool {
-    matches!(
-        kind,
-        "ambient_declaration"
-            | "implements_clause"
-            | "interface_declaration"
-            | "type_alias_declaration"
-            | "type_annotation"
-            | "type_arguments"
-            | "type_parameters"
-            | "type_predicate_annotation"
-    )
+    let arguments = call.field("arguments").filter(|list| list.kind() == "arguments")?;
+    source.string(arguments.first_part()?.unwrapped())
 }

@@ -1,10 +1,14 @@
 //! No input may panic, overflow the stack or make facts explode.
 
-use agentsmap_syntax::{Dialect, Parsed, parse};
+use agentsmap_syntax::{Dialect, Parsed, parse, parse_flow};
 
 fn parse_on_a_small_stack(text: String) -> Parsed {
     let thread = std::thread::Builder::new().stack_size(2 << 20);
-    thread.spawn(move || parse(&text, Dialect::Tsx)).unwrap().join().unwrap()
+    let both = move || {
+        let flow = parse_flow(&text, Dialect::Tsx).flow;
+        Parsed { flow, ..parse(&text, Dialect::Tsx) }
+    };
+    thread.spawn(both).unwrap().join().unwrap()
 }
 
 fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
@@ -51,6 +55,12 @@ fn long_chains_are_not_deep() {
 }
 
 #[test]
+fn a_flow_keeps_every_link_of_a_long_chain() {
+    let flow = parse_on_a_small_stack(nested("", "app", ".get('/a', a)", 3000)).flow;
+    assert_eq!((flow.calls.len(), flow.is_partial), (3000, false));
+}
+
+#[test]
 fn unclosed_brackets_are_an_error() {
     for bracket in ["(", "[", "{", "<a>", "`${"] {
         assert!(parse_on_a_small_stack(bracket.repeat(5000)).module.error.is_some());
@@ -73,9 +83,12 @@ fn random_edits_keep_every_span_in_range() {
     let mut samples: Vec<String> =
         crate::grammar::cases().into_iter().map(|(text, _)| text).collect();
     // The other tests' sources, between the quotes of their raw strings.
-    for tests in
-        [include_str!("declarations.rs"), include_str!("scan.rs"), include_str!("types.rs")]
-    {
+    for tests in [
+        include_str!("declarations.rs"),
+        include_str!("flow.rs"),
+        include_str!("scan.rs"),
+        include_str!("types.rs"),
+    ] {
         samples.extend(
             tests
                 .split("check(")
@@ -100,7 +113,7 @@ fn random_edits_keep_every_span_in_range() {
             text.replace_range(start..end, insertions[below(insertions.len())]);
         }
         let dialect = if round % 2 == 0 { Dialect::Tsx } else { Dialect::TypeScript };
-        for span in parse(&text, dialect).spans {
+        for span in [parse, parse_flow].iter().flat_map(|read| read(&text, dialect).spans) {
             assert!(text.get(span.start as usize..span.end as usize).is_some(), "{text}");
         }
     }

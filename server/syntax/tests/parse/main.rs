@@ -2,11 +2,11 @@
 
 mod broken;
 mod declarations;
+mod flow;
 mod grammar;
 mod limits;
 mod outline;
 mod scan;
-mod skim;
 mod types;
 
 use agentsmap_syntax::{Dialect, parse};

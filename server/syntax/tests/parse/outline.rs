@@ -4,10 +4,7 @@ use agentsmap_syntax::*;
 
 pub fn outline(text: &str, parsed: &Parsed) -> String {
     let module = &parsed.module;
-    let written = |at: SpanId| {
-        let range = &parsed.spans[at.0 as usize];
-        &text[range.start as usize..range.end as usize]
-    };
+    let written = |at: SpanId| &text[parsed.span(at)];
     let mut lines =
         Vec::from_iter(module.doc.is_some().then(|| format!("file{}", doc(&module.doc))));
     for it in &module.imports {
@@ -65,16 +62,8 @@ pub fn outline(text: &str, parsed: &Parsed) -> String {
         assert_eq!(written(it.at), it.name);
         lines.push(format!("env {} {:?}", it.name, it.source));
     }
-    for it in &module.calls {
-        lines.push(format!(
-            "call {}({}){}",
-            it.name,
-            list(&it.arguments, expr),
-            comment(&it.comment)
-        ));
-    }
     lines.extend(module.error.map(|at| {
-        let start = parsed.spans[at.0 as usize].start as usize;
+        let start = parsed.span(at).start;
         format!("error in line {}", text[..start].matches('\n').count() + 1)
     }));
     lines.extend(module.hides_exports.then(|| "hides exports".to_owned()));
@@ -82,7 +71,7 @@ pub fn outline(text: &str, parsed: &Parsed) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-fn expr(value: &Expr) -> String {
+pub fn expr(value: &Expr) -> String {
     let call = |it: &Call| {
         format!(
             "{}{}({})",
@@ -114,6 +103,11 @@ fn expr(value: &Expr) -> String {
         ExprKind::Class(base) => {
             format!("class{}", optional(base, |base| format!(" extends {}", shape(base))))
         }
+        ExprKind::Local(id) => format!("${}", id.0),
+        ExprKind::Result(id) => format!("#{}", id.0),
+        ExprKind::Operation(operator, operands) => {
+            format!("{operator:?}({})", list(operands, expr))
+        }
         ExprKind::Unknown => "?".to_owned(),
         other => format!("{other:?}"),
     }
@@ -136,7 +130,8 @@ fn function(function: &Function) -> String {
         pattern + &annotation(&it.annotation)
     };
     format!(
-        "fn{}{}{}({}){}{}",
+        "fn{}{}{}{}({}){}{}",
+        optional(&function.body, |body| body.0.to_string()),
         optional(&function.name, |name| format!(" {name}")),
         doc(&function.doc),
         generics(&function.type_parameters, String::clone),
@@ -188,7 +183,7 @@ fn doc(doc: &Option<Doc>) -> String {
     })
 }
 
-fn comment(text: &Option<String>) -> String {
+pub fn comment(text: &Option<String>) -> String {
     optional(text, |text| format!(" «{text}»"))
 }
 
@@ -196,14 +191,14 @@ fn generics<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
     if items.is_empty() { String::new() } else { format!("<{}>", list(items, show)) }
 }
 
-fn list<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
+pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
     items.iter().map(show).collect::<Vec<_>>().join(", ")
 }
 
-fn optional<T>(value: &Option<T>, show: impl Fn(&T) -> String) -> String {
+pub fn optional<T>(value: &Option<T>, show: impl Fn(&T) -> String) -> String {
     value.as_ref().map(show).unwrap_or_default()
 }
 
-fn flag(is_set: bool, text: &str) -> &str {
+pub fn flag(is_set: bool, text: &str) -> &str {
     if is_set { text } else { "" }
 }

@@ -51,18 +51,15 @@ fn env_through_another_name() {
         r#"
         import { env as e } from "bun";
         import proc, { env } from "node:process";
-        import { getEnv } from "patties";
-        e.A, env.B, proc.env.C, getEnv("D"), getEnv(name);"#,
+        e.A, env.B, proc.env.C;"#,
         expect![[r#"
             import e = bun#env
             import proc = node:process#default
             import env = node:process#env
-            import getEnv = patties#getEnv
-            loads bun node:process patties
+            loads bun node:process
             env A Process
             env B Process
             env C Process
-            env D Getter
         "#]],
     );
 }
@@ -76,32 +73,35 @@ fn a_shadowed_name_is_no_env() {
         for (const process of all) process.env.LOOP;
         try {} catch (process) { process.env.CAUGHT; }
         { const process = 1; process.env.BLOCK; }
-        env.GLOBAL, getEnv("NOT_IMPORTED"), process.env.REAL;"#,
+        env.GLOBAL, process.env.REAL;"#,
         expect![[r#"
             let a = fn a(_)
             let b = fn b()
+            env PARAMETER Parameter { position: 0, type_name: None }
             env REAL Process
         "#]],
     );
 }
 
 #[test]
-fn env_of_a_context() {
+fn env_of_a_parameter() {
     check(
         r"
         function a(request, ctx) { request.env.FIRST; ctx.env.SECOND; }
-        function b(ctx: PattiesContext, other: Other) { const { env } = ctx; env.TYPED; other.env.OTHER; }
+        function b(ctx: web.Context<Tea>, other: Other) { const { env } = ctx; env.TYPED; other.env.OTHER; }
         function c(request, { env }) { env.DESTRUCTURED; }
         function d(request, { env: { NESTED } }) {}",
         expect![[r#"
             let a = fn a(_, _)
-            let b = fn b(_: PattiesContext, _: Other)
+            let b = fn b(_: web.Context<Tea>, _: Other)
             let c = fn c(_, {env})
             let d = fn d(_, {env})
-            env SECOND Context
-            env TYPED Context
-            env DESTRUCTURED Context
-            env NESTED Context
+            env FIRST Parameter { position: 0, type_name: None }
+            env SECOND Parameter { position: 1, type_name: None }
+            env TYPED Parameter { position: 0, type_name: Some("Context") }
+            env OTHER Parameter { position: 1, type_name: Some("Other") }
+            env DESTRUCTURED Parameter { position: 1, type_name: None }
+            env NESTED Parameter { position: 1, type_name: None }
         "#]],
     );
 }
@@ -135,30 +135,6 @@ fn elements() {
             <Island name=?> in Page
             <Card> in Other
             <Card>
-        "#]],
-    );
-}
-
-#[test]
-fn noted_calls() {
-    check(
-        r#"
-        export default {
-          setup(server) {
-            /** Logs. */
-            const log = () => {};
-            // Both, in order.
-            server.use(log).use("/a", outer);
-            server.useless(1); // Not for the next.
-            server?.use(...more);
-          },
-        };"#,
-        expect![[r#"
-            export default
-            let default = {setup: fn setup(_)}
-            call use(fn log «Logs.»()) «Both, in order.»
-            call use("/a", outer) «Both, in order.»
-            call use([...more])
         "#]],
     );
 }

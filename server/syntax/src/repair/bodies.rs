@@ -1,4 +1,5 @@
-//! Finds function bodies by their braces, without the grammar. It is a guess, for a tree to confirm.
+//! Finds function bodies by their braces, without the grammar. The result is a guess, which the
+//! caller checks against a tree.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ enum Open {
 }
 
 /// Matches braces without the grammar. A body follows `)`, `=>` or a return type.
-pub(crate) fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
+pub(super) fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
     let mut bodies: Vec<Range<usize>> = Vec::new();
     let mut open = Vec::new();
     let mut in_return_type = false;
@@ -58,7 +59,8 @@ pub(crate) fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
     bodies
 }
 
-/// Zero if the line has no closing quote, as with an apostrophe in JSX.
+/// The length of a quoted text up to its closing quote. It is zero if the line has none, as after
+/// an apostrophe in JSX.
 fn quoted_length(rest: &[u8], quote: u8) -> usize {
     let mut at = 0;
     loop {

@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
-use crate::expressions::has_operator;
 use crate::patterns::bound_names;
 use crate::scopes::{DeclarationId, Scope};
-use crate::tree::{Source, Syntax};
+use crate::tree::{Source, Syntax, has_operator};
 
-pub(super) const MUTATING_METHODS: &[&str] = &[
+pub(crate) const MUTATING_METHODS: &[&str] = &[
     "add",
     "clear",
     "copyWithin",
@@ -26,7 +25,7 @@ pub(super) const MUTATING_METHODS: &[&str] = &[
 ];
 
 /// The expression or pattern that the node changes.
-pub(super) fn target<'t>(source: Source<'t>, node: Node<'t>) -> Option<Node<'t>> {
+pub(crate) fn target<'t>(source: Source<'t>, node: Node<'t>) -> Option<Node<'t>> {
     match node.kind() {
         "assignment_expression" | "augmented_assignment_expression" => node.field("left"),
         "update_expression" => node.field("argument"),
@@ -43,7 +42,7 @@ pub(super) fn target<'t>(source: Source<'t>, node: Node<'t>) -> Option<Node<'t>>
 }
 
 /// The variables that a target is, or is a member of.
-pub(super) fn declarations<'t>(
+pub(crate) fn declarations<'t>(
     source: Source<'t>,
     target: Node<'t>,
     scope: &Rc<Scope<'t>>,
