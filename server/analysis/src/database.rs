@@ -11,7 +11,7 @@ use agentsmap_frameworks::evaluation::{self, Evaluations};
 use agentsmap_manifest::{self as manifest, Output, Plan, SavedPlan};
 use agentsmap_protocol::evaluation::{Environment, Task};
 use agentsmap_protocol::{App, Inventory, Overrides, RelativePath, Settings};
-use agentsmap_syntax::{Dialect, Parsed};
+use agentsmap_syntax::{Detail, Dialect, Parsed};
 use agentsmap_text::Text;
 use salsa::Setter;
 
@@ -39,8 +39,8 @@ impl agentsmap_db::Db for Database {
 
 #[salsa::db]
 impl agentsmap_code::Db for Database {
-    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
-        self.host.parse(text, dialect)
+    fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
+        self.host.parse(text, dialect, detail)
     }
 
     fn alias(&self, folder: File, specifier: &str) -> Option<PathBuf> {

@@ -23,7 +23,7 @@ pub use agentsmap_frameworks::evaluation::{Answer, Evaluation, Wanted};
 pub use agentsmap_frameworks::routing::RouteMatch;
 pub use agentsmap_frameworks::{PATTIES_CONFIGS, all_markers};
 pub use agentsmap_manifest::{Output, Plan};
-pub use agentsmap_syntax::{Dialect, Parsed, parse};
+pub use agentsmap_syntax::{Detail, Dialect, Parsed, parse};
 pub use database::Database;
 pub use guide::Guide;
 pub use host::Host;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use agentsmap_code::{imports, module};
-use agentsmap_frameworks::{Source, apps};
+use agentsmap_frameworks::{Framework, Source, apps};
 
 use crate::Database;
 
@@ -13,22 +13,25 @@ pub const STACK_BYTES: usize = 64 << 20;
 impl Database {
     /// Reads and parses the apps' sources on `threads` threads.
     pub fn prefetch(&self, threads: usize) {
-        let sources =
-            apps::all(self).iter().flat_map(|app| app.framework().sources(self, app.root));
+        let sources = apps::all(self).iter().flat_map(|app| {
+            let framework = app.framework();
+            framework.sources(self, app.root).into_iter().map(move |source| (framework, source))
+        });
         prefetch(self, &sources.collect::<Vec<_>>(), threads);
     }
 }
 
-fn prefetch(db: &Database, sources: &[Source], threads: usize) {
+fn prefetch(db: &Database, sources: &[(&dyn Framework, Source)], threads: usize) {
     let next = AtomicUsize::new(0);
     let work = |db: &Database| {
-        while let Some(&Source { file, is_item }) =
+        while let Some(&(framework, Source { file, is_item })) =
             sources.get(next.fetch_add(1, Ordering::Relaxed))
         {
             if is_item {
                 module(db, file);
             }
             imports(db, file);
+            framework.prefetch(db, file);
         }
     };
     std::thread::scope(|scope| {

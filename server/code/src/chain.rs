@@ -2,7 +2,7 @@
 
 use agentsmap_db::{Fact, File, Notes, Place, project};
 use agentsmap_protocol::{Middleware, Section};
-use agentsmap_syntax::{Doc, Expr, ExprKind};
+use agentsmap_syntax::{Doc, ExprKind};
 
 use super::lookup::{Lookup, Meaning, Space, Value};
 use crate::Db;
@@ -95,7 +95,7 @@ impl<'db> Lookup<'db> {
 
     pub fn link(&self, value: Value<'db>) -> Link {
         let link = Link {
-            name: value.name.or(written_name(value.expr)).map(str::to_owned),
+            name: value.name.or(self.written_name(value)).map(str::to_owned),
             summary: summary(value.doc),
             place: value.place(),
         };
@@ -109,14 +109,24 @@ impl<'db> Lookup<'db> {
                 Meaning::Value(factory) if defined.name.is_none() => {
                     return Link { summary: summary(factory.doc), place: factory.place(), ..link };
                 }
-                Meaning::Value(factory) => (written_name(defined.expr), summary(factory.doc)),
-                _ => (written_name(defined.expr), None),
+                Meaning::Value(factory) => (self.written_name(defined), summary(factory.doc)),
+                _ => (self.written_name(defined), None),
             },
             _ => (None, None),
         };
         let names = [link.name.as_deref(), defined.name, own.0];
         let name = names.into_iter().flatten().find(|name| *name != "default").map(str::to_owned);
         Link { name, summary: summary(defined.doc).or(own.1), place: defined.place() }
+    }
+
+    fn written_name(&self, value: Value<'db>) -> Option<&'db str> {
+        match &self.unfold(value).expr.kind {
+            ExprKind::Name(name) | ExprKind::Member(_, name) => Some(name),
+            ExprKind::Call(call) => self
+                .descend(|| self.written_name(value.part(&call.callee)))
+                .filter(|name| !name.starts_with("define")),
+            _ => None,
+        }
     }
 }
 
@@ -126,14 +136,4 @@ fn opaque(value: Value<'_>) -> Link {
 
 fn summary(doc: Option<&Doc>) -> Option<String> {
     doc?.summary.clone()
-}
-
-fn written_name(expr: &Expr) -> Option<&str> {
-    match &expr.kind {
-        ExprKind::Name(name) | ExprKind::Member(_, name) => Some(name),
-        ExprKind::Call(call) => {
-            written_name(&call.callee).filter(|name| !name.starts_with("define"))
-        }
-        _ => None,
-    }
 }

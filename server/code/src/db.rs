@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_db::File;
-use agentsmap_syntax::{Dialect, Parsed};
+use agentsmap_syntax::{Detail, Dialect, Parsed};
 use agentsmap_text::Text;
 
 #[salsa::db]
 pub trait Db: agentsmap_db::Db {
     /// The result depends on the arguments alone, so it may come from a cache.
-    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed>;
+    fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed>;
 
     /// What an import such as `$lib/x` stands for in `folder`, by the rules of its app's framework.
     /// This is the one recursion between layers: the framework reads its config with this crate.

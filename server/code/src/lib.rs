@@ -2,6 +2,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+pub mod calls;
 pub mod chain;
 mod db;
 pub mod env;
@@ -17,4 +18,4 @@ mod values;
 
 pub use db::Db;
 pub use graph::{imports, may_hold_sources, sources_below, with_imports};
-pub use source::{dialect, module, obstacle, range, reexported, scanned, span};
+pub use source::{dialect, flow, module, obstacle, range, reexported, scanned, span};

@@ -5,11 +5,11 @@ use std::cell::{Cell, RefCell};
 use agentsmap_db::{Fact, File, Finding, Place};
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
-    Doc, Export, ExportSource, Expr, ExprKind, Imported, Type, TypeDeclaration,
+    Doc, Export, ExportSource, Expr, ExprKind, Imported, Origin, Type, TypeDeclaration, VariableId,
 };
 
-use super::{module, obstacle, resolve};
-use crate::Db;
+use crate::source::{flow, module, obstacle};
+use crate::{Db, resolve};
 
 pub const MAX_CHAIN: usize = 100;
 /// Bounds the work for one item, since a few lines can spread into billions of values.
@@ -245,6 +245,8 @@ impl<'db> Lookup<'db> {
             }
             ExprKind::Member(object, name) => self
                 .descend(|| Some(self.member(self.follow(value.part(object)), name, Space::Value))),
+            ExprKind::Local(id) => self.descend(|| self.local(value.file, *id)),
+            ExprKind::Result(_) => return Meaning::Value(self.unfold(value)),
             ExprKind::Broken => {
                 self.blame(value.file);
                 None
@@ -259,6 +261,28 @@ impl<'db> Lookup<'db> {
             Meaning::Value(inner) => Meaning::Value(inner.reached_from(&value)),
             other => other,
         }
+    }
+
+    /// Replaces a flow's reference to a call with the call itself. Any other value stays as it is.
+    pub fn unfold(&self, value: Value<'db>) -> Value<'db> {
+        match value.expr.kind {
+            ExprKind::Result(id) => Value { expr: &flow(self.db, value.file)[id].expr, ..value },
+            _ => value,
+        }
+    }
+
+    /// The value of a local variable that never changes.
+    fn local(&self, file: File, id: VariableId) -> Option<Meaning<'db>> {
+        let variable = &flow(self.db, file)[id];
+        let Origin::Value(expr) = &variable.origin else { return None };
+        let value = Value {
+            name: Some(&variable.name),
+            doc: variable.doc.as_deref(),
+            annotation: variable.annotation.as_deref().map(|annotation| (file, annotation)),
+            ..Value::new(file, expr)
+        };
+        let key = format!("local {}", id.0);
+        (!variable.mutated).then(|| self.once(file, &key, Meaning::Unknown, || self.follow(value)))
     }
 
     pub fn member(&self, object: Meaning<'db>, name: &str, space: Space) -> Meaning<'db> {

@@ -7,35 +7,65 @@ use agentsmap_db::positions::line_range;
 use agentsmap_db::{Content, File, Finding, MAX_FILE_BYTES, Place, Span};
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
-    Dialect, Export, ExportSource, Imported, MAX_DEPTH, Module, Parsed, SpanId, embedded,
+    Detail, Dialect, Export, ExportSource, Flow, Imported, MAX_DEPTH, Module, Parsed, SpanId,
+    embedded,
 };
 use agentsmap_text::Text;
 use memchr::memmem::Finder;
 
 use crate::Db;
 
+/// A file format that embeds its code in markup. Any app may import such a file.
+struct MarkupFormat {
+    extension: &'static str,
+    has_front_matter: bool,
+}
+
+const MARKUP_FORMATS: &[MarkupFormat] = &[
+    MarkupFormat { extension: ".astro", has_front_matter: true },
+    MarkupFormat { extension: ".svelte", has_front_matter: false },
+    MarkupFormat { extension: ".vue", has_front_matter: false },
+];
+
+fn markup_format(name: &str) -> Option<&'static MarkupFormat> {
+    MARKUP_FORMATS.iter().find(|format| name.ends_with(format.extension))
+}
+
+/// The grammar for a file of this name, or `None` if such a file holds no code.
 pub fn dialect(name: &str) -> Option<Dialect> {
     match name.rsplit_once('.')?.1 {
-        "ts" | "mts" | "cts" | "astro" | "svelte" | "vue" => Some(Dialect::TypeScript),
+        "ts" | "mts" | "cts" => Some(Dialect::TypeScript),
         "tsx" | "js" | "jsx" | "mjs" | "cjs" => Some(Dialect::Tsx),
-        _ => None,
+        _ => markup_format(name).map(|_| Dialect::TypeScript),
     }
 }
 
-#[salsa::tracked]
-fn parsed(db: &dyn Db, file: File) -> Arc<Parsed> {
-    match (dialect(file.name(db)), file.content(db)) {
-        (Some(dialect), Content::Text(text))
-            if [".astro", ".svelte", ".vue"].iter().any(|it| file.name(db).ends_with(it)) =>
-        {
-            let code = embedded::scripts_of(text.as_str(), file.name(db).ends_with(".astro"));
-            db.parse(&Text::decode(code.as_bytes()), dialect)
+fn parsed(db: &dyn Db, file: File, detail: Detail) -> &Arc<Parsed> {
+    #[salsa::tracked]
+    fn parsed_module(db: &dyn Db, file: File) -> Arc<Parsed> {
+        parse(db, file, Detail::Module)
+    }
+    #[salsa::tracked]
+    fn parsed_flow(db: &dyn Db, file: File) -> Arc<Parsed> {
+        parse(db, file, Detail::Flow)
+    }
+    match detail {
+        Detail::Module => parsed_module(db, file),
+        Detail::Flow => parsed_flow(db, file),
+    }
+}
+
+fn parse(db: &dyn Db, file: File, detail: Detail) -> Arc<Parsed> {
+    let name = file.name(db);
+    let (Some(dialect), Content::Text(text)) = (dialect(name), file.content(db)) else {
+        return Arc::new(Parsed::unread());
+    };
+    match markup_format(name) {
+        Some(format) => {
+            let code = embedded::scripts_of(text.as_str(), format.has_front_matter);
+            db.parse(&Text::decode(code.as_bytes()), dialect, detail)
         }
-        (Some(dialect), Content::Text(text)) => db.parse(text, dialect),
-        _ => Arc::new(Parsed {
-            module: Module { hides_exports: true, ..Module::default() },
-            spans: Vec::new(),
-        }),
+        None => db.parse(text, dialect, detail),
     }
 }
 
@@ -49,12 +79,29 @@ pub fn module(db: &dyn Db, file: File) -> &Module {
     }
     #[salsa::tracked]
     fn facts_of_file(db: &dyn Db, file: File) -> Facts {
-        Facts(parsed(db, file).clone())
+        Facts(parsed(db, file, Detail::Module).clone())
     }
     &facts_of_file(db, file).0.module
 }
 
-/// Always within the text, and on the boundaries of characters.
+/// A file's calls, variables, branches and classes, without their spans. The first use parses the
+/// file again, so ask only for files that matter. `Place::syntax(file, at)` is the place of any
+/// span in it, and a [`crate::lookup::Lookup`] follows its expressions as it does a module's.
+pub fn flow(db: &dyn Db, file: File) -> &Flow {
+    struct Facts(Arc<Parsed>);
+    impl PartialEq for Facts {
+        fn eq(&self, other: &Self) -> bool {
+            self.0.flow == other.0.flow
+        }
+    }
+    #[salsa::tracked]
+    fn flow_of_file(db: &dyn Db, file: File) -> Facts {
+        Facts(parsed(db, file, Detail::Flow).clone())
+    }
+    &flow_of_file(db, file).0.flow
+}
+
+/// The bytes of a place. They are always within the text, and on the boundaries of characters.
 pub fn range(db: &dyn Db, place: &Place) -> Range<usize> {
     let text = place.file.text(db).unwrap_or_default();
     let range = match &place.span {
@@ -71,10 +118,7 @@ pub fn range(db: &dyn Db, place: &Place) -> Range<usize> {
 }
 
 pub fn span(db: &dyn Db, file: File, at: SpanId) -> Range<usize> {
-    parsed(db, file)
-        .spans
-        .get(at.0 as usize)
-        .map_or(0..0, |span| span.start as usize..span.end as usize)
+    parsed(db, file, at.detail()).span(at)
 }
 
 /// Why a fact of `file` may be unknown, where that is the file's own doing.

@@ -29,6 +29,10 @@ pub trait Framework: Sync {
     /// The files worth parsing ahead of time.
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source>;
 
+    /// Runs its queries for one of those files. Several threads call this ahead of time, so it is
+    /// the place to ask for a file's flow.
+    fn prefetch(&self, _db: &dyn Db, _file: File) {}
+
     /// All that the app's facts are read from.
     fn reach(&self, db: &dyn Db, root: File) -> Reach;
 

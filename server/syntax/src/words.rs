@@ -3,15 +3,12 @@
 use memchr::memmem;
 
 /// The offset of each occurrence of `word` that is not part of a longer name.
-pub(crate) fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
     find_word_start(text, word).filter(|at| !text[at + word.len()..].starts_with(is_name_char))
 }
 
 /// The offset of each name that starts with `prefix`.
-pub(crate) fn find_word_start<'a>(
-    text: &'a str,
-    prefix: &'a str,
-) -> impl Iterator<Item = usize> + 'a {
+pub fn find_word_start<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = usize> + 'a {
     memmem::find_iter(text.as_bytes(), prefix).filter(|&at| !text[..at].ends_with(is_name_char))
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use agentsmap_protocol::evaluation::{LoadedFile, Outcome, Reply};
 use agentsmap_protocol::{App, Code};
-use agentsmap_syntax::{Dialect, Parsed};
+use agentsmap_syntax::{Detail, Dialect, Parsed};
 use agentsmap_text::Text;
 use expect_test::Expect;
 use salsa::{Database as _, Event, EventKind, IngredientIndex, Storage};
@@ -207,12 +207,12 @@ impl FileSystem for Disk {
 }
 
 impl Host for Disk {
-    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
+    fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
         let files = self.files.lock().unwrap();
         // A component's scripts are no file's whole text.
         if let Some((path, _)) = files.iter().find(|(_, other)| *other == text) {
             self.parsed.lock().unwrap().push(path.file_name().unwrap().display().to_string());
         }
-        Arc::new(agentsmap_syntax::parse(text.as_str(), dialect))
+        Arc::new(Parsed::read(text.as_str(), dialect, detail))
     }
 }

@@ -52,7 +52,7 @@ impl Catalog {
             for read in crate::scanned(db, file).into_iter().flat_map(|module| &module.env_reads) {
                 let counts = match read.source {
                     EnvSource::Process | EnvSource::ImportMeta => true,
-                    EnvSource::Context | EnvSource::Getter => false,
+                    EnvSource::Parameter { .. } => false,
                     EnvSource::Named(ref local) => {
                         let lookup = Lookup::new(db, file);
                         is_environment(&lookup, &read.name, lookup.name(file, local, Space::Value))

@@ -1,13 +1,11 @@
 //! Env vars: who reads each, and what declares it.
 
-use std::collections::BTreeMap;
-
 use agentsmap_db::{File, Notes, Place, project};
 use agentsmap_protocol::{EnvVar, Section};
-use agentsmap_syntax::EnvSource;
+use agentsmap_syntax::{CallSite, ExprKind};
 
 use super::example;
-use crate::Db;
+use crate::{Db, calls};
 
 /// Set by the system or the runtime, so no app declares them.
 const AMBIENT: &[&str] = &[
@@ -15,26 +13,42 @@ const AMBIENT: &[&str] = &[
     "NO_COLOR", "MODE", "DEV", "PROD", "SSR",
 ];
 
-pub type Reads = BTreeMap<String, Vec<Place>>;
-
 pub fn is_ambient(name: &str) -> bool {
     AMBIENT.contains(&name) || name.starts_with("npm_")
 }
 
-/// Each place in `files` that reads a variable.
-pub fn reads(db: &dyn Db, files: &[File]) -> Reads {
-    let mut reads = Reads::new();
-    for (name, place) in files.iter().flat_map(|file| reads_in_file(db, *file)) {
-        reads.entry(name.clone()).or_default().push(place.clone());
-    }
-    reads
+/// The calls in `file` that read a variable through a package's function, as in `getEnv("NAME")`.
+pub fn reads_through(
+    db: &dyn Db,
+    file: File,
+    getter: &str,
+    is_package: impl Fn(&str) -> bool,
+) -> Vec<Read> {
+    let read = |site: &CallSite| {
+        let argument = site.call().arguments.first()?;
+        let ExprKind::Str(name) = &argument.kind else { return None };
+        let place = Place::syntax(file, argument.at);
+        Some(Read { name: name.clone(), place, has_fallback: site.has_fallback })
+    };
+    let reads = calls::of_import(db, file, getter, is_package).into_iter().filter_map(read);
+    reads.filter(|read| !read.name.is_empty()).map(|read| read.inside_quotes(db)).collect()
 }
 
-#[salsa::tracked]
-fn reads_in_file(db: &dyn Db, file: File) -> Vec<(String, Place)> {
-    let reads = crate::scanned(db, file).into_iter().flat_map(|module| &module.env_reads);
-    let reads = reads.filter(|read| !matches!(read.source, EnvSource::Named(_)));
-    reads.map(|read| (read.name.clone(), Place::syntax(file, read.at))).collect()
+/// One place where code reads a variable.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Read {
+    pub name: String,
+    /// The name alone, without quotes.
+    pub place: Place,
+    pub has_fallback: bool,
+}
+
+impl Read {
+    fn inside_quotes(self, db: &dyn Db) -> Self {
+        let quoted = crate::source::range(db, &self.place);
+        let name = quoted.start + 1..quoted.end.saturating_sub(1);
+        Self { place: Place::bytes(self.place.file, name), ..self }
+    }
 }
 
 /// What a framework's config says of a variable.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
-use agentsmap_analysis::{Dialect, Evaluation, Parsed};
+use agentsmap_analysis::{Detail, Dialect, Evaluation, Parsed};
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_text::Text;
 use file::Contents;
@@ -38,11 +38,11 @@ impl Cache {
         Self { path, stored, facts: Mutex::default(), has_news: AtomicBool::new(false) }
     }
 
-    pub fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
-        let key = key(&(text.digest(), text.as_str().len(), dialect));
+    pub fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
+        let key = key(&(text.digest(), text.as_str().len(), dialect, detail));
         let parsed = self.get(key, |bytes| postcard::from_bytes(bytes).ok()).unwrap_or_else(|| {
             self.note_news();
-            agentsmap_analysis::parse(text.as_str(), dialect)
+            Parsed::read(text.as_str(), dialect, detail)
         });
         // Files with equal bytes share their facts.
         let mut facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use agentsmap_analysis::{
-    Content, Dialect, Entry, Evaluation, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES, Parsed,
+    Content, Detail, Dialect, Entry, Evaluation, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES,
+    Parsed,
 };
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_text::Text;
@@ -45,10 +46,10 @@ impl Overlay {
 }
 
 impl Host for Overlay {
-    fn parse(&self, text: &Text, dialect: Dialect) -> Arc<Parsed> {
+    fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
         match &self.cache {
-            Some(cache) => cache.parse(text, dialect),
-            None => Disk.parse(text, dialect),
+            Some(cache) => cache.parse(text, dialect, detail),
+            None => Disk.parse(text, dialect, detail),
         }
     }
 

@@ -70,8 +70,7 @@ struct Schemas {
 #[salsa::tracked]
 fn schemas_in(db: &dyn Db, file: File) -> Schemas {
     let mut schemas = Schemas::default();
-    let calls = code::scanned(db, file).into_iter().flat_map(|module| &module.calls);
-    for call in calls.filter(|call| call.name == "createEnv") {
+    for call in code::calls::named(db, file, &["createEnv"]).iter().map(|site| site.call()) {
         let lookup = Lookup::new(db, file);
         let is_of_t3 = is_create_env(&lookup.follow(Value::new(file, &call.callee)));
         let Some(options) = call.arguments.first().filter(|_| is_of_t3) else { continue };

@@ -1,10 +1,10 @@
 //! Tools that are defined with the AI SDK's `tool()`, or registered with an MCP server.
 
 use agentsmap_code::lookup::{Lookup, Value};
-use agentsmap_code::{module, scanned};
+use agentsmap_code::{calls, module};
 use agentsmap_db::{File, Notes, Place, project};
 use agentsmap_protocol::{Section, Tool};
-use agentsmap_syntax::{ExprKind, NotedCall};
+use agentsmap_syntax::{CallSite, ExprKind};
 
 use crate::Db;
 
@@ -48,9 +48,8 @@ struct Key {
 #[salsa::tracked]
 fn keys_in(db: &dyn Db, file: File) -> Vec<Key> {
     let lookup = Lookup::new(db, file);
-    let calls = scanned(db, file).into_iter().flat_map(|module| &module.calls);
-    let options =
-        calls.filter(|call| call.name.ends_with("Text")).filter_map(|call| call.arguments.first());
+    let calls = calls::named(db, file, &["streamText", "generateText"]);
+    let options = calls.iter().filter_map(|site| site.call().arguments.first());
     let mut keys = Vec::new();
     for set in options
         .filter_map(|it| lookup.settle(lookup.property(Value::new(file, it), "tools").known()?))
@@ -58,13 +57,13 @@ fn keys_in(db: &dyn Db, file: File) -> Vec<Key> {
         let ExprKind::Object(properties) = &set.expr.kind else { continue };
         for property in properties {
             // It may be made by a function, as in `search({ session })`.
-            let named = if let ExprKind::Call(call) = &property.value.kind {
-                &call.callee
-            } else {
-                &property.value
+            let Some(value) = lookup.settle(set.part(&property.value)) else { continue };
+            let maker = match &value.expr.kind {
+                ExprKind::Call(call) => lookup.settle(value.part(&call.callee)),
+                _ => None,
             };
             if let agentsmap_syntax::Key::Name(name) = &property.key
-                && let Some(Value { file, name: Some(holder), .. }) = lookup.settle(set.part(named))
+                && let Value { file, name: Some(holder), .. } = maker.unwrap_or(value)
             {
                 keys.push(Key { name: name.clone(), file, holder: holder.to_owned() });
             }
@@ -75,9 +74,9 @@ fn keys_in(db: &dyn Db, file: File) -> Vec<Key> {
 
 #[salsa::tracked]
 fn tools_in(db: &dyn Db, file: File) -> Vec<(Tool, Place)> {
-    let calls = scanned(db, file).into_iter().flat_map(|module| &module.calls);
-    let describe = |call: &NotedCall| {
-        let (name, description) = read(&Lookup::new(db, file), file, call)?;
+    let calls = calls::named(db, file, &["tool", "dynamicTool", "registerTool"]).into_iter();
+    let describe = |site: &CallSite| {
+        let (name, description) = read(&Lookup::new(db, file), file, site)?;
         let tool = Tool {
             name,
             file: project::relative(db, file).clone(),
@@ -85,7 +84,7 @@ fn tools_in(db: &dyn Db, file: File) -> Vec<(Tool, Place)> {
             input: None,
             output: None,
         };
-        Some((tool, Place::syntax(file, call.at)))
+        Some((tool, Place::syntax(file, site.expr.at)))
     };
     calls.filter_map(describe).collect()
 }
@@ -93,8 +92,9 @@ fn tools_in(db: &dyn Db, file: File) -> Vec<(Tool, Place)> {
 fn read<'db>(
     lookup: &Lookup<'db>,
     file: File,
-    call: &'db NotedCall,
+    site: &'db CallSite,
 ) -> Option<(String, Option<String>)> {
+    let call = site.call();
     let argument = |index: usize| Some(Value::new(file, call.arguments.get(index)?));
     let text = |value: Value<'db>| lookup.string(value).known();
     let description = |options: Value<'db>| text(lookup.property(options, "description").known()?);
@@ -105,10 +105,10 @@ fn read<'db>(
             it.specifier.contains("mcp") || it.specifier.starts_with("@modelcontextprotocol/")
         })
     };
-    match call.name.as_str() {
+    match site.name()? {
         "tool" | "dynamicTool" if is_of_sdk => {
             let stem = || file.name(lookup.db).split('.').next().map(str::to_owned);
-            let name = call
+            let name = site
                 .holder
                 .clone()
                 .and_then(|name| if name == "default" { stem() } else { Some(name) })?;

@@ -211,11 +211,14 @@ fn decorators_and_members() {
 
 #[test]
 fn a_broken_file_is_partial() {
-    check("app.get('/a', a);\nfunction b() { app.get( }\n", expect![[r#"
+    check(
+        "app.get('/a', a);\nfunction b() { app.get( }\n",
+        expect![[r#"
         $0 top b = fn0 b()
         #0 app.get("/a", a)
         partial
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

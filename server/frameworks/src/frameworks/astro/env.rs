@@ -1,12 +1,12 @@
 //! The env vars that the config's schema declares or the app reads.
 
 use agentsmap_code as code;
-use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
+use agentsmap_code::env::{Declaration, Read};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
 use agentsmap_db::{Fact, File, Part, Place};
 use agentsmap_protocol::EnvVar;
-use agentsmap_syntax::{EnvSource, ExprKind, Key};
+use agentsmap_syntax::{ExprKind, Imported, Key};
 
 use super::{config, reachable_sources};
 use crate::Db;
@@ -37,16 +37,23 @@ pub(super) fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
     });
     for &file in files {
         let Some(module) = code::scanned(db, file) else { continue };
-        for import in &module.env_imports {
-            if is_of_astro(&import.specifier) && import.name != "getSecret" {
-                catalog.add_read(&import.name, Place::syntax(file, import.at), false);
+        for import in module.imports.iter().filter(|it| is_of_astro(&it.specifier)) {
+            if let Imported::Name(name) = &import.imported
+                && !(import.type_only || name == "getSecret" || name == "default")
+            {
+                catalog.add_read(name, Place::syntax(file, import.at), false);
             }
         }
-        for read in module.env_reads.iter().filter(|read| read.source == EnvSource::Getter) {
-            catalog.add_read(&read.name, Place::syntax(file, read.at), read.has_fallback);
+        for read in secrets_in(db, file) {
+            catalog.add_read(&read.name, read.place.clone(), read.has_fallback);
         }
     }
     Part::of(|notes| catalog.variables(db, root, notes))
+}
+
+#[salsa::tracked]
+pub(super) fn secrets_in(db: &dyn Db, file: File) -> Vec<Read> {
+    code::env::reads_through(db, file, "getSecret", |specifier| specifier == "astro:env/server")
 }
 
 fn is_of_astro(specifier: &str) -> bool {

@@ -62,6 +62,10 @@ impl Framework for Astro {
         own_sources(db, root).iter().map(|&file| Source { file, is_item: false }).collect()
     }
 
+    fn prefetch(&self, db: &dyn Db, file: File) {
+        env::secrets_in(db, file);
+    }
+
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
         router::find(&model(db, root).facts.routes, config::config(db, root), path)
     }

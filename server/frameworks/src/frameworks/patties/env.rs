@@ -1,12 +1,14 @@
 //! The env vars that the config declares or the app reads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use agentsmap_code::env::{self, Declaration};
+use agentsmap_code as code;
+use agentsmap_code::env::{self, Declaration, Read};
 use agentsmap_code::lookup::Lookup;
-use agentsmap_db::{Fact, File, Finding, Notes, Remedy};
+use agentsmap_db::{Fact, File, Finding, Notes, Place, Remedy};
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{Code, EnvVar};
+use agentsmap_syntax::EnvSource;
 use agentsmap_text::wording;
 
 use super::config::{self, Names};
@@ -21,7 +23,10 @@ pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVa
     let config = config::config(db, root);
     let lists = [&config.required, &config.secrets, &config.public];
     let entries = || lists.iter().flat_map(|list| &list.entries);
-    let reads = env::reads(db, reachable_sources(db, root));
+    let mut reads: BTreeMap<String, Vec<Place>> = BTreeMap::new();
+    for read in reachable_sources(db, root).iter().flat_map(|file| reads_in(db, *file)) {
+        reads.entry(read.name.clone()).or_default().push(read.place.clone());
+    }
     let declared: BTreeSet<&str> = entries().map(|entry| entry.text.as_str()).collect();
     let read = reads.keys().map(String::as_str).filter(|name| !env::is_ambient(name));
     let names: BTreeSet<&str> = read.chain(declared.iter().copied()).collect();
@@ -68,6 +73,28 @@ pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVa
         variables.push(env::describe(db, root, name, declaration, places, notes));
     }
     variables
+}
+
+/// The reads of the runtime's environment, of a handler's `ctx.env`, and through `getEnv`.
+#[salsa::tracked]
+pub(super) fn reads_in(db: &dyn Db, file: File) -> Vec<Read> {
+    let Some(module) = code::scanned(db, file) else { return Vec::new() };
+    let members = module.env_reads.iter().filter(|read| match &read.source {
+        EnvSource::Process | EnvSource::ImportMeta => true,
+        EnvSource::Parameter { type_name: Some(name), .. } => name == "PattiesContext",
+        EnvSource::Parameter { position, type_name: None } => *position == 1,
+        EnvSource::Named(_) => false,
+    });
+    let mut reads = env::reads_through(db, file, "getEnv", |specifier| {
+        specifier.split('/').next() == Some("patties")
+    });
+    reads.extend(members.map(|read| Read {
+        name: read.name.clone(),
+        place: Place::syntax(file, read.at),
+        has_fallback: read.has_fallback,
+    }));
+    reads.sort_by_cached_key(|read| code::range(db, &read.place).start);
+    reads
 }
 
 fn ways_to_declare(db: &dyn Db, root: File, name: &str) -> Vec<Remedy> {

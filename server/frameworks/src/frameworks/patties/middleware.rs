@@ -87,11 +87,9 @@ fn plugin_links(db: &dyn Db, root: File) -> Vec<(Link, String)> {
 fn link_at(db: &dyn Db, site: &Site) -> Option<Link> {
     let file = Some(File::at(db, &site.file)).filter(|_| !is_installed(&site.file))?;
     let line = positions::line_range(db, file, site.line);
-    let starts_on_line = |call: &&agentsmap_syntax::NotedCall| {
-        call.name == "use" && line.contains(&code::span(db, file, call.at).start)
-    };
-    let mut calls = code::module(db, file).calls.iter().filter(starts_on_line);
-    let call = calls.next().filter(|_| calls.next().is_none())?;
-    let link = Lookup::new(db, file).link(Value::new(file, call.arguments.first()?));
-    Some(Link { summary: link.summary.or_else(|| call.comment.clone()), ..link })
+    let mut calls = code::calls::named(db, file, &["use"]);
+    calls.retain(|site| line.contains(&code::span(db, file, site.expr.at).start));
+    let [used] = calls[..] else { return None };
+    let link = Lookup::new(db, file).link(Value::new(file, used.call().arguments.first()?));
+    Some(Link { summary: link.summary.or_else(|| used.comment.clone()), ..link })
 }

@@ -88,6 +88,10 @@ impl Framework for Patties {
             .collect()
     }
 
+    fn prefetch(&self, db: &dyn Db, file: File) {
+        env::reads_in(db, file);
+    }
+
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
         router::find(&model(db, root).facts, config::config(db, root), path)
     }

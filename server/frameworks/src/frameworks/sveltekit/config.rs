@@ -130,8 +130,7 @@ impl<'db> Options<'db> {
         let (vite, svelte) = (first(VITE_FILES), first(SVELTE_FILES));
         let lookup = Lookup::without_aliases(db, svelte.or(vite).unwrap_or(root));
         let given = vite.and_then(|file| {
-            let module = code::module(db, file);
-            match module.calls.iter().find(|call| call.name == "sveltekit") {
+            match code::calls::named(db, file, &["sveltekit"]).first().map(|site| site.call()) {
                 Some(call) => Some(Fact::Known(Value::new(file, call.arguments.first()?))),
                 None if svelte.is_none() && code::obstacle(db, file).is_some() => {
                     lookup.blame(file);

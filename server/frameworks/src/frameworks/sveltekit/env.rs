@@ -71,7 +71,12 @@ fn is_env_module(specifier: &str) -> bool {
 #[salsa::tracked]
 fn imports(db: &dyn Db, file: File) -> Vec<(String, String, Place)> {
     let Some(module) = code::scanned(db, file) else { return Vec::new() };
-    let imported = module.env_imports.iter().map(|it| (&it.name, &it.specifier, it.at));
+    let imported = module.imports.iter().filter_map(|import| match &import.imported {
+        Imported::Name(name) if !import.type_only && name != "default" => {
+            Some((name, &import.specifier, import.at))
+        }
+        _ => None,
+    });
     let exported = module.exports.iter().filter_map(|export| match &export.source {
         ExportSource::From { specifier, imported: Imported::Name(name) } => {
             Some((name, specifier, export.at))
