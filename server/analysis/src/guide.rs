@@ -40,6 +40,6 @@ impl<'db> Guide<'db> {
     }
 
     fn layout(self) -> &'db Layout {
-        self.app.framework().layout(self.db, self.app.root)
+        apps::layout(self.db, self.app)
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use agentsmap_code::{imports, module};
-use agentsmap_frameworks::{Framework, Source, apps};
+use agentsmap_frameworks::Source;
+use agentsmap_frameworks::apps::{self, AppId};
 
 use crate::Database;
 
@@ -14,24 +15,23 @@ impl Database {
     /// Reads and parses the apps' sources on `threads` threads.
     pub fn prefetch(&self, threads: usize) {
         let sources = apps::all(self).iter().flat_map(|app| {
-            let framework = app.framework();
-            framework.sources(self, app.root).into_iter().map(move |source| (framework, source))
+            app.framework().sources(self, app.root).into_iter().map(move |source| (*app, source))
         });
         prefetch(self, &sources.collect::<Vec<_>>(), threads);
     }
 }
 
-fn prefetch(db: &Database, sources: &[(&dyn Framework, Source)], threads: usize) {
+fn prefetch(db: &Database, sources: &[(AppId, Source)], threads: usize) {
     let next = AtomicUsize::new(0);
     let work = |db: &Database| {
-        while let Some(&(framework, Source { file, is_item })) =
+        while let Some(&(app, Source { file, is_item })) =
             sources.get(next.fetch_add(1, Ordering::Relaxed))
         {
             if is_item {
                 module(db, file);
             }
             imports(db, file);
-            framework.prefetch(db, file);
+            apps::prefetch(db, app, file);
         }
     };
     std::thread::scope(|scope| {

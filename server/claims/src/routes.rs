@@ -156,10 +156,7 @@ fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
         })
     };
     let mut prefixes = fixed.match_indices('/').skip(1).map(|(at, _)| &fixed[..at]).chain([fixed]);
-    is_file
-        || is_partial
-        || app.framework().layout(db, app.root).is_blocked
-        || prefixes.any(is_mentioned)
+    is_file || is_partial || apps::layout(db, app).is_blocked || prefixes.any(is_mentioned)
 }
 
 /// The app's configs, middleware and server entry.

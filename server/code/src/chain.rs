@@ -11,7 +11,7 @@ use crate::Db;
 pub struct Link {
     pub name: Option<String>,
     pub summary: Option<String>,
-    /// Its definition, or its use if that is in a package.
+    /// Where the function is defined, or where it is used if it comes from a package.
     pub place: Place,
 }
 
@@ -20,7 +20,7 @@ pub struct Link {
 pub struct Combinator {
     pub package: &'static str,
     pub name: &'static str,
-    /// It takes its links as arguments, not as one list.
+    /// The combinator takes its links as separate arguments, not as one list.
     pub is_variadic: bool,
 }
 

@@ -7,7 +7,8 @@ use agentsmap_syntax::ExprKind;
 use super::lookup::{Lookup, Meaning, Space};
 
 impl Lookup<'_> {
-    /// Those of `candidates` that `file` exports, unless one cannot be told; and the first one's place.
+    /// The methods among `candidates` that `file` exports, and the place of the first. The list is
+    /// unknown if any export cannot be read.
     pub fn methods(&self, file: File, candidates: &[Method]) -> (Option<Vec<Method>>, Place) {
         let (mut methods, mut first, mut is_complete) = (Vec::new(), None, true);
         for method in candidates {

@@ -19,3 +19,4 @@ mod values;
 pub use db::Db;
 pub use graph::{imports, may_hold_sources, sources_below, with_imports};
 pub use source::{dialect, flow, module, obstacle, range, reexported, scanned, span};
+pub use values::{Entries, Entry, Item};

@@ -15,7 +15,7 @@ pub const MAX_CHAIN: usize = 100;
 /// Bounds the work for one item, since a few lines can spread into billions of values.
 const MAX_STEPS: usize = 100_000;
 
-/// One item's walk over the code. It remembers what stood in its way.
+/// Follows names for one item, and records the parse errors and limits that left a fact unknown.
 pub struct Lookup<'db> {
     pub db: &'db dyn Db,
     origin: File,
@@ -27,14 +27,14 @@ pub struct Lookup<'db> {
     obstacles: RefCell<Vec<Finding>>,
 }
 
-/// An expression, with what the way to it showed.
+/// An expression, with the name, doc comment and type that were found while following it.
 #[derive(Debug, Clone, Copy)]
 pub struct Value<'db> {
     pub file: File,
     pub expr: &'db Expr,
-    /// The last binding or property that held it.
+    /// The last binding or property that held the expression.
     pub name: Option<&'db str>,
-    /// The top-level binding that it is a part of.
+    /// The top-level binding that the expression is a part of.
     pub binding: Option<&'db str>,
     pub doc: Option<&'db Doc>,
     pub annotation: Option<(File, &'db Type)>,
@@ -81,7 +81,7 @@ pub enum Meaning<'db> {
 }
 
 impl Meaning<'_> {
-    /// The name of something from `package` or from one of its subpaths, such as `astro:middleware`.
+    /// The name of something from `package`, or from a subpath such as `package/x` or `package:x`.
     pub fn name_in(&self, package: &str) -> Option<&str> {
         let Self::Package { specifier, path } = self else { return None };
         let rest = specifier.strip_prefix(package)?;
@@ -119,7 +119,7 @@ impl<'db> Lookup<'db> {
         may_follow.then(|| resolve::source(self.db, file, specifier))?
     }
 
-    /// What left a fact unknown, so far.
+    /// The findings that explain why a fact is unknown.
     pub fn obstacles(&self) -> Vec<Finding> {
         self.obstacles.borrow().clone()
     }

@@ -10,7 +10,7 @@ pub struct Prop<'db> {
     pub name: String,
     pub text: Option<String>,
     pub optional: bool,
-    /// Where its type is written.
+    /// Where the prop's type is written.
     pub written: Option<(File, &'db Member)>,
 }
 
@@ -334,7 +334,7 @@ impl<'db> Lookup<'db> {
     }
 }
 
-/// There, the names that a component destructures are all that it can say of its props.
+/// In JavaScript, the names that a component destructures are all that it says of its props.
 fn is_javascript(name: &str) -> bool {
     [".js", ".jsx", ".mjs"].iter().any(|extension| name.ends_with(extension))
 }

@@ -121,7 +121,7 @@ pub fn span(db: &dyn Db, file: File, at: SpanId) -> Range<usize> {
     parsed(db, file, at.detail()).span(at)
 }
 
-/// Why a fact of `file` may be unknown, where that is the file's own doing.
+/// The finding for a file whose facts are incomplete: it is unreadable, too large or broken.
 #[salsa::tracked]
 pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
     let whole_file =

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::resolve;
 use crate::Db;
 
-/// Changes with any config that applies to the modules in `folder`.
+/// A hash of every config that applies to the modules in `folder`.
 #[salsa::tracked(returns(copy))]
 pub fn fingerprint(db: &dyn Db, folder: File) -> u64 {
     digest(at_or_above(db, folder.path(db)).map(|file| file.content(db)).collect::<Vec<_>>())

@@ -1,7 +1,8 @@
 //! Reading constants: strings, lists and the properties of objects.
 
-use agentsmap_db::Fact;
-use agentsmap_syntax::{ExprKind, Key};
+use agentsmap_db::{Fact, Place};
+use agentsmap_syntax::{ExprKind, Key, Property};
+use rustc_hash::FxHashMap;
 
 use super::lookup::{Lookup, Meaning, Value};
 
@@ -14,8 +15,34 @@ pub struct Item<'db> {
     pub is_opaque_spread: bool,
 }
 
+/// The properties of an object, with those that it spreads in.
+pub struct Entries<'db> {
+    /// As in JavaScript, a repeated key keeps its first position and takes its last value.
+    pub known: Vec<Entry<'db>>,
+    /// The object, a spread or a computed key could not be read, so there may be more.
+    pub is_partial: bool,
+}
+
+pub struct Entry<'db> {
+    pub name: &'db str,
+    pub value: Value<'db>,
+    pub property: &'db Property,
+}
+
+impl Entry<'_> {
+    /// Where the key is written.
+    pub fn place(&self) -> Place {
+        Place::syntax(self.value.file, self.property.at)
+    }
+
+    /// The first paragraph of the property's doc comment.
+    pub fn summary(&self) -> Option<String> {
+        self.property.doc.as_ref()?.summary.clone()
+    }
+}
+
 impl<'db> Lookup<'db> {
-    /// Follows `value`, also through calls such as `defineTool(…)` that return their argument.
+    /// Follows `value`, also through calls such as `defineConfig(…)` that return their argument.
     pub fn settle(&self, value: Value<'db>) -> Option<Value<'db>> {
         let Meaning::Value(value) = self.follow(value) else { return None };
         let ExprKind::Call(call) = &value.expr.kind else { return Some(value) };
@@ -68,7 +95,7 @@ impl<'db> Lookup<'db> {
         }))
     }
 
-    /// The value is not followed, so its place is where the object names it.
+    /// The value of one property. It is not followed, so its place is where the object names it.
     pub fn property(&self, object: Value<'db>, name: &str) -> Fact<Value<'db>> {
         let Some(object) = self.settle(object) else { return Fact::Unknown };
         let ExprKind::Object(properties) = &object.expr.kind else { return Fact::Unknown };
@@ -93,6 +120,39 @@ impl<'db> Lookup<'db> {
             Fact::Absent
         };
         self.inside(&object, || Some(search())).unwrap_or(Fact::Unknown)
+    }
+
+    pub fn entries(&self, object: Value<'db>) -> Entries<'db> {
+        let mut written = Vec::new();
+        let is_partial = !self.gather(object, &mut written);
+        let (mut known, mut positions) = (Vec::new(), FxHashMap::default());
+        for entry in written {
+            let position = *positions.entry(entry.name).or_insert(known.len());
+            match known.get_mut(position) {
+                Some(earlier) => *earlier = entry,
+                None => known.push(entry),
+            }
+        }
+        Entries { known, is_partial }
+    }
+
+    /// Adds the object's properties in the order of the text, and says whether all were readable.
+    fn gather(&self, object: Value<'db>, entries: &mut Vec<Entry<'db>>) -> bool {
+        let Some(object) = self.settle(object) else { return false };
+        let ExprKind::Object(properties) = &object.expr.kind else { return false };
+        let read = || {
+            let mut is_whole = true;
+            for property in properties {
+                let value = object.part(&property.value);
+                match &property.key {
+                    Key::Name(name) => entries.push(Entry { name, value, property }),
+                    Key::Spread => is_whole &= self.gather(value, entries),
+                    Key::Unknown => is_whole = false,
+                }
+            }
+            Some(is_whole)
+        };
+        self.inside(&object, read).unwrap_or(false)
     }
 
     pub fn path(&self, object: Value<'db>, names: &[&str]) -> Fact<Value<'db>> {

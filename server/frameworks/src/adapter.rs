@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use agentsmap_code::env::catalog::{Advice, Catalog};
 use agentsmap_db::{File, Notes};
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{App, Section};
@@ -13,14 +14,26 @@ use crate::routing::{self, RouteMatch};
 
 /// In each method, `root` is the app's folder.
 pub trait Framework: Sync {
-    /// As people write it.
+    /// The framework's name, as people write it.
     fn title(&self) -> &'static str;
 
     fn detect(&self, db: &dyn Db, root: File) -> bool;
 
+    /// What the framework alone says of the app. It leaves the env vars to [`Self::env`].
+    /// [`crate::apps::model`] adds those, and what the libraries say.
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;
 
-    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout;
+    /// The env vars that the framework declares, and the reads of the kinds that it knows.
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog;
+
+    /// How to declare an undeclared variable, if `.env.example` is not the only place.
+    fn advise_on_env(&self, _db: &dyn Db, _root: File, _name: &str) -> Option<Advice> {
+        None
+    }
+
+    /// The framework's own sections, to which [`crate::apps::layout`] adds those of the libraries.
+    /// `facts` are the whole app's, and `env_schema` is where a library declares env vars.
+    fn layout(&self, db: &dyn Db, root: File, facts: &App, env_schema: Option<File>) -> Layout;
 
     /// Whether the section's opening line already tells a reader that `name` lives in `file`,
     /// which is relative to the app.
@@ -47,12 +60,13 @@ pub trait Framework: Sync {
         None
     }
 
-    /// The comments that enclose its block.
+    /// The comments that enclose the block in an app of this framework.
     fn markers(&self) -> Markers {
         Markers::OURS
     }
 
-    /// Its functions that only give back their first argument: the package, and how the name starts.
+    /// The framework's functions that return their first argument, each as a package and a prefix
+    /// of the function's name.
     fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
@@ -70,7 +84,7 @@ pub trait Framework: Sync {
 
 pub struct Source {
     pub file: File,
-    /// It defines an item, so it is parsed whatever it holds.
+    /// The file defines an item, so it is parsed even if it imports nothing.
     pub is_item: bool,
 }
 
@@ -81,7 +95,7 @@ pub struct Reach {
     pub routers: Vec<File>,
     /// The folders that are searched for its other code.
     pub code: Vec<File>,
-    /// What either search leaves out.
+    /// The folders that both searches leave out.
     pub skipped: Vec<File>,
 }
 

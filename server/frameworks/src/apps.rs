@@ -1,14 +1,16 @@
-//! Which apps the project holds.
+//! Which apps the project holds. Each is put together here, from its framework and the libraries.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_db::{File, project, workspace};
-use agentsmap_protocol::App;
+use agentsmap_db::{File, Part, project, workspace};
+use agentsmap_protocol::{App, EnvVar, Section};
 
 use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
-use crate::{Db, Framework, Model};
+use crate::libraries::LIBRARIES;
+use crate::library::{AppCode, Draft};
+use crate::{Db, Framework, Layout, Model};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,7 +25,7 @@ impl AppId {
     }
 }
 
-/// In the order of their paths.
+/// The project's apps, in the order of their paths.
 #[salsa::tracked]
 pub fn all(db: &dyn Db) -> Vec<AppId> {
     let root = File::at(db, project::root(db));
@@ -53,8 +55,71 @@ pub fn owner(db: &dyn Db, file: File) -> Option<AppId> {
     all(db).iter().rfind(|app| file.path(db).starts_with(app.root.path(db))).copied()
 }
 
+/// All that is known of the app: what its framework says, and what each library adds.
 pub fn model(db: &dyn Db, app: AppId) -> &Model {
-    app.framework().model(db, app.root)
+    &assembled(db, app.root, app).0
+}
+
+/// The app's sections: those of its framework, and those that its libraries fill.
+pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
+    #[salsa::tracked]
+    fn layout(db: &dyn Db, root: File, app: AppId) -> Layout {
+        let (model, added) = assembled(db, root, app);
+        let mut layout = app.framework().layout(db, root, &model.facts, variables(db, root, app).1);
+        for (section, line) in added.iter().cloned() {
+            if layout.sections.iter().any(|(own, _)| *own == section) {
+                layout.remarks.push((section, line));
+                continue;
+            }
+            // Middleware and env vars concern the whole app, so their sections stay last.
+            let is_last =
+                |it: &(Section, String)| matches!(it.0, Section::Middleware | Section::Env);
+            let position = layout.sections.iter().position(is_last);
+            layout.sections.insert(position.unwrap_or(layout.sections.len()), (section, line));
+        }
+        layout
+    }
+    layout(db, app.root, app)
+}
+
+/// The model, and the sections that libraries opened.
+#[salsa::tracked]
+fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, String)>) {
+    let own = app.framework().model(db, root);
+    let mut draft =
+        Draft { facts: App::clone(&own.facts), notes: own.notes.clone(), sections: Vec::new() };
+    draft.facts.env = draft.notes.adopt(&variables(db, root, app).0);
+    let code = AppCode { root, files: files(db, root, app) };
+    for library in LIBRARIES {
+        library.extend(db, code, &mut draft);
+    }
+    (Model { facts: Arc::new(draft.facts), notes: draft.notes, exact: own.exact }, draft.sections)
+}
+
+/// The env vars, and the file in which a library declares them.
+#[salsa::tracked]
+fn variables(db: &dyn Db, root: File, app: AppId) -> (Part<EnvVar>, Option<File>) {
+    let mut catalog = app.framework().env(db, root).clone();
+    let code = AppCode { root, files: files(db, root, app) };
+    for library in LIBRARIES {
+        library.declare_env(db, code, &mut catalog);
+    }
+    let schema = catalog.schema_file;
+    let advise = |name: &str| app.framework().advise_on_env(db, root, name);
+    (Part::of(|notes| catalog.variables(db, root, advise, notes)), schema)
+}
+
+#[salsa::tracked]
+fn files(db: &dyn Db, root: File, app: AppId) -> Vec<File> {
+    app.framework().reach(db, root).files
+}
+
+/// Runs the framework's and the libraries' queries for one of the app's files.
+pub fn prefetch(db: &dyn Db, app: AppId, file: File) {
+    app.framework().prefetch(db, file);
+    for library in LIBRARIES {
+        library.prefetch(db, file);
+    }
 }
 
 /// The model without its places and findings: an edit that leaves this equal renders nothing.

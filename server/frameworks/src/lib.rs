@@ -8,7 +8,9 @@ pub mod apps;
 pub mod evaluation;
 mod frameworks;
 mod libraries;
+mod library;
 pub mod routing;
+mod schemas;
 
 pub use adapter::{Framework, Layout, Model, Reach, Source};
 pub use evaluation::Db;

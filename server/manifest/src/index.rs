@@ -14,7 +14,7 @@ const HEADING: &str = "## Apps";
 pub(super) fn index(db: &dyn Db, home: File) -> String {
     let mut rows = String::new();
     for &app in apps::below(db, home) {
-        let layout = app.framework().layout(db, app.root);
+        let layout = apps::layout(db, app);
         let target =
             targets(db, app.root, layout.markers, layout.targets.as_ref()).into_iter().next();
         let path = normalize(&app.root.path(db).join(target.unwrap_or_default()));

@@ -104,7 +104,7 @@ fn plan(db: &dyn Db) -> Plan {
 }
 
 fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
-    let layout = app.framework().layout(db, app.root);
+    let layout = apps::layout(db, app);
     if layout.is_blocked || settings::are_broken(db, app.root) {
         plan.is_blocked = true;
         return;
@@ -190,9 +190,7 @@ fn after_hooks(
         }
         Status::Fresh(Outcome::Value(value)) => {
             match value["markdown"].as_str().map(agentsmap_text::as_body) {
-                Some(body)
-                    if block::can_hold(&body, app.framework().layout(db, app.root).markers) =>
-                {
+                Some(body) if block::can_hold(&body, apps::layout(db, app).markers) => {
                     return Some(body.into());
                 }
                 Some(_) => "put a marker or an unclosed code fence into the manifest. Take it out.",

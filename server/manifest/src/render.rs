@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use agentsmap_db::{File, settings};
 use agentsmap_frameworks::Db;
-use agentsmap_frameworks::apps::AppId;
+use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::{Placement, Section};
 
 use super::tables::Tables;
@@ -23,7 +23,7 @@ pub(super) struct Rendered {
 
 #[salsa::tracked]
 pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
-    let (layout, settings) = (app.framework().layout(db, root), settings::settings(db, root));
+    let (layout, settings) = (apps::layout(db, app), settings::settings(db, root));
     let tables = Tables::new(db, app);
     let mut body = NOTICE.to_owned();
     let mut files = BTreeMap::new();

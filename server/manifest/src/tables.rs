@@ -23,7 +23,7 @@ pub struct Tables<'db> {
 
 impl<'db> Tables<'db> {
     pub fn new(db: &'db dyn Db, app: AppId) -> Self {
-        Self { db, app, facts: apps::facts(db, app), layout: app.framework().layout(db, app.root) }
+        Self { db, app, facts: apps::facts(db, app), layout: apps::layout(db, app) }
     }
 
     /// Empty if the section has no item. No line ending at the end.

@@ -67,7 +67,7 @@ fn obstacle_to_writing(db: &dyn Db, file: File) -> Option<&'static str> {
 
 /// Whether a target in `home`, which has no outputs for now, has a block.
 pub fn keeps_block(db: &dyn Db, home: File) -> bool {
-    let layout = apps::around(db, home).map(|app| app.framework().layout(db, app.root));
+    let layout = apps::around(db, home).map(|app| apps::layout(db, app));
     let markers = layout.map_or(Markers::OURS, |layout| layout.markers);
     let names = targets(db, home, markers, layout.and_then(|layout| layout.targets.as_ref()));
     names.iter().any(|name| has_markers(db, File::behind(db, &home.path(db).join(name)), markers))

@@ -8,7 +8,10 @@ pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize
 }
 
 /// The offset of each name that starts with `prefix`.
-pub fn find_word_start<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = usize> + 'a {
+pub(crate) fn find_word_start<'a>(
+    text: &'a str,
+    prefix: &'a str,
+) -> impl Iterator<Item = usize> + 'a {
     memmem::find_iter(text.as_bytes(), prefix).filter(|&at| !text[..at].ends_with(is_name_char))
 }
 

@@ -58,10 +58,7 @@ impl<'db> Ide<'db> {
                 }
                 // Only where agents list their tools are the uses known.
                 Section::Tools
-                    if !item
-                        .app
-                        .framework()
-                        .layout(self.db, item.app.root)
+                    if !apps::layout(self.db, item.app)
                         .sections
                         .iter()
                         .any(|it| it.0 == Section::Agents) => {}
@@ -87,7 +84,7 @@ impl<'db> Ide<'db> {
 
     /// It should have a row, and has none. A plugin's hook may take rows out on purpose.
     pub(super) fn is_unlisted(self, item: Target<'_>) -> bool {
-        let is_hooked = item.app.framework().layout(self.db, item.app.root).hooks.is_some();
+        let is_hooked = apps::layout(self.db, item.app).hooks.is_some();
         let key = (item.section, item.name.to_owned());
         item.section < Section::Middleware
             && self.outputs_for(item).any(|output| {

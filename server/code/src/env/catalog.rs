@@ -1,17 +1,18 @@
-//! The env vars of an app whose framework lets any be read, declared or not.
+//! An app's env vars: what declares each, what reads it, and which are undeclared.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use agentsmap_db::{File, Finding, Notes, Place, Remedy};
 use agentsmap_protocol::{Code, EnvVar};
-use agentsmap_syntax::EnvSource;
+use agentsmap_syntax::{EnvRead, EnvSource};
 use agentsmap_text::wording;
 
-use super::{Declaration, describe, example, is_ambient};
+use super::example;
+use super::variables::{Declaration, describe, is_ambient};
 use crate::Db;
 use crate::lookup::{Lookup, Meaning, Space};
 
-/// Set by a host or by a tool.
+/// A hosting platform or a tool sets the variables with these prefixes.
 const PLATFORM_PREFIXES: &[&str] = &[
     "VERCEL",
     "NEXT_PUBLIC_VERCEL_",
@@ -26,43 +27,63 @@ const PLATFORM_PREFIXES: &[&str] = &[
     "JEST_",
 ];
 
-/// An adapter fills in what its framework declares, and any reads of its own kind.
-#[derive(Default)]
+/// A framework and then each library fill in what they declare, and any reads of their own kind.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Catalog {
     pub declared: BTreeMap<String, Declaration>,
+    /// What the way in which a variable is read shows of it. It counts if nothing declares it.
+    pub implied: BTreeMap<String, Declaration>,
     /// Not every declaration could be read, so no variable is called undeclared.
     pub is_partial: bool,
-    /// A name with one of these reaches the browser.
+    /// The framework's config should declare every variable, so it alone says what is required.
+    pub expects_declarations: bool,
+    /// Names that are listed but need no declaration. One that ends in `*` is a prefix.
+    pub excused: Vec<String>,
+    /// A name with one of these prefixes reaches the browser.
     pub public_prefixes: Vec<String>,
-    /// What the framework sets itself.
+    /// The variables that the framework sets itself. They are not listed.
     pub built_in: &'static [&'static str],
+    /// The file in which a library expects a new variable to be declared.
+    pub schema_file: Option<File>,
     reads: BTreeMap<String, Vec<(Place, bool)>>,
 }
 
+/// What to tell someone who reads a variable that nothing declares.
+pub struct Advice {
+    pub message: String,
+    pub remedies: Vec<Remedy>,
+}
+
 impl Catalog {
-    /// Adds the reads of `process.env` and `import.meta.env` in `files`, and those of a top-level
-    /// `env` that `is_environment` accepts by its meaning.
-    pub fn scan<'db>(
+    /// Adds the reads of `process.env` and `import.meta.env` in `files`.
+    pub fn scan(&mut self, db: &dyn Db, files: &[File]) {
+        for (file, read) in reads_in(db, files) {
+            if matches!(read.source, EnvSource::Process | EnvSource::ImportMeta) {
+                self.add_read(&read.name, Place::syntax(file, read.at), read.has_fallback);
+            }
+        }
+    }
+
+    /// Adds the reads of an imported or top-level `env`. `is_environment` gets the variable's name
+    /// and the meaning of that `env`, and says whether it holds env vars.
+    pub fn scan_named<'db>(
         &mut self,
         db: &'db dyn Db,
         files: &[File],
         mut is_environment: impl FnMut(&Lookup<'db>, &str, Meaning<'db>) -> bool,
     ) {
-        for &file in files {
-            for read in crate::scanned(db, file).into_iter().flat_map(|module| &module.env_reads) {
-                let counts = match read.source {
-                    EnvSource::Process | EnvSource::ImportMeta => true,
-                    EnvSource::Parameter { .. } => false,
-                    EnvSource::Named(ref local) => {
-                        let lookup = Lookup::new(db, file);
-                        is_environment(&lookup, &read.name, lookup.name(file, local, Space::Value))
-                    }
-                };
-                if counts {
-                    self.add_read(&read.name, Place::syntax(file, read.at), read.has_fallback);
-                }
+        for (file, read) in reads_in(db, files) {
+            let EnvSource::Named(local) = &read.source else { continue };
+            let lookup = Lookup::new(db, file);
+            if is_environment(&lookup, &read.name, lookup.name(file, local, Space::Value)) {
+                self.add_read(&read.name, Place::syntax(file, read.at), read.has_fallback);
             }
         }
+    }
+
+    /// The name of each variable that is read.
+    pub fn names_read(&self) -> impl Iterator<Item = &String> {
+        self.reads.keys()
     }
 
     pub fn add_read(&mut self, name: &str, place: Place, has_fallback: bool) {
@@ -75,8 +96,15 @@ impl Catalog {
         }
     }
 
-    /// Sorted by name. `root` is the app's folder.
-    pub fn variables(mut self, db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVar> {
+    /// Lists the variables by name, and reports the undeclared ones. `root` is the app's folder.
+    /// `advise` may replace the usual advice, which is to list the variable in `.env.example`.
+    pub fn variables(
+        mut self,
+        db: &dyn Db,
+        root: File,
+        advise: impl Fn(&str) -> Option<Advice>,
+        notes: &mut Notes,
+    ) -> Vec<EnvVar> {
         let is_own = |name: &&String| !is_ambient(name) && !self.built_in.contains(&name.as_str());
         let names: BTreeSet<String> =
             self.reads.keys().filter(is_own).chain(self.declared.keys()).cloned().collect();
@@ -84,54 +112,72 @@ impl Catalog {
             example::variables(db, root).iter().map(|variable| variable.name.as_str()).collect();
         let describe = |name: &String| {
             let reads = self.reads.remove(name).unwrap_or_default();
-            let is_declared = self.declared.contains_key(name) || examples.contains(&name.as_str());
-            // Without an example file, the app has no place where a declaration is expected.
             // Code that copes with an unset variable in one place knows that it may be unset.
-            if !(is_declared
-                || self.is_partial
-                || examples.is_empty()
-                || reads.iter().any(|(_, has_fallback)| *has_fallback)
-                || PLATFORM_PREFIXES.iter().any(|it| name.starts_with(it)))
-            {
-                let needy = reads
-                    .iter()
-                    .filter(|(place, _)| place.file.path(db).starts_with(root.path(db)));
-                notes.findings.extend(
-                    needy.map(|(place, _)| undeclared(db, root, name, &examples, place.clone())),
-                );
-            }
-            let declared = self.declared.remove(name).unwrap_or_default();
-            let is_public = self.public_prefixes.iter().any(|prefix| name.starts_with(prefix));
-            let always_falls_back =
-                !reads.is_empty() && reads.iter().all(|(_, has_fallback)| *has_fallback);
-            let declaration = Declaration {
-                required: declared.required.or(always_falls_back.then_some(false)),
-                secret: declared.secret.or(is_public.then_some(false)),
-                ..declared
-            };
+            let is_ever_optional = reads.iter().any(|(_, has_fallback)| *has_fallback);
+            let is_always_optional = is_ever_optional && reads.iter().all(|read| read.1);
             let places: Vec<Place> = reads.into_iter().map(|(place, _)| place).collect();
+            if !is_ever_optional && self.lacks_declaration(name, &examples) {
+                let Advice { message, remedies } =
+                    advise(name).unwrap_or_else(|| list_as_example(db, root, name, &examples));
+                let own = places.iter().filter(|it| it.file.path(db).starts_with(root.path(db)));
+                notes.findings.extend(own.map(|place| {
+                    Finding::new(Code::UndeclaredEnv, place.clone(), message.clone())
+                        .with(remedies.clone())
+                }));
+            }
+            let stated = self.declared.remove(name).or_else(|| self.implied.remove(name));
+            let stated = stated.unwrap_or_default();
+            let is_public = self.public_prefixes.iter().any(|prefix| name.starts_with(prefix));
+            let is_optional = is_always_optional && !self.expects_declarations;
+            let declaration = Declaration {
+                required: stated.required.or(is_optional.then_some(false)),
+                secret: stated.secret.or(is_public.then_some(false)),
+                ..stated
+            };
             describe(db, root, name, declaration, &places, notes)
         };
         names.iter().map(describe).collect()
     }
+
+    fn lacks_declaration(&self, name: &str, examples: &[&str]) -> bool {
+        let excuses = |pattern: &String| match pattern.strip_suffix('*') {
+            Some(prefix) => name.starts_with(prefix),
+            None => name == pattern,
+        };
+        // Without a config that lists variables or an example file, no declaration is expected.
+        (self.expects_declarations || !examples.is_empty())
+            && !self.is_partial
+            && !self.declared.contains_key(name)
+            && !examples.contains(&name)
+            && !self.excused.iter().any(excuses)
+            && !PLATFORM_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    }
 }
 
-fn undeclared(db: &dyn Db, root: File, name: &str, examples: &[&str], place: Place) -> Finding {
-    let (file, nearest) = (
-        example::FILE_NAME,
-        wording::nearest(name, examples.iter().copied())
-            .filter(|it| strsim::osa_distance(it, name) <= 2),
-    );
+fn reads_in<'db>(db: &'db dyn Db, files: &[File]) -> impl Iterator<Item = (File, &'db EnvRead)> {
+    files.iter().flat_map(move |&file| {
+        let reads = crate::scanned(db, file).into_iter().flat_map(|module| &module.env_reads);
+        reads.map(move |read| (file, read))
+    })
+}
+
+fn list_as_example(db: &dyn Db, root: File, name: &str, examples: &[&str]) -> Advice {
+    let nearest = wording::nearest(name, examples.iter().copied())
+        .filter(|it| strsim::osa_distance(it, name) <= 2);
     let message = format!(
-        "`{name}` is read, but {file} does not list it. {}",
+        "`{name}` is read, but {} does not list it. {}",
+        example::FILE_NAME,
         wording::suggest(nearest, "Add it there.")
     );
-    let declare = Remedy::Append {
-        title: format!("Declare `{name}` in {file}"),
-        file: root.child(db, file),
+    let rename = nearest.map(|nearest| Remedy::replace(name, nearest));
+    let remedies = rename.into_iter().chain([declare_as_example(db, root, name)]).collect();
+    Advice { message, remedies }
+}
+
+pub fn declare_as_example(db: &dyn Db, root: File, name: &str) -> Remedy {
+    Remedy::Append {
+        title: format!("Declare `{name}` in {}", example::FILE_NAME),
+        file: root.child(db, example::FILE_NAME),
         line: format!("{name}="),
-    };
-    Finding::new(Code::UndeclaredEnv, place, message)
-        .with(nearest.map(|nearest| Remedy::replace(name, nearest)))
-        .with([declare])
+    }
 }

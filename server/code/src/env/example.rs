@@ -11,7 +11,7 @@ pub const FILE_NAME: &str = ".env.example";
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Variable {
     pub name: String,
-    /// Empty if the line is commented out.
+    /// The example value. It is empty if the line is commented out.
     pub value: String,
     pub comment: Option<String>,
     /// The bytes of the name.
@@ -45,7 +45,7 @@ pub fn parse(text: &str) -> Vec<Variable> {
         {
             Some((name, after)) => {
                 let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
-                // Only a live line may have a quoted value that runs on.
+                // A quoted value may span several lines, unless its line is commented out.
                 let (value, tail) =
                     value(if comment.is_some() { after } else { &text[offset(after)..] });
                 if comment.is_none() {

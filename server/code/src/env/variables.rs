@@ -60,7 +60,7 @@ pub struct Declaration {
     pub place: Option<Place>,
 }
 
-pub fn describe(
+pub(super) fn describe(
     db: &dyn Db,
     root: File,
     name: &str,

@@ -27,10 +27,10 @@ pub fn is_relative(specifier: &str) -> bool {
     matches!(specifier.split('/').next(), Some("." | ".."))
 }
 
-/// Keyed on the target, which many importers share.
+/// This query is keyed on the import's target, so the many importers of one file share a result.
 #[salsa::tracked(returns(copy))]
 pub(super) fn relative(db: &dyn Db, target: File, names_folder: bool) -> Option<File> {
-    // The resolver would say the same, at many times the cost.
+    // This shortcut gives the resolver's answer at a fraction of its cost.
     let (real, is_typescript) = (
         File::behind(db, target.path(db)),
         [".ts", ".tsx"].iter().any(|it| target.name(db).ends_with(it)),
@@ -58,7 +58,7 @@ fn bare(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
 enum Tsconfig {
     Whole,
     /// A base that is not installed or not generated yet must not hide the file's own `paths`.
-    /// Nor must `include`, which a bundler does not heed.
+    /// `include` must not hide them either, since a bundler ignores it.
     WithoutBases,
     Unused,
 }
@@ -76,7 +76,7 @@ fn run(
     let strings = |list: &[&str]| list.iter().map(|item| (*item).to_owned()).collect::<Vec<_>>();
     let options = ResolveOptions {
         tsconfig: (tsconfig != Tsconfig::Unused).then_some(TsconfigDiscovery::Auto),
-        // In Bun's order.
+        // The extensions are tried in Bun's order.
         extensions: strings(&[
             ".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts",
         ]),

@@ -31,7 +31,7 @@ pub(super) fn source(db: &dyn Db, folder: File, specifier: String) -> Option<Fil
     exported.or_else(entry).or_else(|| inside(&format!("src/{stem}"))).or_else(|| inside(stem))
 }
 
-/// Build output is there in one checkout and not in the next.
+/// Build output must not count as source, because one checkout has it and another does not.
 fn is_written(db: &dyn Db, package: File, file: File) -> bool {
     let first = file
         .path(db)

@@ -16,8 +16,21 @@ pub fn package_json(db: &dyn Db, folder: File) -> Option<Value> {
 }
 
 pub fn depends_on(db: &dyn Db, folder: File, package: &str) -> bool {
-    let Some(manifest) = package_json(db, folder) else { return false };
-    ["dependencies", "devDependencies"].iter().any(|key| manifest[key].get(package).is_some())
+    dependency(db, folder, package).is_some()
+}
+
+/// The major version of `package` that the nearest package.json to name it asks for. It is `None`
+/// for a tag, a catalog, or a range that allows several.
+pub fn major_version(db: &dyn Db, folder: File, package: &str) -> Option<u32> {
+    let range =
+        upwards(db, folder.path(db)).find_map(|it| dependency(db, it, package))?.as_str()?;
+    let version = range.trim().trim_start_matches(['^', '~', '=', 'v']);
+    version.split('.').next().filter(|_| !version.contains(['|', ' ']))?.parse().ok()
+}
+
+fn dependency<'db>(db: &'db dyn Db, folder: File, package: &str) -> Option<&'db Value> {
+    let manifest = package_json(db, folder).as_ref()?;
+    ["dependencies", "devDependencies"].iter().find_map(|key| manifest[key].get(package))
 }
 
 /// A config is left over from a former framework if another tool builds the package, and neither it

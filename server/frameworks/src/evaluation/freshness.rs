@@ -25,19 +25,19 @@ const CONTEXT_FILES: &[&str] = &[
     "node_modules/.package-lock.json",
 ];
 
-/// Something for a worker to do.
+/// A module that a worker must run.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Wanted {
     pub request: Request,
     pub environment: Environment,
 }
 
-/// What a worker made of it.
+/// The worker's reply.
 #[derive(Debug, Clone)]
 pub struct Answer {
     pub wanted: Wanted,
     pub reply: Reply,
-    /// An earlier reply to it was dropped.
+    /// An earlier reply to this request was dropped.
     pub is_retry: bool,
 }
 
@@ -91,7 +91,7 @@ impl Evaluation {
 pub enum Status {
     /// Modules are not run.
     Off,
-    /// With the last value, if there was one.
+    /// A worker has yet to reply. This holds the last value, if there was one.
     Pending(Option<Value>),
     /// The last value, in an editor. The source may be newer, and unsaved.
     Edited(Value),
@@ -184,7 +184,7 @@ pub fn hooks_status(db: &dyn Db, root: File, file: File, markdown: &str) -> Stat
     }
 }
 
-/// Of `module` and all that its source imports.
+/// A hash of `module` and of every file that its source imports.
 pub fn sources_digest(db: &dyn Db, module: File) -> u64 {
     digest(
         code::with_imports(db, vec![module])
@@ -209,7 +209,7 @@ fn fingerprint(db: &dyn Db, root: File, module: File, reply: &Reply) -> u64 {
     hasher.finish()
 }
 
-/// Sees a package that was replaced without a word in any lock file.
+/// This changes when an installed package is replaced, even if no lock file records that.
 #[salsa::tracked(returns(copy))]
 fn package_version(db: &dyn Db, file: File) -> u64 {
     let folders = file.path(db).ancestors().skip(1).take_while(|folder| is_installed(folder));

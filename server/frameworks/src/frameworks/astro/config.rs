@@ -8,7 +8,7 @@ use agentsmap_syntax::ExprKind;
 
 use crate::Db;
 
-/// In the order in which Astro looks.
+/// The config's extensions, in the order in which Astro looks for them.
 const EXTENSIONS: &[&str] = &["mjs", "js", "ts", "mts", "cjs", "cts"];
 /// Starlight adds the other.
 const MDX_INTEGRATIONS: &[&str] = &["@astrojs/mdx", "@astrojs/starlight"];
@@ -27,7 +27,7 @@ pub(super) struct Config {
     pub src: File,
     /// `src` from the app's folder, with a final `/`; empty if they are one.
     pub src_prefix: String,
-    /// Empty, or with a first `/` and no final one.
+    /// The base path. It is empty, or starts with `/` and does not end with one.
     pub base: String,
     /// Which of `base` and `srcDir` could not be read, so that its default stands in.
     pub unread: Vec<&'static str>,
@@ -119,4 +119,8 @@ fn integrations<'db>(lookup: &Lookup<'db>, list: Fact<Value<'db>>) -> (Vec<&'db 
 #[salsa::tracked(returns(copy))]
 fn injects_routes(db: &dyn Db, file: File) -> bool {
     file.text(db).is_some_and(|text| text.contains("injectRoute("))
+}
+
+pub(super) fn extension(name: &str) -> &str {
+    name.rsplit_once('.').unwrap_or_default().1
 }

@@ -4,34 +4,33 @@ use agentsmap_code as code;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::env::{Declaration, Read};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
-use agentsmap_db::{Fact, File, Part, Place};
-use agentsmap_protocol::EnvVar;
-use agentsmap_syntax::{ExprKind, Imported, Key};
+use agentsmap_db::{Fact, File, Place};
+use agentsmap_syntax::{ExprKind, Imported};
 
-use super::{config, reachable_sources};
+use super::config;
+use super::files::reachable_sources;
 use crate::Db;
 
 const BUILT_IN: &[&str] = &["ASSETS_PREFIX", "BASE_URL", "SITE"];
 
 #[salsa::tracked]
-pub(super) fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
+pub(super) fn catalog(db: &dyn Db, root: File) -> Catalog {
     let mut catalog = Catalog::default();
     catalog.built_in = BUILT_IN;
     catalog.public_prefixes.push("PUBLIC_".to_owned());
     let lookup = Lookup::new(db, config::file(db, root).unwrap_or(root));
-    // The second is its place in version 4.
+    // Astro 4 has the schema under `experimental`.
     for path in [&["env", "schema"][..], &["experimental", "env", "schema"]] {
         match config::setting(&lookup, root, path) {
-            Fact::Known(schema) => {
-                catalog.is_partial |= declare(&lookup, schema, &mut catalog).is_none()
-            }
+            Fact::Known(schema) => declare(&lookup, schema, &mut catalog),
             Fact::Unknown => catalog.is_partial = true,
             Fact::Absent => {}
         }
     }
 
     let files = reachable_sources(db, root);
-    catalog.scan(db, files, |_, name, meaning| {
+    catalog.scan(db, files);
+    catalog.scan_named(db, files, |_, name, meaning| {
         name != "getSecret"
             && matches!(meaning, Meaning::Package { specifier, .. } if is_of_astro(specifier))
     });
@@ -48,7 +47,7 @@ pub(super) fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
             catalog.add_read(&read.name, read.place.clone(), read.has_fallback);
         }
     }
-    Part::of(|notes| catalog.variables(db, root, notes))
+    catalog
 }
 
 #[salsa::tracked]
@@ -60,29 +59,17 @@ fn is_of_astro(specifier: &str) -> bool {
     specifier.starts_with("astro:env/")
 }
 
-/// `None` if a part of the schema could not be read.
-fn declare<'db>(lookup: &Lookup<'db>, schema: Value<'db>, catalog: &mut Catalog) -> Option<()> {
-    let schema = lookup.settle(schema)?;
-    let ExprKind::Object(properties) = &schema.expr.kind else { return None };
-    let mut is_complete = true;
-    for property in properties {
-        let value = schema.part(&property.value);
-        match &property.key {
-            Key::Name(name) => {
-                let declaration = Declaration {
-                    description: property.comment.clone(),
-                    place: Some(Place::syntax(schema.file, property.at)),
-                    ..field(lookup, value).unwrap_or_default()
-                };
-                catalog.declared.insert(name.clone(), declaration);
-            }
-            Key::Spread => {
-                is_complete &= lookup.inside(&schema, || declare(lookup, value, catalog)).is_some();
-            }
-            Key::Unknown => is_complete = false,
-        }
+fn declare<'db>(lookup: &Lookup<'db>, schema: Value<'db>, catalog: &mut Catalog) {
+    let entries = lookup.entries(schema);
+    catalog.is_partial |= entries.is_partial;
+    for entry in entries.known {
+        let declaration = Declaration {
+            description: entry.property.comment.clone(),
+            place: Some(entry.place()),
+            ..field(lookup, entry.value).unwrap_or_default()
+        };
+        catalog.declared.insert(entry.name.to_owned(), declaration);
     }
-    is_complete.then_some(())
 }
 
 /// `envField.string({ … })`, or the object that it gives.

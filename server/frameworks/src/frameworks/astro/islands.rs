@@ -9,8 +9,9 @@ use agentsmap_protocol::{Island, Section};
 use agentsmap_syntax::markup::{hydrated_tags, split_mdx};
 use agentsmap_syntax::{Dialect, Import, Imported};
 
-use super::config::config;
-use super::{extension, props, reachable_sources, routes};
+use super::config::{config, extension};
+use super::files::reachable_sources;
+use super::{props, routes};
 use crate::Db;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,7 +20,7 @@ struct Use {
     directive: String,
     place: Place,
     specifier: String,
-    /// The file that defines it, unless that is not the project's.
+    /// The file that defines the component, unless it is outside the project.
     home: Option<File>,
     export: String,
 }

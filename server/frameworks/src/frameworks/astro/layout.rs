@@ -1,15 +1,14 @@
 //! Each section's opening line, and the files that those lines imply.
 
 use agentsmap_db::{File, project};
-use agentsmap_protocol::{RelativePath, RouteKind, Section};
+use agentsmap_protocol::{App, RelativePath, RouteKind, Section};
 
-use super::config::{config, file as config_file};
-use super::{extension, middleware, model};
+use super::config::{config, extension, file as config_file};
+use super::{islands, middleware, routes};
 use crate::{Db, Layout};
 
-#[salsa::tracked]
-pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
-    let (config, facts) = (config(db, root), &model(db, root).facts);
+pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
+    let config = config(db, root);
     let (src, Habits { script, island, middleware }) = (&config.src_prefix, habits(db, root));
     let config_name = config_file(db, root).map_or("astro.config.mjs", |file| file.name(db));
     let mut routes = format!(
@@ -32,11 +31,12 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     );
     let middleware =
         format!("Add one to `onRequest` in `{middleware}`, with `sequence`. Rows run in order.");
-    let mut sections = vec![(Section::Routes, routes), (Section::Islands, islands)];
-    if !facts.tools.is_empty() {
-        sections.push((Section::Tools, crate::libraries::tools::OPENING.to_owned()));
-    }
-    sections.extend([(Section::Middleware, middleware), (Section::Env, env)]);
+    let sections = vec![
+        (Section::Routes, routes),
+        (Section::Islands, islands),
+        (Section::Middleware, middleware),
+        (Section::Env, env),
+    ];
 
     let mut layout = Layout::of_sections(sections, &["Input", "Returns", "Runs on"]);
     let mut remark = |section: Section, text: String| layout.remarks.push((section, text));
@@ -103,10 +103,10 @@ struct Habits {
 
 #[salsa::tracked]
 fn habits(db: &dyn Db, root: File) -> Habits {
-    let facts = &model(db, root).facts;
-    let endpoints = facts.routes.iter().filter(|route| route.kind == RouteKind::Api);
+    let endpoints =
+        routes::routes(db, root).items.iter().filter(|route| route.kind == RouteKind::Api);
     let script = commonest(&["js", "ts"], endpoints.map(|route| &route.file));
-    let islands = facts.islands.iter().map(|island| &island.file);
+    let islands = islands::islands(db, root).items.iter().map(|island| &island.file);
     let middleware = match middleware::file(db, root) {
         Some(file) => project::in_app(db, root, file.path(db)),
         None => format!("{}middleware.{script}", config(db, root).src_prefix),
@@ -114,7 +114,7 @@ fn habits(db: &dyn Db, root: File) -> Habits {
     Habits { script, island: commonest(&["vue", "svelte", "jsx", "tsx"], islands), middleware }
 }
 
-/// The last wins a tie.
+/// The most common choice. In a tie, the last one wins.
 fn commonest<'a>(
     extensions: &[&'static str],
     files: impl Iterator<Item = &'a RelativePath> + Clone,

@@ -8,7 +8,7 @@ use super::config::config;
 use crate::Db;
 
 const SEQUENCE: Combinator = Combinator { package: "astro", name: "sequence", is_variadic: true };
-/// In Vite's order.
+/// The extensions, in the order in which Vite tries them.
 const EXTENSIONS: &[&str] = &["mjs", "js", "mts", "ts", "jsx", "tsx"];
 
 #[salsa::tracked]

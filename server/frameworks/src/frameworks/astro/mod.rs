@@ -2,6 +2,7 @@
 
 mod config;
 mod env;
+mod files;
 mod islands;
 mod layout;
 mod middleware;
@@ -11,10 +12,11 @@ mod routes;
 
 use std::sync::Arc;
 
-use agentsmap_code as code;
-use agentsmap_db::{File, Notes, Part, project};
-use agentsmap_protocol::{App, Section, Tool};
+use agentsmap_code::env::catalog::Catalog;
+use agentsmap_db::{File, Notes, project};
+use agentsmap_protocol::{App, Section};
 
+use self::files::{own_sources, reachable_sources, without_code};
 use crate::routing::RouteMatch;
 use crate::{Db, Framework, Layout, Model, Reach, Source};
 
@@ -40,8 +42,12 @@ impl Framework for Astro {
         model(db, root)
     }
 
-    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout {
-        layout::layout(db, root)
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
+        env::catalog(db, root)
+    }
+
+    fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
+        layout::layout(db, root, facts)
     }
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
@@ -81,40 +87,11 @@ fn model(db: &dyn Db, root: File) -> Model {
         routes: notes.adopt(routes::routes(db, root)),
         islands: notes.adopt(islands::islands(db, root)),
         agents: Vec::new(),
-        tools: notes.adopt(tools(db, root)),
+        tools: Vec::new(),
         jobs: Vec::new(),
         middleware: notes.adopt(middleware::middleware(db, root)),
-        env: notes.adopt(env::variables(db, root)),
+        env: Vec::new(),
         actions: Vec::new(),
     };
     Model { facts: Arc::new(facts), notes, exact: true }
-}
-
-#[salsa::tracked]
-fn tools(db: &dyn Db, root: File) -> Part<Tool> {
-    Part::of(|notes| crate::libraries::tools::tools(db, reachable_sources(db, root), notes))
-}
-
-fn without_code(db: &dyn Db, root: File) -> [File; 2] {
-    ["public", "dist"].map(|name| root.child(db, name))
-}
-
-#[salsa::tracked]
-fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let skipped = without_code(db, root);
-    let mut files = code::sources_below(db, config::config(db, root).src, &skipped);
-    let pages = routes::scan(db, root).iter().map(|page| page.real);
-    files.extend(pages.filter(|file| code::dialect(file.name(db)).is_some()));
-    files.extend(config::file(db, root));
-    files
-}
-
-/// All of the app's code, with what it imports from elsewhere in the project.
-#[salsa::tracked]
-fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
-    code::with_imports(db, own_sources(db, root).clone())
-}
-
-fn extension(name: &str) -> &str {
-    name.rsplit_once('.').unwrap_or_default().1
 }

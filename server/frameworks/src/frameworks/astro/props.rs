@@ -6,7 +6,7 @@ use agentsmap_db::{File, Finding, Place};
 use agentsmap_protocol::Prop;
 use agentsmap_syntax::{Dialect, Expr, embedded};
 
-use super::extension;
+use super::config::extension;
 use crate::Db;
 
 #[salsa::tracked]

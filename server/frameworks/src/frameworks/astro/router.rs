@@ -25,7 +25,7 @@ fn precedence(a: &Route, b: &Route) -> Ordering {
     let (left, right) = (ranks(&a.url), ranks(&b.url));
     let shared = left.len().min(right.len());
     let ends_in_rest = |ranks: &[[bool; 3]]| ranks.last().is_some_and(|rank| rank[2]);
-    // The longer comes first, unless all that it adds is a rest.
+    // The longer route comes first, unless it adds only a rest parameter.
     let yields = |long: &[[bool; 3]], short: &[[bool; 3]]| {
         long.len() == short.len() + 1 && ends_in_rest(long) && !ends_in_rest(short)
     };

@@ -5,8 +5,7 @@ use agentsmap_code::lookup::{Lookup, Space};
 use agentsmap_db::{Fact, File, Finding, Part, Place, project, walk};
 use agentsmap_protocol::{Code, Method, RelativePath, Route, RouteKind, Section};
 
-use super::config::config;
-use super::extension;
+use super::config::{config, extension};
 use crate::Db;
 
 const PAGES: &[&str] = &["astro", "html", "md", "markdown", "mdown", "mkdn", "mkd", "mdwn"];
@@ -14,9 +13,9 @@ const ENDPOINTS: &[&str] = &["js", "ts"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct RouteFile {
-    /// Below `pages/`.
+    /// The file's path below `pages/`.
     path: String,
-    /// Behind any link.
+    /// The file itself, after any symbolic link is followed.
     pub real: File,
 }
 
@@ -83,7 +82,7 @@ pub(super) fn scan(db: &dyn Db, root: File) -> Vec<RouteFile> {
         .collect()
 }
 
-/// Empty for the root. An error says why Astro refuses the path.
+/// The URL of a file, which is empty for the root. An error says why Astro refuses the path.
 fn url(path: &str) -> Result<String, &'static str> {
     let (stem, extension) = path.rsplit_once('.').unwrap_or_default();
     let stem = format!("/{stem}");
@@ -150,12 +149,5 @@ fn endpoint(db: &dyn Db, root: File, file: File) -> (Option<Vec<Method>>, Place,
 /// Before version 4, a handler could be called `get`.
 #[salsa::tracked(returns(copy))]
 fn takes_lower_case(db: &dyn Db, root: File) -> bool {
-    project::package_json(db, root).iter().any(|manifest| {
-        let ranges = ["dependencies", "devDependencies"].map(|key| manifest[key]["astro"].as_str());
-        let mut majors = ranges
-            .iter()
-            .flatten()
-            .filter_map(|it| it.trim_start_matches(['^', '~']).split('.').next());
-        majors.any(|major| matches!(major, "1" | "2" | "3"))
-    })
+    project::major_version(db, root, "astro").is_some_and(|major| major < 4)
 }

@@ -3,28 +3,28 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, Place, project};
-use agentsmap_syntax::{ExprKind, Key};
+use agentsmap_syntax::ExprKind;
 
 use crate::Db;
 
-/// In the order in which Next.js looks.
+/// The config's possible names, in the order in which Next.js looks for them.
 const NAMES: &[&str] = &["next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Config {
-    /// Of Next.js, as package.json asks for it.
+    /// The major version of Next.js that package.json asks for.
     pub major_version: Option<u32>,
     pub base_path: Fact<String>,
     pub page_extensions: Fact<Vec<String>>,
     /// The keys of `env`, which the build inlines.
     pub env: Fact<Vec<(String, Place)>>,
-    /// The options that it has which serve URLs without a file.
+    /// The config's options that serve URLs without a file, such as `rewrites`.
     pub rerouting: Vec<&'static str>,
     pub findings: Vec<Finding>,
 }
 
 impl Config {
-    /// Empty if there is none, or it is unknown.
+    /// The base path. It is empty if there is none, or if it is unknown.
     pub fn base(&self) -> String {
         self.base_path.clone().known().unwrap_or_default()
     }
@@ -68,7 +68,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         get("pageExtensions").and_then(|list| lookup.items(list)).and_then(|items| {
             items.iter().map(|item| lookup.string(item.value).known()).collect::<Option<_>>().into()
         });
-    // Nextra adds its own.
+    // Nextra adds page extensions of its own.
     let loads = || sources.iter().flat_map(|file| &code::module(db, *file).loads);
     if page_extensions.is_absent() && loads().any(|it| it == "nextra") {
         page_extensions =
@@ -78,7 +78,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         lookup.blame(file);
     }
     Config {
-        major_version: major_version(db, root),
+        major_version: project::major_version(db, root, "next"),
         base_path: get("basePath").and_then(|path| lookup.string(path)),
         page_extensions,
         env: get("env").and_then(|object| keys(&lookup, object).into()),
@@ -88,15 +88,6 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
             .collect(),
         findings: lookup.obstacles(),
     }
-}
-
-/// `None` for a tag, a catalog or an open range.
-fn major_version(db: &dyn Db, root: File) -> Option<u32> {
-    let range = project::upwards(db, root.path(db)).find_map(|folder| {
-        let package = project::package_json(db, folder).as_ref()?;
-        ["dependencies", "devDependencies"].iter().find_map(|key| package[key]["next"].as_str())
-    })?;
-    range.trim_start_matches(['^', '~', '=']).split('.').next()?.parse().ok()
 }
 
 /// Looks through functions and plugins. A package's plugin is taken to keep what it is given.
@@ -142,11 +133,7 @@ fn writes(text: &str, key: &str) -> bool {
 }
 
 fn keys<'db>(lookup: &Lookup<'db>, object: Value<'db>) -> Option<Vec<(String, Place)>> {
-    let object = lookup.settle(object)?;
-    let ExprKind::Object(properties) = &object.expr.kind else { return None };
-    let keys = properties.iter().map(|property| match &property.key {
-        Key::Name(name) => Some((name.clone(), Place::syntax(object.file, property.at))),
-        Key::Spread | Key::Unknown => None,
-    });
-    keys.collect()
+    let entries = lookup.entries(object);
+    let keys = entries.known.iter().map(|entry| (entry.name.to_owned(), entry.place()));
+    (!entries.is_partial).then(|| keys.collect())
 }

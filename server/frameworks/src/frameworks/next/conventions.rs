@@ -3,30 +3,29 @@
 use agentsmap_code as code;
 use agentsmap_code::env::example;
 use agentsmap_db::{Fact, File, project};
-use agentsmap_protocol::Section;
+use agentsmap_protocol::{App, Section};
 
 use super::files::{self, Router};
 use super::urls::{Role, route_files};
-use super::{config, env, middleware, model};
-use crate::libraries::t3;
+use super::{config, env, islands, middleware};
 use crate::{Db, Layout};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Conventions {
     base: String,
-    /// That of most routes.
+    /// The router that has most of the routes.
     router: Router,
     /// Paths with `<url>`, `<path>` and `<name>` in them.
     page: String,
     api: String,
     island: String,
-    /// `MyName` is in `my-name`.
+    /// Components' files are in kebab-case, so `MyName` is in `my-name`.
     is_kebab: bool,
     middleware: String,
 }
 
 impl Conventions {
-    /// What a reader makes of the section's opening line.
+    /// The file in which the section's opening line leads a reader to expect `name`.
     pub fn file_for(&self, section: Section, name: &str) -> Option<String> {
         match section {
             Section::Routes => {
@@ -80,7 +79,7 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     let api = extension(&[Role::Handler, Role::PagesApi], if is_typed { "ts" } else { "js" });
     let island = format!("{prefix}components/<name>.{}", page.rsplit('.').next().unwrap_or(&page));
     let islands_named = |style: fn(&str) -> String| {
-        let islands = model(db, root).facts.islands.iter();
+        let islands = islands::islands(db, root).items.iter();
         islands
             .filter(|it| it.file.as_str().ends_with(&island.replace("<name>", &style(&it.name))))
             .count()
@@ -100,10 +99,9 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     }
 }
 
-#[salsa::tracked]
-pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
+pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>) -> Layout {
     let Conventions { router, page, api, island, is_kebab, middleware, .. } = conventions(db, root);
-    let (facts, has_app) = (&model(db, root).facts, Router::App.path(db, root).is_some());
+    let has_app = Router::App.path(db, root).is_some();
     let handlers =
         if *router == Router::App { "export `GET`, `POST`, …" } else { "default export" };
     let routes = format!(
@@ -116,15 +114,6 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     );
     let actions =
         "Add one as an exported async function, in a file that starts with `\"use server\"`.";
-    // A sibling package's schema is no place for this app's variables.
-    let own = files::sources(db, root).iter().filter(|it| it.path(db).starts_with(root.path(db)));
-    let schema = own.clone().find(|it| t3::has_schema(db, **it));
-    let schema = schema.or_else(|| {
-        own.clone().find(|it| {
-            ["env.ts", "env.js", "env.mjs"].contains(&it.name(db))
-                && it.text(db).is_some_and(|text| text.contains("createEnv"))
-        })
-    });
     let secrets = if facts.env.iter().any(|it| it.secret == Some(true)) {
         " A secret is any that must stay on the server."
     } else {
@@ -143,7 +132,6 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
         (true, Section::Routes, routes),
         (has_app || !facts.actions.is_empty(), Section::Actions, actions.to_owned()),
         (has_app, Section::Islands, islands),
-        (!facts.tools.is_empty(), Section::Tools, crate::libraries::tools::OPENING.to_owned()),
         (
             true,
             Section::Middleware,

@@ -18,7 +18,7 @@ pub(super) enum Router {
 impl Router {
     pub const BOTH: [Self; 2] = [Self::App, Self::Pages];
 
-    /// From the app's folder. One at the top hides one in `src/`.
+    /// The router's path from the app's folder. A router at the top hides one in `src/`.
     pub fn path(self, db: &dyn Db, root: File) -> Option<&'static str> {
         let paths = match self {
             Self::App => ["app", "src/app"],
@@ -79,4 +79,9 @@ pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
 #[salsa::tracked]
 pub(super) fn sources(db: &dyn Db, root: File) -> Vec<File> {
     code::with_imports(db, own_sources(db, root).clone())
+}
+
+/// Whether the folder is a group or a slot, which is no part of a URL.
+pub(super) fn is_hidden(folder: &str) -> bool {
+    folder.starts_with('@') || (folder.starts_with('(') && folder.ends_with(')'))
 }

@@ -27,12 +27,12 @@ const ENTRIES: &[&str] = &[
     "unauthorized",
 ];
 
-/// An export, in the last file of the project that the way to it passes.
+/// An export, in the last of the project's files that its chain of re-exports reaches.
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Origin {
     file: File,
     export: String,
-    /// The way passes a `"use client"`.
+    /// A file in that chain starts with `"use client"`.
     is_client: bool,
 }
 
@@ -130,7 +130,7 @@ fn imported_components<'a>(module: &'a Module, file_name: &str) -> Vec<(&'a str,
             Imported::Namespace => {
                 found.extend(tags.filter_map(|tag| Some((&*import.specifier, &**tag.get(1)?))));
             }
-            // A barrel uses nothing. Its importers do.
+            // A file that only re-exports a component does not use it. Its importers do.
             Imported::Name(name)
                 if tags.next().is_some() || (is_named_so && (is_entry || !is_passed_on())) =>
             {

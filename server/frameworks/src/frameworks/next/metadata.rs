@@ -4,7 +4,7 @@ use agentsmap_code as code;
 use agentsmap_db::File;
 
 use super::config::Config;
-use super::urls::is_hidden;
+use super::files::is_hidden;
 use crate::Db;
 
 /// Each image, with the extensions that it may have when it is no code.
@@ -58,7 +58,8 @@ fn image_extensions(stem: &str, is_old: bool) -> Option<&'static [&'static str]>
     IMAGES.iter().find(|image| is_allowed && image.0 == name).map(|image| image.1)
 }
 
-/// Keeps two groups' files apart: the start of the djb2 hash of the folder's path, in base 36.
+/// The suffix by which Next.js keeps two groups' files apart: the start of the djb2 hash of the
+/// folder's path, in base 36.
 fn suffix(folders: &[&str]) -> String {
     if !folders.iter().any(|folder| is_hidden(folder)) {
         return String::new();

@@ -43,7 +43,7 @@ pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
     })
 }
 
-/// What this app calls it, or would, and its file.
+/// The middleware's name in this app's version of Next.js, and its file if there is one.
 pub(super) fn find(db: &dyn Db, root: File) -> (&'static str, Option<File>) {
     let version = config::config(db, root).major_version;
     let proxy =
@@ -57,7 +57,7 @@ pub(super) fn find(db: &dyn Db, root: File) -> (&'static str, Option<File>) {
 
 fn matcher(lookup: &Lookup<'_>, file: File) -> Option<Vec<String>> {
     let matcher = match lookup.export(file, "config", Space::Value) {
-        // Next.js reads it from this file's text, and follows no import.
+        // Next.js reads the matcher from this file's text, and follows no import.
         Fact::Known((Meaning::Value(config), _)) if config.file == file => {
             lookup.property(config, "matcher")
         }

@@ -13,8 +13,9 @@ mod urls;
 
 use std::sync::Arc;
 
-use agentsmap_db::{File, Notes, Part, project};
-use agentsmap_protocol::{App, Section, Tool};
+use agentsmap_code::env::catalog::Catalog;
+use agentsmap_db::{File, Notes, project};
+use agentsmap_protocol::{App, Section};
 
 use crate::{Db, Framework, Layout, Model, Reach, Source};
 
@@ -48,8 +49,12 @@ impl Framework for Next {
         model(db, root)
     }
 
-    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout {
-        conventions::layout(db, root)
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
+        env::catalog(db, root)
+    }
+
+    fn layout(&self, db: &dyn Db, root: File, facts: &App, env_schema: Option<File>) -> Layout {
+        conventions::layout(db, root, facts, env_schema)
     }
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
@@ -80,16 +85,11 @@ fn model(db: &dyn Db, root: File) -> Model {
         routes: notes.adopt(routes::routes(db, root)),
         islands: notes.adopt(islands::islands(db, root)),
         agents: Vec::new(),
-        tools: notes.adopt(tools(db, root)),
+        tools: Vec::new(),
         jobs: Vec::new(),
         middleware: notes.adopt(middleware::middleware(db, root)),
-        env: notes.adopt(env::variables(db, root)),
+        env: Vec::new(),
         actions: notes.adopt(actions::actions(db, root)),
     };
     Model { facts: Arc::new(facts), notes, exact: true }
-}
-
-#[salsa::tracked]
-fn tools(db: &dyn Db, root: File) -> Part<Tool> {
-    Part::of(|notes| crate::libraries::tools::tools(db, files::sources(db, root), notes))
 }

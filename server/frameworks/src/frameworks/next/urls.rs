@@ -3,7 +3,7 @@
 use agentsmap_db::File;
 
 use super::config::{self, Config};
-use super::files::{self, Router};
+use super::files::{self, Router, is_hidden};
 use super::metadata;
 use crate::Db;
 
@@ -12,11 +12,11 @@ pub(super) struct RouteFile {
     pub file: File,
     pub router: Router,
     pub role: Role,
-    /// With the base path.
+    /// The URL, including the base path.
     pub url: String,
 }
 
-/// Of several files with one URL, the least stands for it.
+/// When several files have one URL, the one whose role is listed first stands for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Role {
     Page,
@@ -71,11 +71,6 @@ fn in_app(db: &dyn Db, config: &Config, path: &str, file: File) -> Option<(Role,
     })
 }
 
-/// A group or a slot, which is no part of a URL.
-pub(super) fn is_hidden(folder: &str) -> bool {
-    folder.starts_with('@') || (folder.starts_with('(') && folder.ends_with(')'))
-}
-
 fn in_pages(config: &Config, path: &str) -> Option<(Role, String)> {
     let stem = config.page_stem(path)?;
     let stem = if stem == "index" { "" } else { stem.strip_suffix("/index").unwrap_or(stem) };
@@ -87,7 +82,7 @@ fn in_pages(config: &Config, path: &str) -> Option<(Role, String)> {
     Some((role, url(stem.split('/').filter(|part| !part.is_empty()))))
 }
 
-/// Empty for the root.
+/// Joins folders into a URL, which is empty for the root.
 fn url<'a>(parts: impl Iterator<Item = &'a str>) -> String {
     let segment = |part: &str| match part.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
         Some(name) if name.starts_with("[...") => "/*?".to_owned(),

@@ -12,7 +12,7 @@ use super::definitions::{Definition, Entry};
 use crate::Db;
 use crate::evaluation::Status;
 
-/// In the order in which they are looked for.
+/// The config's possible names, in the order in which Patties looks for them.
 pub const CONFIGS: [&str; 3] = ["patties.config.ts", "patties.config.js", "patties.config.mjs"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(super) struct Config {
     pub plugins: Vec<Plugin>,
     pub findings: Vec<Finding>,
     pub is_blocked: bool,
-    /// The source alone shows all that running it would.
+    /// The config's source shows everything that running it would.
     pub is_literal: bool,
 }
 

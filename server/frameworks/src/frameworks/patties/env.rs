@@ -1,78 +1,81 @@
 //! The env vars that the config declares or the app reads.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use agentsmap_code as code;
+use agentsmap_code::env::catalog::{Advice, Catalog, declare_as_example};
 use agentsmap_code::env::{self, Declaration, Read};
 use agentsmap_code::lookup::Lookup;
-use agentsmap_db::{Fact, File, Finding, Notes, Place, Remedy};
+use agentsmap_db::{Fact, File, Place, Remedy};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{Code, EnvVar};
 use agentsmap_syntax::EnvSource;
 use agentsmap_text::wording;
 
-use super::config::{self, Names};
-use super::definitions::Definition;
-use super::reachable_sources;
+use super::config::{self, Config, Names};
+use super::definitions::{Definition, Entry};
+use super::files::reachable_sources;
 use crate::Db;
 
 /// Patties reads these itself.
 const FRAMEWORK_VARIABLES: &[&str] = &["PORT", "HOST", "PATTIES_ENV"];
 
-pub(super) fn variables(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<EnvVar> {
+#[salsa::tracked]
+pub(super) fn catalog(db: &dyn Db, root: File) -> Catalog {
     let config = config::config(db, root);
-    let lists = [&config.required, &config.secrets, &config.public];
-    let entries = || lists.iter().flat_map(|list| &list.entries);
-    let mut reads: BTreeMap<String, Vec<Place>> = BTreeMap::new();
+    let mut catalog = Catalog::default();
+    catalog.expects_declarations = true;
+    catalog.is_partial = lists(config).iter().any(|list| list.is_partial);
+    // `env.public` may hold a prefix, as in `PUBLIC_*`.
+    let public = config.public.entries.iter().map(|entry| entry.text.as_str());
+    catalog.excused = public.chain(FRAMEWORK_VARIABLES.iter().copied()).map(String::from).collect();
     for read in reachable_sources(db, root).iter().flat_map(|file| reads_in(db, *file)) {
-        reads.entry(read.name.clone()).or_default().push(read.place.clone());
+        catalog.add_read(&read.name, read.place.clone(), read.has_fallback);
     }
-    let declared: BTreeSet<&str> = entries().map(|entry| entry.text.as_str()).collect();
-    let read = reads.keys().map(String::as_str).filter(|name| !env::is_ambient(name));
-    let names: BTreeSet<&str> = read.chain(declared.iter().copied()).collect();
+    catalog.implied =
+        catalog.names_read().map(|it| (it.clone(), declaration(config, it))).collect();
+    catalog.declared =
+        entries(config).map(|it| (it.text.clone(), declaration(config, &it.text))).collect();
+    catalog
+}
 
-    let mut variables = Vec::new();
-    for name in names {
-        // `env.public` may hold a prefix, as in `PUBLIC_*`.
-        let covers = |pattern: &str| {
-            pattern.strip_suffix('*').is_some_and(|prefix| name.starts_with(prefix))
-        };
-        let is_declared = declared.contains(name)
-            || config.public.entries.iter().any(|entry| covers(&entry.text))
-            || FRAMEWORK_VARIABLES.contains(&name)
-            || env::example::variables(db, root).iter().any(|variable| variable.name == name);
-        let places = reads.get(name).map_or(&[][..], Vec::as_slice);
-        if !is_declared && lists.iter().all(|list| !list.is_partial) {
-            let nearest = wording::nearest(name, declared.iter().copied());
-            let fix = wording::suggest(
-                nearest,
-                "Add it to the config's `env.required`, `env.public` or `secrets`, or to .env.example.",
-            );
-            let message = format!(
-                "`{name}` is read but not declared, so nothing notices when it is unset. {fix}"
-            );
-            let remedy = nearest.map(|nearest| Remedy::replace(name, nearest));
-            let remedies: Vec<Remedy> =
-                remedy.into_iter().chain(ways_to_declare(db, root, name)).collect();
-            notes.findings.extend(places.iter().map(|place| {
-                Finding::new(Code::UndeclaredEnv, place.clone(), message.clone())
-                    .with(remedies.clone())
-            }));
-        }
-        let is_in = |list: &Names| {
-            Some(list.entries.iter().any(|entry| entry.text == name))
-                .filter(|found| *found || !list.is_partial)
-        };
-        let own = || entries().filter(|entry| entry.text == name);
-        let declaration = Declaration {
-            required: is_in(&config.required),
-            secret: is_in(&config.secrets),
-            description: own().find_map(|entry| entry.comment.clone()),
-            place: own().next().map(|entry| entry.place.clone()),
-        };
-        variables.push(env::describe(db, root, name, declaration, places, notes));
+pub(super) fn advice(db: &dyn Db, root: File, name: &str) -> Advice {
+    let declared: BTreeSet<&str> =
+        entries(config::config(db, root)).map(|entry| entry.text.as_str()).collect();
+    let nearest = wording::nearest(name, declared.iter().copied());
+    let fix = wording::suggest(
+        nearest,
+        "Add it to the config's `env.required`, `env.public` or `secrets`, or to .env.example.",
+    );
+    let message =
+        format!("`{name}` is read but not declared, so nothing notices when it is unset. {fix}");
+    let rename = nearest.map(|nearest| Remedy::replace(name, nearest));
+    Advice {
+        message,
+        remedies: rename.into_iter().chain(ways_to_declare(db, root, name)).collect(),
     }
-    variables
+}
+
+/// What the config's lists say of `name`, by holding it or by leaving it out.
+fn declaration(config: &Config, name: &str) -> Declaration {
+    let is_in = |list: &Names| {
+        Some(list.entries.iter().any(|entry| entry.text == name))
+            .filter(|found| *found || !list.is_partial)
+    };
+    let own = || entries(config).filter(|entry| entry.text == name);
+    Declaration {
+        required: is_in(&config.required),
+        secret: is_in(&config.secrets),
+        description: own().find_map(|entry| entry.comment.clone()),
+        place: own().next().map(|entry| entry.place.clone()),
+    }
+}
+
+fn lists(config: &Config) -> [&Names; 3] {
+    [&config.required, &config.secrets, &config.public]
+}
+
+fn entries(config: &Config) -> impl Iterator<Item = &Entry> {
+    lists(config).into_iter().flat_map(|list| &list.entries)
 }
 
 /// The reads of the runtime's environment, of a handler's `ctx.env`, and through `getEnv`.
@@ -128,8 +131,6 @@ fn ways_to_declare(db: &dyn Db, root: File, name: &str) -> Vec<Remedy> {
             }
         }
     }
-    let (title, line) =
-        (format!("Declare `{name}` in {}", env::example::FILE_NAME), format!("{name}="));
-    remedies.push(Remedy::Append { title, file: root.child(db, env::example::FILE_NAME), line });
+    remedies.push(declare_as_example(db, root, name));
     remedies
 }

@@ -12,7 +12,8 @@ use agentsmap_syntax::{Element, ExprKind, Key};
 use agentsmap_text::wording;
 use rustc_hash::FxHashSet;
 
-use super::{default_export, reachable_sources, report_duplicates, scan, stem_in_section};
+use super::files::{reachable_sources, scan, stem_in_section};
+use super::items::{default_export, report_duplicates};
 use crate::Db;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,7 +32,7 @@ struct Use {
     name: String,
     place: Place,
     holder: Component,
-    /// By the name of the prop.
+    /// The findings about the values that are passed, each with its prop's name.
     findings: Vec<(String, Finding)>,
 }
 

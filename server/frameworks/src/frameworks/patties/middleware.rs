@@ -7,7 +7,8 @@ use agentsmap_db::{Fact, File, Finding, Notes, is_installed, positions, project}
 use agentsmap_protocol::evaluation::Site;
 use agentsmap_protocol::{Middleware, Section};
 
-use super::{config, default_export};
+use super::config;
+use super::items::default_export;
 use crate::Db;
 
 const COMPOSE: Combinator = Combinator { package: "patties", name: "compose", is_variadic: false };

@@ -3,7 +3,9 @@
 mod config;
 mod definitions;
 mod env;
+mod files;
 mod islands;
+mod items;
 mod middleware;
 mod router;
 mod routes;
@@ -12,19 +14,19 @@ mod scripted;
 
 use std::sync::Arc;
 
-use agentsmap_code as code;
-use agentsmap_code::lookup::{Lookup, Meaning, Space};
-use agentsmap_db::{Fact, File, Finding, Notes, Part, Place, project, walk};
+use agentsmap_code::env::catalog::{Advice, Catalog};
+use agentsmap_db::{File, Notes, Part, project};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Code, EnvVar, Island, RelativePath, Route, RouteKind, Section};
+use agentsmap_protocol::{App, Island, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
+use self::files::{app_prefix, app_sources, reachable_sources, scan, section_folder, without_code};
 use crate::routing::RouteMatch;
 use crate::{Db, Framework, Layout, Model, Reach, Source};
 
 pub use config::CONFIGS;
 
-/// Those of Patties' own generator, whose block ours replaces.
+/// The markers of Patties' own generator, whose block ours replaces.
 const MARKERS: Markers =
     Markers { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
 
@@ -54,8 +56,16 @@ impl Framework for Patties {
         model(db, root)
     }
 
-    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout {
-        layout(db, root)
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
+        env::catalog(db, root)
+    }
+
+    fn advise_on_env(&self, db: &dyn Db, root: File, name: &str) -> Option<Advice> {
+        Some(env::advice(db, root, name))
+    }
+
+    fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
+        layout(db, root, facts)
     }
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
@@ -138,7 +148,7 @@ fn model(db: &dyn Db, root: File) -> Model {
         tools,
         jobs: scripted::jobs(db, root, &mut notes),
         middleware: middleware::middleware(db, root, &mut notes),
-        env: notes.adopt(variables(db, root)),
+        env: Vec::new(),
         actions: Vec::new(),
     };
     let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
@@ -159,15 +169,8 @@ fn all_islands(db: &dyn Db, root: File) -> Part<Island> {
     Part::of(|notes| islands::islands(db, root, notes))
 }
 
-#[salsa::tracked]
-fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
-    Part::of(|notes| env::variables(db, root, notes))
-}
-
-#[salsa::tracked]
-fn layout(db: &dyn Db, root: File) -> Layout {
-    let (app, config, facts) =
-        (app_prefix(db, root), config::config(db, root), &model(db, root).facts);
+fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
+    let (app, config) = (app_prefix(db, root), config::config(db, root));
     let config_name = config::file(db, root).map_or("patties.config.ts", |file| file.name(db));
     let scripted = |section: Section, define: &str| {
         let folder = section.key();
@@ -238,100 +241,5 @@ fn layout(db: &dyn Db, root: File) -> Layout {
             .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
         is_blocked: config.is_blocked,
         omitted_columns: &["Hydrates", "Runs on"],
-    }
-}
-
-/// The app folder from the root, with a final `/`; empty if they are one.
-#[salsa::tracked]
-fn app_prefix(db: &dyn Db, root: File) -> String {
-    project::prefix_in_app(db, root, config::folders(db, root).app.path(db))
-}
-
-#[salsa::tracked(returns(copy))]
-fn section_folder(db: &dyn Db, root: File, section: Section) -> File {
-    File::behind(db, &config::folders(db, root).app.path(db).join(section.key()))
-}
-
-/// The files that Patties takes as items of `section`, whether or not git ignores them.
-#[salsa::tracked]
-fn scan(db: &dyn Db, root: File, section: Section) -> Vec<File> {
-    let extensions: &[&str] = match section {
-        Section::Routes => &["ts", "tsx"],
-        Section::Islands => &["tsx"],
-        _ => &["ts"],
-    };
-    let mut files = walk::files_below(db, section_folder(db, root, section), &|_| true);
-    files.retain(|file| {
-        let (stem, extension) = file.name(db).rsplit_once('.').unwrap_or_default();
-        extensions.contains(&extension) && !stem.starts_with('_') && !stem.ends_with(".test")
-    });
-    files
-}
-
-/// A file's path below its section's folder, and its extension.
-fn stem_in_section(db: &dyn Db, root: File, section: Section, file: File) -> (String, String) {
-    let path = RelativePath::between(section_folder(db, root, section).path(db), file.path(db));
-    let (stem, extension) = path.as_str().rsplit_once('.').unwrap_or_default();
-    (stem.to_owned(), extension.to_owned())
-}
-
-fn without_code(db: &dyn Db, root: File) -> [File; 3] {
-    let folders = config::folders(db, root);
-    [folders.out, folders.app.child(db, "patties-gen"), folders.app.child(db, "public")]
-}
-
-#[salsa::tracked]
-fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let mut files = code::sources_below(db, config::folders(db, root).app, &without_code(db, root));
-    files.extend(config::file(db, root));
-    files
-}
-
-/// All of the app's code, with what it imports from elsewhere in the project.
-#[salsa::tracked]
-fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let items = Section::ALL[..5].iter().flat_map(|section| scan(db, root, *section));
-    code::with_imports(db, app_sources(db, root).iter().chain(items).copied().collect())
-}
-
-/// The default export of an item's file. Its absence is a finding.
-fn default_export<'db>(
-    lookup: &Lookup<'db>,
-    file: File,
-    what: &str,
-    findings: &mut Vec<Finding>,
-) -> (Fact<Meaning<'db>>, Place) {
-    match lookup.export(file, "default", Space::Value) {
-        Fact::Known((meaning, place)) => (Fact::Known(meaning), place),
-        Fact::Unknown => (Fact::Unknown, Place::start(file)),
-        Fact::Absent => {
-            findings.push(no_default_export(file, what));
-            (Fact::Absent, Place::start(file))
-        }
-    }
-}
-
-fn no_default_export(file: File, what: &str) -> Finding {
-    let message = format!(
-        "Patties takes this file's default export as {what}, and there is none. Add `export default`."
-    );
-    Finding::new(Code::NoDefaultExport, Place::start(file), message)
-}
-
-/// Reports each item of `section` that shares its name with another.
-fn report_duplicates(db: &dyn Db, section: Section, notes: &mut Notes) {
-    let mut items: Vec<_> =
-        notes.definitions.iter().filter(|item| item.section == section).collect();
-    items.sort_by_key(|item| &item.name);
-    for group in items.chunk_by(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
-        for (index, item) in group.iter().enumerate() {
-            let other = project::relative(db, group[usize::from(index == 0)].place.file);
-            let message = format!(
-                "{other} is also the {} `{}`. Rename one of the files.",
-                section.noun(),
-                item.name
-            );
-            notes.findings.push(Finding::new(Code::DuplicateName, item.place.clone(), message));
-        }
     }
 }

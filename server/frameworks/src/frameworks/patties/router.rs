@@ -15,7 +15,8 @@ pub(super) fn find<'db>(app: &'db App, config: &Config, path: &str) -> Vec<Route
         Some((pattern.rank(), RouteMatch { route, methods: route.methods.clone(), params }))
     });
     let mut matching: Vec<_> = matching.collect();
-    // The last of equals wins. The table is an object, so a URL keeps the place of its first use.
+    // Of two equal routes, the later wins. Bun's table is an object, so a URL keeps the position of
+    // its first use.
     matching.sort_by_cached_key(|(rank, it)| {
         let same_url = app.routes.iter().filter(|route| route.url == it.route.url);
         let first_use = same_url.map(|route| turn(app, config, route)).min();

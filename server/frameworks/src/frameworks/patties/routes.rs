@@ -8,7 +8,8 @@ use agentsmap_syntax::ExprKind;
 use rustc_hash::FxHashMap;
 
 use super::config::{self, Config};
-use super::{default_export, scan, stem_in_section};
+use super::files::{scan, stem_in_section};
+use super::items::default_export;
 use crate::Db;
 use crate::routing::Shape;
 

@@ -6,7 +6,7 @@ use agentsmap_text::wording;
 use croner::Weekday;
 use croner::parser::{CronParser, Seconds, Year};
 
-/// Bun takes these in full; the parser knows their first three letters.
+/// Bun accepts these names in full, but the cron parser knows only their first three letters.
 const LONG_NAMES: &[&str] = &[
     "sunday",
     "monday",

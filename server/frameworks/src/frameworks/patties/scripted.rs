@@ -11,7 +11,9 @@ use agentsmap_text::wording;
 use rustc_hash::FxHashSet;
 
 use super::definitions::{Definition, List};
-use super::{no_default_export, report_duplicates, scan, schedule};
+use super::files::scan;
+use super::items::{no_default_export, report_duplicates};
+use super::schedule;
 use crate::Db;
 use crate::evaluation::Status;
 use crate::routing::Shape;
@@ -21,7 +23,7 @@ struct Item<T> {
     facts: T,
     /// The file's name, which is what Patties knows it by.
     name: String,
-    /// What `name` says, where that differs.
+    /// The definition's `name`, if it differs from the file's.
     misnomer: Option<String>,
     place: Place,
     findings: Vec<Finding>,

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
+use agentsmap_code::lookup::{Lookup, Meaning, Space};
 use agentsmap_db::{Fact, File, Finding, Part, Place, project};
 use agentsmap_protocol::{Action, Section};
-use agentsmap_syntax::{ExprKind, Key};
 
 use super::folders::{self, Role};
 use super::routes;
@@ -47,40 +46,22 @@ pub(super) fn in_file(db: &dyn Db, file: File) -> Actions {
     let export = lookup.export(file, "actions", Space::Value);
     let mut named = BTreeMap::new();
     let is_partial = match &export {
-        Fact::Known((Meaning::Value(object), _)) => !gather(&lookup, *object, &mut named),
+        Fact::Known((Meaning::Value(object), _)) => {
+            let entries = lookup.entries(*object);
+            for entry in &entries.known {
+                // A wrapper's comment, as in `guarded(…)`, does not describe the action.
+                let defined = || lookup.settle(entry.value)?.doc?.summary.clone();
+                named.insert(
+                    entry.name.to_owned(),
+                    (entry.summary().or_else(defined), entry.place()),
+                );
+            }
+            entries.is_partial
+        }
         Fact::Known(_) => true,
         Fact::Absent | Fact::Unknown => false,
     };
     named.remove("default");
     let export = export.and_then(|_| Fact::Known(()));
     Actions { export, named, is_partial, findings: lookup.obstacles() }
-}
-
-/// False if a key could not be read.
-fn gather<'db>(
-    lookup: &Lookup<'db>,
-    object: Value<'db>,
-    named: &mut BTreeMap<String, (Option<String>, Place)>,
-) -> bool {
-    let Some(object) = lookup.settle(object) else { return false };
-    let ExprKind::Object(properties) = &object.expr.kind else { return false };
-    let read = || {
-        let mut is_whole = true;
-        for property in properties {
-            let value = object.part(&property.value);
-            match &property.key {
-                Key::Name(name) => {
-                    let own = property.doc.as_ref().and_then(|doc| doc.summary.clone());
-                    // A wrapper's comment, as in `guarded(…)`, does not describe the action.
-                    let defined = || lookup.settle(value)?.doc?.summary.clone();
-                    let place = Place::syntax(object.file, property.at);
-                    named.insert(name.clone(), (own.or_else(defined), place));
-                }
-                Key::Spread => is_whole &= gather(lookup, value, named),
-                Key::Unknown => is_whole = false,
-            }
-        }
-        Some(is_whole)
-    };
-    lookup.inside(&object, read).unwrap_or(false)
 }

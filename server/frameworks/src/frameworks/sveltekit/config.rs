@@ -6,9 +6,11 @@ use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, project};
 use agentsmap_protocol::normalize;
-use agentsmap_syntax::{ExprKind, Key};
+use agentsmap_syntax::ExprKind;
 
 use crate::Db;
+
+pub(super) const PACKAGE: &str = "@sveltejs/kit";
 
 const VITE_FILES: &[&str] =
     &["vite.config.js", "vite.config.mjs", "vite.config.ts", "vite.config.mts"];
@@ -16,9 +18,9 @@ const SVELTE_FILES: &[&str] = &["svelte.config.js", "svelte.config.ts"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Config {
-    /// The one that holds the options.
+    /// The config file that holds the options.
     pub file: Option<File>,
-    /// `None` if it is computed.
+    /// The base path, or `None` if it is computed.
     pub base: Option<String>,
     pub source: File,
     pub routes: File,
@@ -27,7 +29,7 @@ pub(super) struct Config {
     pub has_hash_router: bool,
     pub component_extensions: Vec<String>,
     pub module_extensions: Vec<String>,
-    /// Without an extension, unless the user wrote one.
+    /// The path of the server's hooks. It has no extension unless the user wrote one.
     pub server_hooks_stem: PathBuf,
     pub server_hooks: Option<File>,
     pub universal_hooks: Option<File>,
@@ -75,15 +77,11 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
 pub(super) fn aliases(db: &dyn Db, root: File) -> Vec<(String, PathBuf)> {
     let options = Options::read(db, root);
     let mut aliases = Vec::new();
-    if let Some(object) = options.get(&["alias"]).known().and_then(|it| options.lookup.settle(it))
-        && let ExprKind::Object(properties) = &object.expr.kind
-    {
-        for property in properties {
-            if let Key::Name(name) = &property.key
-                && let Fact::Known(target) = options.path_in(object.part(&property.value))
-            {
+    if let Fact::Known(object) = options.get(&["alias"]) {
+        for entry in options.lookup.entries(object).known {
+            if let Fact::Known(target) = options.path_in(entry.value) {
                 let folder = target.parent().filter(|_| target.ends_with("*"));
-                let name = name.trim_end_matches("/*").to_owned();
+                let name = entry.name.trim_end_matches("/*").to_owned();
                 aliases.push((name, folder.unwrap_or(&target).to_path_buf()));
             }
         }
@@ -118,9 +116,9 @@ struct Options<'db> {
     lookup: Lookup<'db>,
     root: &'db Path,
     file: Option<File>,
-    /// Holds Svelte's own options.
+    /// The object that holds Svelte's own options.
     top: Fact<Value<'db>>,
-    /// Holds SvelteKit's.
+    /// The object that holds SvelteKit's options.
     kit: Fact<Value<'db>>,
 }
 

@@ -3,64 +3,70 @@
 use std::collections::BTreeMap;
 
 use agentsmap_code as code;
+use agentsmap_code::Entry;
 use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
-use agentsmap_db::{Fact, File, Part, Place, project};
-use agentsmap_protocol::{Code, EnvVar};
-use agentsmap_syntax::{ExportSource, ExprKind, Imported, Key};
-use rustc_hash::FxHashSet;
+use agentsmap_code::lookup::{Lookup, Meaning, Space};
+use agentsmap_db::{Fact, File, Finding, Place, project};
+use agentsmap_protocol::Code;
+use agentsmap_syntax::{ExportSource, ExprKind, Imported};
 
-use super::{config, reachable_sources};
-use crate::Db;
+use super::config;
+use super::files::reachable_sources;
+use crate::{Db, schemas};
 
 #[salsa::tracked]
-pub(super) fn variables(db: &dyn Db, root: File) -> Part<EnvVar> {
-    Part::of(|notes| {
-        let files = reachable_sources(db, root);
-        let prefixes = config::config(db, root).public_prefix.iter().cloned();
-        let mut catalog = Catalog::default();
-        catalog.public_prefixes = prefixes.chain(["VITE_".to_owned()]).collect();
-        catalog.built_in = &["BASE_URL"];
-        let declarations = declarations(db, root);
-        if let Some(declarations) = declarations {
-            catalog.declared = declarations.variables.clone();
-            catalog.is_partial = true;
-        }
+pub(super) fn catalog(db: &dyn Db, root: File) -> Catalog {
+    let files = reachable_sources(db, root);
+    let prefixes = config::config(db, root).public_prefix.iter().cloned();
+    let mut catalog = Catalog::default();
+    catalog.public_prefixes = prefixes.chain(["VITE_".to_owned()]).collect();
+    catalog.built_in = &["BASE_URL"];
+    if let Some(declarations) = declarations(db, root) {
+        catalog.declared = declarations.variables.clone();
+        catalog.is_partial = true;
+    }
 
-        let (mut required, mut secret) = (FxHashSet::default(), FxHashSet::default());
-        catalog.scan(db, files, |_, name, meaning| match meaning {
-            Meaning::Package { specifier, .. } if is_env_module(specifier) => {
-                secret.extend(specifier.ends_with("/private").then(|| name.to_owned()));
-                true
-            }
-            _ => false,
-        });
-        for (name, specifier, place) in files.iter().flat_map(|file| imports(db, *file)) {
-            catalog.add_read(name, place.clone(), false);
-            required.extend(specifier.starts_with("$env/static/").then_some(name));
-            secret.extend(specifier.ends_with("/private").then(|| name.clone()));
-            if let Some(declarations) = declarations.as_ref().filter(|it| it.is_whole)
-                && !declarations.variables.contains_key(name)
-                && specifier.starts_with("$app/")
-            {
-                let file = project::relative(db, declarations.file);
-                let message =
-                    format!("`{name}` is imported, but {file} does not declare it. Add it there.");
-                notes.report(Code::UndeclaredEnv, place.clone(), message);
-            }
+    let mut implied: BTreeMap<String, Declaration> = BTreeMap::new();
+    let mut note_source = |name: &str, specifier: &str| {
+        let known = implied.entry(name.to_owned()).or_default();
+        known.required = known.required.or(specifier.starts_with("$env/static/").then_some(true));
+        known.secret = known.secret.or(specifier.ends_with("/private").then_some(true));
+    };
+    catalog.scan(db, files);
+    catalog.scan_named(db, files, |_, name, meaning| match meaning {
+        Meaning::Package { specifier, .. } if is_env_module(specifier) => {
+            note_source(name, specifier);
+            true
         }
+        _ => false,
+    });
+    for (name, specifier, place) in files.iter().flat_map(|file| imports(db, *file)) {
+        catalog.add_read(name, place.clone(), false);
+        note_source(name, specifier);
+    }
+    catalog.implied = implied;
+    catalog
+}
 
-        let mut variables = catalog.variables(db, root, notes);
-        let is_declared =
-            |name: &str| declarations.as_ref().is_some_and(|it| it.variables.contains_key(name));
-        for variable in variables.iter_mut().filter(|variable| !is_declared(&variable.name)) {
-            variable.required =
-                required.contains(&variable.name).then_some(true).or(variable.required);
-            variable.secret = secret.contains(&variable.name).then_some(true).or(variable.secret);
-        }
-        variables
-    })
+/// A finding for each import from `$app/env/*` that `src/env` does not declare.
+#[salsa::tracked]
+pub(super) fn undeclared_imports(db: &dyn Db, root: File) -> Vec<Finding> {
+    let Some(declarations) = declarations(db, root).as_ref().filter(|it| it.is_whole) else {
+        return Vec::new();
+    };
+    let file = project::relative(db, declarations.file);
+    let imported = reachable_sources(db, root).iter().flat_map(|file| imports(db, *file));
+    imported
+        .filter(|(name, from, _)| {
+            from.starts_with("$app/") && !declarations.variables.contains_key(name)
+        })
+        .map(|(name, _, place)| {
+            let message =
+                format!("`{name}` is imported, but {file} does not declare it. Add it there.");
+            Finding::new(Code::UndeclaredEnv, place.clone(), message)
+        })
+        .collect()
 }
 
 fn is_env_module(specifier: &str) -> bool {
@@ -104,68 +110,29 @@ pub(super) fn declarations(db: &dyn Db, root: File) -> Option<Declarations> {
     let (export, _) = lookup.export(file, "variables", Space::Value).known()?;
     let mut found = Declarations { file, variables: BTreeMap::new(), is_whole: false };
     if let Meaning::Value(object) = export {
-        found.is_whole = gather(&lookup, object, &mut found.variables).unwrap_or(false);
+        let entries = lookup.entries(object);
+        found.is_whole = !entries.is_partial;
+        for entry in &entries.known {
+            found.variables.insert(entry.name.to_owned(), declaration(&lookup, entry));
+        }
     }
     Some(found)
 }
 
-/// Whether every key could be read.
-fn gather<'db>(
-    lookup: &Lookup<'db>,
-    object: Value<'db>,
-    variables: &mut BTreeMap<String, Declaration>,
-) -> Option<bool> {
-    let object = lookup.settle(object)?;
-    let ExprKind::Object(properties) = &object.expr.kind else { return None };
-    lookup.inside(&object, || {
-        let mut is_whole = true;
-        for property in properties {
-            let options = object.part(&property.value);
-            let Key::Name(name) = &property.key else {
-                is_whole &=
-                    property.key == Key::Spread && gather(lookup, options, variables) == Some(true);
-                continue;
-            };
-            let secret = match lookup.property(options, "public") {
-                Fact::Absent => Some(true),
-                flag => flag.known().and_then(|it| match lookup.settle(it)?.expr.kind {
-                    ExprKind::Bool(is_public) => Some(!is_public),
-                    _ => None,
-                }),
-            };
-            let required = match lookup.property(options, "schema") {
-                Fact::Absent => Some(true),
-                schema => schema.known().and_then(|schema| is_required(lookup, schema)),
-            };
-            let written = lookup.property(options, "description").and_then(|it| lookup.string(it));
-            let description = written.known().or_else(|| property.doc.as_ref()?.summary.clone());
-            let place = Some(Place::syntax(object.file, property.at));
-            variables.insert(name.clone(), Declaration { required, secret, description, place });
-        }
-        Some(is_whole)
-    })
-}
-
-/// Of a Zod or Valibot schema, where its calls say so plainly.
-fn is_required<'db>(lookup: &Lookup<'db>, schema: Value<'db>) -> Option<bool> {
-    let schema = lookup.settle(schema)?;
-    let ExprKind::Call(call) = &schema.expr.kind else { return None };
-    let inner = |expr| lookup.inside(&schema, || is_required(lookup, schema.part(expr)));
-    let callee = lookup.follow(schema.part(&call.callee));
-    match (callee.name_in("zod").or(callee.name_in("valibot")), &call.callee.kind) {
-        (Some("optional" | "nullish" | "fallback"), _) => Some(false),
-        (Some("pipe"), _) => inner(call.arguments.first()?),
-        (Some("string" | "url" | "email" | "uuid" | "enum" | "picklist"), _) => {
-            let is_coerced = matches!(&callee, Meaning::Package { path, .. } if path.iter().any(|it| it == "coerce"));
-            (!is_coerced).then_some(true)
-        }
-        (None, ExprKind::Member(object, method)) => match method.as_str() {
-            "optional" | "nullish" | "default" | "catch" => Some(false),
-            "min" | "max" | "length" | "url" | "email" | "regex" | "startsWith" | "trim" => {
-                inner(object)
-            }
+fn declaration<'db>(lookup: &Lookup<'db>, entry: &Entry<'db>) -> Declaration {
+    let option = |name: &str| lookup.property(entry.value, name);
+    let secret = match option("public") {
+        Fact::Absent => Some(true),
+        flag => flag.known().and_then(|it| match lookup.settle(it)?.expr.kind {
+            ExprKind::Bool(is_public) => Some(!is_public),
             _ => None,
-        },
-        _ => None,
-    }
+        }),
+    };
+    let required = match option("schema") {
+        Fact::Absent => Some(true),
+        schema => schema.known().and_then(|schema| schemas::is_required(lookup, schema)),
+    };
+    let written = option("description").and_then(|it| lookup.string(it));
+    let description = written.known().or_else(|| entry.summary());
+    Declaration { required, secret, description, place: Some(entry.place()) }
 }

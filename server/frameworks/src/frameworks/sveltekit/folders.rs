@@ -7,7 +7,7 @@ use super::config::{self, Config};
 use super::id;
 use crate::Db;
 
-/// Links can make a small tree endless.
+/// The search needs a limit, because symbolic links can make a small tree endless.
 const MAX_FOLDERS: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(super) enum Role {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Folder {
-    /// Empty for the routes' own folder.
+    /// The route's ID, which is empty for the routes' own folder.
     pub id: String,
     pub files: Vec<(Role, File)>,
 }

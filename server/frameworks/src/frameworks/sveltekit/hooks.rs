@@ -5,7 +5,7 @@ use agentsmap_code::lookup::{Lookup, Space};
 use agentsmap_db::{File, Part};
 use agentsmap_protocol::Middleware;
 
-use super::{PACKAGE, config};
+use super::config::{self, PACKAGE};
 use crate::Db;
 
 const SEQUENCE: Combinator = Combinator { package: PACKAGE, name: "sequence", is_variadic: true };

@@ -39,7 +39,7 @@ pub(super) fn url(base: &str, id: &str) -> String {
     if url.is_empty() { "/".to_owned() } else { url }
 }
 
-/// Without groups.
+/// The ID's segments, without its groups.
 pub(super) fn segments(id: &str) -> Vec<Vec<Token>> {
     id.split('/').filter(|name| !name.is_empty() && !is_group(name)).map(tokens).collect()
 }
@@ -93,13 +93,13 @@ pub(super) fn flaw(folder: &str) -> Option<&'static str> {
     }
 }
 
-/// `x+2e` and `u+00e9`.
+/// Decodes an escape such as `x+2e` or `u+00e9`.
 fn escaped(inside: &str) -> Option<char> {
     let code = inside.strip_prefix("x+").or(inside.strip_prefix("u+"))?;
     char::from_u32(u32::from_str_radix(code, 16).ok()?)
 }
 
-/// A path can hold these only in their encoded form.
+/// Encodes the characters that a URL's path can hold only in their encoded form.
 pub(super) fn in_url(text: &str) -> String {
     text.replace('%', "%25").replace('/', "%2F").replace('?', "%3F").replace('#', "%23")
 }

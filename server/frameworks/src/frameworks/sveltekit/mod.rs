@@ -3,6 +3,7 @@
 mod actions;
 mod config;
 mod env;
+mod files;
 mod folders;
 mod hooks;
 mod id;
@@ -13,15 +14,14 @@ mod wording;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_code as code;
-use agentsmap_db::{File, Kind, Notes, Part, project};
-use agentsmap_protocol::{App, Section, Tool};
+use agentsmap_code::env::catalog::Catalog;
+use agentsmap_db::{File, Kind, Notes, project};
+use agentsmap_protocol::{App, Section};
 
-use crate::libraries::tools;
+use self::config::PACKAGE;
+use self::files::{app_sources, reachable_sources};
 use crate::routing::RouteMatch;
 use crate::{Db, Framework, Layout, Model, Reach, Source};
-
-const PACKAGE: &str = "@sveltejs/kit";
 
 pub(super) struct SvelteKit;
 
@@ -51,7 +51,11 @@ impl Framework for SvelteKit {
         model(db, root)
     }
 
-    fn layout<'db>(&self, db: &'db dyn Db, root: File) -> &'db Layout {
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
+        env::catalog(db, root)
+    }
+
+    fn layout(&self, db: &dyn Db, root: File, _: &App, _: Option<File>) -> Layout {
         wording::layout(db, root)
     }
 
@@ -91,37 +95,18 @@ impl Framework for SvelteKit {
 fn model(db: &dyn Db, root: File) -> Model {
     let mut notes =
         Notes { findings: config::config(db, root).findings.clone(), ..Notes::default() };
+    notes.findings.extend_from_slice(env::undeclared_imports(db, root));
     let facts = App {
         root: project::relative(db, root).clone(),
         framework: "sveltekit".to_owned(),
         routes: notes.adopt(routes::routes(db, root)),
         islands: Vec::new(),
         agents: Vec::new(),
-        tools: notes.adopt(all_tools(db, root)),
+        tools: Vec::new(),
         jobs: Vec::new(),
         middleware: notes.adopt(hooks::handles(db, root)),
-        env: notes.adopt(env::variables(db, root)),
+        env: Vec::new(),
         actions: notes.adopt(actions::actions(db, root)),
     };
     Model { facts: Arc::new(facts), notes, exact: true }
-}
-
-#[salsa::tracked]
-fn all_tools(db: &dyn Db, root: File) -> Part<Tool> {
-    Part::of(|notes| tools::tools(db, reachable_sources(db, root), notes))
-}
-
-#[salsa::tracked]
-fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let config = config::config(db, root);
-    let mut files = code::sources_below(db, config.source, &[]);
-    let routed = folders::scan(db, root).items.iter().flat_map(|folder| &folder.files);
-    files.extend(routed.map(|(_, file)| *file).chain(config.server_hooks).chain(config.file));
-    files
-}
-
-/// All of the app's code, with what it imports from elsewhere in the project.
-#[salsa::tracked]
-fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
-    code::with_imports(db, app_sources(db, root).clone())
 }

@@ -8,11 +8,11 @@ use percent_encoding::percent_decode_str;
 
 use super::folders::{self, Folder};
 use super::id::{self, Parameter, Reach, Token};
-use super::{config, model, routes};
+use super::{config, routes};
 use crate::Db;
 use crate::routing::{Hole, Pattern, Piece, RouteMatch};
 
-/// A matcher is never run, so the routes behind one that has a matcher are given too.
+/// We never run a parameter's matcher, so the routes that follow a route with one are given too.
 pub(super) fn find<'db>(db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
     let readable = |segment: &str| id::in_url(&percent_decode_str(segment).decode_utf8_lossy());
     let path = path.trim_end_matches('/').split('/').map(readable).collect::<Vec<_>>().join("/");
@@ -23,14 +23,15 @@ pub(super) fn find<'db>(db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMat
         served.filter_map(|folder| Some((folder, pattern(&folder.id).capture(path)?))).collect();
 
     let mut found = Vec::new();
-    // The order is not transitive, which a sort does not allow.
+    // SvelteKit's order is not transitive, so a sort cannot be used.
     while let Some(best) = (0..left.len()).min_by(|a, b| compare(&left[*a].0.id, &left[*b].0.id)) {
         let (folder, params) = left.remove(best);
         let url = routes::url(db, root, folder);
         let holds = |file: &RelativePath| {
             folder.files.iter().any(|(_, own)| project::relative(db, *own) == file)
         };
-        let own = model(db, root).facts.routes.iter().filter(|it| it.url == url && holds(&it.file));
+        let own =
+            routes::routes(db, root).items.iter().filter(|it| it.url == url && holds(&it.file));
         found.extend(own.map(|route| RouteMatch {
             route,
             methods: route.methods.clone(),

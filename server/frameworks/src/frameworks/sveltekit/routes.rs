@@ -115,7 +115,8 @@ fn shapes(id: &str) -> Vec<String> {
         shapes.iter_mut().for_each(|shape| *shape += &text);
         shapes.extend(without.into_iter().flatten());
     }
-    // It closes only the first gap that these leave, and so lets some rivals pass.
+    // SvelteKit closes only the first gap that the dropped parameters leave, so it accepts some
+    // conflicting routes.
     let close = |shape: String| match shape.split_once("//") {
         Some((before, after)) => format!("{before}/{}", after.trim_start_matches('/')),
         None => shape,

@@ -4,21 +4,19 @@ use agentsmap_db::{File, project};
 use agentsmap_protocol::Section;
 
 use super::folders::{self, Role};
-use super::{actions, config, env, hooks, model, routes};
-use crate::libraries::tools;
+use super::{actions, config, env, hooks, routes};
 use crate::{Db, Layout};
 
-/// The app's own spellings, from its root.
+/// The app's base path, and the paths that the opening lines name, relative to its folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Names {
     base: String,
     routes: String,
     hooks: String,
-    /// That of most modules.
+    /// The extension that most of the app's modules have.
     extension: &'static str,
 }
 
-#[salsa::tracked]
 pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     let Names { base, routes, hooks, extension } = names(db, root);
     let without_base =
@@ -41,7 +39,7 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
             }
         ),
     };
-    let mut sections = vec![
+    let sections = vec![
         (
             Section::Routes,
             format!(
@@ -63,9 +61,6 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
         ),
         (Section::Env, env),
     ];
-    if !model(db, root).facts.tools.is_empty() {
-        sections.insert(2, (Section::Tools, tools::OPENING.to_owned()));
-    }
     Layout {
         remarks: remarks(db, root),
         ..Layout::of_sections(sections, &["Input", "Returns", "Runs on"])
@@ -144,14 +139,9 @@ fn names(db: &dyn Db, root: File) -> Names {
     }
 }
 
-/// Where the range does not tell, as with a catalog, the missing `svelte.config.js` does.
+/// If package.json gives no version, as with a catalog, an app without `svelte.config.js` counts as
+/// version 3.
 fn is_version_3(db: &dyn Db, root: File) -> bool {
-    let range = project::package_json(db, root).as_ref().and_then(|manifest| {
-        ["dependencies", "devDependencies"]
-            .iter()
-            .find_map(|it| manifest[it][super::PACKAGE].as_str())
-    });
-    let major = range
-        .and_then(|it| it.trim_start_matches(['^', '~']).split('.').next()?.parse::<u32>().ok());
+    let major = project::major_version(db, root, config::PACKAGE);
     major.map_or_else(|| !config::has_svelte_file(db, root), |major| major >= 3)
 }

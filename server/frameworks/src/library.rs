@@ -1,0 +1,45 @@
+//! What a library may add to an app of any framework.
+
+use agentsmap_code::env::catalog::Catalog;
+use agentsmap_db::{File, Notes};
+use agentsmap_protocol::{App, Section};
+
+use crate::Db;
+
+/// Each library is asked about every app, and adds nothing to one that does not use it.
+pub(crate) trait Library: Sync {
+    /// Runs its queries for one file. Several threads call this ahead of time.
+    fn prefetch(&self, _db: &dyn Db, _file: File) {}
+
+    /// Adds declarations and reads of env vars to those that the framework found.
+    fn declare_env(&self, _db: &dyn Db, _app: AppCode<'_>, _catalog: &mut Catalog) {}
+
+    /// Adds items, findings and sections. It runs whenever any of the app's facts change, so the
+    /// work for each file belongs in a query.
+    fn extend(&self, _db: &dyn Db, _app: AppCode<'_>, _draft: &mut Draft) {}
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct AppCode<'a> {
+    /// The app's folder.
+    pub root: File,
+    /// The app's code, with what it imports from elsewhere in the project.
+    pub files: &'a [File],
+}
+
+/// An app, as its framework and the libraries earlier in the list have described it.
+pub(crate) struct Draft {
+    pub facts: App,
+    pub notes: Notes,
+    /// The sections that libraries fill, each with the line that says where a new item goes.
+    pub sections: Vec<(Section, String)>,
+}
+
+impl Draft {
+    /// Gives the app a section. If it has that section already, the line stands below the table.
+    pub fn open(&mut self, section: Section, line: &str) {
+        if !self.sections.iter().any(|(other, text)| *other == section && text == line) {
+            self.sections.push((section, line.to_owned()));
+        }
+    }
+}
