@@ -43,6 +43,8 @@ pub struct Environment {
     pub root: PathBuf,
     pub variables: BTreeMap<String, String>,
     pub timeout_ms: u64,
+    /// The framework's imports that load no further file when they are called.
+    pub passive_imports: &'static [&'static str],
     /// Changes when what a spare worker has cached may be out of date.
     pub generation: u64,
 }

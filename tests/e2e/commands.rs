@@ -246,3 +246,18 @@ fn a_command_that_cannot_run_exits_with_2() {
     no_app.run("generate").exits(2);
     assert!(!no_app.exists("AGENTS.md"));
 }
+
+#[test]
+fn the_log_times_each_step_on_stderr() {
+    let project = Project::example();
+    project.write("AGENTS.md", "Hi.\n");
+    let mut command = project.command("generate --json");
+    let output = crate::harness::Output::of(command.env("AGENTSMAP_LOG", "info")).exits(0);
+    assert!(output.json().is_object());
+    for step in
+        ["load_cache:", "walk:", "parse{", "model{", "evaluate:", "render:", "claims{", "write:"]
+    {
+        assert_contains(&output.stderr, step);
+    }
+    assert!(!project.run("check --no-cache").stderr.contains("time.busy"));
+}

@@ -300,3 +300,23 @@ fn a_copy_of_what_the_host_loads_is_not_repeated() {
     project.write("AGENTS.md", "Hi.\nNew.");
     assert_contains(&prompt(&project), "holds):\n+ New.");
 }
+
+#[test]
+fn a_template_leaves_a_block_with_indented_markers_alone() {
+    let text =
+        "On {{branch}}.\n\n  <!-- agentsmap:start -->\nIn {{branch}}.\n  <!-- agentsmap:end -->\n";
+    let project =
+        repository(&[("AGENTS.md", text), (".agents-md.json", r#"{ "templates": true }"#)]);
+    let context = start(&project);
+    assert_contains(&context, "On fix/tea.");
+    assert_contains(&context, "In {{branch}}.");
+}
+
+#[test]
+fn siblings_come_from_a_pnpm_list_in_brackets() {
+    let project = repository(&[
+        ("pnpm-workspace.yaml", "packages: ['tools/*']"),
+        ("tools/a/AGENTS.md", "A."),
+    ]);
+    assert_contains(&start(&project).replace('\\', "/"), "tools/a/AGENTS.md");
+}

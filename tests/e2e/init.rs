@@ -299,3 +299,23 @@ fn prose_in_claude_md_points_to_migrate() {
     );
     assert_lacks(&project.run("init").exits(0).stderr, hint);
 }
+
+#[test]
+fn a_package_with_a_trailing_comma_is_read() {
+    let package =
+        r#"{ "name": "shop", "packageManager": "yarn@4.0.0", "scripts": { "test": "x", }, }"#;
+    assert_contains(&init(&project(&format!("//- package.json\n{package}"))), "yarn run test");
+}
+
+#[test]
+fn init_and_generate_write_through_the_same_links() {
+    for (target, is_written) in [("notes.txt", true), ("Makefile", false), ("data.json", false)] {
+        for command in ["init", "generate --no-eval"] {
+            let project = Project::app("");
+            project.write(target, "Mine.\n");
+            symlink(target, project.path("AGENTS.md"));
+            project.run(command);
+            assert_eq!(project.read(target) != "Mine.\n", is_written, "{command} through {target}");
+        }
+    }
+}

@@ -54,3 +54,14 @@ fn the_editor_fixes_dead_names_and_sees_a_file_appear() {
     project.write("docs/more.md", "");
     editor.wait_for_no_finding("AGENTS.md", "dead-path");
 }
+
+#[test]
+fn instructions_among_mocks_are_not_checked() {
+    let project = Project::app("");
+    for folder in ["__mocks__", "docs"] {
+        project.write(&format!("{folder}/AGENTS.md"), "Routes are in `app/routes/gone.tsx`.\n");
+    }
+    project.write("app/routes/index.tsx", "export default () => null;");
+    let report = project.run("check --no-eval --json").stdout;
+    assert!(report.contains("docs/AGENTS.md") && !report.contains("__mocks__"), "{report}");
+}

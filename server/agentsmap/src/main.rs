@@ -5,6 +5,7 @@ mod lsp;
 mod mcp;
 mod queue;
 mod signals;
+mod spans;
 mod urls;
 
 use std::process::ExitCode;
@@ -18,6 +19,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     #[cfg(unix)]
     signals::survive_file_size_limit();
+    spans::start();
     // Not even a panic may fail a hook.
     let (run, fallback): (fn() -> Status, _) = if cli::hook::is_called() {
         (cli::hook::run, Status::Fine)

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use agentsmap_db::project::{self, Mode, Project};
 use agentsmap_db::{File, Store, settings};
-use agentsmap_frameworks::apps;
 use agentsmap_frameworks::evaluation::{self, Evaluations};
+use agentsmap_frameworks::{Generator, apps};
 use agentsmap_manifest::{self as manifest, Output, Plan, SavedPlan};
 use agentsmap_protocol::evaluation::{Environment, Task};
 use agentsmap_protocol::{App, Inventory, Overrides, RelativePath, Settings};
@@ -35,6 +35,10 @@ impl agentsmap_db::Db for Database {
     fn store(&self) -> &Store {
         &self.store
     }
+
+    fn is_generated(&self, folder_name: &str) -> bool {
+        agentsmap_frameworks::signatures().any(|it| it.generated_folders.contains(&folder_name))
+    }
 }
 
 #[salsa::db]
@@ -60,6 +64,10 @@ impl agentsmap_frameworks::Db for Database {
 
     fn kept_evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>> {
         self.host.evaluation(file, task)
+    }
+
+    fn passive_imports(&self, root: File) -> &'static [&'static str] {
+        apps::around(self, root).map_or(&[], |app| app.framework().passive_imports())
     }
 }
 
@@ -210,6 +218,18 @@ impl Database {
         apps::all(self).iter().map(|app| app.root.path(self)).collect()
     }
 
+    /// Whether an app has modules that only Bun can run.
+    pub fn has_modules(&self) -> bool {
+        apps::all(self).iter().any(|app| !app.framework().modules(self, app.root).is_empty())
+    }
+
+    /// The frameworks' own generators of a block, each with the folder of its app.
+    pub fn generators(&self) -> impl Iterator<Item = (&Path, Generator)> {
+        apps::all(self).iter().filter_map(|app| {
+            Some((app.root.path(self), app.framework().generator(self, app.root)?))
+        })
+    }
+
     pub fn has_apps(&self) -> bool {
         !apps::all(self).is_empty()
     }
@@ -229,6 +249,11 @@ impl Database {
         let old = self.text(&output.path).unwrap_or_default();
         let new = String::from_utf8(output.apply(old.as_bytes()).ok()?).ok()?;
         (new != old).then_some((old, new))
+    }
+
+    /// The real path of a target, or why it cannot be written, as the rest of a sentence about it.
+    pub fn writable_path(&self, target: &Path) -> Result<PathBuf, &'static str> {
+        manifest::writable_path(self, self.root(), File::at(self, target))
     }
 
     /// Whether any target has a block already.

@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use agentsmap_code::{imports, module};
+use agentsmap_db::project;
 use agentsmap_frameworks::Source;
 use agentsmap_frameworks::apps::{self, AppId};
+use tracing::{debug_span, info_span};
 
 use crate::Database;
 
@@ -17,7 +19,17 @@ impl Database {
         let sources = apps::all(self).iter().flat_map(|app| {
             app.framework().sources(self, app.root).into_iter().map(move |source| (*app, source))
         });
-        prefetch(self, &sources.collect::<Vec<_>>(), threads);
+        let sources: Vec<_> = info_span!("walk").in_scope(|| sources.collect());
+        let _span = info_span!("parse", files = sources.len(), threads).entered();
+        prefetch(self, &sources, threads);
+    }
+
+    /// Works out each app's facts now, so that the time shows under that app's name.
+    pub fn model_apps(&self) {
+        for &app in apps::all(self) {
+            let _span = info_span!("model", app = %project::relative(self, app.root)).entered();
+            apps::model(self, app);
+        }
     }
 }
 
@@ -27,6 +39,7 @@ fn prefetch(db: &Database, sources: &[(AppId, Source)], threads: usize) {
         while let Some(&(app, Source { file, is_item })) =
             sources.get(next.fetch_add(1, Ordering::Relaxed))
         {
+            let _span = debug_span!("file", path = %project::relative(db, file)).entered();
             if is_item {
                 module(db, file);
             }

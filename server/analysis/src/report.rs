@@ -37,6 +37,7 @@ impl Report {
 
 #[salsa::tracked]
 pub(crate) fn report(db: &dyn Db) -> Report {
+    let _span = tracing::info_span!("findings").entered();
     let root = File::at(db, project::root(db));
     let of_apps = apps::all(db).iter().flat_map(|app| {
         apps::model(db, *app).notes.findings.iter().chain(&settings::load(db, app.root).findings)

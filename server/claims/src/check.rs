@@ -12,6 +12,7 @@ const MAX_NESTED_FINDINGS: usize = 15;
 
 #[salsa::tracked]
 pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
+    let _span = tracing::info_span!("claims", file = %project::relative(db, document)).entered();
     let claims = claims::claims(db, document).iter();
     let dead = claims.filter(|claim| lookup::runs_here(db, claim)).flat_map(|claim| {
         let named = (claim.doubt == hedges::Doubt::None).then(|| {

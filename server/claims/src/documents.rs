@@ -1,12 +1,11 @@
 //! Which files hold instructions for an agent.
 
+use agentsmap_db::workspace::SAMPLES;
 use agentsmap_db::{File, project, settings, tree};
 use agentsmap_frameworks::{Db, apps};
 
 const NAMES: &[&str] = &["AGENTS.md", "AGENTS.local.md"];
-/// The files in these are samples, and say nothing of the project.
-const SAMPLES: &[&str] =
-    &["__fixtures__", "fixture", "fixtures", "template", "templates", "testdata", "third_party"];
+
 /// The project's instruction files. Without one at the root, or an app, it is not searched.
 #[salsa::tracked]
 pub fn instruction_files(db: &dyn Db) -> Vec<File> {

@@ -22,7 +22,7 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
         let (folder, is_last) = (file, index + 1 == inside.iter().count());
         file = folder.child(db, part);
         let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
-        if tree::is_built(part)
+        if tree::is_built(db, part)
             || part.contains("generated")
             || part.contains(".local")
             || is_ignored(true)

@@ -6,6 +6,10 @@ use std::collections::BTreeSet;
 use agentsmap_db::{File, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::Code;
+use agentsmap_text::tasks::{
+    self,
+    Runner::{Just, Make},
+};
 use agentsmap_text::wording;
 
 use crate::claims::{Claim, Form};
@@ -33,8 +37,7 @@ const PROGRAMS: &[&str] =
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Runner {
     Package,
-    Make,
-    Just,
+    Tasks(tasks::Runner),
 }
 
 pub(super) fn check<'a>(db: &dyn Db, claim: &'a Claim) -> Vec<Dead<'a>> {
@@ -55,8 +58,8 @@ fn check_command<'a>(db: &dyn Db, command: &'a str) -> Option<Dead<'a>> {
         }
         ["bun", "test" | "build", ..] | ["yarn", "check", ..] => return None,
         ["bun" | "pnpm" | "yarn", name, ..] if is_usual(name) => (Runner::Package, name),
-        ["make", name] => (Runner::Make, name),
-        ["just", name] => (Runner::Just, name),
+        ["make", name] => (Runner::Tasks(Make), name),
+        ["just", name] => (Runner::Tasks(Just), name),
         _ => return None,
     };
     let is_plain = name.starts_with(char::is_alphabetic)
@@ -71,8 +74,8 @@ fn check_command<'a>(db: &dyn Db, command: &'a str) -> Option<Dead<'a>> {
     (!known.contains(name)).then(|| {
         let what = match runner {
             Runner::Package => "package.json has a script",
-            Runner::Make => "Makefile has a target",
-            Runner::Just => "justfile has a recipe",
+            Runner::Tasks(Make) => "Makefile has a target",
+            Runner::Tasks(Just) => "justfile has a recipe",
         };
         let longer = || {
             known
@@ -110,8 +113,7 @@ fn is_program(db: &dyn Db, name: &str) -> bool {
 fn defined(db: &dyn Db, top: File, runner: Runner) -> Option<BTreeSet<String>> {
     let file_names: &[&str] = match runner {
         Runner::Package => &["package.json"],
-        Runner::Make => &["Makefile", "makefile", "GNUmakefile"],
-        Runner::Just => &["justfile", "Justfile", ".justfile"],
+        Runner::Tasks(runner) => runner.file_names(),
     };
     let files = Some(tree::files_named(db, top, file_names))
         .filter(|files| !files.is_empty() && tree::tree(db, top).is_complete)?;
@@ -128,34 +130,11 @@ fn defined(db: &dyn Db, top: File, runner: Runner) -> Option<BTreeSet<String>> {
                         .map(|(name, _)| name.clone()),
                 );
             }
-            Runner::Make | Runner::Just => names.extend(rules(file.text(db)?)?),
+            Runner::Tasks(runner) => {
+                let tasks = Some(runner.tasks(file.text(db)?)).filter(|tasks| !tasks.is_partial)?;
+                names.extend(tasks.list.iter().map(|task| task.name.to_owned()));
+            }
         }
-    }
-    Some(names)
-}
-
-/// Each word before a rule's colon. For a recipe, that takes in its parameters, which does no harm.
-fn rules(text: &str) -> Option<Vec<String>> {
-    let mut names = Vec::new();
-    for line in text.lines().filter(|line| !line.starts_with([' ', '\t', '#'])) {
-        let (head, rest) = line.split_once(':').unwrap_or((line, "="));
-        let is_rule = !rest.starts_with('=') || head.starts_with("alias ");
-        let takes_in_more =
-            ["include ", "-include ", "import", "mod ", "mod? ", "$(eval", "$(foreach"]
-                .iter()
-                .any(|start| line.starts_with(start));
-        if takes_in_more
-            || (is_rule
-                && !head.contains('=')
-                && (head.contains('$') || head.contains('%') && !head.contains('.')))
-        {
-            return None;
-        }
-        names.extend(
-            head.split_whitespace()
-                .filter(|_| is_rule)
-                .map(|name| name.trim_start_matches('@').to_owned()),
-        );
     }
     Some(names)
 }

@@ -45,13 +45,19 @@ pub fn as_plain_json(db: &dyn Db, file: File) -> Option<String> {
 /// The `packages` of a pnpm-workspace.yaml.
 #[salsa::tracked]
 pub fn pnpm_packages(db: &dyn Db, file: File) -> Result<Vec<String>, Flaw> {
-    let text = file.text(db).unwrap_or_default();
+    parse_pnpm_packages(file.text(db).unwrap_or_default()).map_err(|(span, cause)| match span {
+        Some(span) => Flaw { place: Place { file, span }, cause },
+        None => Flaw::of_whole(file, &cause),
+    })
+}
+
+/// The error gives the cause, with its position if it has one.
+pub fn parse_pnpm_packages(text: &str) -> Result<Vec<String>, (Option<Span>, String)> {
     let documents = YamlLoader::load_from_str(text)
         .or_else(|error| YamlLoader::load_from_str(&indent_within_brackets(text)).or(Err(error)))
         .map_err(|error| {
             let (line, column) = (error.marker().line() as u32, error.marker().col() as u32 + 1);
-            let place = Place { file, span: Span::Point { line, column } };
-            Flaw { place, cause: error.info().to_owned() }
+            (Some(Span::Point { line, column }), error.info().to_owned())
         })?;
     match documents.first().map(|document| (document, &document["packages"])) {
         Some((_, Yaml::Array(list))) => {
@@ -60,8 +66,15 @@ pub fn pnpm_packages(db: &dyn Db, file: File) -> Result<Vec<String>, Flaw> {
         None | Some((Yaml::Hash(_) | Yaml::Null | Yaml::BadValue, Yaml::BadValue | Yaml::Null)) => {
             Ok(Vec::new())
         }
-        Some(_) => Err(Flaw::of_whole(file, "`packages` must be a list")),
+        Some(_) => Err((None, "`packages` must be a list".to_owned())),
     }
+}
+
+/// The `workspaces` of a package.json, in npm's form or in Yarn's.
+pub fn npm_workspaces(package: &Value) -> impl Iterator<Item = &str> {
+    let declared = &package["workspaces"];
+    let listed = declared.as_array().or(declared["packages"].as_array());
+    listed.into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// YAML wants the lines of a list in brackets indented, and pnpm does not.

@@ -20,6 +20,9 @@ type Table<K, V> = DashMap<K, V, FxBuildHasher>;
 #[salsa::db]
 pub trait Db: salsa::Database {
     fn store(&self) -> &Store;
+
+    /// Whether a framework writes generated code into folders of this name.
+    fn is_generated(&self, folder_name: &str) -> bool;
 }
 
 /// An absolute, normalised path, whether or not anything is there.

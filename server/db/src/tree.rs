@@ -13,7 +13,6 @@ const BUILT: &[&str] = &[
     "dist",
     "node_modules",
     "out",
-    "patties-gen",
     "target",
     "temp",
     "tmp",
@@ -42,6 +41,7 @@ pub struct Tree {
 
 #[salsa::tracked]
 pub fn tree(db: &dyn Db, root: File) -> Tree {
+    let _span = tracing::info_span!("walk").entered();
     let (mut folders, mut next) = (vec![root], 0);
     while let Some(&folder) = folders.get(next).filter(|_| folders.len() <= MAX_FOLDERS) {
         folders.extend(subfolders(db, folder));
@@ -65,8 +65,10 @@ pub fn has_entry(db: &dyn Db, folder: File, name: &str) -> bool {
     folder.entries(db).binary_search_by(|entry| entry.name.as_str().cmp(name)).is_ok()
 }
 
-pub fn is_built(name: &str) -> bool {
-    BUILT.contains(&name) || (name.starts_with('.') && !KEPT.contains(&name))
+pub fn is_built(db: &dyn Db, name: &str) -> bool {
+    BUILT.contains(&name)
+        || db.is_generated(name)
+        || (name.starts_with('.') && !KEPT.contains(&name))
 }
 
 #[salsa::tracked]
@@ -74,7 +76,7 @@ pub fn subfolders(db: &dyn Db, folder: File) -> Vec<File> {
     let entries = folder
         .entries(db)
         .iter()
-        .filter(|entry| entry.kind == Kind::Folder && !is_built(&entry.name));
+        .filter(|entry| entry.kind == Kind::Folder && !is_built(db, &entry.name));
     let children = entries.map(|entry| folder.child(db, &entry.name));
     children
         .filter(|child| !walk::is_ignored(db, project::outermost(db), child.path(db), true))

@@ -143,7 +143,7 @@ impl Batch {
             return Ok(spare);
         }
         let explain = |cause: String| self.launcher.explain(&cause);
-        let mut worker = self.launcher.launch(&self.environment.root, Start::Cold)?;
+        let mut worker = self.launcher.launch(&self.environment, Start::Cold)?;
         worker.begin(&self.environment, &requests).await.map_err(explain)?;
         Ok(worker)
     }

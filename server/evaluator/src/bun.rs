@@ -57,18 +57,7 @@ fn search(
             [modules.join(".bin").join(&name), modules.join("bun").join("bin").join("bun.exe")]
         });
     let at_home = home.map(|home| home.join(".bun").join("bin").join(&name));
-    on_path.chain(installed).chain(at_home).find(|path| is_executable(path)).and_then(found)
-}
-
-#[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_executable(path: &Path) -> bool {
-    path.is_file()
+    on_path.chain(installed).chain(at_home).find(|path| which::which(path).is_ok()).and_then(found)
 }
 
 #[cfg(test)]
@@ -105,6 +94,18 @@ mod tests {
         let chosen = install(at("chosen"));
         assert_eq!(find(Some(chosen.clone())), Some(chosen));
         assert_eq!(find(Some(at("missing"))), None);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_folder_or_a_file_that_cannot_run_is_passed_over() {
+        let temp = tempfile::tempdir().unwrap();
+        let at = |path: &str| temp.path().join(path);
+        std::fs::create_dir_all(at("folder/bun")).unwrap();
+        std::fs::write(at("bun"), "").unwrap();
+        let expected = install(at("bin"));
+        let search_path = env::join_paths([at("folder"), at(""), at("bin")]).ok();
+        assert_eq!(search(temp.path(), None, search_path, None).unwrap().path, expected);
     }
 
     #[test]

@@ -1,15 +1,22 @@
 //! Starts Bun on the embedded worker, cut off from the shell and from Bun's own settings.
 
-use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::{env, fs, io};
 
+use agentsmap_protocol::evaluation::Environment;
 use tempfile::{NamedTempFile, TempDir};
 use tokio::process::Command;
 
 use crate::worker::Worker;
 use crate::{Bun, leftovers};
+
+/// Ends each reason why nothing can run. A front that has no such flag takes it off.
+pub const NO_EVAL_ADVICE: &str = ". Or pass --no-eval, to use only what the source shows";
+
+/// The words that mark a name as a secret's, as JSON lists of regular expressions. `words` count
+/// even at the end of a longer word, `wholeWords` only alone, and `hints` only justify hiding a value.
+pub const SECRET_NAMES: &str = include_str!("../worker/secret-names.json");
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../worker/", $name)))),*] };
@@ -32,6 +39,7 @@ const SOURCES: &[(&str, &str)] = embed![
     "paths.ts",
     "run.ts",
     "schema.ts",
+    "secret-names.json",
     "secrets.ts",
     "shapes.ts",
     "stand-ins.ts",
@@ -80,7 +88,8 @@ impl Launcher {
     }
 
     /// The error gives the cause and the fix.
-    pub fn launch(&self, root: &Path, start: Start) -> Result<Worker, String> {
+    pub fn launch(&self, environment: &Environment, start: Start) -> Result<Worker, String> {
+        let root = &environment.root;
         let unwritable = |error: io::Error| {
             let folder = env::temp_dir();
             format!(
@@ -100,7 +109,8 @@ impl Launcher {
             .arg(config)
             .arg(folder.path().join("main.ts"))
             .arg(events.path())
-            .args((start == Start::Warm).then_some("--warm"))
+            .arg(if start == Start::Warm { "--warm" } else { "--cold" })
+            .args(environment.passive_imports)
             .current_dir(root)
             .env_clear()
             .envs(VARIABLES.iter().copied())
@@ -130,7 +140,7 @@ impl Launcher {
             "could not run Bun at {}: {cause}. Install or upgrade it (https://bun.sh), or set \
              AGENTSMAP_BUN to the program itself rather than a version manager's shim{}",
             self.bun.path.display(),
-            crate::NO_EVAL_ADVICE
+            NO_EVAL_ADVICE
         )
     }
 

@@ -12,7 +12,5 @@ mod pool;
 mod worker;
 
 pub use bun::Bun;
+pub use launcher::{NO_EVAL_ADVICE, SECRET_NAMES};
 pub use pool::Pool;
-
-/// Ends each reason why nothing can run. A front that has no such flag takes it off.
-pub const NO_EVAL_ADVICE: &str = ". Or pass --no-eval, to use only what the source shows";

@@ -109,7 +109,7 @@ async fn serve(
                 for spare in spares.values_mut().filter(|spare| spare.due == due) {
                     spare.due = None;
                     // If Bun cannot start, the next batch finds that out and says so.
-                    spare.worker = launcher.launch(&spare.environment.root, Start::Warm).ok();
+                    spare.worker = launcher.launch(&spare.environment, Start::Warm).ok();
                 }
                 continue;
             }

@@ -34,8 +34,8 @@ const HABITS = {
 };
 type Habit = keyof typeof HABITS;
 
-/** These load nothing on a call. */
-const PASSIVE_PACKAGE = /^(zod(\/v4|\/mini)?|patties\/ai)$/;
+/** These packages load no further file when they are called. The app's framework adds its own. */
+export const passiveImports: Set<string> = new Set(["zod", "zod/v4", "zod/mini"]);
 
 const sources = new Map<string, Source>();
 const resolutions = new Map<string, string | null>();
@@ -130,7 +130,7 @@ export class Graph {
     if (this.may("loadLate") || !this.hasPackagesLoaded()) return false;
     for (const { imports } of this.#files.values()) {
       for (const [specifier, target] of imports) {
-        if (!target || !(this.#files.has(target) || PASSIVE_PACKAGE.test(specifier))) return false;
+        if (!target || !(this.#files.has(target) || passiveImports.has(specifier))) return false;
       }
     }
     return true;

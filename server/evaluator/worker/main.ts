@@ -1,8 +1,9 @@
-// A single-use worker: `main.ts <events file> [--warm]` evaluates one order and is then killed.
+// A single-use worker: it evaluates one order and is then killed.
+// Usage: main.ts <events file> <--warm | --cold> [passive imports]
 
 import { openEvents, readOrder } from "./channel.ts";
 import { evaluate } from "./evaluate.ts";
-import { Graph, preload } from "./graph.ts";
+import { Graph, passiveImports, preload } from "./graph.ts";
 import { isDirty, isolate } from "./isolation.ts";
 import { warmUpZod } from "./schema.ts";
 import { giveVariables } from "./variables.ts";
@@ -10,7 +11,7 @@ import { giveVariables } from "./variables.ts";
 /** The first with `--no-env-file`. Bun ignores a flag that it does not know. */
 const OLDEST_BUN = "1.3.3";
 
-async function main(events: string, warm: boolean): Promise<void> {
+async function main(events: string, warm: boolean, passive: string[]): Promise<void> {
   const emit = openEvents(events);
   if (Bun.semver.order(Bun.version, OLDEST_BUN) < 0) {
     return emit({ tooOld: `it is version ${Bun.version}, and ${OLDEST_BUN} or later is needed` });
@@ -18,9 +19,10 @@ async function main(events: string, warm: boolean): Promise<void> {
 
   const orderRead = new Int32Array(new SharedArrayBuffer(4));
   new Worker(`${import.meta.dir}/watchdog.ts`).postMessage({ events, orderRead });
+  for (const specifier of passive) passiveImports.add(specifier);
   if (warm) {
     await warmUpZod();
-    await preload("patties/ai");
+    for (const specifier of passive) await preload(specifier);
     // Nothing imports this file, so it can stand for a module.
     new Graph(`${import.meta.dir}/wire.ts`).unload();
   }
@@ -53,7 +55,7 @@ async function main(events: string, warm: boolean): Promise<void> {
 const exit = process.exit;
 // Without it, Bun would leave in silence when a module awaits something that never comes.
 setInterval(() => {}, 2 ** 30);
-main(process.argv[2] ?? "", process.argv[3] === "--warm").then(
+main(process.argv[2] ?? "", process.argv[3] === "--warm", process.argv.slice(4)).then(
   () => exit(0),
   (error) => {
     console.error(error);

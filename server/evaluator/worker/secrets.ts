@@ -1,7 +1,15 @@
 // Given values that look secret. They may reach neither a fact nor a cause.
 
-const SECRET_NAME =
-  /(KEYS?|SECRETS?|TOKEN|PASS(WORD|WD|PHRASE)?S?|PWD|CREDENTIALS?|SALT|PEPPER|DSN)(_|\d|$)|(AUTH|PRIVATE)$/i;
+import names from "./secret-names.json";
+
+const SECRET_NAME = new RegExp(
+  [
+    `(${names.words.join("|")})S?(_|\\d|$)`,
+    `(^|_)(${names.wholeWords.join("|")})$`,
+    `(${names.hints.join("|")})$`,
+  ].join("|"),
+  "i",
+);
 const URL_PASSWORD = /:\/\/[^/:@]*:([^/@]+)@/;
 /** A shorter value would match by chance. */
 const SHORTEST = 6;

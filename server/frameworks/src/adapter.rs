@@ -76,10 +76,54 @@ pub trait Framework: Sync {
         None
     }
 
+    /// How to recognise the framework where no app has been analysed, as in `init`.
+    fn signature(&self) -> Option<&'static Signature> {
+        None
+    }
+
+    /// The framework's own generator of a block, if it has one.
+    fn generator(&self, _db: &dyn Db, _root: File) -> Option<Generator> {
+        None
+    }
+
+    /// The framework's imports that load no further file when they are called. A spare worker loads
+    /// them while it waits.
+    fn passive_imports(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The modules that a worker must run.
     fn modules(&self, _db: &dyn Db, _root: File) -> Vec<(File, Task)> {
         Vec::new()
     }
+}
+
+/// The names by which a framework shows in a project.
+pub struct Signature {
+    pub title: &'static str,
+    pub package: &'static str,
+    pub configs: &'static [&'static str],
+    /// The only package manager that its apps can use, if there is just one.
+    pub package_manager: Option<&'static str>,
+    /// The folders that it fills with generated code, whether or not git ignores them.
+    pub generated_folders: &'static [&'static str],
+}
+
+/// A part of a framework that writes a block too, and so may overwrite ours.
+pub struct Generator {
+    /// What to call it at the start of a sentence.
+    pub name: &'static str,
+    /// When it runs, as the end of a sentence.
+    pub occasion: &'static str,
+    /// How the user hands its job to agentsmap by editing `config`. `None` if that is done.
+    pub fix: Option<&'static str>,
+    pub config: PathBuf,
+    /// The key in `config` that names its targets.
+    pub setting: &'static str,
+    /// If `config` has that key, each string in its source that may be a target.
+    pub possible_targets: Option<Vec<String>>,
+    /// The file that it writes without that key, from the app's folder.
+    pub default_target: &'static str,
 }
 
 pub struct Source {

@@ -12,6 +12,6 @@ mod library;
 pub mod routing;
 mod schemas;
 
-pub use adapter::{Framework, Layout, Model, Reach, Source};
+pub use adapter::{Framework, Generator, Layout, Model, Reach, Signature, Source};
 pub use evaluation::Db;
-pub use frameworks::{PATTIES_CONFIGS, all_markers, returns_its_argument};
+pub use frameworks::{all_markers, returns_its_argument, signatures, titles};

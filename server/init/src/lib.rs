@@ -5,15 +5,16 @@
 /// is many times faster.
 macro_rules! pattern {
     ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        static PATTERN: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
+        PATTERN.get_or_init(|| {
             let source = $source.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
             regex::Regex::new(&source).expect("a valid pattern")
-        });
-        &*PATTERN
+        })
     }};
 }
 
 mod detect;
+mod env_names;
 mod merge;
 pub mod model;
 mod readme;

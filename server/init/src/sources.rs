@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::{Content, FileSystem};
+use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_engine::workspace::{self, Disk};
 use agentsmap_protocol::RelativePath;
 use anyhow::{Context, Result, ensure};
@@ -91,9 +92,7 @@ impl Sources {
         let read = read_inside(&self.root, name).and_then(|source| {
             let fault = match name {
                 "package.json" | "composer.json" => {
-                    serde_json::from_str::<serde_json::Value>(&source.text)
-                        .err()
-                        .map(|error| error.to_string())
+                    parse_jsonc(&source.text).err().map(|error| error.to_string())
                 }
                 _ if name.ends_with(".toml") => {
                     source.text.parse::<toml::Table>().err().map(|error| error.message().to_owned())

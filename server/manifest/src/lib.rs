@@ -12,4 +12,4 @@ pub mod typescript;
 pub mod unread;
 
 pub use plan::{Output, Plan, SavedPlan, shown_plan};
-pub use targets::{has_markers, keeps_block};
+pub use targets::{has_markers, keeps_block, writable_path};

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_code as code;
 use agentsmap_db::{Content, File, Kind, real_path, settings};
-use agentsmap_frameworks::{Db, apps};
+use agentsmap_frameworks::{Db, all_markers, apps};
 use agentsmap_text::{Encoding, Markers, block};
 
+const DOCUMENTS: &[&str] = &["md", "mdc", "mdx", "markdown", "txt"];
 const STRUCTURED: &[&str] = &["json", "jsonc", "lock", "toml", "yaml", "yml", "env", "css", "sh"];
 
 /// The names of the files that get the block, from `home`. `configured` are the framework's.
@@ -28,11 +29,8 @@ pub(super) fn targets(
     settings::settings(db, home).targets.as_ref().or(configured).cloned().unwrap_or_else(defaults)
 }
 
-pub(super) fn writable_path(
-    db: &dyn Db,
-    root: &Path,
-    given: File,
-) -> Result<PathBuf, &'static str> {
+/// The real path of `given`, or why it cannot be written, as the rest of a sentence about it.
+pub fn writable_path(db: &dyn Db, root: &Path, given: File) -> Result<PathBuf, &'static str> {
     let path =
         real_path(db, given.path(db)).ok_or("is a loop of links. Replace it with a file.")?;
     let inside = path
@@ -45,6 +43,15 @@ pub(super) fn writable_path(
     let extension = file.name(db).rsplit_once('.').unwrap_or_default().1;
     if code::dialect(file.name(db)).is_some() || STRUCTURED.contains(&extension) {
         return Err("is code or data, which the block would break. Name a Markdown file.");
+    }
+    // The user chose the link's name, but a stranger's repository may point it at any file.
+    let is_document = DOCUMENTS.iter().any(|it| it.eq_ignore_ascii_case(extension))
+        || file.name(db).ends_with("rules")
+        || file.name(db) == given.name(db);
+    if !is_document
+        && !all_markers().any(|markers| has_markers(db, file, markers))
+    {
+        return Err("links to a file that is not Markdown. Replace the link with a file.");
     }
     obstacle_to_writing(db, file).map_or(Ok(path), Err)
 }

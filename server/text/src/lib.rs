@@ -11,6 +11,7 @@ mod fences;
 pub mod formatters;
 mod lines;
 mod markers;
+pub mod tasks;
 pub mod wording;
 
 pub use decode::{Encoding, Text};

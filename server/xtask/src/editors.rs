@@ -6,7 +6,7 @@ use std::path::{self, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::shell::{self, on_path};
-use crate::{binary, conda, npm, package, vsix};
+use crate::{binary, conda, npm, platform, vsix};
 
 /// From conda-forge. Each provides a program of its own name.
 const EDITORS: [(&str, &str); 2] = [("code-server", "4.114.0"), ("nvim", "0.12.2")];
@@ -21,7 +21,7 @@ pub fn test(programs: &Programs) -> Result<()> {
     let binary = binary::debug()?;
     // Not `dist`, where a debug build could be taken for a release.
     let folder = binary::target_folder()?.join("editor-tests");
-    let vsix = vsix::pack(&binary, &package::this_platform(), &folder)?;
+    let vsix = vsix::pack(&binary, &platform::this_platform(), &folder)?;
     shell::run(
         shell::command(npm::bun())
             .args(["test", "--timeout", "240000"])

@@ -1,8 +1,8 @@
-//! `cargo xtask lint`: formatting, lints, types and AGENTS.md. It changes no tracked file.
+//! `cargo xtask lint`: imports, formatting, lints, types and AGENTS.md. It changes no tracked file.
 
 use anyhow::Result;
 
-use crate::{binary, macos, npm, shell, tarballs, vsix, workflows};
+use crate::{binary, circles, macos, npm, shell, tarballs, vsix, workflows};
 
 const TSCONFIGS: &[&str] = &[
     "server/evaluator/worker/tsconfig.json",
@@ -11,7 +11,18 @@ const TSCONFIGS: &[&str] = &[
     "tests/npm/tsconfig.json",
 ];
 
-pub fn run() -> Result<()> {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Check only that no files of a crate import each other in a circle
+    #[arg(long)]
+    only_circles: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    circles::check()?;
+    if arguments.only_circles {
+        return Ok(());
+    }
     npm::TESTS.install()?;
     npm::EDITOR_TESTS.install()?;
     npm::PACKAGE_TESTS.install()?;

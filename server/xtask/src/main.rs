@@ -2,6 +2,7 @@
 
 mod bench;
 mod binary;
+mod circles;
 mod conda;
 mod demo;
 mod editors;
@@ -10,6 +11,7 @@ mod lint;
 mod macos;
 mod npm;
 mod package;
+mod platform;
 mod shell;
 mod tarballs;
 mod test;
@@ -30,7 +32,7 @@ enum Task {
     /// Run every test
     Test(test::Arguments),
     /// Check the formatting, lints and types of the Rust and the TypeScript
-    Lint,
+    Lint(lint::Arguments),
     /// Measure speed and memory, against a baseline
     Bench(bench::Arguments),
     /// Leave the packages for one platform in target/dist
@@ -43,7 +45,7 @@ fn main() -> ExitCode {
         Task::Test(arguments) => test::run(&arguments),
         Task::Package(arguments) => package::run(arguments),
         Task::Bench(arguments) => bench::run(arguments),
-        Task::Lint => lint::run(),
+        Task::Lint(arguments) => lint::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

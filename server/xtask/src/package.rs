@@ -1,10 +1,10 @@
 //! `cargo xtask package`: what users install, for one platform.
 
-use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use crate::platform::this_platform;
 use crate::{binary, tarballs, vsix};
 
 #[derive(clap::Args)]
@@ -32,20 +32,4 @@ pub fn run(arguments: Arguments) -> Result<()> {
     tarballs::pack(&binary, &platform, &dist)?;
     println!("{}", vsix::pack(&binary, &platform, &dist)?.display());
     Ok(())
-}
-
-/// In Node's words, which VS Code uses too.
-pub fn this_platform() -> String {
-    let os = match OS {
-        "macos" => "darwin",
-        "windows" => "win32",
-        "linux" if cfg!(target_env = "musl") => "alpine",
-        other => other,
-    };
-    let arch = match ARCH {
-        "x86_64" => "x64",
-        "aarch64" => "arm64",
-        other => other,
-    };
-    format!("{os}-{arch}")
 }

@@ -41,8 +41,17 @@ pub fn command_at_home(program: impl AsRef<OsStr>, home: &Path) -> Command {
     command
 }
 
+/// Cargo, as if the user had started it. `cargo run` describes this package in env vars that the
+/// build script of `ring` watches, so passing them on would compile it and the binary again.
 pub fn cargo() -> Command {
-    command(env!("CARGO"))
+    let mut cargo = command(env!("CARGO"));
+    let describes_package =
+        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(describes_package))
+    {
+        cargo.env_remove(name);
+    }
+    cargo
 }
 
 pub fn root() -> &'static Path {
@@ -50,13 +59,22 @@ pub fn root() -> &'static Path {
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|program| program.is_file())
+    which::which(name).ok()
 }
 
 fn display(command: &Command) -> String {
     let program = Path::new(command.get_program()).file_stem();
     let words = program.into_iter().chain(command.get_args());
     words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cargo_does_not_inherit_the_description_of_this_package() {
+        assert!(env::var_os("CARGO_MANIFEST_DIR").is_some(), "run this test through cargo");
+        assert!(cargo().get_envs().any(|it| it == ("CARGO_MANIFEST_DIR".as_ref(), None)));
+    }
 }

@@ -4,7 +4,7 @@ use std::path::{self, Path};
 
 use anyhow::Result;
 
-use crate::{binary, npm, package, shell};
+use crate::{binary, npm, platform, shell};
 
 /// Leaves the tarballs of `agentsmap` and of `platform`'s package in `folder`, and prints them.
 pub fn pack(binary: &Path, platform: &str, folder: &Path) -> Result<()> {
@@ -33,7 +33,7 @@ pub fn test() -> Result<()> {
     }
     npm::PACKAGE_TESTS.install()?;
     let folder = tempfile::tempdir()?;
-    pack(&binary::debug()?, &package::this_platform(), folder.path())?;
+    pack(&binary::debug()?, &platform::this_platform(), folder.path())?;
     shell::run(
         shell::command(npm::bun())
             .args(["test", "--timeout", "180000"])

@@ -2,9 +2,8 @@
 
 use agentsmap_engine::terminal;
 use anyhow::Result;
-use clap::CommandFactory;
 
-use super::{Command, Status};
+use super::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -16,9 +15,9 @@ pub struct Arguments {
     shell: clap_complete::Shell,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
+pub fn run(arguments: &Arguments, mut command: clap::Command) -> Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Command::command(), "agentsmap", &mut script);
+    clap_complete::generate(arguments.shell, &mut command, "agentsmap", &mut script);
     terminal::print(String::from_utf8_lossy(&script))?;
     Ok(Status::Fine)
 }

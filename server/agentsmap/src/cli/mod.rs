@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod diff;
 mod doctor;
+mod exit;
 mod findings;
 mod generate;
 pub mod hook;
@@ -20,10 +21,10 @@ mod status;
 mod trust;
 mod watch;
 
-use std::process::ExitCode;
-
 use agentsmap_engine::terminal;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+
+pub use exit::Status;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,15 +80,6 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Fine,
-    Findings,
-    CouldNotRun,
-    /// That of a command that we ran.
-    OfCommand(u8),
-}
-
 pub fn run() -> Status {
     let outcome = match Command::parse() {
         Command::Init(arguments) => init::run(&arguments),
@@ -103,7 +95,7 @@ pub fn run() -> Status {
         Command::Status(arguments) => status::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Migrate(arguments) => migrate::run(&arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments, Command::command()),
         Command::Hook => Ok(hook::run()),
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),
@@ -113,15 +105,4 @@ pub fn run() -> Status {
         terminal::error(format_args!("{error:#}"));
         Status::CouldNotRun
     })
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Fine => 0,
-            Status::Findings => 1,
-            Status::CouldNotRun => 2,
-            Status::OfCommand(code) => code,
-        })
-    }
 }

@@ -84,10 +84,13 @@ pub fn require_app(has_apps: bool, root: &Path) -> Result<()> {
     {
         anyhow::bail!("found no app in {}, and {}", root.display(), cause.trim_end_matches('.'));
     }
+    let mut titles: Vec<&str> = agentsmap_analysis::titles().collect();
+    let last = titles.pop().unwrap_or_default();
     ensure!(
         has_apps,
-        "found no app in {}. Run this in a Patties, Next.js, SvelteKit or Astro app or in their monorepo, or name one",
-        root.display()
+        "found no app in {}. Run this in a {} or {last} app or in their monorepo, or name one",
+        root.display(),
+        titles.join(", ")
     );
     Ok(())
 }

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use agentsmap_engine::terminal;
+use agentsmap_hosts::import;
 use agentsmap_hosts::setup::hosts::{self, Host};
 use agentsmap_hosts::setup::program::{NAME, Program};
-use agentsmap_hosts::setup::{file, hooks, import, servers};
+use agentsmap_hosts::setup::{file, hooks, servers};
 use agentsmap_protocol::Scope;
 use anyhow::{Context, Result, ensure};
 use similar::TextDiff;

@@ -12,6 +12,7 @@ mod queue;
 mod reach;
 mod session;
 mod view;
+mod wording;
 
 use agentsmap_protocol::lsp as custom;
 use anyhow::Result;

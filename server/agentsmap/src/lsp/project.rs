@@ -11,9 +11,7 @@ use agentsmap_engine::workspace::{trust, unsaved};
 use agentsmap_engine::{Live, Options, Pass};
 
 use super::editor::Busy;
-use super::queue::Queue;
 use super::reach::Reach;
-use super::session::Session;
 
 pub struct Project {
     pub root: PathBuf,
@@ -47,13 +45,13 @@ impl Project {
         root: PathBuf,
         vouched: Option<bool>,
         is_opt_in: bool,
-        queue: Queue<Session>,
+        wake_session: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let is_woken = Arc::new(AtomicBool::new(true));
         let flag = is_woken.clone();
         let wake = Arc::new(move || {
             flag.store(true, Ordering::SeqCst);
-            queue.tell(|_| {});
+            wake_session();
         });
         let mut live = Live::open(&root, &Options::default(), wake);
         // Rows and links need a plan, and an editor asks for them before any module has run.

@@ -10,15 +10,18 @@ use agentsmap_engine::workspace::{self, Disk};
 use agentsmap_protocol::lsp::{Options, Status};
 use agentsmap_text::Text;
 use tower_lsp::lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::{MessageType, PublishDiagnosticsParams, Url};
 
 use super::documents::Document;
 use super::editor::Editor;
-use super::features::{Published, for_an_editor};
 use super::positions::Encoding;
 use super::project::Project;
 use super::queue::{Queue, Tasks, survive};
 use super::view::{Names, View, real_path};
+use super::wording::for_an_editor;
+
+/// The diagnostics that the editor last got for each file.
+pub type Published = BTreeMap<PathBuf, PublishDiagnosticsParams>;
 
 pub struct Session {
     pub editor: Editor,
@@ -258,12 +261,10 @@ impl Session {
     fn adopt(&mut self, root: PathBuf) {
         if self.projects.iter().all(|project| project.root != root) {
             let vouched = self.names.vouching(&root, self.options.evaluate);
-            self.projects.push(Project::open(
-                root,
-                vouched,
-                self.options.opt_in,
-                self.queue.clone(),
-            ));
+            let queue = self.queue.clone();
+            self.projects.push(Project::open(root, vouched, self.options.opt_in, move || {
+                queue.tell(|_| {})
+            }));
             // Before any question, so that trust is known and Bun has started.
             self.advance();
         }

@@ -13,6 +13,7 @@ pub struct Variable {
     pub name: String,
     /// The example value. It is empty if the line is commented out.
     pub value: String,
+    pub is_commented_out: bool,
     pub comment: Option<String>,
     /// The bytes of the name.
     pub range: Range<usize>,
@@ -66,6 +67,7 @@ pub fn parse(text: &str) -> Vec<Variable> {
                 variables.push(Variable {
                     name: name.to_owned(),
                     value: if comment.is_some() { String::new() } else { value },
+                    is_commented_out: comment.is_some(),
                     comment: (!above.is_empty())
                         .then(|| above.join(" "))
                         .or(beside.map(str::to_owned)),

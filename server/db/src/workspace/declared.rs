@@ -24,13 +24,7 @@ pub fn pnpm_file(db: &dyn Db, folder: File) -> File {
 
 #[salsa::tracked]
 pub(super) fn patterns(db: &dyn Db, root: File) -> Vec<String> {
-    let declared = project::package_json(db, root).as_ref().map(|package| &package["workspaces"]);
-    let listed =
-        declared.and_then(|it| it.as_array().or(it["packages"].as_array())).into_iter().flatten();
+    let listed = project::package_json(db, root).iter().flat_map(config_file::npm_workspaces);
     let of_pnpm = config_file::pnpm_packages(db, pnpm_file(db, root)).iter().flatten();
-    listed
-        .filter_map(|it| it.as_str())
-        .chain(of_pnpm.map(String::as_str))
-        .map(str::to_owned)
-        .collect()
+    listed.chain(of_pnpm.map(String::as_str)).map(str::to_owned).collect()
 }

@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 4;
 const UNDECLARED_DEPTH: usize = 2;
 
 /// What is in one of these is copied or tested, and never runs where it stands.
-const SAMPLES: &[&str] = &[
+pub const SAMPLES: &[&str] = &[
     "__fixtures__",
     "__mocks__",
     "fixture",

@@ -1,6 +1,7 @@
 //! Keeps track of the modules that are out with Bun.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
@@ -10,7 +11,8 @@ use agentsmap_protocol::RelativePath;
 use agentsmap_protocol::evaluation::{Environment, Reply, Request, Task};
 use rustc_hash::FxHashMap;
 
-use super::Wake;
+/// Tells the engine's thread, from any other, that there is something to take in.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 const NO_BUN: &str = "Bun is needed to run this app's config, agents, tools and jobs, and was not \
     found. Install it (https://bun.sh, or `npm install bun`), or set AGENTSMAP_BUN to its path";

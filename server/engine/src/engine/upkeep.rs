@@ -110,10 +110,15 @@ impl Upkeep {
                 && engine.db.is_stale(output)
             {
                 retries.push(end);
+                let advice = engine
+                    .db
+                    .generators()
+                    .find_map(|(_, it)| Some(format!(". If it is {}, {}", it.name, it.fix?)));
                 notices.push(format!(
                     "{RIVAL} in {}, so agentsmap backs off and leaves it for \
-                     now. Stop that program; under `patties dev`, wrap the config in `withAgentsmap`",
-                    output.file
+                     now. Stop that program{}",
+                    output.file,
+                    advice.unwrap_or_default()
                 ));
             }
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::{Located, Mode, Output};
 use agentsmap_evaluator::Bun;
-use agentsmap_protocol::{Overrides, RelativePath};
+use agentsmap_protocol::RelativePath;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Options};
@@ -29,14 +29,9 @@ pub struct Verdict {
 impl Verdict {
     /// That of an earlier run which left nothing to write, if nothing that it read has changed.
     pub fn recall(root: &Path, options: &Options) -> Option<Self> {
+        let _span = tracing::info_span!("recall").entered();
         let runtime = || Bun::find(root).map(|bun| bun.identity()).unwrap_or_default();
         options.is_plain().then(|| receipt::recall(root, &runtime()))?
-    }
-}
-
-impl Options {
-    pub(super) fn is_plain(&self) -> bool {
-        self.runs_modules && !self.skips_cache && self.overrides == Overrides::default()
     }
 }
 

@@ -1,11 +1,12 @@
 //! Asks git whether it tracks a file.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
+
+use crate::git::Repository;
 
 type Stamp = (SystemTime, u64);
 
@@ -28,10 +29,7 @@ pub(super) fn is_tracked(path: &Path) -> bool {
 }
 
 fn index_stamp(top: &Path) -> Option<Stamp> {
-    // In a worktree or a submodule, `.git` is a file that names the folder.
-    let link = fs::read_to_string(top.join(".git")).unwrap_or_default();
-    let folder = link.strip_prefix("gitdir:").map_or(".git", str::trim);
-    let index = top.join(folder).join("index").metadata().ok()?;
+    let index = Repository::at(top)?.folder.join("index").metadata().ok()?;
     Some((index.modified().ok()?, index.len()))
 }
 

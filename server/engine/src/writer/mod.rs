@@ -4,6 +4,7 @@
 //! swapped out is not what it read, it swaps them back and starts again.
 
 mod system;
+pub mod text_file;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};

@@ -35,8 +35,13 @@ impl Project {
         let pool = Pool::new(bun, move |id, reply| drop(sender.send((id, reply)))).unwrap();
         let root = base.join("my project");
         fs::create_dir(&root).unwrap();
-        let environment =
-            Environment { root, variables: BTreeMap::new(), timeout_ms: 60_000, generation: 0 };
+        let environment = Environment {
+            root,
+            variables: BTreeMap::new(),
+            timeout_ms: 60_000,
+            generation: 0,
+            passive_imports: &[],
+        };
         let project = Project { pool, environment, replies, _folder: folder };
         for file in fixture.split("//- ").skip(1) {
             let (name, text) = file.split_once('\n').unwrap_or((file, ""));

@@ -250,6 +250,7 @@ pub fn environment(db: &dyn Db, root: File) -> Environment {
         root: root.path(db).to_path_buf(),
         variables: variables(db, root),
         timeout_ms: settings::settings(db, root).timeout_ms,
+        passive_imports: db.passive_imports(root),
         generation: digest((context(db, root), names.collect::<Vec<_>>())),
     }
 }

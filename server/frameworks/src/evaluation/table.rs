@@ -16,6 +16,9 @@ pub trait Db: agentsmap_code::Db {
 
     /// The result that an earlier run kept. It is used only while it is fresh.
     fn kept_evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>>;
+
+    /// See `Framework::passive_imports`, for the app in `root`.
+    fn passive_imports(&self, root: File) -> &'static [&'static str];
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

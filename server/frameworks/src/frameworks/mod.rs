@@ -7,12 +7,18 @@ mod sveltekit;
 
 use agentsmap_text::Markers;
 
-use crate::Framework;
-
-pub use patties::CONFIGS as PATTIES_CONFIGS;
+use crate::{Framework, Signature};
 
 pub(crate) const FRAMEWORKS: &[&dyn Framework] =
     &[&patties::Patties, &next::Next, &sveltekit::SvelteKit, &astro::Astro];
+
+pub fn titles() -> impl Iterator<Item = &'static str> {
+    FRAMEWORKS.iter().map(|framework| framework.title())
+}
+
+pub fn signatures() -> impl Iterator<Item = &'static Signature> {
+    FRAMEWORKS.iter().filter_map(|framework| framework.signature())
+}
 
 /// Every pair of markers that may enclose a block, ours first.
 pub fn all_markers() -> impl Iterator<Item = Markers> {

@@ -3,7 +3,7 @@
 use agentsmap_protocol::Health::{Error, Warning};
 use agentsmap_protocol::{Registration, Scope, StatusOutput, Topic};
 
-use super::Checks;
+use super::checks::Checks;
 use crate::hook;
 use crate::setup::hooks::EVENTS;
 use crate::setup::status::Survey;

@@ -3,22 +3,22 @@
 use std::path::Path;
 use std::time::Duration;
 
-use agentsmap_analysis::{Database, PATTIES_CONFIGS};
+use agentsmap_analysis::{Database, Generator};
 use agentsmap_engine::workspace::log;
 use agentsmap_engine::{Engine, Options};
 use agentsmap_evaluator::Bun;
 use agentsmap_protocol::Health::{Error, Warning};
-use agentsmap_protocol::{Code, Severity, Topic};
+use agentsmap_protocol::{Code, RelativePath, Severity, Topic};
 use anyhow::Result;
 
-use super::Checks;
+use super::checks::Checks;
 use crate::setup::file;
 
 const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<()> {
     let mut engine = Engine::settled(root, &Options::default())?;
-    let needs_bun = engine.db().apps().iter().any(|app| app.framework == "patties");
+    let needs_bun = engine.db().has_modules();
     let bun = Bun::find_with_apps(root, &engine.db().app_folders());
     if bun.is_some() && is_trusted && engine.db().has_apps() {
         match Engine::settled(root, &Options { runs_modules: true, ..Options::default() }) {
@@ -90,33 +90,24 @@ fn blocks(checks: &mut Checks, db: &Database) {
 }
 
 fn rivals(checks: &mut Checks, db: &Database) {
-    for app in db.apps().iter().filter(|app| app.framework == "patties") {
-        let folder = db.root().join(app.root.to_string());
-        let read = |name| Some((name, file::read(&folder.join(name)).ok()??));
-        let (name, config) = PATTIES_CONFIGS
-            .into_iter()
-            .find_map(read)
-            .unwrap_or((PATTIES_CONFIGS[0], String::new()));
-        let code = config.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
-        let has = |word: &str| code.clone().any(|line| line.contains(word));
-        if has("withAgentsmap(") || has("withAgentsmap as ") {
+    for (folder, generator) in db.generators() {
+        let Generator { name, occasion, fix: Some(fix), default_target, .. } = generator else {
             continue;
-        }
-        // Its default target. The two collide once that has markers.
-        let default = file::real(&folder.join("CLAUDE.md"));
-        let collides = has("agentsMd") || db.plan().outputs.iter().any(|it| it.path == default);
-        let harm = if collides {
-            "overwrites the block"
-        } else {
-            "writes a block of its own into CLAUDE.md"
         };
-        let config =
-            if folder == db.root() { name.to_owned() } else { format!("{}/{name}", app.root) };
+        // The two collide in a target that the config names, or once the default one has markers.
+        let default = file::real(&folder.join(default_target));
+        let collides = generator.possible_targets.is_some()
+            || db.plan().outputs.iter().any(|it| it.path == default);
+        let harm = if collides {
+            "overwrites the block".to_owned()
+        } else {
+            format!("writes a block of its own into {default_target}")
+        };
         checks.problem(
             Topic::RivalWriter,
             if collides { Error } else { Warning },
-            format!("Patties' built-in generator {harm} at each `patties dev` and `patties build`"),
-            format!("In {config}, wrap the config in `withAgentsmap` from \"agentsmap/patties\""),
+            format!("{name} {harm} {occasion}"),
+            format!("In {}, {fix}", RelativePath::between(db.root(), &generator.config)),
         );
     }
     let entries = log::entries().unwrap_or_default();

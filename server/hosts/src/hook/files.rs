@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::host;
 use super::scope::{Pattern, Scope, read_text};
-use crate::setup::import;
+use crate::import;
 
 const USUAL: [&str; 3] = ["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"];
 

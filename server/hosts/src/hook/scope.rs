@@ -4,11 +4,11 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::{Content, FileSystem};
+use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_engine::workspace::{self, Disk};
 use agentsmap_protocol::{Inject, Settings};
 use anyhow::Result;
 use globset::{GlobBuilder, GlobMatcher};
-use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value, json};
 
 const KEYS: [&str; 6] = ["threshold", "patterns", "exclude", "cache", "inject", "templates"];
@@ -149,9 +149,7 @@ pub fn read_text(path: &Path) -> Option<String> {
 }
 
 pub fn read_json(path: &Path) -> Option<Value> {
-    let text = read_text(path)?;
-    let tree = jsonc_parser::parse_to_ast(&text, &Default::default(), &ParseOptions::default());
-    Some(tree.ok()?.value.map_or(Value::Null, Into::into))
+    parse_jsonc(&read_text(path)?).ok()
 }
 
 /// The strings in a JSON array.

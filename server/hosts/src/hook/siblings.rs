@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use agentsmap_db::config_file::{npm_workspaces, parse_pnpm_packages};
+
 use super::Scope;
 use super::files::expand;
-use super::scope::{read_json, read_text, strings};
+use super::scope::{read_json, read_text};
 
 const USUAL_PACKAGES: [&str; 5] = ["apps/*", "crates/*", "libs/*", "packages/*", "services/*"];
 const MANIFESTS: [&str; 4] = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml"];
@@ -31,9 +33,6 @@ pub(super) fn find(scope: &Scope) -> Vec<(PathBuf, PathBuf)> {
 fn workspaces(top: &Path) -> Vec<String> {
     let pnpm = read_text(&top.join("pnpm-workspace.yaml")).unwrap_or_default();
     let package = read_json(&top.join("package.json")).unwrap_or_default();
-    let npm = strings(&package["workspaces"]).chain(strings(&package["workspaces"]["packages"]));
-    let items = pnpm.lines().skip_while(|line| !line.starts_with("packages:")).skip(1);
-    let items = items.take_while(|line| !line.starts_with(char::is_alphabetic));
-    let items = items.filter_map(|line| line.trim().strip_prefix("- ")?.split_whitespace().next());
-    npm.chain(items.map(|item| item.trim_matches(['"', '\'']))).map(str::to_owned).collect()
+    let npm = npm_workspaces(&package).map(str::to_owned);
+    npm.chain(parse_pnpm_packages(&pnpm).unwrap_or_default()).collect()
 }

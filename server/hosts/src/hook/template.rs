@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use agentsmap_analysis::all_markers;
+use agentsmap_engine::git::Repository;
+use agentsmap_text::block;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Scope;
@@ -68,22 +70,15 @@ fn fill<'a>(text: &str, value: &impl Fn(&str) -> Option<&'a str>) -> String {
 fn verbatim(text: &str) -> Vec<Range<usize>> {
     let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let code = Parser::new(text).into_offset_iter().filter(|(event, _)| is_code(event));
-    let line = |marker: &str| {
-        let mut places = text.match_indices(marker).map(|(at, _)| at);
-        places.find(|at| *at == 0 || text[..*at].ends_with('\n'))
-    };
-    let blocks =
-        all_markers().filter_map(|markers| Some(line(markers.start)?..text.rfind(markers.end)?));
+    let blocks = all_markers()
+        .filter_map(|markers| block::find(text.as_bytes(), markers).ok()?)
+        .map(|block| block.whole);
     code.map(|(_, range)| range).chain(blocks).collect()
 }
 
 /// Read from the files, since git's own config can name programs to run.
 fn branch(top: &Path) -> Option<String> {
-    let mut git = top.join(".git");
-    if git.is_file() {
-        git = top.join(read_text(&git)?.strip_prefix("gitdir:")?.trim());
-    }
-    let head = read_text(&git.join("HEAD"))?;
+    let head = read_text(&Repository::at(top)?.folder.join("HEAD"))?;
     let name = head.lines().next()?.strip_prefix("ref: refs/heads/")?;
     // A reftable keeps the name elsewhere.
     (name != ".invalid").then(|| name.to_owned())

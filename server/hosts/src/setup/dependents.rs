@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use agentsmap_analysis::{Database, Mode, PATTIES_CONFIGS};
+use agentsmap_analysis::{Database, Mode};
 use agentsmap_engine::workspace::Disk;
 use agentsmap_protocol::{RelativePath, Settings};
 
@@ -25,9 +25,18 @@ pub fn of(path: &Path, folders: &[&Path], instructions: &[PathBuf]) -> Vec<Strin
         if is_target(path, &settings) {
             found.push(format!("`targets` in {} names it", shown(&settings)));
         }
-        for config in PATTIES_CONFIGS.map(|name| folder.join(name)) {
-            if is_configured(path, folder, &config) {
-                found.push(format!("`agentsMd.path` in {} names it", shown(&config)));
+        let db = Database::new(folder, Mode::Static, Arc::new(Disk));
+        for (app, generator) in db.generators().filter(|(app, _)| app == folder) {
+            // A config that must run has no plan here, so a name in its text counts too.
+            let Some(names) = &generator.possible_targets else { continue };
+            if names.iter().any(|name| file::real(&app.join(name)) == path)
+                || db.plan().outputs.iter().any(|output| output.path == path)
+            {
+                found.push(format!(
+                    "`{}` in {} names it",
+                    generator.setting,
+                    shown(&generator.config)
+                ));
             }
         }
     }
@@ -69,17 +78,4 @@ fn is_target(path: &Path, settings: &Path) -> bool {
     apps.any(|app| {
         strings(targets).chain(targets.as_str()).any(|it| file::real(&app.join(it)) == path)
     })
-}
-
-/// A config that must run has no plan here, so the name in its text counts too.
-fn is_configured(path: &Path, app: &Path, config: &Path) -> bool {
-    let text = file::read(config).ok().flatten().unwrap_or_default();
-    let code = text.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
-    let mut literals = code.clone().flat_map(|line| line.split(['"', '\'', '`']));
-    let is_planned = || {
-        let db = Database::new(app, Mode::Static, Arc::new(Disk));
-        db.plan().outputs.iter().any(|output| output.path == path)
-    };
-    code.clone().any(|line| line.contains("agentsMd"))
-        && (literals.any(|it| file::real(&app.join(it)) == path) || is_planned())
 }

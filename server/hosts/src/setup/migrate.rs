@@ -5,13 +5,15 @@ use std::io::Write;
 use std::path::Path;
 
 use agentsmap_analysis::all_markers;
+use agentsmap_engine::git;
 use agentsmap_engine::writer::{self, Failure};
 use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
 use agentsmap_text::block;
 use anyhow::{Context, Result, ensure};
 
-use super::{dependents, file, hosts, ignore, import};
+use super::{dependents, file, hosts, ignore};
 use crate::hook::host;
+use crate::import;
 
 /// Each file, its equivalent, and the imports that the equivalent does not need.
 type Pair = (&'static str, &'static str, &'static [&'static str]);
@@ -33,7 +35,7 @@ pub struct Options {
 
 /// From the real folder `start` upwards. Paths are relative to the last folder.
 pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
-    let folders = upwards(start);
+    let folders = git::upwards(start);
     let top = folders.last().copied().unwrap_or(start);
     // It applies to every project, and Claude Code reads no AGENTS.md in its place.
     let personal = hosts::claude_folder().ok().map(|folder| file::real(&folder));
@@ -81,12 +83,6 @@ pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
         migration
     };
     sources.into_iter().zip(dependents).map(migrate).collect()
-}
-
-/// `start` and the folders above it in its git repository. Outside one, only `start`.
-pub fn upwards(start: &Path) -> Vec<&Path> {
-    let depth = start.ancestors().position(|folder| folder.join(".git").exists());
-    start.ancestors().take(depth.unwrap_or(0) + 1).collect()
 }
 
 fn copy(

@@ -5,7 +5,6 @@ pub mod file;
 pub mod hooks;
 pub mod hosts;
 mod ignore;
-pub mod import;
 mod json;
 pub mod migrate;
 pub mod program;

@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use agentsmap_engine::git;
 use anyhow::{Context, Result};
 
 pub const NAME: &str = "agentsmap";
@@ -34,7 +35,7 @@ impl Program {
     /// What also works in a teammate's checkout, if anything does.
     pub fn for_project(root: &Path) -> Result<Self> {
         let installed = format!("node_modules/.bin/{NAME}");
-        for (depth, folder) in super::migrate::upwards(root).into_iter().enumerate() {
+        for (depth, folder) in git::upwards(root).into_iter().enumerate() {
             if is_program(&folder.join(&installed)) {
                 return Ok(Self::Installed("../".repeat(depth) + &installed));
             }
@@ -87,10 +88,7 @@ fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 fn is_program(path: &Path) -> bool {
-    #[cfg(unix)]
-    return path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
-    #[cfg(not(unix))]
-    return path.is_file() || ["exe", "cmd"].iter().any(|it| path.with_extension(it).is_file());
+    which::which(path).is_ok()
 }
 
 fn stem(path: &str) -> &str {

@@ -1,5 +1,6 @@
 //! The type of a project: what its product is, whatever tooling surrounds it.
 
+use agentsmap_analysis::signatures;
 use agentsmap_protocol::{McpConfig, ProjectType};
 
 use super::Evidence;
@@ -9,7 +10,7 @@ const SERVERS: &str = "express fastify koa hono elysia @nestjs/core @hapi/hapi d
     tornado sanic streamlit gradio axum actix-web rocket warp poem gin echo fiber chi rails sinatra \
     laravel/framework symfony/framework-bundle";
 const APPS: &str =
-    "patties next nuxt astro @sveltejs/kit @remix-run/react @angular/core react-dom vue svelte";
+    "next nuxt astro @sveltejs/kit @remix-run/react @angular/core react-dom vue svelte";
 const SITES: &str =
     "@docusaurus/core vitepress vuepress @astrojs/starlight docsify-cli nextra honkit gitbook-cli";
 
@@ -34,6 +35,7 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
     let has_product = !packages.programs.is_empty()
         || packages.depends_on(SERVERS)
         || packages.depends_on(APPS)
+        || signatures().any(|it| packages.depends_on(it.package))
         || has_any("go.mod Cargo.toml");
     if (deployments > 0
         && !has_product
@@ -85,7 +87,8 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
     let has_server = speaks_http || listens(evidence);
     let is_deployed = exposes_port(evidence)
         || has_any("manage.py Procfile config.ru artisan fly.toml vercel.json");
-    let is_app = has_any("manage.py artisan config/routes.rb patties.config.ts")
+    let is_app = has_any("manage.py artisan config/routes.rb")
+        || signatures().any(|it| it.configs.iter().any(|name| sources.has(name)))
         || sources.manifests.iter().any(|it| pattern!(r"spring-boot-starter-web|Microsoft\.NET\.Sdk\.Web|mod: \{\w+\.Application(?s:.*)\{:phoenix,").is_match(&it.text));
 
     if (is_app && !says_library)
@@ -93,7 +96,7 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
         || (has_server && !is_program && !is_library)
         || (packages.depends_on(SERVERS) && has_any("Dockerfile") && !is_library && !says_cli)
         || (speaks_http && says_web && is_program && !says_cli && !says_library)
-        || (packages.uses(APPS)
+        || ((packages.uses(APPS) || uses_framework(evidence))
             && !is_library
             && !is_program
             && !has_any("go.mod Cargo.toml pyproject.toml"))
@@ -125,9 +128,9 @@ pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Projec
 pub fn serves_network(evidence: &Evidence<'_>, kind: ProjectType) -> bool {
     match kind {
         ProjectType::Web => {
-            let is_rendered =
-                evidence.packages.uses("patties next nuxt @sveltejs/kit @remix-run/react");
+            let is_rendered = evidence.packages.uses("next nuxt @sveltejs/kit @remix-run/react");
             is_rendered
+                || uses_framework(evidence)
                 || evidence.packages.depends_on(SERVERS)
                 || listens(evidence)
                 || exposes_port(evidence)
@@ -154,6 +157,10 @@ fn is_published(Evidence { sources, packages, .. }: &Evidence<'_>) -> bool {
                     && it.text.contains("\"autoload\"")
                     && !it.text.contains("\"project\""))
         })
+}
+
+fn uses_framework(evidence: &Evidence<'_>) -> bool {
+    signatures().any(|it| evidence.packages.uses(it.package))
 }
 
 fn listens(evidence: &Evidence<'_>) -> bool {

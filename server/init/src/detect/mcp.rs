@@ -1,10 +1,11 @@
 //! An MCP server counts only if the product's own code makes one: a client or an example does not.
 
+use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_protocol::McpConfig;
 use serde_json::Value;
 
-use super::secrets::is_secret;
 use super::{Evidence, address, among, distinct, scripts, shell};
+use crate::env_names::is_secret;
 use crate::readme::Form;
 
 pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
@@ -56,7 +57,7 @@ fn entries(evidence: &Evidence<'_>) -> Vec<Value> {
     for part in evidence.readme.parts.iter().filter(|it| matches!(it.form, Form::Block(_))) {
         let text = part.text.trim();
         let text = if text.starts_with('"') { format!("{{{text}}}") } else { text.to_owned() };
-        if let Ok(value) = jsonc_parser::parse_to_serde_value::<Value>(&text, &Default::default()) {
+        if let Ok(value) = parse_jsonc(&text) {
             collect(&value, &mut found);
         }
     }

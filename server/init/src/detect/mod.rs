@@ -4,6 +4,7 @@ mod address;
 mod code;
 mod commands;
 mod description;
+mod evidence;
 mod kind;
 mod mcp;
 mod packages;
@@ -13,6 +14,7 @@ mod shell;
 
 use agentsmap_protocol::{DevSetup, ProjectContext};
 use code::Code;
+use evidence::{Evidence, among, distinct};
 use packages::Packages;
 
 use super::readme::Readme;
@@ -21,14 +23,6 @@ pub use scripts::package_manager;
 
 /// Among the security keywords, for a project that listens.
 pub const NETWORK: &str = "network";
-
-/// What each conclusion draws on.
-struct Evidence<'a> {
-    sources: &'a Sources,
-    readme: Readme,
-    packages: Packages,
-    code: Code,
-}
 
 pub fn detect(sources: &Sources) -> ProjectContext {
     let evidence = &Evidence {
@@ -61,26 +55,4 @@ pub fn detect(sources: &Sources) -> ProjectContext {
         mcp_config,
         tech_stack: packages.stack(sources),
     }
-}
-
-impl Evidence<'_> {
-    fn readme_text(&self) -> &str {
-        self.sources.readme.as_ref().map_or("", |readme| &readme.text)
-    }
-
-    fn compose(&self) -> Option<&str> {
-        let found = self.sources.manifests.iter().find(|it| it.name.contains("compose."));
-        found.map(|manifest| manifest.text.as_str())
-    }
-}
-
-/// Whether `word` is among those of `list`.
-fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
-
-/// The first of each, in order.
-fn distinct(items: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }

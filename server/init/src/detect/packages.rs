@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use agentsmap_analysis::signatures;
+use agentsmap_db::config_file::parse_jsonc;
 use serde_json::Value;
 
 use super::code::is_aside;
@@ -30,7 +32,7 @@ const LANGUAGES: &[(&str, &str)] = &[
     ("conf.py", "Sphinx"),
 ];
 /// Each is its package's name, but for the letter case.
-const NOTABLE: &str = "Patties Next Nuxt Astro React Vue Svelte Express Fastify Hono Koa Elysia \
+const NOTABLE: &str = "Next Nuxt Astro React Vue Svelte Express Fastify Hono Koa Elysia \
     Electron Vite Prisma Mongoose Django Flask FastAPI SQLAlchemy Rails Sinatra Axum Actix-web \
     Rocket Tokio clap Gin Cobra Click Typer";
 
@@ -50,7 +52,7 @@ pub struct Packages {
 impl Packages {
     pub fn read(sources: &Sources) -> Self {
         let text = |name: &str| sources.manifest(name).unwrap_or_default();
-        let json = |text: &str| serde_json::from_str::<Value>(text).unwrap_or_default();
+        let json = |text: &str| parse_jsonc(text).unwrap_or_default();
         let toml = |text: &str| toml::from_str::<Value>(text).unwrap_or_default();
         let (npm, composer) = (json(text("package.json")), json(text("composer.json")));
         let (cargo, python) = (toml(text("Cargo.toml")), toml(text("pyproject.toml")));
@@ -153,6 +155,7 @@ impl Packages {
         let notable = NOTABLE.split(' ').filter(|name| self.depends_on(&name.to_lowercase()));
         let names = is_plain.then_some(script).into_iter().chain(languages.map(|it| it.1));
         names
+            .chain(signatures().filter(|it| self.depends_on(it.package)).map(|it| it.title))
             .chain(notable)
             .map(|it| if it == "Next" { "Next.js" } else { it }.to_owned())
             .collect()

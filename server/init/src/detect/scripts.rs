@@ -1,6 +1,10 @@
 //! The commands that a project's own files define.
 
-use super::{Evidence, among};
+use agentsmap_analysis::signatures;
+use agentsmap_db::config_file::parse_jsonc;
+use agentsmap_text::tasks::Runner;
+
+use super::Evidence;
 use crate::sources::Sources;
 
 const USUAL: &str = "setup bootstrap init deps build html test lint typecheck type-check check fmt format dev serve";
@@ -114,44 +118,27 @@ pub fn javascript_manager(sources: &Sources) -> Option<&'static str> {
     let top = sources.root.ancestors().position(|folder| folder.join(".git").exists());
     let chosen = sources.root.ancestors().take(top.unwrap_or(2) + 1).find_map(|folder| {
         let package = crate::sources::read_inside(folder, "package.json").ok()?;
-        let named = pattern!(r#""packageManager"\s*:\s*"(\w+)@"#).captures(&package.text);
-        let named = JAVASCRIPT_LOCKS
-            .iter()
-            .find(|(_, name)| named.as_ref().is_some_and(|it| it[1] == **name));
+        let package = parse_jsonc(&package.text).unwrap_or_default();
+        let named = package["packageManager"].as_str().and_then(|it| it.split('@').next());
+        let named = JAVASCRIPT_LOCKS.iter().find(|(_, name)| named == Some(name));
         let locked = || JAVASCRIPT_LOCKS.iter().find(|(lock, _)| folder.join(lock).exists());
         named.or_else(locked).map(|(_, name)| *name)
     });
-    // Patties runs only on Bun.
     chosen.or_else(|| {
-        let package: serde_json::Value = own.parse().unwrap_or_default();
-        let is_patties =
-            ["ts", "js", "mjs"].iter().any(|it| sources.has(&format!("patties.config.{it}")))
-                || ["dependencies", "devDependencies"]
-                    .iter()
-                    .any(|it| package[it]["patties"].is_string());
-        is_patties.then_some("bun")
+        let package = parse_jsonc(own).unwrap_or_default();
+        let depends_on = |name: &str| {
+            ["dependencies", "devDependencies"].iter().any(|key| package[key][name].is_string())
+        };
+        let framework = signatures()
+            .find(|it| depends_on(it.package) || it.configs.iter().any(|name| sources.has(name)));
+        framework?.package_manager
     })
 }
 
 /// Those of `make` or `just`. A recipe that needs arguments is left out.
 pub fn targets(sources: &Sources, runner: &str) -> Vec<String> {
-    let names = if runner == "make" {
-        "Makefile makefile GNUmakefile"
-    } else {
-        "justfile Justfile .justfile"
-    };
-    let file = sources.manifests.iter().find(|manifest| among(names, &manifest.name));
-    let rule = pattern!(r"(?m)^@?([A-Za-z][\w ./*='\x22-]*?) *:(?:$|[^=:]|:[^=])");
-    let mut targets = Vec::new();
-    for found in rule.captures_iter(file.map_or("", |file| &file.text)) {
-        let words: Vec<&str> = found[1].split_whitespace().collect();
-        if runner == "make" && !found[1].contains('=') {
-            targets.extend(words.into_iter().map(str::to_owned));
-        } else if runner == "just"
-            && words[1..].iter().all(|it| it.len() > 1 && it.contains(['=', '*']))
-        {
-            targets.push(words[0].to_owned());
-        }
-    }
-    targets
+    let runner = if runner == "make" { Runner::Make } else { Runner::Just };
+    let text = runner.file_names().iter().find_map(|name| sources.manifest(name));
+    let tasks = runner.tasks(text.unwrap_or_default()).list.into_iter();
+    tasks.filter(|task| !task.needs_arguments).map(|task| task.name.to_owned()).collect()
 }

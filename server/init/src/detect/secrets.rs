@@ -4,6 +4,7 @@ use agentsmap_protocol::ProjectType;
 
 use super::code::is_aside;
 use super::{Evidence, among, distinct};
+use crate::env_names::{self, is_secret};
 use crate::sources::is_env_example;
 
 const OF_THE_SYSTEM: &str = "PATH HOME USER SHELL TERM PWD LANG EDITOR CI NODE_ENV GOPATH NO_COLOR";
@@ -20,10 +21,7 @@ pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
         .filter(|file| is_env_example(file) && !is_aside(file.trim_end_matches(|it| it != '/')));
     let mut names = Vec::new();
     for example in examples.take(3).filter_map(|file| sources.open(file)) {
-        // A comment, or a line of a long value, is no variable.
-        let settings =
-            pattern!(r#"(?m)^(?:export )?([A-Z][A-Z0-9_]{1,59}) ?=(?:"[^"]*"|'[^']*')?"#);
-        names.extend(settings.captures_iter(&example.text).map(|found| found[1].to_owned()));
+        names.extend(env_names::in_example(&example.text));
     }
     let substituted =
         pattern!(r"\$\{([A-Z][A-Z0-9_]+)").captures_iter(evidence.compose().unwrap_or_default());
@@ -74,20 +72,6 @@ pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[Strin
             || (kind == ProjectType::Orchestration && deploys_secrets(evidence))
     };
     if names.is_empty() && has_credentials() { vec!["credentials".to_owned()] } else { names }
-}
-
-pub fn is_secret(name: &str) -> bool {
-    let secret = pattern!(
-        r"(^|_)(SECRETS?|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|APIKEY|TOKEN|PAT|DSN|SALT)$|_(KEY|PWD|KEY_BASE)$|^(DATABASE|DB|MONGO(DB)?|POSTGRES|REDIS)_UR[LI]$|_CONNECTION_STRING$"
-    );
-    let harmless = pattern!(
-        r"PUBLIC|PUBLISHABLE|^(MAX|MIN|USE)_|(^|_)(ENABLE|DISABLE|ALLOW|SKIP|REQUIRE|RANDOM)_|^(EOF|END|START|NEXT|PREV|LAST|CURRENT|PAD|BOS|EOS|UNK)_(TOKEN|KEY)$"
-    );
-    // Such a key finds a thing, and opens nothing.
-    let identifier = pattern!(
-        r"(^|_)(CACHE|SORT|PRIMARY|FOREIGN|PARTITION|ROUTING|IDEMPOTENCY|LOCAL_STORAGE|SITE|FILE|OBJECT|DOCUMENT|PROJECT|ISSUE|SPACE|ROW|HOT|SHORTCUT)_KEY$"
-    );
-    secret.is_match(name) && !harmless.is_match(name) && !identifier.is_match(name)
 }
 
 /// The env vars that its code reads.

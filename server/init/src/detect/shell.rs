@@ -1,6 +1,6 @@
 //! The commands in a README's sample of shell, without prompts, output, comments or values.
 
-use super::secrets::is_secret;
+use crate::env_names::{is_secret, suspect_words};
 
 /// Each line's commands, less those that cannot be carried over.
 pub fn commands(sample: &str) -> Vec<String> {
@@ -53,12 +53,12 @@ fn without_values(command: &str) -> Option<String> {
 fn is_setting(name: &str, value: &str) -> bool {
     let plain = pattern!(r"^(\d{1,5}|(([A-Za-z]{1,12}(32|64)?|\*)([_,:=-]+|$)){1,3})$");
     plain.is_match(value.trim_matches(['"', '\'']))
-        && !pattern!(r"KEY|PASS|PW|AUTH|SECRET|TOKEN|CRED|PIN|OTP|COOKIE|SESSION").is_match(name)
+        && !pattern!(suspect_words()).is_match(name)
         && !pattern!(r"(?i)your|xxx").is_match(value)
 }
 
 pub fn is_secret_flag(word: &str) -> bool {
-    pattern!(r"(?i)^-[\w.-]*(token|key|secret|pass(word|wd)?|auth|credentials?)$").is_match(word)
+    pattern!(format!(r"(?i)^-[\w.-]*{}$", suspect_words())).is_match(word)
 }
 
 /// Without the values of variables, the passwords of URLs, and what looks like a key.

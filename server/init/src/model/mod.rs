@@ -7,7 +7,7 @@ mod http;
 mod material;
 mod memory;
 mod provider;
-mod redact;
+pub(crate) mod redact;
 mod settings;
 mod verify;
 

@@ -1,16 +1,13 @@
 //! Takes values out of text that is to leave the machine.
 
 use super::provider;
+use crate::env_names;
 
 pub const MASK: &str = "[removed]";
 
 /// The names in an env file. Comments go too, as they often hold a value.
 pub fn env_file(text: &str) -> String {
-    let entry = pattern!(concat!(
-        r"(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w{0,47})[ \t]*=[ \t]*",
-        r#"(?:"(?:[^"\\]|\\(?s:.))*"?|'[^']*'?|`[^`]*`?|-----BEGIN(?s:.*?)-----END)?"#,
-    ));
-    entry.captures_iter(text).map(|entry| format!("{}=\n", &entry[1])).collect()
+    env_names::in_example(text).iter().map(|name| format!("{name}=\n")).collect()
 }
 
 /// A compose file's outline: its keys, images and ports. Whatever is not recognised is left out.
@@ -64,17 +61,14 @@ pub fn secrets(text: &str) -> String {
 
 /// Masks the value of a secret's name or flag. Quotes stay, so that JSON still parses.
 fn named(text: &str) -> String {
-    const NAME: &str = concat!(
-        r"(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|credential|auth)s?",
-        r"(?:[_-][\w-]*|(?-i:[A-Z][a-z]\w*))?",
-    );
+    let name = format!(r"{}s?(?:[_-][\w-]*|(?-i:[A-Z][a-z]\w*))?", env_names::suspect_words());
     const VALUE: &str = r#"\\"[^"\n]*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s`"'{\[\\][^\s`"']*"#;
     let forms = [
         // In YAML a value runs to the end of its line.
-        pattern!(format!(r#"(?im)(^[ \t-]*[\w.-]*{NAME}:[ \t]+)([^\s`"'].*)"#)),
-        pattern!(format!(r#"(?i)({NAME}(?:\\?["'])?[ \t]*(?:=>|:=|[=:])[ \t]*)({VALUE})"#)),
+        pattern!(format!(r#"(?im)(^[ \t-]*[\w.-]*{name}:[ \t]+)([^\s`"'].*)"#)),
+        pattern!(format!(r#"(?i)({name}(?:\\?["'])?[ \t]*(?:=>|:=|[=:])[ \t]*)({VALUE})"#)),
         pattern!(format!(
-            r#"(?i)(\B--?[\w.-]*{NAME}[ \t]+(?:\\\n\s*)?(?:--[\w-]+[ \t]+)*)({VALUE})"#
+            r#"(?i)(\B--?[\w.-]*{name}[ \t]+(?:\\\n\s*)?(?:--[\w-]+[ \t]+)*)({VALUE})"#
         )),
     ];
     forms.iter().fold(text.to_owned(), |text, form| {

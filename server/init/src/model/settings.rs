@@ -1,13 +1,11 @@
 //! The user's own choices about models, in `models.json` in their config folder.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::time::Duration;
-use std::{fs, str};
 
+use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_engine::workspace::user;
-use agentsmap_engine::writer::{self, Failure};
+use agentsmap_engine::writer::text_file;
 use anyhow::{Context, Result, anyhow};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
@@ -35,12 +33,8 @@ pub struct Choice {
 pub fn load() -> Result<Settings> {
     let path = path()?;
     let parse = || -> Result<Settings> {
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            other => other?,
-        };
-        let value = tree(&text)?.to_serde_value();
-        Ok(value.map(serde_json::from_value).transpose()?.unwrap_or_default())
+        let value = parse_jsonc(&text_file::read(&path)?.unwrap_or_default())?;
+        Ok(serde_json::from_value::<Option<Settings>>(value)?.unwrap_or_default())
     };
     parse().map_err(|cause| anyhow!("cannot read {}: {cause}. Fix it or delete it", path.display()))
 }
@@ -48,9 +42,8 @@ pub fn load() -> Result<Settings> {
 /// Leaves the rest of the file as it is, comments included.
 pub fn save(destination: &str, choice: &Choice) -> Result<()> {
     let path = path()?;
-    let path = dunce::canonicalize(&path).unwrap_or(path);
-    let edit = |old: &[u8]| -> Result<String> {
-        let root = tree(str::from_utf8(old)?)?;
+    let edit = |old: Option<&str>| {
+        let root = CstRootNode::parse(old.unwrap_or_default(), &ParseOptions::default())?;
         let destinations = root.object_value_or_set().object_value_or_set("destinations");
         let mut fields = vec![("consent".to_owned(), choice.consent.into())];
         fields.extend(choice.model.clone().map(|model| ("model".to_owned(), model.into())));
@@ -58,25 +51,11 @@ pub fn save(destination: &str, choice: &Choice) -> Result<()> {
             Some(saved) => saved.set_value(CstInputValue::Object(fields)),
             None => _ = destinations.append(destination, CstInputValue::Object(fields)),
         }
-        Ok(root.to_string())
+        Ok(Some(root.to_string()))
     };
-    let saved = writer::update(&path, Duration::from_secs(2), |old| {
-        let new = edit(old.unwrap_or_default());
-        new.map(|new| Some(new.into_bytes())).map_err(|cause| Failure::Refused(cause.to_string()))
-    });
-    saved
-        .map(drop)
-        .map_err(|failure| match failure {
-            Failure::Refused(cause) => anyhow!(cause),
-            _ => anyhow!("another program is writing it"),
-        })
-        .with_context(|| format!("cannot save your answer in {}", path.display()))
+    text_file::update(&path, edit).map(drop).context("cannot save your answer")
 }
 
 pub fn path() -> Result<PathBuf> {
     Ok(user::config_folder()?.join("models.json"))
-}
-
-fn tree(text: &str) -> Result<CstRootNode> {
-    Ok(CstRootNode::parse(text.trim_start_matches('\u{feff}'), &ParseOptions::default())?)
 }

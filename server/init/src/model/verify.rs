@@ -5,6 +5,7 @@ use agentsmap_protocol::{McpConfig, ProjectContext};
 
 use super::evidence::Evidence;
 use super::material::Material;
+use crate::env_names::is_secret;
 
 const MAX_ITEMS: usize = 12;
 const MAX_DESCRIPTION: usize = 400;
@@ -94,11 +95,6 @@ fn add(facts: &mut Vec<String>, claims: &[String], is_true: impl Fn(&str) -> boo
             facts.push(claim.to_owned());
         }
     }
-}
-
-fn is_secret(name: &str) -> bool {
-    let words = ["KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIALS"];
-    name.split('_').any(|word| words.contains(&word))
 }
 
 #[cfg(test)]

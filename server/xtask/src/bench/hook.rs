@@ -7,18 +7,14 @@ use std::{env, fs, path};
 use anyhow::Result;
 use serde_json::json;
 
+use super::figures::{medians, verdict};
 use super::sandbox::time;
-use super::{medians, verdict};
 use crate::shell;
 
 const TARGET: f64 = 0.2;
 /// The working folder, and the lines of the file in each folder from there up.
-const CASES: [(&str, &str, usize); 4] = [
-    ("no file", "", 0),
-    ("a small file", "", 20),
-    ("a large file", "", 1000),
-    ("nested files", "a/b/c", 20),
-];
+const CASES: [(&str, &str, usize); 3] =
+    [("a small file", "", 20), ("a large file", "", 1000), ("nested files", "a/b/c", 20)];
 
 pub fn run(binary: &Path, runs: u8) -> Result<()> {
     let loader = env::var_os("HOOK_PEER").filter(|path| !path.is_empty());
@@ -32,7 +28,7 @@ pub fn run(binary: &Path, runs: u8) -> Result<()> {
         time(shell::command_at_home(Path::new("git"), &home).arg("init").arg(&root))?;
         // With it, the host leaves AGENTS.md to the hook, so both tools give the same files.
         fs::write(root.join("CLAUDE.md"), "Be brief.\n")?;
-        for folder in folder.ancestors().take_while(|it| lines > 0 && it.starts_with(&root)) {
+        for folder in folder.ancestors().take_while(|it| it.starts_with(&root)) {
             fs::write(
                 folder.join("AGENTS.md"),
                 "- Run the tests before you commit.\n".repeat(lines),

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: each speed as a ratio to a baseline from the same run.
 
 mod app;
+mod figures;
 mod hook;
 mod sandbox;
 mod watcher;
@@ -10,6 +11,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use anyhow::Result;
+use figures::{medians, ratio, verdict};
 use sandbox::Sandbox;
 use watcher::Watcher;
 
@@ -115,29 +117,4 @@ fn endurance(watcher: &mut Watcher<'_>, scale: usize) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// In milliseconds. The cases take turns, so that a busy moment hits them alike.
-fn medians<const N: usize>(
-    runs: u8,
-    mut round: impl FnMut() -> Result<[Duration; N]>,
-) -> Result<[f64; N]> {
-    round()?;
-    let mut rounds = (0..runs).map(|_| round()).collect::<Result<Vec<_>>>()?;
-    Ok(std::array::from_fn(|case| {
-        rounds.sort_by_key(|round| round[case]);
-        rounds[rounds.len() / 2][case].as_secs_f64() * 1000.0
-    }))
-}
-
-fn ratio(case: &str, scale: usize, measured: f64, against: f64, target: f64) {
-    let ratio = measured / against;
-    println!(
-        "| {case} | {scale} | {measured:.0} ms | {ratio:.2} | {target} | {} |",
-        verdict(ratio <= target)
-    );
-}
-
-fn verdict(is_met: bool) -> &'static str {
-    if is_met { "yes" } else { "no" }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Located;
 use agentsmap_engine::workspace::trust;
-use agentsmap_evaluator::NO_EVAL_ADVICE;
 use agentsmap_protocol::{Code, Severity};
 use tower_lsp::lsp_types::notification::PublishDiagnostics;
 use tower_lsp::lsp_types::{
@@ -13,9 +12,8 @@ use tower_lsp::lsp_types::{
 };
 
 use crate::lsp::positions::Lines;
-use crate::lsp::session::Session;
-
-pub type Published = BTreeMap<PathBuf, PublishDiagnosticsParams>;
+use crate::lsp::session::{Published, Session};
+use crate::lsp::wording::for_an_editor;
 
 impl Session {
     pub fn publish_diagnostics(&mut self) {
@@ -91,11 +89,4 @@ pub fn convert(finding: &Located, lines: &Lines<'_>) -> Diagnostic {
         message: for_an_editor(&finding.diagnostic.message),
         ..Diagnostic::default()
     }
-}
-
-/// Without the advice for a terminal. An editor may bring its own copy of the program, off `PATH`.
-pub fn for_an_editor(message: &str) -> String {
-    message
-        .replace(NO_EVAL_ADVICE, ".")
-        .replace("Run `agentsmap generate`.", "The quick fix regenerates it.")
 }

@@ -9,5 +9,3 @@ mod overview;
 mod symbols;
 mod trust;
 mod writing;
-
-pub use diagnostics::{Published, for_an_editor};

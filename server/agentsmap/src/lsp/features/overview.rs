@@ -7,9 +7,9 @@ use agentsmap_protocol::lsp::{
 use agentsmap_protocol::{Code, Inventory};
 use tower_lsp::lsp_types::notification::Notification;
 
-use super::for_an_editor;
 use crate::lsp::session::Session;
 use crate::lsp::view::View;
+use crate::lsp::wording::for_an_editor;
 
 enum StatusChanged {}
 

@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Question, Reply};
+use super::question::Question;
+use crate::mcp::reply::Reply;
 
 /// The search for the nearest name grows with it.
 const MAX_NAME_BYTES: usize = 2048;

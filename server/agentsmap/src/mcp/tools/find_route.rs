@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Question, Reply};
+use super::question::Question;
+use crate::mcp::reply::Reply;
 use crate::urls::path_of;
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,8 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Question, Reply, narrow};
+use super::question::{Question, narrow};
+use crate::mcp::reply::Reply;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,14 +4,13 @@ mod describe_item;
 mod find_route;
 mod list_findings;
 mod list_items;
+mod question;
 mod where_to_add;
 
-use agentsmap_analysis::{Database, Guide};
 use anyhow::{Context, Result};
+use question::Question;
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::de::DeserializeOwned;
 
 use super::reply::Reply;
 use super::session::Session;
@@ -23,15 +22,6 @@ pub static ALL: &[Entry] = &[
     Entry::of::<where_to_add::WhereToAdd>(),
     Entry::of::<list_findings::ListFindings>(),
 ];
-
-/// A tool, as its arguments. Their doc comments are what a model reads.
-trait Question: DeserializeOwned + JsonSchema {
-    const NAME: &str;
-    const DESCRIPTION: &str;
-    const NEEDS_APP: bool = true;
-
-    fn answer(self, db: &Database) -> Result<Reply>;
-}
 
 pub struct Entry {
     pub name: &'static str,
@@ -74,20 +64,4 @@ fn schema<Q: Question>() -> JsonObject {
     let mut schema = settings.into_generator().into_root_schema_for::<Q>();
     schema.remove("title");
     std::mem::take(schema.ensure_object())
-}
-
-/// Each app, with what starts a line about it: its folder, if that says anything.
-fn apps(db: &Database) -> Vec<(String, Guide<'_>)> {
-    let label = |guide: Guide<'_>| match guide.facts().root.as_str() {
-        "." => String::new(),
-        root => format!("[{root}] "),
-    };
-    db.guides().into_iter().map(|guide| (label(guide), guide)).collect()
-}
-
-/// Keeps the rows that hold `filter`, in any case.
-fn narrow(rows: &mut Vec<String>, filter: Option<&str>) {
-    if let Some(filter) = filter.map(str::to_lowercase) {
-        rows.retain(|row| row.to_lowercase().contains(&filter));
-    }
 }

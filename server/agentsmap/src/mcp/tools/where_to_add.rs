@@ -6,7 +6,8 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Question, Reply, apps};
+use super::question::{Question, apps};
+use crate::mcp::reply::Reply;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

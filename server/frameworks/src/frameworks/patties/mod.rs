@@ -4,6 +4,7 @@ mod config;
 mod definitions;
 mod env;
 mod files;
+mod generator;
 mod islands;
 mod items;
 mod middleware;
@@ -22,9 +23,7 @@ use agentsmap_text::Markers;
 
 use self::files::{app_prefix, app_sources, reachable_sources, scan, section_folder, without_code};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Reach, Source};
-
-pub use config::CONFIGS;
+use crate::{Db, Framework, Generator, Layout, Model, Reach, Signature, Source};
 
 /// The markers of Patties' own generator, whose block ours replaces.
 const MARKERS: Markers =
@@ -43,6 +42,24 @@ impl Framework for Patties {
 
     fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
         &[("patties", "define")]
+    }
+
+    fn signature(&self) -> Option<&'static Signature> {
+        Some(&Signature {
+            title: "Patties",
+            package: "patties",
+            configs: &config::CONFIGS,
+            package_manager: Some("bun"),
+            generated_folders: &["patties-gen"],
+        })
+    }
+
+    fn generator(&self, db: &dyn Db, root: File) -> Option<Generator> {
+        Some(generator::generator(db, root))
+    }
+
+    fn passive_imports(&self) -> &'static [&'static str] {
+        &["patties/ai"]
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {

@@ -1,0 +1,23 @@
+//! The exit status of a command.
+
+use std::process::ExitCode;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Fine,
+    Findings,
+    CouldNotRun,
+    /// That of a command that we ran.
+    OfCommand(u8),
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(match status {
+            Status::Fine => 0,
+            Status::Findings => 1,
+            Status::CouldNotRun => 2,
+            Status::OfCommand(code) => code,
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! Rewords messages that were written for a terminal.
+
+use agentsmap_evaluator::NO_EVAL_ADVICE;
+
+/// Without the advice for a terminal. An editor may bring its own copy of the program, off `PATH`.
+pub fn for_an_editor(message: &str) -> String {
+    message
+        .replace(NO_EVAL_ADVICE, ".")
+        .replace("Run `agentsmap generate`.", "The quick fix regenerates it.")
+}

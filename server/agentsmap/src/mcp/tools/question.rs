@@ -1,0 +1,33 @@
+//! What a tool is, and the parts of an answer that several tools share.
+
+use agentsmap_analysis::{Database, Guide};
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use crate::mcp::reply::Reply;
+
+/// A tool, as its arguments. Their doc comments are what a model reads.
+pub trait Question: DeserializeOwned + JsonSchema {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const NEEDS_APP: bool = true;
+
+    fn answer(self, db: &Database) -> Result<Reply>;
+}
+
+/// Each app, with what starts a line about it: its folder, if that says anything.
+pub fn apps(db: &Database) -> Vec<(String, Guide<'_>)> {
+    let label = |guide: Guide<'_>| match guide.facts().root.as_str() {
+        "." => String::new(),
+        root => format!("[{root}] "),
+    };
+    db.guides().into_iter().map(|guide| (label(guide), guide)).collect()
+}
+
+/// Keeps the rows that hold `filter`, in any case.
+pub fn narrow(rows: &mut Vec<String>, filter: Option<&str>) {
+    if let Some(filter) = filter.map(str::to_lowercase) {
+        rows.retain(|row| row.to_lowercase().contains(&filter));
+    }
+}

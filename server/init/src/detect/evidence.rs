@@ -1,0 +1,35 @@
+//! What has been read of a project, which each conclusion draws on.
+
+use super::code::Code;
+use super::packages::Packages;
+use crate::readme::Readme;
+use crate::sources::Sources;
+
+pub struct Evidence<'a> {
+    pub sources: &'a Sources,
+    pub readme: Readme,
+    pub packages: Packages,
+    pub code: Code,
+}
+
+impl Evidence<'_> {
+    pub fn readme_text(&self) -> &str {
+        self.sources.readme.as_ref().map_or("", |readme| &readme.text)
+    }
+
+    pub fn compose(&self) -> Option<&str> {
+        let found = self.sources.manifests.iter().find(|it| it.name.contains("compose."));
+        found.map(|manifest| manifest.text.as_str())
+    }
+}
+
+/// Whether `word` is among those of `list`.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// The first of each, in order.
+pub fn distinct(items: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}

@@ -1,0 +1,101 @@
+//! The targets of a Makefile, and the recipes of a justfile.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Runner {
+    Make,
+    Just,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Tasks<'a> {
+    pub list: Vec<Task<'a>>,
+    /// The file may define further tasks, through an include, a variable or a pattern.
+    pub is_partial: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Task<'a> {
+    pub name: &'a str,
+    pub needs_arguments: bool,
+}
+
+const INCLUDES: &[&str] =
+    &["include", "-include", "sinclude", "import", "import?", "mod", "mod?", "$(eval", "$(foreach"];
+
+impl Runner {
+    pub fn file_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Make => &["GNUmakefile", "makefile", "Makefile"],
+            Self::Just => &["justfile", "Justfile", ".justfile"],
+        }
+    }
+
+    pub fn tasks(self, text: &str) -> Tasks<'_> {
+        let mut tasks = Tasks::default();
+        for line in text.lines().filter(|line| !line.starts_with([' ', '\t', '#', '['])) {
+            let first_word = line.split_whitespace().next().unwrap_or_default();
+            tasks.is_partial |= INCLUDES.contains(&first_word);
+            let Some((head, rest)) = line.split_once(':') else { continue };
+            let is_assignment = rest.trim_start_matches(':').starts_with('=');
+            let words: Vec<&str> = head.split_whitespace().collect();
+            match (self, &words[..]) {
+                (Self::Just, ["alias", name]) => tasks.add(name, false),
+                _ if is_assignment => {}
+                (Self::Just, [name, parameters @ ..]) => {
+                    let is_required = |it: &&str| !it.contains(['=', '*']);
+                    tasks.add(name.trim_start_matches('@'), parameters.iter().any(is_required));
+                }
+                (Self::Make, names) if !head.contains('=') => {
+                    // A pattern with an extension, such as `%.o`, stands for files and not for tasks.
+                    tasks.is_partial |=
+                        head.contains('$') || head.contains('%') && !head.contains('.');
+                    names.iter().for_each(|name| tasks.add(name, false));
+                }
+                _ => {}
+            }
+        }
+        tasks
+    }
+}
+
+impl<'a> Tasks<'a> {
+    fn add(&mut self, name: &'a str, needs_arguments: bool) {
+        self.list.push(Task { name, needs_arguments });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A `!` marks a task that needs arguments, and a final `…` a partial list.
+    fn names(runner: Runner, text: &str) -> String {
+        let Tasks { list, is_partial } = runner.tasks(text);
+        let names = list
+            .iter()
+            .map(|it| format!("{}{}", it.name, if it.needs_arguments { "!" } else { "" }));
+        names.chain(is_partial.then(|| "…".to_owned())).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_variable_is_no_target() {
+        let text =
+            "URL = http://a\r\nA := 1\r\nB ::= 2\r\nbuild test: a\r\n\tb: c\r\nimport-data::\r\n";
+        assert_eq!(names(Runner::Make, text), "build test import-data");
+    }
+
+    #[test]
+    fn an_include_or_a_pattern_may_define_more() {
+        assert_eq!(names(Runner::Make, "-include a.mk\nall:"), "all …");
+        assert_eq!(names(Runner::Make, "run-%:"), "run-% …");
+        assert_eq!(names(Runner::Make, "%.o: %.c"), "%.o");
+        assert_eq!(names(Runner::Just, "mod docs"), "…");
+    }
+
+    #[test]
+    fn a_parameter_is_no_recipe() {
+        let text =
+            "a := 'b'\nalias t := test\n[group: 'x']\n@test *args:\nship $to:\ndev port='1':";
+        assert_eq!(names(Runner::Just, text), "t test ship! dev");
+    }
+}
