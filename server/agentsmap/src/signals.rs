@@ -18,8 +18,8 @@ pub fn on_stop(on_signal: impl Fn(i32) + Send + 'static) -> io::Result<()> {
     thread::Builder::new().name("signals".into()).spawn(move || runtime.block_on(listen)).map(drop)
 }
 
-/// A write past the limit then fails like one to a full disk. Unlike `SIG_IGN`, a handler is not
-/// passed on to a dev server.
+/// Makes a write past the file size limit fail instead of ending the process. Unlike `SIG_IGN`, a
+/// handler is not inherited by a dev server.
 #[cfg(unix)]
 pub fn survive_file_size_limit() {
     extern "C" fn carry_on(_: libc::c_int) {}

@@ -5,7 +5,7 @@ use agentsmap_frameworks::Db;
 
 use crate::{claims, conflicts, hedges, lookup, paths, routes, scripts};
 
-/// For one document. Nobody reads more, and each costs a search of the project.
+/// The most findings for one document. Nobody reads more, and each costs a search of the project.
 pub const MAX_FINDINGS: usize = 200;
 /// A nested file with more dead names than this was copied from another project.
 const MAX_NESTED_FINDINGS: usize = 15;

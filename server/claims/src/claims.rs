@@ -1,4 +1,5 @@
-//! The pieces of a document that may name something, less those that its words or a comment excuse.
+//! Finds the claims in a document: the spans, links and commands that may name something in the
+//! project.
 
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ use crate::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
 
 pub(super) const SILENCER: &str = "agentsmap-ignore";
 const SHELLS: &[&str] = &["", "bash", "console", "fish", "powershell", "sh", "shell", "zsh"];
-/// Nothing longer names one thing.
+/// A claim longer than this is not the name of one thing.
 const MAX_BYTES: usize = 400;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub(super) struct Claim {
     pub text: String,
     pub start: usize,
     pub sentence: Sentence,
-    /// The nearest one above.
+    /// The nearest heading above the claim.
     pub heading: String,
     /// The sentence that leads into its list, table or fence.
     pub lead_in: String,
@@ -43,7 +44,7 @@ pub(super) enum Form {
 #[salsa::tracked]
 pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
     let text = document.text(db).unwrap_or_default();
-    // One kind of line ending, with every offset as it was.
+    // Line endings become `\n` without moving any offset.
     let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
     for part in generated_parts(text) {
         masked.replace_range(part.clone(), &"\n".repeat(part.len()));
@@ -101,13 +102,13 @@ struct LeadIn {
     doubt: Doubt,
 }
 
-/// A fence of shell commands, so far.
+/// The state of the fence of shell commands that is being read.
 #[derive(Default)]
 struct Shell {
     is_open: bool,
-    /// What a comment casts on the commands below it.
+    /// The doubt that a comment casts on the commands below it.
     doubt: Doubt,
-    /// That of the last `cd`.
+    /// The folder that the last `cd` went to.
     folder: Option<String>,
     has_cloned: bool,
 }
@@ -204,7 +205,7 @@ impl Reader {
         self.note(Form::Command, command.trim_end(), start);
         self.shell.has_cloned |= command.contains("git clone");
         if let Some(folder) = folder_entered(command) {
-            // The folder that a clone makes is this project's.
+            // A `cd` right after `git clone` leads into this project's root.
             self.shell.folder = (!std::mem::take(&mut self.shell.has_cloned)).then_some(folder);
         }
         self.words += comment;

@@ -1,4 +1,4 @@
-//! What a merge left behind.
+//! Reports merge conflicts that were left in a document.
 
 use agentsmap_db::{File, Finding, Place};
 use agentsmap_frameworks::Db;
@@ -6,7 +6,7 @@ use agentsmap_protocol::Code;
 
 use crate::claims::generated_parts;
 
-/// One in the block needs no word: regenerating resolves it.
+/// A conflict inside the block is not reported, because regenerating resolves it.
 pub(super) fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
     let text = document.text(db).unwrap_or_default();
     if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {

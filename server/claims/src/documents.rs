@@ -6,7 +6,8 @@ use agentsmap_frameworks::{Db, apps};
 
 const NAMES: &[&str] = &["AGENTS.md", "AGENTS.local.md"];
 
-/// The project's instruction files. Without one at the root, or an app, it is not searched.
+/// Finds the project's instruction files. A project with neither an app nor such a file at its root
+/// is not searched.
 #[salsa::tracked]
 pub fn instruction_files(db: &dyn Db) -> Vec<File> {
     let root = File::at(db, project::root(db));

@@ -7,7 +7,7 @@ use crate::sentence::{Sentence, has_any, is_one_of, is_unreadable, words};
 pub(super) enum Doubt {
     #[default]
     None,
-    /// A file may be made later. A command should work all the same.
+    /// The words excuse a missing file, which may be made later, but not a missing command.
     Files,
     All,
 }
@@ -29,7 +29,7 @@ const OTHER_REPOSITORIES: &str = "another repo|another repository|cross repo|oth
     other repos|related repos|related repositories|separate repo|separate repository|sibling repo|\
     two repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
-/// Forbidding one of these presumes that its object exists.
+/// A sentence that forbids one of these verbs presumes that the verb's object exists.
 const PRESUMING: &str =
     "alter|bypass|change|delete|edit|editing|forget|modify|modifying|remove|rename|skip|touch";
 const MAKINGS: &str = "become|becomes|built to|bundled|compiled|compiles|copies|copy|create|creates|creating|default|defaults|delete|\
@@ -97,7 +97,7 @@ pub(super) fn doubt_of_earlier(text: &str) -> Doubt {
     if is_excused { Doubt::Files } else { Doubt::None }
 }
 
-/// For the commands below a comment in a fence.
+/// The doubt that a comment in a fence casts on the commands below it.
 pub(super) fn doubt_of_comment(comment: &str) -> Doubt {
     let all = words(comment);
     let is_excused = ["create|write", EXAMPLES, UNCERTAIN].iter().any(|list| has_any(&all, list));
@@ -142,7 +142,7 @@ pub(super) fn doubt_of_link(sentence: &Sentence) -> Doubt {
     if is_excused { Doubt::All } else { Doubt::None }
 }
 
-/// For a heading, or the head of a table.
+/// The doubt that a heading, or the head of a table, casts on what is below it.
 pub(super) fn doubt_of_section(heading: &str) -> Doubt {
     let heading = words(heading);
     // "Before you commit" is a list of things to do.

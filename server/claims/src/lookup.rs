@@ -13,7 +13,7 @@ use crate::claims::Claim;
 /// An entry point that is renamed most often gets another of these names.
 const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
 
-/// It exists, or would not be seen here if it did.
+/// Whether the path exists, or lies where the analysis could not see it.
 pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
     let top = project::top(db);
     let Ok(inside) = path.strip_prefix(top) else { return true };
@@ -95,8 +95,8 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
         .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
 }
 
-/// The same name with another extension or as a folder, the path without its first folder, the one
-/// file of that name elsewhere, or a name with a slip.
+/// Suggests what `path` may have become: the same name with another extension or as a folder, the
+/// path without its first folder, the only file of that name, or a name with a typo.
 pub(super) fn nearest(db: &dyn Db, root: File, base: &Path, path: &str) -> Option<File> {
     fn stem(name: &str) -> &str {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)

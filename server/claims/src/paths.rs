@@ -67,7 +67,8 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         (Form::Link, _) => is_file || is_folder || home.is_some(),
         _ if is_branch || is_one_of(first, PERSONAL) || !is_file && is_unmade() => false,
         (_, Some(_)) if is_file || is_folder => true,
-        // From a folder in between, it is more likely a module's name, a symbol or a key.
+        // A path that starts at a folder in between is more likely a module's name, a symbol or a
+        // key.
         (_, Some(home)) => {
             !is_symbol(db, File::at(db, &at(home)))
                 && !is_one_of(path, MCP_METHODS)
@@ -76,7 +77,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
                 && !is_one_of(first, NOT_FOLDERS)
                 && !is_foreign(db, &bases, path)
         }
-        // Its first folder is gone too, or it is a package's file, or a host's.
+        // Either the path's first folder is gone too, or the file belongs to a package or a host.
         (_, None) => {
             let is_listed = is_folder
                 && claim.sentence.is_led_by_name()
@@ -101,7 +102,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
             || ends_a_path(db, root, path, is_folder)
             || source.is_some_and(|source| ends_a_path(db, root, &source, false))
     };
-    // As after "The scripts are in `.tools/bin`".
+    // The text may have named the folder earlier, as in "The scripts are in `.tools/bin`".
     let is_in_named_folder = || {
         let folders =
             claims(db, document).iter().filter(|it| it.form == Form::Code && it.text.contains('/'));
@@ -178,7 +179,8 @@ fn is_likely_ours(db: &dyn Db, first: &str, name: &str, is_file: bool) -> bool {
     is_one_of(first, USUAL_FOLDERS) || is_file && is_here(first) && is_here(name)
 }
 
-/// As in `http/run_server`. A capital makes one too, except beside components that have capitals.
+/// Whether the last segment names a symbol, as in `http/run_server`. A capital letter also suggests
+/// one, except beside components whose files have capitals.
 fn is_symbol(db: &dyn Db, missing: File) -> bool {
     let (name, siblings) = (missing.name(db), File::at(db, missing.folder(db)).entries(db));
     let is_component = |name: &str| name.starts_with(char::is_uppercase) && !name.ends_with(".md");

@@ -14,7 +14,8 @@ use crate::servers;
 
 const SYSTEM_FOLDERS: &str =
     "bin|dev|etc|home|mnt|opt|proc|root|srv|sys|tmp|users|usr|var|workspace";
-/// How the files start that can answer a URL with no route: by a rewrite, a redirect or by hand.
+/// The starts of the names of files that can answer a URL without a route, as by a rewrite or a
+/// redirect.
 const GATEWAYS: &[&str] = &[
     "_redirects",
     "hooks.",
@@ -54,7 +55,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let is_called_one = has_any(&sentence, "page|pages|route|routes|visit")
         && !has_any(&sentence, "command|commands|directory|folder|prefix|prefixed|skill")
         && !has_any(&words(first), SYSTEM_FOLDERS);
-    // Above the apps, only a likeness to their routes shows that it is meant for one of them.
+    // In a document above the apps, a URL counts only if it resembles one of their routes.
     let is_url = known.iter().any(|known| *known == first || is_below(known, first))
         || (method.is_some() && nearest.is_some())
         || ((first == "/api" || is_called_one) && apps::owner(db, document).is_some());
@@ -85,7 +86,7 @@ fn candidate(claim: &Claim) -> Option<(Option<&str>, &str)> {
     (claim.form == Form::Code && is_plain && !is_vague).then_some((method, url))
 }
 
-/// `[id]`, `{id}` and `<id>` as `:id`.
+/// Rewrites the parameters `[id]`, `{id}` and `<id>` as `:id`.
 fn with_colons(url: &str) -> String {
     url.replace(['[', '{', '<'], ":").replace([']', '}', '>'], "")
 }
@@ -119,7 +120,8 @@ fn dead_method<'a>(written: &'a str, url: &str, routes: &[&Route]) -> Option<Dea
     })
 }
 
-/// A slip, else the one route that ends alike. What all routes share, such as `/api`, is no likeness.
+/// Suggests a route that differs by a typo, else the only route with the same ending. A prefix that
+/// all routes share, such as `/api`, does not count as similar.
 fn nearest(path: &str, known: &[&str]) -> Option<String> {
     fn own(url: &str) -> &str {
         url.strip_prefix("/api/").unwrap_or(url).trim_start_matches('/')
@@ -133,7 +135,8 @@ fn nearest(path: &str, known: &[&str]) -> Option<String> {
     found.map(|url| (*url).to_owned())
 }
 
-/// By a static file, a rewrite, or routes that are known only once the modules run.
+/// Whether the app may serve `path` by a static file, a rewrite, or a route that only running its
+/// modules shows.
 fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
     let (facts, root) = (apps::facts(db, app), app.root.path(db));
     let fixed = path.split("/:").next().unwrap_or(path);

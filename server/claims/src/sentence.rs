@@ -16,7 +16,7 @@ pub(super) struct Sentence {
 }
 
 impl Sentence {
-    /// The one in `text` that holds the offset `at`.
+    /// Finds the sentence in `text` that holds the offset `at`.
     pub fn around(text: &str, at: usize) -> Self {
         let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
         let after = &text[at..text.floor_char_boundary(at + REACH)];
@@ -50,7 +50,7 @@ impl Sentence {
         self.before.contains(OUTSIDE)
     }
 
-    /// It is in a script other than Latin, so a hedge would go unseen.
+    /// Whether the sentence is in a script other than Latin, in which a hedge would go unseen.
     pub fn is_unreadable(&self) -> bool {
         is_unreadable(&self.whole())
     }
@@ -69,7 +69,7 @@ fn ends(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-/// In lower case, with one space between words and at each end.
+/// Normalises `text` to lower case, with one space between words and at each end.
 pub(super) fn words(text: &str) -> String {
     let text = text.to_lowercase().replace('’', "'");
     let words = text
@@ -92,7 +92,7 @@ pub(super) fn is_one_of(name: &str, names: &str) -> bool {
     names.split('|').any(|it| it == name)
 }
 
-/// It is in a script other than Latin, whose hedges we do not know.
+/// Whether `text` is in a script other than Latin, whose hedges we do not know.
 pub(super) fn is_unreadable(text: &str) -> bool {
     text.chars().any(|letter| letter.is_alphabetic() && letter > '\u{24f}')
 }

@@ -24,7 +24,7 @@ const OTHER_MANIFESTS: &[&str] = &[
 /// These packages answer URLs in ways that no framework of ours maps.
 const OTHER_ROUTERS: &str = "@adonisjs/core|@hapi/hapi|@nestjs/core|@tanstack/react-router|elysia|\
     expo-router|express|fastify|h3|hono|koa|nuxt|react-router|react-router-dom|vue-router";
-/// Nothing in these answers the project's users.
+/// No server in these folders answers the project's users.
 const ASIDES: &str = "docs|e2e|examples|fixtures|scripts|src tauri|test|tests";
 
 /// The document is in a package that holds no app.
@@ -67,7 +67,8 @@ fn has_another(db: &dyn Db) -> bool {
     !named(OTHER_MANIFESTS).is_empty() || named(&["package.json"]).iter().any(routes)
 }
 
-/// Its sentence, lead-in or heading says so, or has a proper name, as in "Ollama's `/api/chat`".
+/// Whether the claim's sentence, lead-in or heading names another server, as in "Ollama's
+/// `/api/chat`".
 pub(super) fn names_another(claim: &Claim) -> bool {
     let (sentence, heading) = (words(&claim.sentence.whole()), words(&claim.heading));
     let (before, after) = (&claim.sentence.before, &claim.sentence.after);

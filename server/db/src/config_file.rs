@@ -35,7 +35,8 @@ pub fn json(db: &dyn Db, file: File) -> Result<Option<Value>, Flaw> {
     }
 }
 
-/// The same for a reader of plain JSON, if the text is not that already.
+/// Converts a file with comments or trailing commas to plain JSON. Returns `None` if it is plain
+/// already.
 #[salsa::tracked]
 pub fn as_plain_json(db: &dyn Db, file: File) -> Option<String> {
     serde_json::from_str::<IgnoredAny>(file.text(db)?).err()?;

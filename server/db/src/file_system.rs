@@ -16,7 +16,7 @@ pub trait FileSystem: Send + Sync {
     fn kind(&self, path: &Path) -> Kind;
     fn list(&self, path: &Path) -> Listing;
 
-    /// Whether git tracks the file. Where git cannot say, as in an unpacked archive, it does.
+    /// Whether git tracks the file. It is true where git cannot say, as in an unpacked archive.
     fn is_tracked(&self, _path: &Path) -> bool {
         true
     }
@@ -28,7 +28,7 @@ pub enum Content {
     Text(Text),
     /// Over [`MAX_FILE_BYTES`].
     TooLarge,
-    /// With the cause.
+    /// The file cannot be read, for this reason.
     Unreadable(String),
 }
 
@@ -37,7 +37,7 @@ pub enum Kind {
     Missing,
     File,
     Folder,
-    /// With its target, as stored.
+    /// A symbolic link, with its target as it is stored.
     Link(PathBuf),
     /// A folder above it cannot be entered, so there may be anything here.
     Hidden,

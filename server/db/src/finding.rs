@@ -72,7 +72,7 @@ pub enum Span {
     FirstLine,
     Syntax(SpanId),
     Bytes(Range<usize>),
-    /// From there to the end of the line. Both start at 1.
+    /// A span from this point to the end of its line. Line and column start at 1.
     Point {
         line: u32,
         column: u32,

@@ -133,7 +133,7 @@ impl Store {
                     .map(|entry| *entry.value()),
             );
         }
-        // `git add` changes these, and no event names them.
+        // `git add` changes whether a file is tracked, and no watcher event reports that.
         files.extend(self.tracked.iter().map(|entry| *entry.key()));
         self.reload(db, files)
     }

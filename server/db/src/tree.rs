@@ -2,10 +2,10 @@
 
 use crate::{Db, File, Kind, project, walk};
 
-/// Past this, the project is more likely someone's home folder.
+/// The walk stops after this many folders, since the project is then more likely a home folder.
 const MAX_FOLDERS: usize = 10_000;
 
-/// What tools fill, whether or not git ignores it.
+/// The folders that tools fill, whether or not git ignores them.
 const BUILT: &[&str] = &[
     "__pycache__",
     "build",

@@ -44,8 +44,8 @@ pub fn through_links(db: &dyn Db, top: File, skips: &dyn Fn(&str) -> bool) -> Ve
     found
 }
 
-/// The files and the folders in `folder`. A dot-file that comes and goes, such as an editor's,
-/// leaves this equal.
+/// Lists the files and folders in `folder` without dot-files, so that an editor's swap file
+/// invalidates nothing.
 #[salsa::tracked]
 fn visible(db: &dyn Db, folder: File) -> (Vec<File>, Vec<File>) {
     let of_kind = |kind: Kind| {

@@ -87,7 +87,8 @@ impl Batch {
         let allowed = Duration::from_millis(self.environment.timeout_ms);
         let mut first = true;
         while let Some((id, request)) = jobs.pop_front() {
-            // Only a module that ran first can be blamed, so the others need not be waited out.
+            // A timeout counts only for a worker's first module. Later ones are retried alone, so
+            // they get less time here.
             let limit = if first { allowed } else { allowed.min(HANG.max(allowed / 4)) };
             let mut relief = JoinSet::new();
             let finish = {
@@ -115,7 +116,8 @@ impl Batch {
             } else {
                 self.answer(id, Ok(finish.reply));
             }
-            // A worker that was only loading a large package is still ahead of its relief.
+            // A worker that was only slow to load a package goes on, unless its relief worker has
+            // overtaken it.
             let overtaken = !relief.is_empty() && jobs.iter().any(|(id, _)| !self.is_open(*id));
             if overtaken || !finish.can_go_on {
                 return relief;
@@ -148,7 +150,7 @@ impl Batch {
         Ok(worker)
     }
 
-    /// A worker and its relief may both reach a module.
+    /// Replies only once, although a stalled worker and its relief worker may both run the module.
     fn answer(&self, id: u64, reply: Result<Reply, String>) {
         if self.open.send_if_modified(|open| open.remove(&id)) {
             (self.on_reply)(id, reply);
@@ -164,8 +166,8 @@ impl Batch {
     }
 }
 
-/// It grows, because on a busy machine every worker stalls and more of them make that worse. In the
-/// end it keeps about eight alive, however long the timeout is.
+/// How long to wait before starting a relief worker. It grows with each stall, because more workers
+/// slow a busy machine further. At most about eight stay alive.
 fn patience(stalls: u32, allowed: Duration) -> Duration {
     match stalls {
         0..3 => PATIENCE * (stalls + 1),

@@ -11,7 +11,7 @@ use tokio::process::Command;
 use crate::worker::Worker;
 use crate::{Bun, leftovers};
 
-/// Ends each reason why nothing can run. A front that has no such flag takes it off.
+/// The end of each message that says why modules cannot run. A front without this flag removes it.
 pub const NO_EVAL_ADVICE: &str = ". Or pass --no-eval, to use only what the source shows";
 
 /// The words that mark a name as a secret's, as JSON lists of regular expressions. `words` count
@@ -118,7 +118,8 @@ impl Launcher {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        // In a group of its own, what it starts dies with it, and Ctrl-C is not taken for a crash.
+        // The worker gets its own process group, so that its children die with it and Ctrl-C does
+        // not reach it.
         #[cfg(unix)]
         command.process_group(0);
         #[cfg(windows)]
@@ -126,7 +127,7 @@ impl Launcher {
 
         match command.spawn() {
             Ok(child) => {
-                // While Bun starts.
+                // Old temporary folders are cleared now, while Bun is starting anyway.
                 self.swept.call_once(leftovers::sweep);
                 Ok(Worker::new(child, events, folder))
             }

@@ -4,7 +4,8 @@ use std::time::Duration;
 use std::{env, fs};
 
 const PREFIX: &str = "agentsmap-worker-";
-/// The owner may be alive in another container. It would unpack the worker again.
+/// How old a folder must be before it is deleted, since its owner may be alive in another
+/// container.
 const GRACE: Duration = Duration::from_secs(10 * 60);
 
 pub fn own_prefix() -> String {

@@ -74,7 +74,7 @@ impl Pool {
         let _ = self.commands.send(Command::KeepWarm(environment.clone()));
     }
 
-    /// Those that are still being worked on.
+    /// Returns the submissions that are still being worked on.
     fn submissions(&self) -> MutexGuard<'_, Vec<Weak<Open>>> {
         let mut submissions = self.submissions.lock().unwrap_or_else(PoisonError::into_inner);
         submissions.retain(|open| open.strong_count() > 0);
@@ -94,7 +94,7 @@ impl Drop for Pool {
     }
 }
 
-/// When this returns, the runtime drops its tasks, and they their workers.
+/// When this returns, the runtime drops its tasks, which kills their workers.
 async fn serve(
     mut inbox: mpsc::UnboundedReceiver<Command>,
     launcher: Arc<Launcher>,

@@ -14,7 +14,7 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::time::{Instant, sleep_until, timeout_at};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Generous: no code of the project runs in this time, and a virus scanner may.
+/// How long Bun may take to start. It is generous, because a virus scanner may hold it up.
 const START_LIMIT: Duration = Duration::from_secs(30);
 const OUTPUT_LIMIT_MB: usize = 8;
 const STDERR_KEPT: usize = 4096;
@@ -24,7 +24,7 @@ pub struct Worker {
     child: Child,
     #[cfg(unix)]
     group: Option<libc::pid_t>,
-    /// Kept open: its end tells the worker's watchdog that we are gone.
+    /// The pipe stays open, because closing it tells the worker's watchdog that we are gone.
     stdin: Option<ChildStdin>,
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
@@ -40,7 +40,7 @@ pub struct Worker {
 
 pub struct Finish {
     pub reply: Reply,
-    /// A module that ran earlier in this worker may be the cause.
+    /// The result may be the fault of a module that ran earlier in the same worker.
     pub doubtful: bool,
     pub can_go_on: bool,
 }
@@ -75,7 +75,7 @@ impl Worker {
         line.push(b'\n');
         let deadline = Instant::now() + START_LIMIT;
         if let Some(stdin) = &mut self.stdin {
-            // If this fails, the process's end says more about why.
+            // If the write fails, the process's exit explains more than this error would.
             let _ = timeout_at(deadline, stdin.write_all(&line)).await;
         }
         match self.next_event(deadline).await {
@@ -201,8 +201,8 @@ async fn read(pipe: &mut Option<impl AsyncRead + Unpin>, buffer: &mut [u8]) -> u
     std::future::pending().await
 }
 
-/// The worker hashed each file before it ran. Only if it is still the same are those the bytes
-/// that ran.
+/// Checks each file against the hash that the worker took before running it. A file that changed
+/// meanwhile gets no hash.
 fn verify(files: Vec<ScannedFile>, request: &Request) -> Vec<LoadedFile> {
     let hash_now = |path: &PathBuf| std::fs::read(path).ok().map(|bytes| xxh3_64(&bytes));
     if files.is_empty() {

@@ -46,7 +46,10 @@ function agreed(one: unknown, other: unknown, same: Same): unknown {
   return same(one, other) ? one : null;
 }
 
-/** Without a keyword, a schema says less but nothing false. Without a field, it would mislead. */
+/**
+ * Keeps what two schemas agree on. Dropping a keyword only says less, but dropping a field would
+ * mislead.
+ */
 function agreedSchema(one: unknown, other: unknown, same: Same): unknown {
   if (same(one, other)) return one;
   if (!isRecord(one) || !isRecord(other) || !same(one.required, other.required)) return null;

@@ -15,12 +15,12 @@ export function openEvents(path: string): (event: Event) => void {
       // Any output makes the pool look at the file, so that it need not poll.
       writeSync(1, "\n");
     } catch {
-      // A full pipe wakes it too.
+      // If the pipe is full, the pool has unread output and wakes anyway.
     }
   };
 }
 
-/** Blocks, so that a waiting spare runs no timers. Nothing means that the pool is gone. */
+/** Blocks, so that a waiting spare runs no timers. Returns `undefined` if the pool is gone. */
 export function readOrder(): Order | undefined {
   const chunks: Buffer[] = [];
   while (chunks.at(-1)?.at(-1) !== 0x0a) {
@@ -32,7 +32,7 @@ export function readOrder(): Order | undefined {
   return parse(Buffer.concat(chunks).toString());
 }
 
-/** They are valid in JavaScript's strings, but not in Rust's. */
+/** Lone surrogates are valid in JavaScript's strings, but not in Rust's. */
 function withoutLoneSurrogates(json: string): string {
   return json.replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\ufffd" : found));
 }

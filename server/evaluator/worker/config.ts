@@ -38,7 +38,8 @@ export async function configFacts(
   const plugins = checked(config.plugins, "`plugins`", PLUGINS);
   if (plugins) {
     const recorded: Facts[] = [];
-    // Each gets a share of the time, so that one that waits for a database costs only itself.
+    // Each plugin gets a share of the time, so that one that waits for a database does not fail the
+    // others.
     const patienceMs = timeoutMs / (plugins.filter(({ setup }) => setup).length + 1);
     for (const plugin of plugins) recorded.push(await record(plugin, config, patienceMs, failures));
     facts.plugins = recorded;
@@ -95,7 +96,7 @@ async function record(
     error = failure.cause;
   }
   const hasHook = typeof plugin.hooks?.onAgentsMdGenerate === "function";
-  // Copies, since a setup that was given up on may still add to them.
+  // The lists are copied, since a setup that timed out may still add to them.
   return { name: plugin.name, hasHook, routes: [...routes], middleware: [...middleware], error };
 }
 

@@ -26,7 +26,7 @@ export interface Verdict {
   doubtful: boolean;
 }
 
-/** A package may have kept one, as in a client that it makes once. */
+/** A package may keep a stand-in from an earlier run, as in a client that it creates once. */
 let gaveStandIns = false;
 
 export async function evaluate(job: Job, announce: () => void): Promise<Verdict> {
@@ -60,7 +60,7 @@ export async function evaluate(job: Job, announce: () => void): Promise<Verdict>
   const excess = passedLimit(facts, job.request.task === "hooks" ? 16 * KIB * KIB : 256 * KIB);
   if (excess) return { outcome: { tooLarge: excess }, doubtful };
 
-  // What a hook writes is the plugin's own business, even if it is the time.
+  // A hook's output is taken as it is, even if it depends on the time.
   const isHook = job.request.task === "hooks";
   const volatile =
     !isHook && (last.readClock || last.machine.length > 0 || job.graph.may("beRandom"));
@@ -72,7 +72,7 @@ export async function evaluate(job: Job, announce: () => void): Promise<Verdict>
   for (let turn = 1; turn < Math.min(turns, TURN_LIMIT); turn++) {
     const { other, varied } = await variedFacts(names, turn, runWith);
     doubtful ||= !other;
-    // What could not be varied can still be recognised.
+    // A stand-in that could not be varied can still be recognised in the facts by its text.
     const fixed = names.filter((name) => !varied.includes(name)).map((name) => given[name] ?? "");
     if (!other && !isHook) fixed.push(...last.machine);
     const isMadeUp = (text: string) =>

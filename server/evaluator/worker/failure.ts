@@ -40,7 +40,7 @@ export function describe(thrown: unknown): Failure {
   };
 }
 
-/** Those of a ZodError, or of one that is the cause of another error. */
+/** Returns the issues of a ZodError, even one that is the cause of another error. */
 export function thrownIssues(thrown: unknown): Issue[] {
   return [thrown, thrown instanceof Error && thrown.cause].flatMap(issuesOf);
 }

@@ -90,7 +90,8 @@ export class Graph {
     if (this.#files.has(path)) return;
     const from = this.#unreported.length;
     this.#add(path);
-    // These were read after they ran, so only their times can say that the bytes are the same.
+    // These files were hashed after they ran, so only their modification times show that they are
+    // unchanged.
     for (const [offset, file] of this.#unreported.slice(from).entries()) {
       const modified = statSync(file.path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (modified > this.#started + 1 && modified <= now() + 1) {
@@ -125,7 +126,10 @@ export class Graph {
     return true;
   }
 
-  /** Listing the cache takes a quarter of a small module's time. */
+  /**
+   * Whether the module can have loaded only known files. This avoids listing the module cache,
+   * which is slow.
+   */
   #holdsNoSurprise(): boolean {
     if (this.may("loadLate") || !this.hasPackagesLoaded()) return false;
     for (const { imports } of this.#files.values()) {

@@ -1,4 +1,4 @@
-// What an unset variable leaves in facts when nothing throws and no default takes its place.
+// Finds the holes, such as the word "undefined", that an unset variable leaves in facts.
 
 import { withoutTexts } from "./agreement.ts";
 import type { Graph } from "./graph.ts";

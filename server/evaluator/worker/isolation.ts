@@ -55,7 +55,7 @@ export function isolate(): void {
   globals = [new Snapshot(globalThis, GLOBALS)];
 }
 
-/** Checking the built-ins takes as long as a small module, so the caller may rule it out. */
+/** Undoes a run's changes. Checking the built-ins is slow, so the caller may skip it. */
 export function restore(keep: Keep, checkBuiltIns: boolean): void {
   const snapshots = checkBuiltIns ? [...builtIns, ...globals] : globals;
   for (const timer of timers.splice(0)) clearTimeout(timer);
@@ -76,7 +76,8 @@ export function untilExit<T>(work: () => T | Promise<T>): Promise<T> {
     let exit: Error | undefined;
     onExit = (error) => {
       exit ??= error;
-      // Not at once: a module that is unloaded while Bun still loads it can never be loaded again.
+      // The rejection is deferred, because a module that is unloaded while Bun loads it can never
+      // be loaded again.
       setImmediate(reject, exit);
     };
     Promise.resolve(work()).then(
@@ -109,7 +110,7 @@ class Snapshot {
     }
   }
 
-  /** Says whether it could. */
+  /** Returns whether everything could be restored. */
   restore(keep: Keep): boolean {
     const target = this.#target;
     let restored = Reflect.isExtensible(target);

@@ -1,4 +1,4 @@
-// What Zod says against a value, whether the module throws it, prints it or keeps it.
+// Collects Zod's validation issues, whether the module throws, prints or keeps them.
 
 /** As much of an issue as is used here. */
 export interface Issue {
@@ -28,7 +28,7 @@ export function watchIssues(note: (issue: Issue) => void): void {
   shared.__zod_globalConfig.customError ??= (issue: Issue) => void note(issue);
 }
 
-/** None unless it is a ZodError. */
+/** Returns the issues of a ZodError, and none for any other error. */
 export function issuesOf(error: unknown): Issue[] {
   try {
     const { name, issues } = error as { name: string; issues: unknown };

@@ -44,7 +44,10 @@ function seen(value: unknown, other?: unknown): unknown {
   return shifted ? (other ?? changed(value)) : value;
 }
 
-/** A folder becomes our temporary one, as a module may write there. Both ends of a name change. */
+/**
+ * Returns a different value for the second run. A folder becomes our temporary one, since a module
+ * may write there, and a name changes at both ends.
+ */
 function changed(value: unknown): unknown {
   if (typeof value === "number") return value * 2 + 1;
   if (typeof value === "string") return /[\\/]/.test(value) ? import.meta.dir : `x${value}x`;

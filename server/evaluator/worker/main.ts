@@ -8,7 +8,7 @@ import { isDirty, isolate } from "./isolation.ts";
 import { warmUpZod } from "./schema.ts";
 import { giveVariables } from "./variables.ts";
 
-/** The first with `--no-env-file`. Bun ignores a flag that it does not know. */
+/** The first version with `--no-env-file`. An older Bun would silently ignore the flag. */
 const OLDEST_BUN = "1.3.3";
 
 async function main(events: string, warm: boolean, passive: string[]): Promise<void> {
@@ -53,7 +53,7 @@ async function main(events: string, warm: boolean, passive: string[]): Promise<v
 }
 
 const exit = process.exit;
-// Without it, Bun would leave in silence when a module awaits something that never comes.
+// Without this timer, Bun would exit silently when a module awaits a promise that never settles.
 setInterval(() => {}, 2 ** 30);
 main(process.argv[2] ?? "", process.argv[3] === "--warm", process.argv.slice(4)).then(
   () => exit(0),

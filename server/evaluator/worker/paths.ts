@@ -1,4 +1,4 @@
-// Whose a file is: the project's, a package's or ours.
+// Tells whether a file belongs to the project, to a package or to this worker.
 
 const { existsSync } = process.getBuiltinModule("node:fs");
 const { basename, dirname, isAbsolute, sep } = process.getBuiltinModule("node:path");

@@ -20,7 +20,7 @@ export interface Job extends Omit<Order, "requests"> {
 
 export interface Conditions {
   standIns: Record<string, string>;
-  /** The clock and the machine seem to be others. */
+  /** The run sees a shifted clock and a different machine. */
   shifted: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface Run {
   /** Absent after a failure, and without a default export. */
   facts?: Facts;
   failure?: Failure;
-  /** The failure, or those of the plugins' setups as one. */
+  /** The run's failure, or the failures of the plugins' setups combined. */
   trouble: Failure | null;
   /** Variables that were read and not set, in order. */
   unset: string[];
@@ -94,7 +94,8 @@ export async function runHere(job: Job, conditions: Conditions): Promise<Run> {
 }
 
 async function defaultExport({ graph, first }: Job): Promise<unknown> {
-  // `require` takes half the time. A module that fails under it is run again alone, so by `import`.
+  // `require` takes half the time of `import`. A module that fails under it is retried alone, with
+  // `import`.
   if (!first && !graph.may("await") && graph.hasPackagesLoaded()) {
     const exports: unknown = require(graph.entry);
     if (isRecord(exports) && Reflect.get(exports, Symbol.toStringTag) === "Module") {

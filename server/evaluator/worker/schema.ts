@@ -55,7 +55,7 @@ export async function warmUpZod(): Promise<void> {
 function convert(schema: Schema, file: string): JsonSchema {
   const standard = schema["~standard"]?.jsonSchema;
   if (standard) return standard.input({ target: TARGET, libraryOptions: OPTIONS });
-  // Before 4.2, and in zod/mini.
+  // Zod before 4.2, and zod/mini, have the converter only in their core.
   const core = require(Bun.resolveSync("zod/v4/core", dirname(file)));
   return core.toJSONSchema(schema, { ...OPTIONS, target: TARGET, io: "input" });
 }
@@ -88,13 +88,15 @@ function override(node: SchemaNode): void {
   if (hasBlank(node.zodSchema._zod?.def.entries ?? {})) delete node.jsonSchema.enum;
 }
 
-/** JSON would turn it into `null`. */
+/** Whether the value holds something that JSON would turn into `null`. */
 function hasBlank(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || !value) return value === undefined || Number.isNaN(value);
   return depth < 8 && Object.values(value).some((inner) => hasBlank(inner, depth + 1));
 }
 
-/** A default that is made anew for each call, is a path in this checkout, or is no number. */
+/**
+ * Drops a default that differs on each call, is a path in this checkout, or is not a finite number.
+ */
 function dropUnstableDefault(node: SchemaNode): void {
   const definition = node.zodSchema._zod?.def;
   if (!definition || !("defaultValue" in definition)) return;

@@ -1,4 +1,4 @@
-// Given values that look secret. They may reach neither a fact nor a cause.
+// Keeps the values of secret-looking variables out of facts and error messages.
 
 import names from "./secret-names.json";
 
@@ -22,11 +22,11 @@ export function noteSecrets(variables: Record<string, string>): void {
     const long = parts.filter((part) => part.length >= SHORTEST);
     return long.flatMap(forms).map((form): [string, string] => [name, form]);
   });
-  // One may contain another.
+  // Longer secrets come first, because one may contain another.
   secrets.sort(([, a], [, b]) => b.length - a.length);
 }
 
-/** What `known` already holds is no secret. */
+/** Whether `text` holds a secret that `known` does not hold already. */
 export function hasSecret(text: string, known = ""): boolean {
   return secrets.some(([, form]) => text.includes(form) && !known.includes(form));
 }

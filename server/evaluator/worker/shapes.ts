@@ -58,7 +58,10 @@ export function both(one: Demand, other: Demand): Demand {
   return { ...one, ...Object.fromEntries(said), ...(values.length > 0 && { values }) };
 }
 
-/** They differ in text and, if they may, in length, so that what is derived from them differs too. */
+/**
+ * Returns a variable's stand-ins. They differ in text and, where allowed, in length, so that
+ * derived values differ too.
+ */
 export function shapes(name: string, demand: Demand = {}): string[] {
   if (demand.values) return demand.values;
   if (demand.numeric) return numbers(demand);

@@ -70,7 +70,7 @@ export function withoutStandIns(message: string, values: Record<string, string>)
   const whole = Object.entries(values).reduce((text, [name, value]) => {
     return hasStandIn(value) ? text.replaceAll(value, `<${name}>`) : text;
   }, message);
-  // Such as the host of a URL.
+  // A part of a stand-in, such as the host of a URL, is replaced too.
   return whole.replace(/[\w.-]+/g, (word) => (MARK.test(word) ? "<stand-in>" : word));
 }
 

@@ -78,7 +78,10 @@ export function unsetReads(): string[] {
   return [...unset];
 }
 
-/** An issue is about the stand-in that it names, else the one that it holds, else the last read. */
+/**
+ * Assigns a Zod issue to the stand-in that it names, else to the one that it holds, else to the one
+ * read last.
+ */
 export function noteIssue(issue: Issue): void {
   if ("input" in issue && issue.input === undefined) return;
   const names = Object.keys(standIns);
@@ -102,7 +105,7 @@ export function isSet(name: string): boolean {
   return Boolean(baseline[name]);
 }
 
-/** Whether a package read it while loading, and not on a call from the project. */
+/** Whether a package read the variable while loading, rather than in a call from the project. */
 export function isReadByPackage(name: string): boolean {
   return readByPackages.has(name);
 }

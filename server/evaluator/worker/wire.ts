@@ -30,7 +30,7 @@ export type Outcome =
 
 export interface LoadedFile {
   path: string;
-  /** In decimal, since a JavaScript number cannot hold 64 bits. */
+  /** The hash is a decimal string, since a JavaScript number cannot hold 64 bits. */
   hash: string | null;
   imports: [specifier: string, resolved: string | null][];
 }

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 pub const OF_SIBLING: [&str; 2] = ["@AGENTS.md", "@./AGENTS.md"];
 
-/// It goes first, where no open code fence can swallow it, but after any front matter.
+/// Adds the import at the top, where no open code fence can swallow it, but after any front matter.
 pub fn add(text: &str) -> String {
     if !find(text, &OF_SIBLING).is_empty() {
         return text.to_owned();
@@ -36,7 +36,7 @@ pub fn remove(text: &str, spellings: &[&str]) -> String {
     text
 }
 
-/// Those outside code and comments.
+/// Finds the imports that are outside code and comments.
 pub fn find(text: &str, spellings: &[&str]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut is_code = false;

@@ -24,7 +24,7 @@ pub fn is_secret(name: &str) -> bool {
     let harmless = pattern!(
         r"^(KEY|PWD)$|PUBLIC|PUBLISHABLE|^(MAX|MIN|USE)_|(^|_)(ENABLE|DISABLE|ALLOW|SKIP|REQUIRE|RANDOM)_|^(EOF|END|START|NEXT|PREV|LAST|CURRENT|PAD|BOS|EOS|UNK)_(TOKEN|KEY)$"
     );
-    // Such a key finds a thing, and opens nothing.
+    // These keys identify something, and grant no access.
     let identifier = pattern!(
         r"(^|_)(CACHE|SORT|PRIMARY|FOREIGN|PARTITION|ROUTING|IDEMPOTENCY|LOCAL_STORAGE|SITE|FILE|OBJECT|DOCUMENT|PROJECT|ISSUE|SPACE|ROW|HOT|SHORTCUT)_KEY$"
     );

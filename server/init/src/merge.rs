@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub const RECORD: &str = "<!-- agentsmap:init ";
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'>').add(b'<');
-/// In place of a checksum: the user had this text before we came.
+/// Recorded in place of a checksum, for a section that the user wrote before `init` ran.
 const THEIRS: &str = "yours";
 
 pub struct Merged {
@@ -134,7 +134,8 @@ fn split(introduction: &str, is_nested: bool) -> Vec<(String, String)> {
     for body in bounds.windows(2).map(|pair| introduction[pair[0]..pair[1]].trim()) {
         let Some(heading) = body.lines().next().map(str::to_lowercase) else { continue };
         let words = heading.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
-        // The first is named for its place, so that it follows a project's new name.
+        // The first section is named by its position, so that it still matches after the project is
+        // renamed.
         let mut name =
             if sections.is_empty() { "title".to_owned() } else { Vec::from_iter(words).join("-") };
         while name.is_empty() || sections.iter().any(|(taken, _)| *taken == name) {
@@ -164,7 +165,8 @@ fn locate(text: &[u8], sum: &str) -> Option<Range<usize>> {
     Some(run[0].start..run[count - 1].end)
 }
 
-/// False if the user wrote below it, for their text would then fall under another heading.
+/// Removes a section, unless the user wrote below it, since their text would then fall under
+/// another heading. Returns whether it did.
 fn remove(text: &mut Vec<u8>, range: Range<usize>) -> bool {
     let rest = text[range.end..].trim_ascii_start();
     let can_go = rest.is_empty() || rest.starts_with(b"#") || rest.starts_with(b"<!--");
@@ -178,7 +180,8 @@ fn remove(text: &mut Vec<u8>, range: Range<usize>) -> bool {
     can_go
 }
 
-/// As a block of its own, at the start of a line or the end of the text.
+/// Inserts `body` as a Markdown block of its own. `at` is the start of a line or the end of the
+/// text.
 fn insert(text: &mut Vec<u8>, at: usize, body: &str, ending: &str) {
     let before = match agentsmap_text::lines(&text[..at]).last() {
         Some(line) if line.end == line.text.end => "\n\n",
@@ -210,7 +213,7 @@ fn unclosed_fence() -> String {
     "a code fence is never closed, so the introduction would land inside it. Close it".to_owned()
 }
 
-/// Those outside code fences.
+/// Returns the lines that are outside code fences.
 fn live_lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let fences = agentsmap_text::fences(text);
     let lines = agentsmap_text::lines(text).map(|line| line.text);

@@ -16,7 +16,7 @@ pub struct Readme {
 
 #[derive(Debug)]
 pub struct Part {
-    /// In lower case, the outermost first, without the title.
+    /// The headings above this part, in lower case and outermost first, without the title.
     pub headings: Vec<String>,
     pub form: Form,
     pub text: String,
@@ -26,7 +26,7 @@ pub struct Part {
 pub enum Form {
     Paragraph,
     Span,
-    /// With its language.
+    /// A code block, with its language.
     Block(String),
 }
 
@@ -44,7 +44,7 @@ impl Readme {
     }
 }
 
-/// To whole sentences, if any fits.
+/// Shortens `text`, to whole sentences if at least one fits.
 pub fn shorten(text: &str) -> String {
     if text.len() <= MAX_DESCRIPTION && !text.ends_with(':') {
         return text.to_owned();
@@ -129,7 +129,7 @@ impl Reader {
         let words = |html: &str| {
             let html = pattern!(r"<br\b[^>]*>").replace_all(html, " ");
             let bare = pattern!(r"<[^>]*>").replace_all(&html, "");
-            // The parser knows the entities.
+            // The Markdown parser decodes the HTML entities.
             let bare = one_line(&bare);
             let texts = Parser::new(&bare).filter_map(|event| match event {
                 Event::Text(text) | Event::Code(text) => Some(text.into_string()),

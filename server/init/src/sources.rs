@@ -18,7 +18,7 @@ const MAX_FILES: usize = 20_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Sources {
-    /// A real path.
+    /// The real path of the project's folder.
     pub root: PathBuf,
     pub readme: Option<Source>,
     /// The root's package, build and compose files. Their texts may hold secrets.
@@ -31,9 +31,9 @@ pub struct Sources {
 
 #[derive(Debug, Clone, Default)]
 pub struct Source {
-    /// From the root, with `/`.
+    /// The path from the root, with `/` as the separator.
     pub name: String,
-    /// With `\n` line endings.
+    /// The text, with `\n` line endings.
     pub text: String,
 }
 
@@ -49,7 +49,8 @@ pub fn find_folder(start: &Path) -> Result<PathBuf> {
         return Ok(real);
     }
     let root = workspace::find_root(&real)?;
-    // Outside git, only we know the manifests of other languages.
+    // `find_root` knows only JavaScript's manifests, so outside git we look for those of other
+    // languages.
     let above = real.ancestors().find(|folder| has(folder, is_package));
     let is_lost = root == real && !real.join(".git").exists() && !real.join("AGENTS.md").exists();
     Ok(above.filter(|_| is_lost).map_or(root, Path::to_path_buf))
@@ -106,7 +107,7 @@ impl Sources {
     }
 }
 
-/// The error is the cause.
+/// Reads a file, unless it leads out of `root` or is an env file. The error says why not.
 pub(super) fn read_inside(root: &Path, name: &str) -> Result<Source, String> {
     let real = dunce::canonicalize(root.join(name)).map_err(|error| error.kind().to_string())?;
     let real_name = real.file_name().unwrap_or_default().to_string_lossy();

@@ -18,7 +18,7 @@ use super::merge::{self, Merged};
 pub const FILE_NAME: &str = "AGENTS.md";
 
 pub struct Target {
-    /// Behind any links.
+    /// The path with all links followed.
     path: PathBuf,
     text: Vec<u8>,
 }
@@ -40,7 +40,7 @@ impl Target {
         open().with_context(|| format!("cannot write {FILE_NAME}"))
     }
 
-    /// The one that the last run used.
+    /// Returns the name of the template that the last run used.
     pub fn template(&self) -> Option<String> {
         merge::template(&self.text)
     }

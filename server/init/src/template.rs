@@ -27,9 +27,9 @@ const COMMAND_BYTES: usize = 900;
 const NAME_BYTES: usize = 300;
 
 pub struct Template {
-    /// As the file remembers it.
+    /// The name that is recorded in AGENTS.md.
     pub name: String,
-    /// As errors show it.
+    /// The name that error messages show.
     label: String,
     text: String,
 }
@@ -52,7 +52,8 @@ impl Template {
         Ok(Self { name, label: choice.to_owned(), text: source.text })
     }
 
-    /// The name comes from the project, so it reaches nothing outside.
+    /// Loads the template that AGENTS.md records. That name is untrusted, so it must not lead out
+    /// of the project.
     pub fn remembered(name: Option<&str>, root: &Path) -> Result<Self> {
         let name = name.unwrap_or("standard");
         if let Some(template) = Self::built_in(name) {
@@ -201,7 +202,7 @@ fn keep_safe(list: &mut Vec<String>, mut bytes: usize) {
     });
 }
 
-/// It cannot end the code that holds it.
+/// Whether `code` can stand in a code span or fence without ending it.
 fn is_safe(code: &str) -> bool {
     !code.contains(|it: char| it.is_control() || it == '`')
         && !code.contains("<!--")

@@ -48,9 +48,7 @@ pub fn writable_path(db: &dyn Db, root: &Path, given: File) -> Result<PathBuf, &
     let is_document = DOCUMENTS.iter().any(|it| it.eq_ignore_ascii_case(extension))
         || file.name(db).ends_with("rules")
         || file.name(db) == given.name(db);
-    if !is_document
-        && !all_markers().any(|markers| has_markers(db, file, markers))
-    {
+    if !is_document && !all_markers().any(|markers| has_markers(db, file, markers)) {
         return Err("links to a file that is not Markdown. Replace the link with a file.");
     }
     obstacle_to_writing(db, file).map_or(Ok(path), Err)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-/// Prose. Its code spans are kept, and any other markup is escaped.
+/// Escapes prose for a cell. Its code spans are kept, and any other markup is escaped.
 pub fn text(prose: &str) -> String {
     let line = one_line(prose);
     if !line.contains(['\\', '`', '*', '_', '[', '<', '&', '~', '@', '|']) {
@@ -92,7 +92,8 @@ pub fn code(source: &str) -> String {
     format!("{fence}{pad}{}{pad}{fence}", source.replace('|', "\\|"))
 }
 
-/// JSON, or a type made from it, where any character of a string may be written as an escape.
+/// Escapes JSON, or a type made from it, for a cell. Any character of a string may become a JSON
+/// escape.
 pub fn json(source: &str) -> String {
     let mut escaped = String::new();
     for letter in source.replace("\\|", "\\\\u007c").replace("<!--", "\\u003c!--").chars() {

@@ -12,7 +12,8 @@ pub fn fences(text: &[u8]) -> Vec<Range<usize>> {
     if memmem::find(text, b"```").is_none() && memmem::find(text, b"~~~").is_none() {
         return Vec::new();
     }
-    // Only ASCII decides the structure. Each substitute keeps the offsets.
+    // Only ASCII decides the structure, so other bytes are replaced one for one, which keeps the
+    // offsets.
     let mut masked: Vec<u8> =
         text.iter().map(|byte| if byte.is_ascii() { *byte } else { b'x' }).collect();
     if text.starts_with(BOM) {
@@ -22,8 +23,8 @@ pub fn fences(text: &[u8]) -> Vec<Range<usize>> {
         if masked[line.text.end..line.end] == *b"\r" {
             masked[line.text.end] = b'\n';
         }
-        // CommonMark sees no fence right below `<details>`, but its author meant one. As a heading,
-        // a line of HTML ends where it stands.
+        // CommonMark sees no fence right below `<details>`, but the author meant one. So a line of
+        // HTML is masked as a heading, which ends with its line.
         let content = line.text.end - masked[line.text.clone()].trim_ascii_start().len();
         if masked[content..line.text.end].starts_with(b"<") && content + 1 < line.text.end {
             masked[content..content + 2].copy_from_slice(b"# ");

@@ -14,7 +14,7 @@ use crate::markers::{Damage, Markers, marker_lines};
 const IGNORE_START: &str = "<!-- prettier-ignore-start -->";
 const IGNORE_END: &str = "<!-- prettier-ignore-end -->";
 
-/// `text` with a block that says what `body` says. A block that does already keeps its layout.
+/// Puts `body` into the block of `text`. A block that already says the same keeps its layout.
 pub fn update_block(text: &[u8], markers: Markers, body: &str) -> Result<Vec<u8>, Damage> {
     let block = block::find(text, markers)?;
     let current = block.as_ref().and_then(|block| str::from_utf8(&text[block.body.clone()]).ok());
@@ -31,7 +31,8 @@ fn shielded(body: &str, above: &[u8]) -> String {
     if last_line(above, IGNORE_START) > last_line(above, IGNORE_END) {
         return body.to_owned();
     }
-    // The first blank line ends a list, which would take the comment in. Prettier 2 wants the second.
+    // The first blank line ends a list, which would swallow the comment. Prettier 2 needs the
+    // second one.
     format!("{IGNORE_START}\n{body}\n{IGNORE_END}\n\n")
 }
 

@@ -6,9 +6,9 @@ pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 pub struct Line {
     pub start: usize,
-    /// Without its ending.
+    /// The bytes of the line without its ending.
     pub text: Range<usize>,
-    /// Past its ending.
+    /// The offset just past the line's ending.
     pub end: usize,
 }
 
@@ -40,7 +40,7 @@ pub(super) fn with_ending(text: &str, ending: &str) -> String {
     if ending == "\n" { text.to_owned() } else { text.replace('\n', ending) }
 }
 
-/// Any Markdown as a body: with `\n` endings, and one at the end.
+/// Normalises Markdown for a block's body: `\n` line endings, and one at the end.
 pub fn as_body(markdown: &str) -> String {
     let mut body = markdown.replace("\r\n", "\n").replace('\r', "\n");
     if !body.is_empty() && !body.ends_with('\n') {

@@ -1,6 +1,6 @@
 //! Phrases that many findings share.
 
-/// The candidate that `name` is most likely a slip for.
+/// Finds the candidate that `name` is most likely a typo of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lowered = name.to_lowercase();
     let allowed = (name.chars().count() / 3).max(1);

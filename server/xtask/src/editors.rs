@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::shell::{self, on_path};
 use crate::{binary, conda, npm, platform, vsix};
 
-/// From conda-forge. Each provides a program of its own name.
+/// The editors' packages on conda-forge. Each provides a program of its own name.
 const EDITORS: [(&str, &str); 2] = [("code-server", "4.114.0"), ("nvim", "0.12.2")];
 
 pub struct Programs {
@@ -19,7 +19,7 @@ pub struct Programs {
 pub fn test(programs: &Programs) -> Result<()> {
     npm::EDITOR_TESTS.install()?;
     let binary = binary::debug()?;
-    // Not `dist`, where a debug build could be taken for a release.
+    // The package is kept out of `dist`, where a debug build could be taken for a release.
     let folder = binary::target_folder()?.join("editor-tests");
     let vsix = vsix::pack(&binary, &platform::this_platform(), &folder)?;
     shell::run(

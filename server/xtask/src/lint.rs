@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let clippy = ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"];
     shell::run(shell::cargo().args(clippy))?;
     macos::check()?;
-    // Our own AGENTS.md.
+    // Finally, agentsmap checks this repository's own AGENTS.md.
     let home = tempfile::tempdir()?;
     shell::run(
         shell::command_at_home(binary::debug()?, home.path()).args(["check", "--deny-warnings"]),

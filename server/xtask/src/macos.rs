@@ -8,7 +8,7 @@ const TARGET: &str = "aarch64-apple-darwin";
 
 pub fn check() -> Result<()> {
     if cfg!(target_os = "macos") {
-        // Clippy has checked it already.
+        // On macOS itself, the ordinary run of Clippy has checked this code already.
         return Ok(());
     }
     if let Err(error) = toolchain::add_target(TARGET) {

@@ -7,7 +7,7 @@ pub enum Status {
     Fine,
     Findings,
     CouldNotRun,
-    /// That of a command that we ran.
+    /// The exit status of the dev server that `watch` ran.
     OfCommand(u8),
 }
 

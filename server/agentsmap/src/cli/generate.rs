@@ -57,14 +57,14 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     Ok(if is_refused {
         Status::CouldNotRun
     } else if arguments.stdout && !verdict.held.is_empty() {
-        // The caller must not take what was printed for the whole.
+        // The printed Markdown is incomplete, and the exit status must tell the caller so.
         Status::Findings
     } else {
         findings.status(Severity::Error)
     })
 }
 
-/// With the Markdown, if that is to be printed.
+/// Also returns the block's Markdown, if `--stdout` asks for it.
 fn generate(arguments: &Arguments) -> Result<(Verdict, Writes, Option<String>)> {
     if !arguments.stdout
         && let Some(verdict) = arguments.project.recall()?

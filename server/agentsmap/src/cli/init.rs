@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         terminal::print(report)?;
     }
     if let Some(file) = claude {
-        // `migrate` never overwrites.
+        // `migrate` never overwrites a file, so the new AGENTS.md would be in its way.
         let first = if is_written { "delete the new AGENTS.md, run it" } else { "run it" };
         terminal::log(format_args!(
             "`agentsmap migrate` can bring over the text of {file}: {first}, then `init` again\n"
@@ -90,7 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     Ok(status)
 }
 
-/// As `generate` does. The introduction is on the disk by now, whatever happens here.
+/// Writes the block as `generate` does. The introduction is already saved, even if this fails.
 fn add_manifest(root: &Path, runs_modules: bool) -> Result<(Status, Vec<RelativePath>)> {
     let engine = match Engine::settled(root, &Options { runs_modules, ..Options::default() }) {
         Ok(engine) => engine,

@@ -16,7 +16,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    // A wrong folder stops it now, where the host shows the error.
+    // A wrong folder fails at the start, when the host still shows the error to the user.
     arguments.folder.root()?;
     crate::mcp::serve(std::path::absolute(&arguments.folder.folder)?, !arguments.no_eval)?;
     Ok(Status::Fine)

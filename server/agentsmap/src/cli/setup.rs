@@ -121,7 +121,7 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
     let named = &arguments.mcp;
     for host in if named.is_empty() { Host::all_in(scope) } else { named.clone() } {
         let path = host.servers_file(scope, root)?;
-        // A mistake in the settings of a host that we were never in is none of our business.
+        // Broken settings of a host that was never set up for agentsmap must not fail the command.
         if !named.is_empty() || mentions_us(&path) {
             edits.push(removal(SERVER, path, move |text, kept| servers::remove(text, host, kept)));
         }
@@ -159,7 +159,7 @@ impl Arguments {
 
 type Rehearsal<'a> = (&'a Edit<'a>, Option<String>, Option<String>);
 
-/// Each file before and after. One that cannot be edited stops all before any is written.
+/// Works out each file's text before and after, so that one bad file stops all writes.
 fn rehearse<'a>(edits: &'a [Edit<'a>]) -> Result<Vec<Rehearsal<'a>>> {
     let rehearse = |edit: &'a Edit<'a>| {
         let texts =
@@ -172,12 +172,12 @@ fn rehearse<'a>(edits: &'a [Edit<'a>]) -> Result<Vec<Rehearsal<'a>>> {
 
 fn show(edit: &Edit, old: Option<String>, new: Option<String>) -> Result<()> {
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
-    // The lines around ours may hold keys.
+    // The diff shows no context, because the neighbouring lines may hold API keys.
     let diff = TextDiff::from_lines(&old, &new).unified_diff().context_radius(0).to_string();
     terminal::print(format_args!("Would change {} in {}\n{diff}", edit.what, edit.path.display()))
 }
 
-/// A file goes with its last entry, unless it was there before `setup`.
+/// Deletes the file with its last entry, unless the file was there before `setup`.
 fn removal<'a>(
     what: &'static str,
     path: PathBuf,
@@ -213,7 +213,7 @@ fn add_import<'a>(root: &Path) -> Result<Option<Edit<'a>>> {
     }))
 }
 
-/// `None` if it is AGENTS.md by another name.
+/// Returns the path of CLAUDE.md, or `None` if it and AGENTS.md are one file.
 fn claude_md(root: &Path) -> Result<Option<PathBuf>> {
     let path = root.join("CLAUDE.md");
     let real = file::real(&path);

@@ -20,7 +20,7 @@ use super::positions::Encoding;
 use super::queue::{Queue, Tasks};
 use super::session::Session;
 
-/// How long an editor gets to send the documents that it has open. LSP has no sign for the last one.
+/// How long an editor gets to send its open documents, since LSP does not signal the last one.
 const OPENING: Duration = Duration::from_millis(500);
 
 pub struct Backend {
@@ -69,7 +69,8 @@ impl Backend {
     }
 }
 
-/// Waits for the session, so that its workers and their files are gone before we are.
+/// Waits for the session to end, so that its workers and their files are gone before the process
+/// exits.
 impl Drop for Backend {
     fn drop(&mut self) {
         self.queue.close();

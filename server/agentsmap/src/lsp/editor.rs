@@ -15,7 +15,7 @@ use tower_lsp::lsp_types::{
     WorkDoneProgressEnd,
 };
 
-/// Work that ends sooner would only flicker.
+/// Progress is shown only after this delay, because shorter work would only flicker.
 const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 
 type Outgoing = Pin<Box<dyn Future<Output = ()> + Send>>;
@@ -121,7 +121,7 @@ impl Editor {
         Busy { _end: end }
     }
 
-    /// For what waits on the client, which must not hold up the outbox.
+    /// Runs an exchange that waits for the client's answer, without holding up other messages.
     fn spawn(&self, exchange: impl Future<Output = ()> + Send + 'static) {
         self.outbox.send(Box::pin(async { drop(tokio::spawn(exchange)) })).ok();
     }

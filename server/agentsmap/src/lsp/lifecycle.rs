@@ -1,5 +1,5 @@
-//! What tower-lsp gets wrong about the end: it waits for stdin after `exit`, and refuses the empty
-//! `params` that some clients send with `shutdown`.
+//! Works around two faults of tower-lsp at shutdown: it waits for stdin after `exit`, and it
+//! refuses the empty `params` that some clients send with `shutdown`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

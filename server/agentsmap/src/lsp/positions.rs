@@ -1,4 +1,4 @@
-//! Between bytes and LSP's lines and characters.
+//! Converts between byte offsets and LSP's lines and characters.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ impl Encoding {
 
 pub struct Lines<'a> {
     text: &'a str,
-    /// Without their endings. There is at least one.
+    /// The byte range of each line without its ending. There is at least one.
     lines: Vec<Range<usize>>,
     encoding: Encoding,
 }

@@ -16,7 +16,7 @@ use super::reach::Reach;
 pub struct Project {
     pub root: PathBuf,
     pub live: Live,
-    /// What the client says of running its code, if anything.
+    /// Whether the client allows or forbids running the project's code, if it has said either.
     pub vouched: Option<bool>,
     pub was_offered_trust: bool,
     pub reach: Reach,
@@ -27,10 +27,10 @@ pub struct Project {
     /// Modules may run, but the plan is still the one that was made without them.
     pub is_provisional: bool,
     pub busy: Option<Busy>,
-    /// It has had a block, or the user has asked for one. Until then nothing runs.
+    /// The project has had a block, or the user has asked for one. Until then no module runs.
     is_in_use: bool,
     is_woken: Arc<AtomicBool>,
-    /// Those of the pass that [`Self::open`] made, for the next one to give.
+    /// The notices from the pass that [`Self::open`] made. The next pass reports them.
     early_notices: Vec<String>,
 }
 
@@ -86,7 +86,7 @@ impl Project {
         self.live.engine().db().has_apps()
     }
 
-    /// It waits for the user to ask for a block.
+    /// Whether the project is idle until the user asks for a block.
     pub fn is_off(&self) -> bool {
         self.reach.is_empty() && self.requested_write.is_none()
     }
@@ -134,7 +134,7 @@ impl Project {
         }
     }
 
-    /// Does not wait for the watcher to hear of `path`.
+    /// Reads `path` again at once, without waiting for the watcher to report it.
     pub fn refresh(&mut self, path: &Path) {
         self.live.engine_mut().refresh(Some(&[path.to_path_buf()].into()));
     }

@@ -1,4 +1,4 @@
-//! The queue, with a lost answer as the protocol's error.
+//! Extends the queue for LSP: a task that panics is answered with an internal error.
 
 use tower_lsp::jsonrpc::{Error, Result};
 

@@ -1,5 +1,5 @@
-//! The part of a project that the user wants kept. With `optIn`, a block is the yes: it holds for
-//! a whole team, and on just the branches that have one.
+//! The part of a project that the user wants kept current. With `optIn`, having a block is what
+//! opts in, so the choice is shared by a team and follows the branch.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use agentsmap_engine::workspace::Disk;
 #[derive(PartialEq, Eq)]
 pub enum Reach {
     Everything,
-    /// The apps that have a block. That of a monorepo's root speaks for all of them.
+    /// Only the apps that have a block. A block at a monorepo's root opts in all of its apps.
     Blocks {
         root: PathBuf,
         blocks: Vec<ExistingBlock>,
@@ -39,7 +39,7 @@ impl Reach {
 
     fn has_block_for(&self, path: &Path, is_there: impl Fn(&ExistingBlock) -> bool) -> bool {
         let Self::Blocks { root, blocks } = self else { return true };
-        // A project also answers for what it imports from outside.
+        // Files that the project imports from outside its folder count as its own.
         blocks.iter().any(|it| (it.home == *root || path.starts_with(&it.home)) && is_there(it))
     }
 }

@@ -31,7 +31,8 @@ pub struct Session {
     pub projects: Vec<Project>,
     /// The open documents that have unsaved edits. Any other follows the disk.
     pub drafts: Drafts,
-    /// What the editor marks as modified, which it may not have sent, or may equal the disk.
+    /// The files that the editor marks as modified, even if their text is unsent or equals the
+    /// disk's.
     modified: BTreeSet<PathBuf>,
     claims: BTreeMap<PathBuf, Claim>,
     /// The editor may have unsaved edits that it has not sent yet.
@@ -144,7 +145,8 @@ impl Session {
         }
     }
 
-    /// The innermost one. A file outside all of them may be imported by the only one.
+    /// Finds the innermost project that holds `path`. If only one project is open, it also gets
+    /// files outside it, which it may import.
     pub fn project_of(&self, path: &Path) -> Option<usize> {
         let holders =
             self.projects.iter().enumerate().filter(|(_, project)| path.starts_with(&project.root));
@@ -191,7 +193,7 @@ impl Session {
             && !self.names.documents.contains_key(&path)
             && let Ok(root) = workspace::find_root(&path)
         {
-            // Adopting may write, so the text must be known first.
+            // Opening a project may write its block, so the unsaved text must be recorded first.
             if !is_saved(&path, &document.text) {
                 self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
             }
@@ -265,7 +267,7 @@ impl Session {
             self.projects.push(Project::open(root, vouched, self.options.opt_in, move || {
                 queue.tell(|_| {})
             }));
-            // Before any question, so that trust is known and Bun has started.
+            // This runs before any request is answered, so that trust is known and Bun has started.
             self.advance();
         }
     }

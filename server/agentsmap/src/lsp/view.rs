@@ -22,7 +22,7 @@ pub struct View<'a> {
     pub is_provisional: bool,
 }
 
-/// The analysis knows only real paths, and the editor only its own spelling of them.
+/// Translates between real paths, which the analysis uses, and the editor's URIs for them.
 #[derive(Default)]
 pub struct Names {
     pub encoding: Encoding,
@@ -61,8 +61,8 @@ impl Names {
         self.folders.iter().any(|(folder, _)| path.starts_with(folder))
     }
 
-    /// What the option `evaluate` says of a project. A yes covers the workspace folders, and no
-    /// project that starts above them.
+    /// Applies the option `evaluate` to one project. `true` covers only projects inside the
+    /// workspace folders.
     pub fn vouching(&self, root: &Path, evaluate: Option<bool>) -> Option<bool> {
         evaluate.filter(|is_allowed| !is_allowed || self.holds(root))
     }

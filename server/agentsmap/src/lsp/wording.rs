@@ -2,7 +2,8 @@
 
 use agentsmap_evaluator::NO_EVAL_ADVICE;
 
-/// Without the advice for a terminal. An editor may bring its own copy of the program, off `PATH`.
+/// Drops advice to run a command, because an editor may bring its own copy of the program, off
+/// `PATH`.
 pub fn for_an_editor(message: &str) -> String {
     message
         .replace(NO_EVAL_ADVICE, ".")

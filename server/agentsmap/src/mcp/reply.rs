@@ -1,4 +1,4 @@
-//! What a tool says, within bounds: each byte takes up a model's context.
+//! A tool's reply, limited in size because each byte takes up a model's context.
 
 pub const ROW_BYTES: usize = 600;
 const PAGE_ROWS: usize = 50;

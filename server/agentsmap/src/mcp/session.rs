@@ -1,5 +1,5 @@
-//! Owns the engine, and brings it up to date for each call. It watches nothing: an event can come
-//! after the call that needed it.
+//! Owns the engine, and reads the disk again for each call. It uses no watcher, whose event could
+//! arrive after the call that needed it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use anyhow::Result;
 use super::reply::Reply;
 use crate::queue::Tasks;
 
-/// Longer than a module's default timeout, and well within a host's.
+/// How long a call waits for modules: longer than their default timeout, and shorter than a host's.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How often a wait for modules looks whether the server is ending.
 const GLANCE: Duration = Duration::from_millis(200);
@@ -45,7 +45,7 @@ impl Session {
     /// Answers from the project as it is now.
     pub fn answer(&mut self, question: impl FnOnce(&Database) -> Result<Reply>) -> Result<Reply> {
         let root = workspace::find_root(&self.folder)?;
-        // It is taken out, so that after a panic the next call starts afresh.
+        // The engine is taken out of `self`, so that after a panic the next call opens a new one.
         let kept = self.engine.take().filter(|engine| engine.db().root() == root);
         let mut engine =
             kept.unwrap_or_else(|| Engine::open(&root, &Options::default(), Arc::new(|| {})));
@@ -62,7 +62,7 @@ impl Session {
         reply
     }
 
-    /// Waits for the modules. Says why, if the facts then fall short.
+    /// Waits for the modules, and returns a note if some facts are still missing.
     fn settle(&self, engine: &mut Engine) -> Option<String> {
         let deadline = Instant::now() + PATIENCE;
         let cause = loop {

@@ -8,7 +8,7 @@ use super::bounds::outermost;
 use super::input::root;
 use crate::store::{Db, File};
 
-/// What to sort a path by, so that the order does not depend on the root.
+/// Returns a sort key for `path` that does not depend on where the project's root is.
 pub fn rank(db: &dyn Db, path: &RelativePath) -> RelativePath {
     match outermost(db) {
         top if top == root(db) => path.clone(),
@@ -26,7 +26,7 @@ pub fn in_app(db: &dyn Db, app: File, path: &Path) -> String {
     RelativePath::between(app.path(db), path).to_string()
 }
 
-/// `folder` from that of `app`, with a final `/`; empty if they are one.
+/// Returns the path from `app` to `folder` with a final `/`, or nothing if they are the same.
 pub fn prefix_in_app(db: &dyn Db, app: File, folder: &Path) -> String {
     match in_app(db, app, folder).as_str() {
         "." => String::new(),
@@ -34,7 +34,7 @@ pub fn prefix_in_app(db: &dyn Db, app: File, folder: &Path) -> String {
     }
 }
 
-/// Sorted, without repeats.
+/// Returns the files' paths from the root, sorted and without repeats.
 pub fn relative_set(db: &dyn Db, files: impl IntoIterator<Item = File>) -> Vec<RelativePath> {
     let paths: std::collections::BTreeSet<_> =
         files.into_iter().map(|file| relative(db, file)).collect();

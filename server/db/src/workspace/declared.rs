@@ -9,7 +9,7 @@ pub fn is_root(db: &dyn Db, folder: File) -> bool {
     !patterns(db, folder).is_empty() || project::holds(db, folder, "nx.json")
 }
 
-/// Also true if the file that would say so is broken.
+/// Like [`is_root`], but also true if the file that would declare the workspace is broken.
 pub fn may_be_root(db: &dyn Db, folder: File) -> bool {
     let package = project::package_file(db, folder);
     is_root(db, folder)

@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 4;
 /// How far down a repository that declares no packages is searched.
 const UNDECLARED_DEPTH: usize = 2;
 
-/// What is in one of these is copied or tested, and never runs where it stands.
+/// Folders with these names hold samples, which are copied or tested but never run in place.
 pub const SAMPLES: &[&str] = &[
     "__fixtures__",
     "__mocks__",
@@ -23,7 +23,7 @@ pub const SAMPLES: &[&str] = &[
     "third_party",
 ];
 const TESTS: &[&str] = &["__tests__", "e2e", "integration", "test", "tests"];
-/// These count only where a workspace names them.
+/// An app in one of these folders counts only if a workspace declares it.
 const SHOWCASES: &[&str] = &[
     "bench",
     "benchmarks",
@@ -57,7 +57,7 @@ pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
                 }) && !above.ends_with("apps")
                 || (!is_declared && SHOWCASES.contains(&part))
         };
-        // Another repository has its own trust.
+        // A nested repository is left out, because it needs trust of its own.
         let mut between = folder.path(db).ancestors().take_while(|path| *path != root.path(db));
         !path.split('/').any(is_sample)
             && !above.split('/').any(|part| TESTS.contains(&part))
@@ -124,7 +124,8 @@ fn members(db: &dyn Db, root: File) -> Vec<File> {
     members
 }
 
-/// One segment at a time, so that only the folders on the way are listed and watched.
+/// Expands a glob one segment at a time, so that only the folders on the way are listed and
+/// watched.
 fn expand(db: &dyn Db, root: File, pattern: &str) -> Vec<File> {
     let segments = pattern.split('/').filter(|segment| !matches!(*segment, "" | "."));
     segments.fold(vec![root], |folders, segment| {
@@ -145,7 +146,7 @@ fn expand(db: &dyn Db, root: File, pattern: &str) -> Vec<File> {
     })
 }
 
-/// The outermost ones.
+/// Finds the outermost packages below `folder`.
 fn packages_below(db: &dyn Db, folder: File, depth: usize) -> Vec<File> {
     let children = tree::subfolders(db, folder).iter().filter(|_| depth > 0);
     children

@@ -1,4 +1,4 @@
-//! Monorepos.
+//! Finds a monorepo's root and its packages.
 
 mod declared;
 mod members;

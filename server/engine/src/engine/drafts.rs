@@ -16,7 +16,8 @@ use crate::workspace::Disk;
 
 pub type Drafts = BTreeMap<PathBuf, Text>;
 
-/// The disk, with the cache beside it and any drafts above.
+/// The files as the analysis sees them: an editor's drafts over the disk, with the cache for
+/// parsing.
 pub(super) struct Overlay {
     pub cache: Option<Cache>,
     drafts: RwLock<Drafts>,

@@ -17,7 +17,8 @@ use crate::git::{self, Activity, Change, Repository, Status};
 
 /// Git writes the index before it moves `HEAD`. In between, all that it checked out looks staged.
 const INDEX_TO_HEAD: Duration = Duration::from_secs(1);
-/// Some programs replace a file by deleting it first, and `rm -r` must not find it back.
+/// How long a deleted file stays deleted. Some programs delete a file before they replace it, and
+/// `rm -r` fails if it comes back.
 const ABSENCE: Duration = Duration::from_millis(500);
 
 #[derive(Debug, PartialEq, Eq)]
@@ -33,7 +34,7 @@ pub(super) enum Decision {
 
 #[derive(Default)]
 pub(super) struct Holds {
-    /// As of the last round. `None` before the first.
+    /// Git's activity at the last round, or `None` before the first round.
     activity: Option<Activity>,
     /// `git status` may run programs that the repository's config names. So we call it only where we
     /// may write, and the user or their editor has run git.
@@ -52,8 +53,8 @@ struct Target {
     replaced: Option<(SystemTime, SystemTime)>,
     /// Git deleted it. Creating it would block the way back to a branch that has it.
     is_removed: bool,
-    /// What the block should have been while it was held stale. If the facts come back to this, the
-    /// user's edits are undone.
+    /// The body that the block should have had while it was held stale. If the facts return to this
+    /// body, the user has undone their edits.
     held_body: Option<Arc<str>>,
     missing_since: Option<Instant>,
 }
@@ -70,7 +71,7 @@ pub(super) struct Round<'a> {
 }
 
 impl Holds {
-    /// The first round takes the files for git's work, as if a command had just put them there.
+    /// Makes the first round treat the files as if a git command had just written them.
     pub fn after_git() -> Self {
         Self { activity: Some(Activity::default()), ..Self::default() }
     }
@@ -121,7 +122,8 @@ impl Holds {
         if target.is_removed {
             return Decision::Hold;
         }
-        // Without git's word, a change of the facts that no git command explains is the user's.
+        // Without `git status`, a change of the facts counts as the user's unless a git command
+        // explains it.
         let status = self.has_git_run.then(|| round.status()).flatten();
         match status {
             Some(status) => target.judge(round, repository, status, output, is_new_body),
@@ -136,7 +138,7 @@ impl Holds {
         repository.is_none_or(|it| it.lock().is_none() && Some(it.activity()) == self.activity)
     }
 
-    /// Tells our own write from another program's.
+    /// Records our own write, so that the next round does not take it for another program's.
     pub fn note_write(&mut self, db: &Database, output: &Output) {
         if let Some(target) = self.targets.get_mut(&output.path) {
             target.text = db.text(&output.path).map(|text| xxh3_64(text.as_bytes()));
@@ -201,7 +203,8 @@ impl Target {
             self.is_held = true;
             return Decision::Restore(staged.clone());
         }
-        // A block that differs from the staged one is in git's way already, and may as well be true.
+        // A block that differs from the staged one already shows as modified, so updating it does
+        // no harm.
         let is_changed = match &staged_text {
             Some(staged) => !round.has_same_block(output, staged),
             None => own == Some(&Change::Untracked),

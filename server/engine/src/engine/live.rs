@@ -14,7 +14,7 @@ use crate::workspace::log::{self, Kind};
 
 /// How long the modules may go without a reply before other changes are written without them.
 const GRACE: Duration = Duration::from_millis(500);
-/// At first there are no last rows to stand in for slow modules, so they get longer.
+/// The grace period at the start is longer, because no earlier rows can stand in for slow modules.
 const FIRST_GRACE: Duration = Duration::from_secs(10);
 /// The cache is saved once the saves pause.
 const CACHE_DELAY: Duration = Duration::from_secs(2);
@@ -71,7 +71,8 @@ impl Live {
         (self.is_dirty, self.is_requested) = (true, true);
     }
 
-    /// The user did not start us, so a block that git left stale stays so until they edit the app.
+    /// For a watcher that the user did not start: a block that git left stale stays so until they
+    /// edit the app.
     pub fn wait_for_an_edit(&mut self) {
         self.upkeep.wait_for_an_edit();
     }
@@ -82,7 +83,8 @@ impl Live {
         self.request_pass();
     }
 
-    /// The database with unsaved text laid over the disk. All that runs or writes takes it off first.
+    /// Returns the database with unsaved text laid over the disk. Running modules or writing
+    /// removes that text first.
     pub fn with_drafts(&mut self, drafts: &Drafts) -> &Database {
         self.has_had_drafts |= !drafts.is_empty();
         self.lay_over(drafts, Some(self.plan.clone()));

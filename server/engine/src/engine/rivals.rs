@@ -1,4 +1,5 @@
-//! Against a program that keeps replacing the block, rewriting it would only start a fight.
+//! Detects a program that keeps replacing the block, and pauses our writes so that the two do not
+//! fight.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::time::{Duration, Instant};
 use agentsmap_analysis::Output;
 use rustc_hash::FxHashMap;
 
-/// So many writes of one block within [`WINDOW`] are no person's doing.
+/// This many writes of the same block within [`WINDOW`] mean that a program is undoing them.
 const MAX_WRITES: usize = 5;
 const WINDOW: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_secs(5 * 60);
@@ -29,7 +30,8 @@ impl Rivals {
         writes.body.clone_from(&output.body);
     }
 
-    /// Until when this very block is not to be written again. A new one is always worth a try.
+    /// Returns until when this exact block must not be written again. A different block is never
+    /// paused.
     pub fn pause(&self, output: &Output) -> Option<Instant> {
         let writes = self.0.get(&output.path)?;
         let end = *writes.times.last()? + PAUSE;

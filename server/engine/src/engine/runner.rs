@@ -17,7 +17,8 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 const NO_BUN: &str = "Bun is needed to run this app's config, agents, tools and jobs, and was not \
     found. Install it (https://bun.sh, or `npm install bun`), or set AGENTSMAP_BUN to its path";
 
-/// A reply is dropped when a file changed while it ran. So many in a row are no coincidence.
+/// A reply is dropped if a file changed while its module ran. After this many drops in a row, the
+/// run fails.
 const MAX_DROPS: u32 = 5;
 
 type Delivery = (u64, Result<Reply, String>);
@@ -42,7 +43,7 @@ pub(super) struct Runner {
 
 struct Job {
     wanted: Wanted,
-    /// Of its source and imports. Only a lasting engine works it out.
+    /// Hash of the module's source and imports. Only an engine that keeps running computes it.
     sources: Option<u64>,
 }
 
@@ -188,7 +189,7 @@ impl Runner {
         self.cancel(outdated.map(|(id, _)| *id).collect());
     }
 
-    /// Has a worker waiting for the next save.
+    /// Keeps a pre-warmed worker waiting for the next save.
     pub fn keep_warm(&mut self, environment: &Environment) {
         if let Ok(pool) = self.pool() {
             pool.keep_warm(environment);

@@ -29,7 +29,7 @@ pub struct Engine {
     pub(super) overlay: Arc<Overlay>,
     pub(super) runner: Runner,
     has_prefetched: bool,
-    /// It has the default options, so its verdict can serve a later run.
+    /// The engine has the default options, so a later run can reuse its verdict.
     pub(super) is_plain: bool,
 }
 
@@ -88,7 +88,7 @@ impl Engine {
         self.db.plan();
     }
 
-    /// A static run would drop the modules' results, and has little to add.
+    /// Does nothing if modules do not run, because saving would then drop their cached results.
     pub fn save_cache(&self) {
         if let Some(cache) = self.overlay.cache.as_ref().filter(|_| self.runs_modules()) {
             let _span = info_span!("save_cache").entered();

@@ -15,7 +15,7 @@ use crate::writer::{self, Failure};
 pub(super) const RIVAL: &str = "another program keeps replacing the block";
 const BUSY_RETRY: Duration = Duration::from_millis(100);
 const FAILED_RETRY: Duration = Duration::from_secs(5);
-/// Few git commands hold a lock for longer, so the user should hear of it.
+/// After waiting this long for git's lock we tell the user, since few commands hold it longer.
 const LONG_LOCK: Duration = Duration::from_secs(5);
 const LONG_LOCK_RETRY: Duration = Duration::from_secs(1);
 
@@ -84,7 +84,8 @@ impl Upkeep {
                         Decision::Restore(staged) => Some(staged.clone()),
                         _ => writer::with_block(output, old)?,
                     };
-                    // The decision was about one text of the file, and one state of the repository.
+                    // The decision holds only while the file's text and the repository's state are
+                    // unchanged.
                     let is_as_decided = || {
                         old.map(Text::decode).as_ref().map(Text::as_str) == db.text(&output.path)
                             && self.holds.are_current(repository.as_ref())

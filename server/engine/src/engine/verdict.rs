@@ -27,7 +27,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// That of an earlier run which left nothing to write, if nothing that it read has changed.
+    /// Returns the verdict of an earlier run that left nothing to write, if none of its inputs has
+    /// changed.
     pub fn recall(root: &Path, options: &Options) -> Option<Self> {
         let _span = tracing::info_span!("recall").entered();
         let runtime = || Bun::find(root).map(|bun| bun.identity()).unwrap_or_default();
@@ -51,7 +52,8 @@ impl Engine {
         }
     }
 
-    /// Also keeps it for [`Verdict::recall`], if a later run would come to the same.
+    /// Returns the verdict, and stores it for [`Verdict::recall`] if a later run would reach the
+    /// same one.
     pub fn lasting_verdict(&self) -> Verdict {
         let (db, verdict) = (&self.db, self.verdict());
         let is_current = |output: &Output| {

@@ -13,7 +13,7 @@ use crate::writer;
 
 /// Long enough for an editor to finish one save.
 pub const DEBOUNCE: Duration = Duration::from_millis(10);
-/// So many paths within [`BURST_WINDOW`] are a branch switch, not a save.
+/// This many paths within [`BURST_WINDOW`] mean a branch switch rather than a save.
 const BURST_PATHS: usize = 24;
 const BURST_WINDOW: Duration = Duration::from_millis(100);
 /// A burst is over after this much quiet.
@@ -31,8 +31,8 @@ pub struct State {
     pub pending: Pending,
     /// The folders whose entries matter. A recursive watch reports others too, which are dropped.
     pub folders: BTreeSet<PathBuf>,
-    /// The debouncer reports the end of a watch as a removal. Taking that for a change would end
-    /// and renew the watch for ever.
+    /// The folders whose watches we are ending. The debouncer reports that as a removal, which must
+    /// not count as a change, or the watch would be renewed for ever.
     pub being_unwatched: BTreeSet<PathBuf>,
     /// When paths were last taken, and how many. A burst may come in small batches.
     taken: Vec<(Instant, usize)>,

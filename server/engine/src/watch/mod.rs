@@ -14,7 +14,8 @@ use notify_debouncer_full::notify::{self, PathOp, RecommendedWatcher, RecursiveM
 use notify_debouncer_full::{Config, Debouncer, new_debouncer_opt};
 
 const POLL: Duration = Duration::from_secs(1);
-/// An install goes on deep in `node_modules`, out of sight, after its last visible change.
+/// When to rescan after an install, which goes on unwatched in `node_modules` after its last
+/// visible change.
 const AFTER_INSTALL: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(1)];
 
 /// Linux watches one folder at a time, so we name only those that matter. macOS allows few watches,
@@ -29,14 +30,14 @@ pub enum Changes {
 }
 
 pub struct Watcher {
-    /// `None` while polling.
+    /// This is `None` while we poll instead of watching.
     debouncer: Option<Debouncer<RecommendedWatcher, Inbox>>,
     inbox: Inbox,
     /// The watches that the system holds for us.
     watches: BTreeMap<PathBuf, RecursiveMode>,
     /// The folders whose changes those watches report.
     covered: BTreeSet<PathBuf>,
-    /// When to look at everything, last first.
+    /// The times of the planned full rescans, the latest first.
     rescans: Vec<Instant>,
     notice: Option<String>,
 }
@@ -121,7 +122,7 @@ impl Watcher {
                     self.start_polling(&failure.source);
                     return added;
                 }
-                // It has just gone, or is not ours to read.
+                // The folder has just been deleted, or we may not read it.
                 (Some(operation), _) => drop(self.watches.remove(operation.as_path())),
             }
             operations = failure.remaining;

@@ -1,5 +1,5 @@
-//! What ran unseen, as JSON lines in the user's state folder. It holds paths and our own words:
-//! never a prompt, or a file's text.
+//! A log of what hooks and watchers did, as JSON lines in the user's state folder. It holds paths
+//! and our own messages, never a prompt or a file's text.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::user;
 
-/// A full log becomes the older one, so the two hold at most twice this.
+/// A log of this size is rotated, and only one older log is kept.
 const MAX_BYTES: u64 = 128 << 10;
 const MAX_MESSAGE_CHARS: usize = 500;
 

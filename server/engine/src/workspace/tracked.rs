@@ -13,7 +13,7 @@ type Stamp = (SystemTime, u64);
 /// The question comes at each change, so an answer is kept until git's index changes.
 static ANSWERS: Mutex<BTreeMap<PathBuf, (Option<Stamp>, bool)>> = Mutex::new(BTreeMap::new());
 
-/// True where git cannot say.
+/// Also returns true where git cannot say.
 pub(super) fn is_tracked(path: &Path) -> bool {
     let Some(top) = path.ancestors().find(|it| it.join(".git").exists()) else { return true };
     let stamp = index_stamp(top);

@@ -15,7 +15,7 @@ pub fn is_trusted(root: &Path) -> bool {
     trusted_folder(root).is_some()
 }
 
-/// The project itself, or the monorepo that it is an app of.
+/// Returns the folder that has the trust: the project itself, or the monorepo that it is an app of.
 pub fn trusted_folder(root: &Path) -> Option<&Path> {
     upwards(root).find(|folder| {
         is_recorded(TRUSTED, folder) && (*folder == root || super::has_app(folder, root))

@@ -20,7 +20,7 @@ pub fn claim(path: &Path) -> Option<Claim> {
     Some(Claim { _lock: file })
 }
 
-/// By any process, this one too.
+/// Whether any process, including this one, has claimed `path`.
 pub fn is_claimed(path: &Path) -> bool {
     let file = record(path).and_then(|record| File::open(record).ok());
     file.is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))

@@ -8,18 +8,18 @@ use xxhash_rust::xxh3::xxh3_128;
 
 const NAME: &str = "agentsmap";
 
-/// For what must last: trust and logs.
+/// The folder for what must last: trust and logs.
 pub fn state_folder() -> Result<PathBuf> {
     let base = base()?;
     Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join(NAME))
 }
 
-/// For the user's own settings.
+/// The folder for the user's own settings.
 pub fn config_folder() -> Result<PathBuf> {
     Ok(base()?.config_dir().join(NAME))
 }
 
-/// For what may be deleted at any time.
+/// The folder for what may be deleted at any time.
 pub fn cache_folder() -> Result<PathBuf> {
     Ok(base()?.cache_dir().join(NAME))
 }

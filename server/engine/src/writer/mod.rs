@@ -25,7 +25,7 @@ pub enum Failure {
     Busy,
     /// The markers are damaged, which the analysis reports.
     Damaged,
-    /// With the cause and the fix.
+    /// The write was refused. The text gives the cause and the fix.
     Refused(String),
 }
 
@@ -40,7 +40,7 @@ pub fn with_block(output: &Output, text: Option<&[u8]>) -> Result<Option<Vec<u8>
         return Err(Failure::Refused("it is UTF-16. Save it as UTF-8".to_owned()));
     }
     let new = output.apply(text.unwrap_or_default()).or(Err(Failure::Damaged))?;
-    // A section's file goes with its block, unless the user wrote in it.
+    // A section's own file is deleted with its block, unless the user wrote in it.
     Ok(Some(new).filter(|new| output.body.is_some() || !new.is_empty()))
 }
 
@@ -119,7 +119,7 @@ fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Failure> {
     }
 }
 
-/// Someone saved between the last look and the swap, so their file goes back.
+/// Puts back the file that someone saved between our last check and the swap.
 fn undo(draft: TempPath, path: &Path, new: &[u8]) -> Result<(), Failure> {
     if system::exchange(&draft, path).is_ok() && fs::read(&draft).is_ok_and(|text| text == new) {
         return Err(Failure::Busy);
@@ -132,7 +132,7 @@ fn undo(draft: TempPath, path: &Path, new: &[u8]) -> Result<(), Failure> {
     Err(Failure::Refused(format!("it was saved twice meanwhile. One version is in {rescued}")))
 }
 
-/// A whole file beside the target, with the owner and mode of `like`.
+/// Writes `text` to a temporary file beside the target, with the owner and mode of `like`.
 fn draft(folder: &Path, text: &[u8], like: Option<&fs::Metadata>) -> io::Result<TempPath> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(DRAFT_PREFIX);

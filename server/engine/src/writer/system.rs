@@ -65,7 +65,8 @@ pub fn is_same_file(file: &File, path: &Path) -> bool {
     identity(file.metadata()) == identity(path.symlink_metadata())
 }
 
-/// A run as root, as in a container, must leave the file its owner's. Others may lack the right.
+/// Keeps the file's owner when we run as root, as in a container. Other users may lack the right to
+/// do so.
 #[cfg(unix)]
 pub fn copy_owner(from: &Metadata, to: &File) {
     use std::os::unix::fs::{MetadataExt, fchown};
@@ -77,7 +78,8 @@ pub fn copy_owner(from: &Metadata, to: &File) {
 #[cfg(not(unix))]
 pub fn copy_owner(_from: &Metadata, _to: &File) {}
 
-/// The folder itself where it can be locked, so that runs with different homes agree.
+/// Opens the folder itself for locking where possible, so that runs with different homes share the
+/// lock.
 pub fn lock_handle(folder: &Path) -> io::Result<File> {
     if cfg!(unix) {
         File::open(folder)

@@ -19,7 +19,7 @@ pub fn update(path: &Path, edit: impl Fn(Option<&str>) -> Result<Option<String>>
         let edited = || {
             let bom = if old.is_some_and(|old| old.starts_with(BOM.as_bytes())) { BOM } else { "" };
             let new = edit(old.map(decode).transpose()?)?;
-            // A link keeps something to point at.
+            // A linked file is emptied instead of deleted, so that the link does not dangle.
             let new = new.or_else(|| old.filter(|_| path.is_symlink()).map(|_| blank(path)));
             anyhow::Ok(new.map(|new| format!("{bom}{new}").into_bytes()))
         };

@@ -18,7 +18,7 @@ impl Checks {
         }
     }
 
-    /// For a problem whose last sentence is its fix.
+    /// Adds a problem from a text whose last sentence is the fix.
     pub fn explained(&mut self, name: Topic, status: Health, text: &str) {
         let text = text.trim_end_matches('.');
         let (message, fix) = text.rsplit_once(". ").unwrap_or((text, "Run `agentsmap check`"));

@@ -31,7 +31,8 @@ impl<'a> Briefing<'a> {
         }
         for known in has.files.iter().filter(|it| files.iter().all(|file| file.real != it.real)) {
             if known.real.exists() && known.path.exists() {
-                // The agent has left its folder, and may come back.
+                // The agent has left this file's folder but may come back, so we remember what it
+                // has.
                 outcome.files.push(known.clone());
             } else if files.iter().all(|file| file.path != known.path) {
                 let short = format!("{} was deleted, and no longer applies.", known.path.display());

@@ -45,7 +45,7 @@ struct Line<'a> {
     headings: Vec<&'a str>,
 }
 
-/// Those that are not blank.
+/// Returns the lines that are not blank, each with the headings above it.
 fn placed_lines(text: &str) -> Vec<Line<'_>> {
     let events = Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
     let starts = events.into_offset_iter().filter_map(|(event, range)| match event {

@@ -30,7 +30,7 @@ pub(super) struct Sibling {
 }
 
 impl Sibling {
-    /// `None` if it is gone.
+    /// Returns `None` if the file is gone.
     pub fn read(path: &Path) -> Option<Self> {
         let real = dunce::canonicalize(path).ok()?;
         let digest = user::key(Path::new(read_text(&real).unwrap_or_default().trim_end()));
@@ -42,14 +42,14 @@ impl Sibling {
 pub(super) struct Known {
     pub path: PathBuf,
     pub real: PathBuf,
-    /// As the agent last heard of it.
+    /// The file's text as the agent last received it.
     pub text: Option<String>,
-    /// As the host loaded it, if it did.
+    /// The file's text as the host loaded it, if the host did.
     pub loaded: Option<String>,
 }
 
 impl Conversation {
-    /// One that has only what the host loads.
+    /// Returns a conversation that has only the files that the host loads by itself.
     pub fn loaded(start: &Path, files: &[InstructionFile]) -> Self {
         let known = files.iter().filter(|file| file.loaded_by_host).map(|file| Known {
             path: file.path.clone(),
@@ -86,7 +86,7 @@ impl Conversation {
         postcard::from_bytes(&fs::read(file).ok()?).ok()
     }
 
-    /// False if it cannot be kept.
+    /// Returns false if the conversation could not be saved.
     pub fn save(&self, session: &str) -> bool {
         self.store(&user::key(Path::new(session))).is_ok()
     }
@@ -94,7 +94,7 @@ impl Conversation {
     fn store(&self, key: &str) -> Result<()> {
         let folder = folder()?;
         fs::create_dir_all(&folder)?;
-        // Listing the folder costs more than the rest, so one conversation in 16 does it.
+        // Clearing old conversations needs a slow listing of the folder, so only one in 16 does it.
         if key.ends_with('0') {
             prune(&folder);
         }

@@ -16,11 +16,11 @@ const USUAL: [&str; 3] = ["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"];
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InstructionFile {
-    /// Absolute.
+    /// The absolute path.
     pub path: PathBuf,
     /// Claude Code reads it by itself, or the `inject` setting says so.
     pub loaded_by_host: bool,
-    /// With links followed.
+    /// The path with all links followed.
     #[serde(skip)]
     pub real: PathBuf,
     /// `None` if it is too large, or cannot be read.
@@ -28,7 +28,7 @@ pub struct InstructionFile {
     pub text: Option<String>,
 }
 
-/// Root first. A file that several names lead to comes once.
+/// Finds the files, from the root down. A file that several names lead to comes once.
 pub fn instruction_files(scope: &Scope) -> Vec<InstructionFile> {
     let patterns = scope.settings.patterns.iter().flat_map(|pattern| match pattern.as_str() {
         "AGENTS.md" => USUAL.to_vec(),
@@ -59,7 +59,7 @@ pub fn instruction_files(scope: &Scope) -> Vec<InstructionFile> {
     files
 }
 
-/// Without the imports that `migrate` drops from a copy.
+/// Returns the text without the imports that `migrate` drops from a copy.
 fn own_text(text: &str) -> String {
     if !text.contains('@') {
         return text.trim().to_owned();

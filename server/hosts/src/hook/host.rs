@@ -66,7 +66,7 @@ fn mode(settings: &Value) -> Option<&str> {
         .find_map(|id| settings["pluginConfigs"][id]["options"]["instructionFiles"].as_str())
 }
 
-/// From `AI_AGENT=claude-code_2-1-280_agent`, or else a folder in the host's own path.
+/// Reads the host's version from `AI_AGENT=claude-code_2-1-280_agent`, or else from its path.
 fn version() -> Option<[u32; 3]> {
     let parse = |text: &str| {
         let numbers: Option<Vec<u32>> = text.split(['-', '.']).map(|it| it.parse().ok()).collect();

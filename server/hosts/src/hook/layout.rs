@@ -15,7 +15,7 @@ pub(super) fn compact(text: &str) -> String {
     [&text[..body.start], &short, &text[body.end..]].concat()
 }
 
-/// Both texts compact, and with the very same block if only its layout has changed.
+/// Compacts both texts, and makes their blocks identical if only the layout differs.
 pub(super) fn comparable(old: &str, new: &str) -> (String, String) {
     let (mut old, new) = (compact(old), compact(new));
     if let Some((before, after)) = body(&old).zip(body(&new))

@@ -8,7 +8,7 @@ const SIBLINGS: &str =
 
 pub(super) struct Part {
     pub full: Option<String>,
-    /// Stands in when there is no room.
+    /// The shorter text that is sent if the full one does not fit.
     pub short: String,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn compose(parts: &[Part], siblings: &[String]) -> String {
     paragraphs.join("\n\n")
 }
 
-/// In UTF-16 units, as the host counts, once escaped for JSON and with a blank line after it.
+/// Measures `text` as the host does: in UTF-16 units, escaped for JSON, with a blank line after it.
 fn size(text: &str) -> usize {
     let units = |character: char| match character {
         '"' | '\\' | '\n' | '\t' => 2,

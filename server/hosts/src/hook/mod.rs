@@ -71,7 +71,7 @@ pub fn answer(request: &Request, folder: &Path) -> Result<String> {
     let is_kept =
         is_subagent || is_unchanged || session.is_some_and(|id| briefing.outcome.save(id));
     if is_prompt && !is_kept {
-        // Whatever we said now, we would say again at every prompt.
+        // Without a saved conversation, the same context would be repeated at every prompt.
         log::record(
             Kind::Notice,
             &here.top,
@@ -97,7 +97,7 @@ pub fn preview(scope: &Scope, files: &[InstructionFile], subagent: Option<&str>)
     briefing.text()
 }
 
-/// Those of the first scope, and then what the others add.
+/// Returns the first scope's files, then those that the other scopes add.
 fn files_of(scopes: &[&Scope]) -> Vec<InstructionFile> {
     let mut files = instruction_files(scopes[0]);
     let known: Vec<PathBuf> = files.iter().map(|file| file.real.clone()).collect();

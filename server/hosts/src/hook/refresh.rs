@@ -20,7 +20,7 @@ const TOTAL_TIME: Duration = Duration::from_millis(3500);
 const PATIENCE: Duration = Duration::from_millis(200);
 const TOO_SLOW: &str = "time ran out. Run `agentsmap generate`, or keep `agentsmap watch` running";
 
-/// False if the files are known to be as they were.
+/// Refreshes the blocks. Returns false if no file can have changed.
 pub(super) fn refresh(scopes: &[&Scope]) -> bool {
     let start = Instant::now();
     let candidates = scopes.iter().filter(|scope| trust::may_be_trusted(&scope.folder));
@@ -58,13 +58,13 @@ fn update(root: &Path, uses_cache: bool, deadline: Instant) -> Result<bool> {
         return Ok(false);
     }
     ensure!(Instant::now() < deadline, TOO_SLOW);
-    // Freeing it would take longer than the work.
+    // The engine is leaked, because freeing it would take longer than the work.
     let engine = Box::leak(Box::new(Engine::open(root, &options, Arc::new(|| {}))));
     let outcome = engine.settle(Some(deadline));
     engine.stop_modules();
     // Even half of the results spare the next prompt some work.
     engine.save_cache();
-    // Without them all, a write would replace what is known with "see source".
+    // Without all modules' results, a write would replace known facts with "see source".
     ensure!(outcome?, TOO_SLOW);
     let repository = Repository::at(engine.db().top());
     let is_git_at_rest = |_: &_| !repository.as_ref().is_some_and(Repository::is_at_work);

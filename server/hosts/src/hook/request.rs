@@ -12,7 +12,7 @@ use serde::Deserialize;
 const PATIENCE: Duration = Duration::from_millis(750);
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// The prompt is never kept.
+/// The fields that we use. The user's prompt is deliberately not among them.
 #[derive(Deserialize)]
 pub struct Request {
     pub hook_event_name: String,
@@ -40,7 +40,8 @@ impl Request {
         })
     }
 
-    /// Most often all of it is there already, and no thread has to wait. It stays in stdin's buffer.
+    /// Parses the request if all of it has arrived, which spares a thread. Otherwise the bytes stay
+    /// in stdin's buffer.
     #[cfg(unix)]
     fn arrived() -> Option<Self> {
         let mut input = io::stdin().lock();

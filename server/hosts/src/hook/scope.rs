@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 const KEYS: [&str; 6] = ["threshold", "patterns", "exclude", "cache", "inject", "templates"];
 
 pub struct Scope {
-    /// A real path.
+    /// The real path of the working folder.
     pub folder: PathBuf,
     /// The top of the git repository, or else the project's root.
     pub top: PathBuf,
@@ -124,7 +124,7 @@ impl Scope {
 }
 
 impl Pattern {
-    /// What is no valid glob stands for itself.
+    /// A text that is not a valid glob matches literally.
     pub fn new(text: &str) -> Self {
         let compile = || GlobBuilder::new(text).literal_separator(true).build().ok();
         let glob = (text != "*" && Self::is_glob(text)).then(compile).flatten();
@@ -142,7 +142,7 @@ impl Pattern {
     }
 }
 
-/// With `\n` for every line ending.
+/// Reads a file, turning every line ending into `\n`.
 pub fn read_text(path: &Path) -> Option<String> {
     let Content::Text(text) = Disk.read(path) else { return None };
     Some(text.as_str().replace("\r\n", "\n").replace('\r', "\n"))

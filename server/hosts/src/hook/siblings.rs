@@ -12,7 +12,8 @@ use super::scope::{read_json, read_text};
 const USUAL_PACKAGES: [&str; 5] = ["apps/*", "crates/*", "libs/*", "packages/*", "services/*"];
 const MANIFESTS: [&str; 4] = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml"];
 
-/// Each path, with its real one. It looks only where packages are, and never walks the tree.
+/// Returns each file's path and its real path. It looks only where packages are, and never walks
+/// the tree.
 pub(super) fn find(scope: &Scope) -> Vec<(PathBuf, PathBuf)> {
     let declared = workspaces(&scope.top);
     let globs = declared.iter().map(String::as_str).chain(USUAL_PACKAGES);

@@ -76,7 +76,8 @@ fn verbatim(text: &str) -> Vec<Range<usize>> {
     code.map(|(_, range)| range).chain(blocks).collect()
 }
 
-/// Read from the files, since git's own config can name programs to run.
+/// Reads the branch from git's files, because running git could start programs that its config
+/// names.
 fn branch(top: &Path) -> Option<String> {
     let head = read_text(&Repository::at(top)?.folder.join("HEAD"))?;
     let name = head.lines().next()?.strip_prefix("ref: refs/heads/")?;

@@ -54,7 +54,7 @@ pub fn of(path: &Path, folders: &[&Path], instructions: &[PathBuf]) -> Vec<Strin
     found
 }
 
-/// Those in `folder`, and in other hosts' folders there, such as `.github`.
+/// Lists the links in `folder`, and in its dot-folders such as `.github`.
 fn links(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let list = |folder: &Path| -> Vec<PathBuf> {
         fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect()

@@ -1,4 +1,4 @@
-//! Finds, reads and changes another program's settings, and remembers what was empty in them.
+//! Reads and changes a host's settings, and remembers what was empty in them.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -30,7 +30,8 @@ pub fn add(text: Option<&str>, program: &Program) -> Result<String> {
             document.add(&format!("/hooks/{event}"), None, &json!({ "hooks": [wanted] }))?;
             continue;
         };
-        // Its timeout and matcher may be the user's.
+        // Only the command is replaced, because the user may have set the hook's timeout and
+        // matcher.
         document.set(&hook.pointer, "command", &wanted["command"])?;
         let args = format!("{}/args", hook.pointer);
         match wanted.get("args") {
@@ -69,12 +70,12 @@ impl Hook {
     }
 }
 
-/// A shell line wherever one is safe: a host too old for `args` would run us bare, and the usage
-/// error's status 2 would erase the user's prompt.
+/// Builds the hook's entry, as a shell line wherever that is safe. A host too old for `args` would
+/// run us without arguments, and the usage error's status 2 would erase the user's prompt.
 fn entry(program: &Program) -> Result<Value> {
     let mut entry = json!({ "type": "command" });
     match program {
-        // Its shell is Bash or PowerShell, which quote differently.
+        // On Windows the host's shell may be Bash or PowerShell, which quote differently.
         Program::Absolute(path) if cfg!(windows) => {
             entry["command"] = json!(path);
             entry["args"] = json!(["hook"]);

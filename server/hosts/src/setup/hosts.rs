@@ -45,7 +45,7 @@ impl Host {
         hosts.filter(|host| scope == Scope::User || *host != Self::ClaudeDesktop).collect()
     }
 
-    /// As `--mcp` takes it.
+    /// The host's name, as `--mcp` takes it.
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }

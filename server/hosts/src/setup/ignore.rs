@@ -25,7 +25,7 @@ pub fn needed(folder: &Path, from: &str, to: &str) -> Option<Rule> {
     if !is_private || is_ignored(folder, to) == Some(true) {
         return None;
     }
-    // A rule that only this user has stays that way.
+    // If the original is ignored by a personal rule, the copy's rule is personal too.
     let source = git(folder, &["check-ignore", "--verbose", from]).map(|(_, source)| source);
     let personal = source.filter(|source| source.contains("info/exclude:")).and_then(|_| {
         let (_, path) = git(folder, &["rev-parse", "--git-path", "info/exclude"])?;
@@ -66,7 +66,8 @@ fn is_ignored(folder: &Path, name: &str) -> Option<bool> {
     git(folder, &["check-ignore", "--quiet", name]).map(|(is_ignored, _)| is_ignored)
 }
 
-/// Its yes or no, and its output. `None` without git or a repository.
+/// Runs git, and returns whether it succeeded and its output. Returns `None` without git or a
+/// repository.
 fn git(folder: &Path, arguments: &[&str]) -> Option<(bool, String)> {
     let mut command = Command::new("git");
     // A repository's config can name a program as its monitor.

@@ -24,7 +24,8 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// Places in it are JSON pointers, such as `/hooks/SessionStart/0`.
+/// A JSON text that is being edited. Places in it are JSON pointers, such as
+/// `/hooks/SessionStart/0`.
 pub struct Document {
     pub text: String,
     pub value: Value,
@@ -33,7 +34,7 @@ pub struct Document {
 /// Where a value and its members are in the text.
 struct Layout {
     range: Range<usize>,
-    /// With its key or index.
+    /// Each member's key or index, and its range.
     members: Vec<(String, Range<usize>)>,
     commas: Vec<usize>,
 }
@@ -193,7 +194,7 @@ fn members<'a>(value: &'a ast::Value<'a>) -> Vec<(String, Range<usize>, &'a ast:
     }
 }
 
-/// That of the line which holds `offset`.
+/// Returns the indentation of the line that holds `offset`.
 fn indent_at(text: &str, offset: usize) -> &str {
     let line = text[..offset].rsplit('\n').next().unwrap_or_default();
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]

@@ -33,11 +33,12 @@ pub struct Options {
     pub deletes: bool,
 }
 
-/// From the real folder `start` upwards. Paths are relative to the last folder.
+/// Migrates the files in the real folder `start` and above it. Reported paths are relative to the
+/// topmost folder.
 pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
     let folders = git::upwards(start);
     let top = folders.last().copied().unwrap_or(start);
-    // It applies to every project, and Claude Code reads no AGENTS.md in its place.
+    // The user's own CLAUDE.md is skipped, because Claude Code reads no AGENTS.md in its place.
     let personal = hosts::claude_folder().ok().map(|folder| file::real(&folder));
     let mut sources = Vec::new();
     for folder in folders.iter().rev() {
@@ -51,7 +52,7 @@ pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
     let names = PAIRS.iter().flat_map(|(from, to, _)| [from, to]);
     let names: Vec<_> =
         names.flat_map(|name| folders.iter().map(move |it| it.join(name))).collect();
-    // Before anything is written, so that a dry run says the same.
+    // Dependents are found before anything is written, so that a dry run reports the same.
     let with_dependents = |(folder, pair): (&Path, Pair)| {
         let from = folder.join(pair.0);
         let found = options.deletes.then(|| dependents::of(&from, &folders, &names));
@@ -167,7 +168,7 @@ fn holds_only_block(path: &Path) -> bool {
     })
 }
 
-/// Whole or not at all, never over another file, and never more readable than `like`.
+/// Creates the file atomically, never over another file, and with the permissions of `like`.
 fn create(path: &Path, text: &str, like: &Path) -> Result<()> {
     let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     draft.write_all(text.as_bytes())?;

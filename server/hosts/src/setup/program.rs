@@ -32,7 +32,7 @@ impl Program {
         path.map(Self::Absolute).context("agentsmap's own path is not UTF-8. Move it")
     }
 
-    /// What also works in a teammate's checkout, if anything does.
+    /// Prefers a name for the program that also works in a teammate's checkout.
     pub fn for_project(root: &Path) -> Result<Self> {
         let installed = format!("node_modules/.bin/{NAME}");
         for (depth, folder) in git::upwards(root).into_iter().enumerate() {

@@ -23,7 +23,7 @@ pub fn add(text: Option<&str>, host: Host, program: &Program, root: &Path) -> Re
         Program::Installed(path) if has_variables => format!("${{workspaceFolder}}/{path}"),
         Program::Installed(path) => path.clone(),
     };
-    // These may start a server outside the project.
+    // Some hosts may start a server outside the project, so they are given its folder.
     let args = match host {
         Host::ClaudeDesktop => {
             vec!["mcp", root.to_str().context("the project's path is not UTF-8. Rename it")?]
@@ -63,7 +63,7 @@ pub fn find(text: &str, host: Host) -> Result<Option<Invocation>> {
     Ok(entry(text, host)?.filter(is_ours))
 }
 
-/// Of an object with `command` and `args`.
+/// Reads the command line of an entry that has `command` and `args`.
 pub fn invocation(entry: &Value) -> Invocation {
     let args = entry["args"].as_array().into_iter().flatten();
     let words = [&entry["command"]].into_iter().chain(args);

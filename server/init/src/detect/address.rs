@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Evidence;
 use crate::sources::is_env_example;
 
-/// Those of databases and the like, which a server connects to.
+/// The ports of databases and similar services, which a server connects to rather than listens on.
 const OF_OTHERS: &[u16] = &[1433, 3306, 5432, 5672, 6333, 6379, 7687, 9200, 9222, 11434, 27017];
 
 /// The port and the path. The code's default port wins over a README's samples.
@@ -33,7 +33,7 @@ pub fn find(evidence: &Evidence<'_>) -> (Option<u16>, Option<String>) {
     (port.copied().or(usual_port.flatten()), path.or(usual_path.flatten()).map(str::to_owned))
 }
 
-/// From the code that speaks of MCP, else from the settings.
+/// Finds ports in the code that mentions MCP, or else in the project's settings.
 fn coded_ports(Evidence { sources, code, .. }: &Evidence<'_>) -> Vec<u16> {
     let default = pattern!(
         r#"(?:(?:\b|_)(?:PORT|[Pp]ort)\b["']?[^\n\d]{0,50}?(?:[=:,(]|\|\||\?\?|\bor)\s*["']?|\.listen\(|"(?:127\.0\.0\.1|0\.0\.0\.0)?:)(\d{4,5})\b"#
@@ -56,7 +56,7 @@ fn coded_ports(Evidence { sources, code, .. }: &Evidence<'_>) -> Vec<u16> {
     found
 }
 
-/// What Python's FastMCP uses, for each of the two that the code does not set.
+/// Returns the default port and path of Python's FastMCP, each only if the code does not set it.
 fn fastmcp_defaults(
     Evidence { code, .. }: &Evidence<'_>,
 ) -> Option<(Option<u16>, Option<&'static str>)> {

@@ -11,7 +11,7 @@ const MAX_FILE_BYTES: usize = 100_000;
 pub struct Code {
     /// The likely entry points first.
     pub files: Vec<Source>,
-    /// All of them, read or not, less shell scripts.
+    /// The number of source files, read or not, without shell scripts.
     pub count: usize,
 }
 
@@ -49,7 +49,7 @@ impl Code {
     }
 }
 
-/// It supports the product, and is no part of it.
+/// Whether the file only supports the product, as a test or an example does.
 pub fn is_aside(path: &str) -> bool {
     let folders = pattern!(
         r"(?i)(^|/)(\.[^/]+|_[^/]*|[^/]*tests?|testing|testdata|spec|e2e|fixtures?|_?examples?|samples?|demos?|bench[^/]*|docs?|website|site|scripts?|fuzz|xtask|hack|playground|static|mocks?)/"

@@ -96,7 +96,7 @@ fn from_readme(evidence: &Evidence<'_>, kind: ProjectType) -> Vec<String> {
     commands
 }
 
-/// It works on this checkout, and each script, target and path that it names exists.
+/// Whether the command works on this checkout: each script, target and path that it names exists.
 fn is_borne_out(evidence: &Evidence<'_>, command: &str) -> bool {
     let Evidence { sources, packages, .. } = evidence;
     let Some(words) = shlex::split(command) else { return false };

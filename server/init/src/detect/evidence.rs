@@ -28,7 +28,7 @@ pub fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
-/// The first of each, in order.
+/// Removes repeats, and keeps the order.
 pub fn distinct(items: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = rustc_hash::FxHashSet::default();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()

@@ -141,7 +141,7 @@ pub fn serves_network(evidence: &Evidence<'_>, kind: ProjectType) -> bool {
     }
 }
 
-/// It is packaged for other code to import.
+/// Whether the project is packaged for other code to import.
 fn is_published(Evidence { sources, packages, .. }: &Evidence<'_>) -> bool {
     let (npm, python) = (&packages.npm, &packages.python);
     let has_entry =

@@ -21,7 +21,7 @@ use super::readme::Readme;
 use super::sources::Sources;
 pub use scripts::package_manager;
 
-/// Among the security keywords, for a project that listens.
+/// The security keyword for a project that listens on a port.
 pub const NETWORK: &str = "network";
 
 pub fn detect(sources: &Sources) -> ProjectContext {

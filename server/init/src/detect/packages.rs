@@ -31,7 +31,7 @@ const LANGUAGES: &[(&str, &str)] = &[
     ("book.toml", "mdBook"),
     ("conf.py", "Sphinx"),
 ];
-/// Each is its package's name, but for the letter case.
+/// The libraries worth naming in the stack. In lower case, each is its package's name.
 const NOTABLE: &str = "Next Nuxt Astro React Vue Svelte Express Fastify Hono Koa Elysia \
     Electron Vite Prisma Mongoose Django Flask FastAPI SQLAlchemy Rails Sinatra Axum Actix-web \
     Rocket Tokio clap Gin Cobra Click Typer";
@@ -43,7 +43,7 @@ pub struct Packages {
     pub npm: Value,
     pub cargo: Value,
     pub python: Value,
-    /// Those needed to run it, in lower case. Of a Go module, the last part of its path.
+    /// The runtime dependencies, in lower case. A Go module is named by the last part of its path.
     pub dependencies: BTreeSet<String>,
     /// The programs that it installs.
     pub programs: Vec<String>,
@@ -140,7 +140,7 @@ impl Packages {
         any_of.split_whitespace().any(|name| self.dependencies.contains(name))
     }
 
-    /// Also for development only.
+    /// Like [`Self::depends_on`], but development dependencies count too.
     pub fn uses(&self, any_of: &str) -> bool {
         let is_for_development = |name| self.npm["devDependencies"].get(name).is_some();
         self.depends_on(any_of) || any_of.split_whitespace().any(is_for_development)
@@ -166,7 +166,7 @@ fn keys(table: &Value) -> Vec<String> {
     table.as_object().into_iter().flat_map(|table| table.keys().cloned()).collect()
 }
 
-/// Without the major version.
+/// Returns the last part of a Go module's path, without the major version.
 fn go_name(path: &str) -> &str {
     path.rsplit('/').find(|part| !pattern!(r"^v\d+$").is_match(part)).unwrap_or(path)
 }

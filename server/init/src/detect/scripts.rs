@@ -100,7 +100,7 @@ pub fn defined(evidence: &Evidence<'_>) -> Vec<String> {
     commands
 }
 
-/// The one that the project names, or whose lock file it has.
+/// Returns the package manager that the project names, or whose lock file it has.
 pub fn package_manager(sources: &Sources) -> Option<&'static str> {
     match (python_manager(sources), javascript_manager(sources)) {
         (Some(only), None) | (None, Some(only)) => Some(only),
@@ -135,7 +135,7 @@ pub fn javascript_manager(sources: &Sources) -> Option<&'static str> {
     })
 }
 
-/// Those of `make` or `just`. A recipe that needs arguments is left out.
+/// Lists the tasks of `make` or `just`. A recipe that needs arguments is left out.
 pub fn targets(sources: &Sources, runner: &str) -> Vec<String> {
     let runner = if runner == "make" { Runner::Make } else { Runner::Just };
     let text = runner.file_names().iter().find_map(|name| sources.manifest(name));

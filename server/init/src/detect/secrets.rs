@@ -1,4 +1,4 @@
-//! The env vars that a project takes, and which of them are secrets. Names only.
+//! Finds the names of the env vars that a project takes, and which of them are secrets.
 
 use agentsmap_protocol::ProjectType;
 
@@ -12,7 +12,8 @@ const FOR_CREDENTIALS: &str = "keyring keytar bcrypt bcryptjs argon2 rust-argon2
     jsonwebtoken pyjwt next-auth better-auth oauth2 authlib devise go-keyring";
 const MAX_NAMES: usize = 20;
 
-/// Those of its example file and compose file, and the secrets that it reads.
+/// Lists the variables in the project's example and compose files, and the secrets that its code
+/// reads.
 pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
     let sources = evidence.sources;
     let examples = sources
@@ -35,7 +36,7 @@ pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
     names
 }
 
-/// The secrets' names, else one word for what shows that it has some.
+/// Returns the secrets' names, or the word "credentials" if there are only signs of some.
 pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[String]) -> Vec<String> {
     if kind == ProjectType::Docs {
         return Vec::new();

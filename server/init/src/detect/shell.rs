@@ -49,7 +49,8 @@ fn without_values(command: &str) -> Option<String> {
         .then(|| command.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// A number or a few short words, such as `RUST_LOG=app=debug`, under a name that hints at no secret.
+/// Whether the value is a number or a few short words, as in `RUST_LOG=app=debug`, and the name
+/// hints at no secret.
 fn is_setting(name: &str, value: &str) -> bool {
     let plain = pattern!(r"^(\d{1,5}|(([A-Za-z]{1,12}(32|64)?|\*)([_,:=-]+|$)){1,3})$");
     plain.is_match(value.trim_matches(['"', '\'']))
@@ -61,7 +62,7 @@ pub fn is_secret_flag(word: &str) -> bool {
     pattern!(format!(r"(?i)^-[\w.-]*{}$", suspect_words())).is_match(word)
 }
 
-/// Without the values of variables, the passwords of URLs, and what looks like a key.
+/// Removes the values of variables, the passwords of URLs, and what looks like a key.
 pub fn without_credentials(text: &str) -> String {
     let text = pattern!(r"://[^\s/@]+:[^\s/@]+@").replace_all(text, "://");
     let text = pattern!(r#"\b([A-Z][A-Z0-9_]+)=[^\s"]\S*"#).replace_all(&text, "$1");

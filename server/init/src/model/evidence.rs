@@ -81,7 +81,7 @@ impl Evidence {
     }
 }
 
-/// It deletes, overwrites, ships, or runs as root or from a download.
+/// Whether the command deletes, overwrites, deploys, runs as root or runs a download.
 fn is_destructive(command: &str) -> bool {
     pattern!(concat!(
         r"(?i)(^|[^a-z0-9])(rm|rmdir|rimraf|del|delete|remove|unlink|erase|shred|dd|mkfs|truncate",

@@ -24,7 +24,8 @@ pub struct Material {
 impl Material {
     pub fn new(sources: &Sources, name: &str) -> Self {
         let mut material = Self { project_name: name.to_owned(), ..Self::default() };
-        // A link would send one file under the name, and with the cleaning, of another.
+        // Links are skipped, because one file would be sent under the name and the redaction rules
+        // of another.
         let is_itself = |source: &&Source| !sources.root.join(&source.name).is_symlink();
         let is_readme = |source: &&Source| {
             let real = dunce::canonicalize(sources.root.join(&source.name)).unwrap_or_default();
@@ -51,7 +52,7 @@ impl Material {
         readme.into_iter().chain(&self.project_files)
     }
 
-    /// As one message.
+    /// Joins all the files into one message.
     pub fn text(&self) -> String {
         let files =
             self.files().map(|(name, text)| format!("\n<file name={name:?}>\n{text}\n</file>"));

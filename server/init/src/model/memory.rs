@@ -13,11 +13,11 @@ use tempfile::NamedTempFile;
 
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
-    /// Of what was sent.
+    /// Hash of the material that was sent to the model.
     pub fingerprint: String,
     pub destination: String,
     pub model: String,
-    /// Not yet checked against the files.
+    /// The model's answer, before it is checked against the files.
     pub claims: ProjectContext,
 }
 

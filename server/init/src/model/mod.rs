@@ -108,7 +108,8 @@ fn consult(
     None
 }
 
-/// The model to ask `provider` for, if the user consents. An endpoint's is empty.
+/// Returns the model to ask `provider` for, if the user consents. For a custom endpoint the name is
+/// empty.
 fn permitted_model(
     provider: &Provider,
     settings: &Settings,
@@ -117,7 +118,7 @@ fn permitted_model(
 ) -> Option<String> {
     let model = match (named, settings.destinations.get(&provider.to_string())) {
         (Some((api, model)), _) if api == provider.api => Some(model.to_owned()),
-        // It would answer in place of the model that was named.
+        // This provider would answer with another model than the one that the user named.
         (Some((Api::Anthropic, _)), _) if provider.api == Api::OpenAi => return None,
         (_, Some(saved)) => saved.consent.then(|| saved.model.clone())?,
         // Naming one company's model is no consent to another company.

@@ -14,7 +14,7 @@ pub enum Api {
     Anthropic,
 }
 
-/// It has no `Debug`, which would print the key.
+/// A destination for requests. It must not derive `Debug`, which would print the key.
 pub struct Provider {
     pub api: Api,
     /// What is posted to.

@@ -76,7 +76,7 @@ fn named(text: &str) -> String {
             let (name, value) = (&found[1], &found[2]);
             match ["\\\"", "\"", "'"].into_iter().find(|quote| value.starts_with(quote)) {
                 Some(quote) => format!("{name}{quote}{MASK}{quote}"),
-                // A switch, or the next flag.
+                // The value is a boolean, or else the next flag, so there is nothing to mask.
                 None if pattern!(r"^((true|false|null)\W*$|--[a-z])").is_match(value) => {
                     found[0].to_owned()
                 }

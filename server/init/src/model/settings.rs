@@ -17,9 +17,9 @@ pub struct Settings {
     pub analysis_endpoint: Option<String>,
     pub openai_base_url: Option<String>,
     pub anthropic_base_url: Option<String>,
-    /// For a model's reply.
+    /// How long to wait for a model's reply.
     pub timeout_ms: Option<u32>,
-    /// By URL.
+    /// The user's choice for each destination, by its URL.
     pub destinations: BTreeMap<String, Choice>,
 }
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-/// In milliseconds. The cases take turns, so that a busy moment hits them alike.
+/// Returns each case's median in milliseconds. The cases take turns, so that a busy moment hits
+/// them alike.
 pub fn medians<const N: usize>(
     runs: u8,
     mut round: impl FnMut() -> Result<[Duration; N]>,

@@ -57,7 +57,8 @@ impl Sandbox {
         time(&mut self.agentsmap("generate"))
     }
 
-    /// A worker needs a temporary folder, so this fails if one is started.
+    /// Times a command on an unchanged app. It gets no temporary folder, so it fails if it starts a
+    /// worker.
     pub fn unchanged(&self, command: &str) -> Result<Duration> {
         let nowhere = self.folder.path().join("nowhere");
         time(self.agentsmap(command).envs(["TMPDIR", "TMP"].map(|name| (name, &nowhere))))

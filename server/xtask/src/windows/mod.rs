@@ -36,7 +36,7 @@ pub fn install() -> Result<Toolchain> {
 
 pub fn test(toolchain: &Toolchain) -> Result<()> {
     shell::run(cargo_test(toolchain).arg("--no-run"))?;
-    // It lies beside the program, so that the program also runs in any other Wine prefix.
+    // The DLL goes beside the program, so that the program also runs in any other Wine prefix.
     let missing_library = binary::target_folder()?.join(TARGET).join("debug/bcryptprimitives.dll");
     shell::run(
         shell::command(COMPILER)

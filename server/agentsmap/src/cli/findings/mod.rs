@@ -20,7 +20,7 @@ impl<'a> Findings<'a> {
         Self { verdict, list: verdict.findings.iter().collect() }
     }
 
-    /// For a command that is not asked whether the manifest is current.
+    /// Leaves out the findings about a stale block, for a command that does not check the block.
     pub fn besides_drift(verdict: &'a Verdict) -> Self {
         let mut findings = Self::all(verdict);
         findings.list.retain(|finding| !finding.diagnostic.code.is_drift());
@@ -31,7 +31,8 @@ impl<'a> Findings<'a> {
         self.list.iter().map(|finding| finding.diagnostic.clone()).collect()
     }
 
-    /// Whether one is as grave as `level`. A broken config fails whatever its rule says.
+    /// Fails if any finding is at least as severe as `level`. A broken config fails whatever its
+    /// rule says.
     pub fn status(&self, level: Severity) -> Status {
         let fails = self.list.iter().any(|finding| finding.diagnostic.severity <= level);
         if fails || self.verdict.is_blocked { Status::Findings } else { Status::Fine }

@@ -8,11 +8,11 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::Findings;
 
-/// Before the first `generate`, every item is unlisted.
+/// How many unlisted items are shown. Before the first `generate`, every item is one.
 const MAX_UNLISTED: usize = 5;
 
 impl Findings<'_> {
-    /// Those as grave as `level`, with colours.
+    /// Renders the findings that are at least as severe as `level`, with colours.
     pub fn excerpts(&self, level: Severity) -> String {
         let (mut text, mut unlisted) = (String::new(), 0);
         for finding in self.list.iter().filter(|finding| finding.diagnostic.severity <= level) {
@@ -59,7 +59,7 @@ impl Findings<'_> {
         // A refused target may be a link to a file that is not ours to show.
         let content = (diagnostic.code != Code::BadTarget).then(|| Disk.read(&finding.path));
         let source = if let Some(Content::Text(text)) = &content { text.as_str() } else { "" };
-        // It may have changed since it was analysed.
+        // The file may have changed since it was analysed, so the range may no longer fit.
         let group = match source
             .get(finding.range.clone())
             .map(|_| source)

@@ -11,7 +11,8 @@ use crate::signals;
 
 const SIGTERM: i32 = 15;
 
-/// Runs it to its end, passing on requests to stop. Returns its exit status, as a shell gives it.
+/// Runs the command to its end, passing on requests to stop. Returns its exit status, as a shell
+/// would.
 pub fn run(words: &[OsString], followed: &[u32], keeps_stdout_clean: bool) -> Result<u8> {
     let (program, arguments) = words.split_first().context("no command follows `--`")?;
     // On Windows, `npm` and its like are scripts, which `Command` does not look for.

@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
     thread::scope(|scope| {
         let watcher = move || {
-            // The dev server goes on without us.
+            // If the watcher fails, the dev server keeps running.
             if let Err(error) = watch(arguments, &root, sender, &events) {
                 terminal::error(format_args!("agentsmap has stopped watching: {error:#}"));
             }

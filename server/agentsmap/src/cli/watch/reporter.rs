@@ -25,7 +25,7 @@ impl Reporter {
             self.emit(&WatchEvent::Updated { files: pass.written })?;
         }
         let mut diagnostics = db.report().diagnostics();
-        // Any other drift is about to be written away.
+        // Other findings about a stale block are left out, because the next write resolves them.
         diagnostics.retain(|diagnostic| {
             !diagnostic.code.is_drift()
                 || diagnostic.code == Code::StaleManifest && pass.held.contains(&diagnostic.file)

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_engine::workspace::user;
 
-/// The place is free again when this is dropped, or its process ends.
+/// Marks a dev server as having a watcher, until this is dropped or the process ends.
 pub struct Seat(Option<(File, PathBuf)>);
 
 impl Seat {
-    /// `None` if it is taken. It goes by the server's id too, so that a restarted server never loses
-    /// to the watcher of the last one, which is about to end.
+    /// Returns `None` if the server has a watcher already. The key includes the server's process
+    /// id, so that a restarted server is not refused because of its predecessor's watcher.
     pub fn take(root: &Path, server: u32) -> Option<Self> {
         let path =
             std::env::temp_dir().join(format!("agentsmap-{}-{server}.lock", user::key(root)));

@@ -50,7 +50,7 @@ impl Session {
                     .ok_or_else(misuse)?;
             }
         }
-        // Where no module must run, the work is done before the answer.
+        // If no module has to run, this finishes the work before the command is answered.
         self.advance();
         Ok(())
     }

@@ -25,11 +25,12 @@ impl Session {
             let view = self.view(index);
             let is_shown = |path: &Path| {
                 let (names, is_open) = (view.names, view.names.documents.contains_key(path));
-                // Without an app there can be no block to say yes with.
+                // A project without an app has no block to opt in with, so its open files count.
                 (view.reach.covers(path) || !has_apps && is_open)
                     && (is_trusted || is_open || names.folders.is_empty() || names.holds(path))
             };
-            // Whoever said no, in a project without a block, does not want to hear that it has none.
+            // A user who declined trust in a project without a block is not told that the block is
+            // missing.
             let is_unwanted = is_declined && !view.db.has_blocks();
             let is_hidden = |code: Code| is_unwanted && code.is_drift() || view.is_premature(code);
             for findings in view.db.report().findings.chunk_by(|a, b| a.path == b.path) {
@@ -57,7 +58,8 @@ impl Session {
                     ))
                 })
                 .collect();
-        // These go first: the editor may take two spellings of a URI for one.
+        // Old diagnostics are cleared first, because the editor may treat two spellings of a URI as
+        // one file.
         for (path, old) in &self.published {
             if current.get(path).is_none_or(|new| new.uri != old.uri) {
                 self.editor.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(

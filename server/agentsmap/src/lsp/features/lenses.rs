@@ -48,7 +48,7 @@ impl Session {
     }
 }
 
-/// In the order of their lines.
+/// Returns the file's lenses in the order of their lines.
 pub fn lenses(view: &View<'_>, path: &Path, uri: &Url) -> Vec<(Range, Command)> {
     let (lines, mut lenses) = (view.lines(path), view.ide().lenses(path, view.is_provisional));
     lenses.retain(|_| view.reach.covers(path));

@@ -64,7 +64,7 @@ impl Session {
         let mut proposals = Vec::new();
         for index in self.projects_in(scope.uri.as_deref()) {
             let view = self.view(index);
-            // Without its modules' facts, this is not what regenerating would give.
+            // Until the modules have run, the plan is not what regenerating would write.
             let outputs = view.db.plan().outputs.iter().filter(|_| has_all_facts(&view));
             proposals.extend(outputs.filter_map(|output| {
                 let (old, new) = view.db.before_and_after(output)?;
@@ -104,7 +104,7 @@ impl Session {
         }
     }
 
-    /// With the cause, if it is blocked.
+    /// Returns the project's state, with the cause if it is blocked.
     pub fn state(&mut self, index: usize) -> (State, Option<String>) {
         let project = &self.projects[index];
         if project.is_off() {

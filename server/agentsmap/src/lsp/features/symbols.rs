@@ -71,7 +71,7 @@ fn routes_for<'a>(
     routes.into_iter().map(|route| (route.url.as_str(), route.file.under(db.root()))).collect()
 }
 
-/// In order, and in any case.
+/// Whether `name` has the letters of `query` in that order, ignoring case.
 fn has_letters(name: &str, query: &str) -> bool {
     let mut letters = name.chars().flat_map(char::to_lowercase);
     query.chars().flat_map(char::to_lowercase).all(|wanted| letters.any(|letter| letter == wanted))

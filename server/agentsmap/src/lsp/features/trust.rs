@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::MessageType;
 use crate::lsp::session::Session;
 
 impl Session {
-    /// Asks again only for a user who wants a write.
+    /// Asks the user for trust once, and again only if they request a write.
     pub fn offer_trust(&mut self, index: usize) {
         let project = &mut self.projects[index];
         if project.is_trusted()
@@ -18,7 +18,7 @@ impl Session {
         {
             return;
         }
-        // Its block has just appeared, so its modules are about to run.
+        // The project is trusted and its block has just appeared, so its modules are about to run.
         if trust::is_trusted(&project.root) {
             return;
         }

@@ -19,7 +19,7 @@ use crate::lsp::session::Session;
 use crate::lsp::view::real_path;
 
 impl Session {
-    /// `file` is where the user asked, if in any one place.
+    /// `file` is the document in which the user asked for the write, if there is one.
     pub fn request_write(&mut self, index: usize, file: Option<&Path>) {
         let project = &mut self.projects[index];
         if !project.has_apps() {
@@ -31,7 +31,7 @@ impl Session {
                 "this workspace is not trusted, so nothing is run or written.",
             );
         }
-        // Rows come from saved files alone, so the row would be for another text.
+        // Rows come from saved files only, so a write would ignore this file's unsaved edits.
         if let Some(file) = file
             && self.drafts.contains_key(file)
             && !project.targets.iter().any(|target| target == file)
@@ -50,7 +50,7 @@ impl Session {
         project.live.command_write();
     }
 
-    /// After a pass, which has written each file that has no unsaved edits.
+    /// Finishes a write after a pass, which has already written each file without unsaved edits.
     pub fn finish_requested_write(&mut self, index: usize) {
         let project = &self.projects[index];
         let is_done = project.is_trusted() && project.live.engine().is_idle();
@@ -83,7 +83,7 @@ impl Session {
         let path = real_path(uri).filter(|_| self.options.auto_write)?;
         let index = self.project_of(&path)?;
         let reach = &self.projects[index].reach;
-        // With `optIn`, whoever deletes the block means it.
+        // With `optIn`, a user who deletes the block has opted out, so it is not put back.
         let is_wanted = *reach == Reach::Everything
             || reach.covers(&path) && has_block(&self.names.documents.get(&path)?.text);
         Some(vec![self.block_edit(index, &path).filter(|_| is_wanted)?])

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::question::Question;
 use crate::mcp::reply::Reply;
 
-/// The search for the nearest name grows with it.
+/// Limits the name, because the search for the nearest one gets slower with its length.
 const MAX_NAME_BYTES: usize = 2048;
 
 #[derive(Deserialize, JsonSchema)]

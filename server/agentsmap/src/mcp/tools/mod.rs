@@ -56,7 +56,7 @@ fn call<Q: Question>(session: &mut Session, arguments: JsonObject) -> Result<Rep
     })
 }
 
-/// Without references, which some hosts do not follow.
+/// Builds a tool's input schema without `$ref`, which some hosts do not follow.
 fn schema<Q: Question>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
         (settings.inline_subschemas, settings.meta_schema) = (true, None);

@@ -16,7 +16,7 @@ pub trait Question: DeserializeOwned + JsonSchema {
     fn answer(self, db: &Database) -> Result<Reply>;
 }
 
-/// Each app, with what starts a line about it: its folder, if that says anything.
+/// Returns each app with the prefix for lines about it: its folder, unless it is at the root.
 pub fn apps(db: &Database) -> Vec<(String, Guide<'_>)> {
     let label = |guide: Guide<'_>| match guide.facts().root.as_str() {
         "." => String::new(),
