@@ -113,6 +113,8 @@ pub struct AppOutline {
 #[serde(rename_all = "camelCase")]
 pub struct OutlineItem {
     pub section: Section,
+    /// The heading of its section.
+    pub heading: String,
     /// A route's name is its URL.
     pub name: String,
     /// Its main fact, such as a route's methods.

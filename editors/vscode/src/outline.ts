@@ -16,15 +16,15 @@ import type { Server } from "./server.ts";
 
 type Node = TreeItem & { children?: Node[] };
 
-const SECTIONS: Record<Section, { label: string; icon: string }> = {
-  routes: { label: "Routes", icon: "globe" },
-  islands: { label: "Islands", icon: "symbol-misc" },
-  agents: { label: "Agents", icon: "hubot" },
-  tools: { label: "Tools", icon: "tools" },
-  jobs: { label: "Jobs", icon: "watch" },
-  actions: { label: "Actions", icon: "zap" },
-  middleware: { label: "Middleware", icon: "layers" },
-  env: { label: "Env vars", icon: "key" },
+const ICONS: Partial<Record<Section, string>> = {
+  routes: "globe",
+  islands: "symbol-misc",
+  agents: "hubot",
+  tools: "tools",
+  jobs: "watch",
+  actions: "zap",
+  middleware: "layers",
+  env: "key",
 };
 
 export class Outline implements TreeDataProvider<Node> {
@@ -67,7 +67,7 @@ function sectionNode(app: AppOutline, section: Section): Node {
   return {
     // A stable id keeps it open or closed across updates.
     id: `${app.uri}#${section}`,
-    label: SECTIONS[section].label,
+    label: items[0]?.heading ?? section,
     description: unlisted > 0 ? `${items.length}, ${unlisted} not listed` : `${items.length}`,
     collapsibleState: TreeItemCollapsibleState.Collapsed,
     children: items.map(itemNode),
@@ -82,7 +82,7 @@ function itemNode({ section, name, detail, uri, line, character, isUnlisted }: O
     tooltip: detail || name,
     iconPath: isUnlisted
       ? new ThemeIcon("warning", new ThemeColor("list.warningForeground"))
-      : new ThemeIcon(SECTIONS[section].icon),
+      : new ThemeIcon(ICONS[section] ?? "symbol-field"),
     command: { title: "Open", command: "vscode.open", arguments: [Uri.parse(uri), { selection }] },
   };
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::{Advice, Catalog};
 use agentsmap_db::{File, Notes};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Section};
+use agentsmap_protocol::{App, Column, Section};
 use agentsmap_text::Markers;
 
 use crate::Db;
@@ -157,15 +157,15 @@ pub struct Layout {
     pub hooks: Option<File>,
     /// The config is broken or has not run yet, so nothing may be written.
     pub is_blocked: bool,
-    /// The headings of the columns that would say nothing here.
-    pub omitted_columns: &'static [&'static str],
+    /// The columns that would say nothing here.
+    pub omitted_columns: &'static [Column],
 }
 
 impl Layout {
     /// For a framework whose code is only read.
     pub fn of_sections(
         sections: Vec<(Section, String)>,
-        omitted_columns: &'static [&'static str],
+        omitted_columns: &'static [Column],
     ) -> Self {
         Self {
             markers: Markers::OURS,

@@ -130,7 +130,7 @@ fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
         .app
         .into_iter()
         .flat_map(|app| &apps::model(db, app).notes.definitions)
-        .filter(|item| item.section < Section::Middleware);
+        .filter(|item| item.section.about().has_lenses);
     let unlisted = items.filter(|item| {
         belongs_here(item.section) && !rows.contains_key(&(item.section, item.name.clone()))
     });

@@ -2,6 +2,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+mod cells;
 pub mod drift;
 mod index;
 mod plan;

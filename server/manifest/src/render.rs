@@ -8,7 +8,7 @@ use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::{Placement, Section};
 
-use super::tables::Tables;
+use super::tables::Table;
 
 /// Visible text, because hosts strip comments.
 pub(super) const NOTICE: &str =
@@ -24,7 +24,6 @@ pub(super) struct Rendered {
 #[salsa::tracked]
 pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
     let (layout, settings) = (apps::layout(db, app), settings::settings(db, root));
-    let tables = Tables::new(db, app);
     let mut body = NOTICE.to_owned();
     let mut files = BTreeMap::new();
     for (section, opening) in &layout.sections {
@@ -35,8 +34,11 @@ pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
                 .iter()
                 .filter(|remark| remark.0 == *section)
                 .map(|remark| remark.1.as_str());
-            let parts =
-                [opening.clone(), tables.table(*section), remarks.collect::<Vec<_>>().join(" ")];
+            let parts = [
+                opening.clone(),
+                Table::new(db, app, *section).text(),
+                remarks.collect::<Vec<_>>().join(" "),
+            ];
             let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             format!("{heading}{}\n", parts.join("\n\n"))
         };

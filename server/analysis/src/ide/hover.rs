@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use agentsmap_manifest::tables::Tables;
+use agentsmap_manifest::tables::Table;
 
 use super::{Ide, Target};
 
@@ -15,7 +15,7 @@ impl Ide<'_> {
 
     /// The cells of its row, one below the other.
     pub(super) fn describe(self, target: Target<'_>) -> Option<String> {
-        let cells = Tables::new(self.db, target.app).cells(target.section, target.name)?;
+        let cells = Table::new(self.db, target.app, target.section).cells(target.name)?;
         let ((kind, name), rest) = cells.split_first()?;
         let facts = rest
             .iter()

@@ -33,7 +33,7 @@ impl<'db> Ide<'db> {
         let mut lenses = Vec::new();
         let items = self
             .definitions()
-            .filter(|(item, place)| place.file == file && item.section < Section::Middleware);
+            .filter(|(item, place)| place.file == file && item.section.about().has_lenses);
         for (item, place) in items {
             let here = self.locate(place);
             let mut add = |title: String, action: Action| {
@@ -86,7 +86,7 @@ impl<'db> Ide<'db> {
     pub(super) fn is_unlisted(self, item: Target<'_>) -> bool {
         let is_hooked = apps::layout(self.db, item.app).hooks.is_some();
         let key = (item.section, item.name.to_owned());
-        item.section < Section::Middleware
+        item.section.about().has_lenses
             && self.outputs_for(item).any(|output| {
                 !drift::rows(self.db, self.file(&output.path), output.markers).contains_key(&key)
                     && (!is_hooked || drift::is_stale(self.db, output))

@@ -77,11 +77,15 @@ fn a_variables_range_is_its_name() {
 }
 
 #[test]
-fn any_bytes_decode() {
+fn any_text_reads_the_same_behind_each_byte_order_mark() {
     for_each_seed(2_000, |rng| {
-        let mark: &[u8] = rng.choice([&b""[..], b"\xFF\xFE", b"\xFE\xFF", b"a\0b\0"]).unwrap();
-        let text = Text::decode(&[mark, &bytes(rng, "a¦\0", 8)].concat());
-        assert!(!text.as_str().starts_with('\u{feff}'));
+        let text = text(rng, "a¦\0", 8);
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+        for bytes in [marked.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        {
+            assert_eq!(Text::decode(&bytes).as_str(), text);
+        }
     });
 }
 

@@ -2,12 +2,10 @@
 //! routes itself, and may still use [`Pattern`].
 
 mod pattern;
-mod shape;
 
 use agentsmap_protocol::{Method, Route};
 pub use pattern::{Hole, Pattern, Piece};
 use percent_encoding::percent_decode_str;
-pub use shape::Shape;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RouteMatch<'db> {

@@ -41,6 +41,7 @@ impl Session {
                 let (line, character) = (location.range.start.line, location.range.start.character);
                 Some(OutlineItem {
                     section,
+                    heading: section.heading().to_owned(),
                     name,
                     detail,
                     uri: location.uri.into(),

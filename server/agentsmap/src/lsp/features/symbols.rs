@@ -82,8 +82,8 @@ fn kind(section: Section) -> SymbolKind {
         Section::Routes => SymbolKind::INTERFACE,
         Section::Islands => SymbolKind::CLASS,
         Section::Agents => SymbolKind::OBJECT,
-        Section::Tools | Section::Middleware | Section::Actions => SymbolKind::FUNCTION,
         Section::Jobs => SymbolKind::EVENT,
         Section::Env => SymbolKind::CONSTANT,
+        _ => SymbolKind::FUNCTION,
     }
 }

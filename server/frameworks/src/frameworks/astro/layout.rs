@@ -1,7 +1,7 @@
 //! Each section's opening line, and the files that those lines imply.
 
 use agentsmap_db::{File, project};
-use agentsmap_protocol::{App, RelativePath, RouteKind, Section};
+use agentsmap_protocol::{App, Middleware, RelativePath, RouteKind, Section, Tool};
 
 use super::config::{config, extension, file as config_file};
 use super::{islands, middleware, routes};
@@ -38,7 +38,8 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
         (Section::Env, env),
     ];
 
-    let mut layout = Layout::of_sections(sections, &["Input", "Returns", "Runs on"]);
+    let mut layout =
+        Layout::of_sections(sections, &[Tool::INPUT, Tool::RETURNS, Middleware::RUNS_ON]);
     let mut remark = |section: Section, text: String| layout.remarks.push((section, text));
     if !config.unread.is_empty() {
         let keys = config.unread.join("` or `");

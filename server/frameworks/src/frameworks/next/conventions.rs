@@ -3,7 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::env::example;
 use agentsmap_db::{Fact, File, project};
-use agentsmap_protocol::{App, Section};
+use agentsmap_protocol::{App, Island, Section, Tool};
 
 use super::files::{self, Router};
 use super::urls::{Role, route_files};
@@ -140,7 +140,7 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
         (true, Section::Env, variables),
     ];
     let sections = sections.into_iter().filter(|it| it.0).map(|(_, section, line)| (section, line));
-    let omitted: &[&str] = &["Hydrates", "Input", "Returns"];
+    let omitted = &[Island::HYDRATES, Tool::INPUT, Tool::RETURNS];
     Layout { remarks: remarks(db, root), ..Layout::of_sections(sections.collect(), omitted) }
 }
 

@@ -3,13 +3,12 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Space};
 use agentsmap_db::{Fact, File, Finding, Notes, Part, Place, project};
-use agentsmap_protocol::{Code, Method, Route, RouteKind, Section};
+use agentsmap_protocol::{Code, Method, Route, RouteKind, Section, Shape};
 use rustc_hash::FxHashMap;
 
 use super::config;
 use super::urls::{Role, RouteFile, route_files};
 use crate::Db;
-use crate::routing::Shape;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Exports {

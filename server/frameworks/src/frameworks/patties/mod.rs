@@ -18,7 +18,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::{Advice, Catalog};
 use agentsmap_db::{File, Notes, Part, project};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Island, Route, RouteKind, Section};
+use agentsmap_protocol::{App, Island, Middleware, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
 use self::files::{app_prefix, app_sources, reachable_sources, scan, section_folder, without_code};
@@ -28,6 +28,10 @@ use crate::{Db, Framework, Generator, Layout, Model, Reach, Signature, Source};
 /// The markers of Patties' own generator, whose block ours replaces.
 const MARKERS: Markers =
     Markers { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
+
+/// The sections whose items are the files of a folder that has the section's name.
+const IN_FOLDERS: [Section; 5] =
+    [Section::Routes, Section::Islands, Section::Agents, Section::Tools, Section::Jobs];
 
 pub(super) struct Patties;
 
@@ -98,7 +102,7 @@ impl Framework for Patties {
     }
 
     fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        let sections = Section::ALL[..5].iter().map(|section| section_folder(db, root, *section));
+        let sections = IN_FOLDERS.iter().map(|section| section_folder(db, root, *section));
         Reach {
             files: reachable_sources(db, root).clone(),
             routers: Vec::new(),
@@ -257,6 +261,6 @@ fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
         hooks: config::file(db, root)
             .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
         is_blocked: config.is_blocked,
-        omitted_columns: &["Hydrates", "Runs on"],
+        omitted_columns: &[Island::HYDRATES, Middleware::RUNS_ON],
     }
 }

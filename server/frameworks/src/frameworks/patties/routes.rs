@@ -3,7 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space};
 use agentsmap_db::{Fact, File, Finding, Notes, Place, project};
-use agentsmap_protocol::{Code, Method, Route, RouteKind, Section};
+use agentsmap_protocol::{Code, Method, Route, RouteKind, Section, Shape};
 use agentsmap_syntax::ExprKind;
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,6 @@ use super::config::{self, Config};
 use super::files::{scan, stem_in_section};
 use super::items::default_export;
 use crate::Db;
-use crate::routing::Shape;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct RouteFile {
@@ -172,7 +171,7 @@ fn api_methods(
 fn report_rivals(routes: &[(&Route, &Place)], notes: &mut Notes) {
     let mut by_shape: FxHashMap<Shape<'_>, Vec<(&Route, &Place)>> = FxHashMap::default();
     for &(route, place) in routes {
-        by_shape.entry(Shape(&route.url)).or_default().push((route, place));
+        by_shape.entry(route.shape()).or_default().push((route, place));
     }
     for rivals in by_shape.values().filter(|rivals| rivals.len() > 1) {
         for (route, place) in rivals {

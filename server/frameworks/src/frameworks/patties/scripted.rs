@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use agentsmap_code::lookup::{Lookup, Meaning};
 use agentsmap_db::{File, Finding, Notes, Place, Remedy, project};
 use agentsmap_protocol::evaluation::{Outcome, Task};
-use agentsmap_protocol::{Agent, Code, Job, Method, Route, RouteKind, Section, Tool};
+use agentsmap_protocol::{Agent, Code, Job, Method, Route, RouteKind, Section, Shape, Tool};
 use agentsmap_syntax::ExprKind;
 use agentsmap_text::wording;
 use rustc_hash::FxHashSet;
@@ -16,7 +16,6 @@ use super::items::{no_default_export, report_duplicates};
 use super::schedule;
 use crate::Db;
 use crate::evaluation::Status;
-use crate::routing::Shape;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Item<T> {
@@ -277,7 +276,7 @@ fn trigger_routes(
         .filter_map(|it| parse_trigger(&it.text));
     let shapes: FxHashSet<Shape<'_>> = urls.map(|(_, url)| Shape(url)).collect();
     let file_routes: Vec<&Route> =
-        file_routes.iter().filter(|route| shapes.contains(&Shape(&route.url))).collect();
+        file_routes.iter().filter(|route| shapes.contains(&route.shape())).collect();
     for (agent, entry) in agents
         .iter()
         .flat_map(|agent| agent.facts.triggers.entries.iter().map(move |entry| (agent, entry)))
@@ -304,7 +303,7 @@ fn trigger_routes(
                 methods.into_iter().chain([method]).collect::<BTreeSet<_>>().into_iter().collect()
             });
         } else {
-            let is_twin = |route: &&Route| route.url != url && Shape(&route.url) == Shape(url);
+            let is_twin = |route: &&Route| route.url != url && route.shape() == Shape(url);
             if let Some(twin) = file_routes.iter().copied().chain(&routes).find(is_twin) {
                 let message = format!(
                     "`{}` in {} matches the same requests, so only one of the two is served. Give this another path.",

@@ -1,7 +1,7 @@
 //! The lines around each table, and the files that they let a row leave out.
 
 use agentsmap_db::{File, project};
-use agentsmap_protocol::Section;
+use agentsmap_protocol::{Middleware, Section, Tool};
 
 use super::folders::{self, Role};
 use super::{actions, config, env, hooks, routes};
@@ -63,7 +63,7 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     ];
     Layout {
         remarks: remarks(db, root),
-        ..Layout::of_sections(sections, &["Input", "Returns", "Runs on"])
+        ..Layout::of_sections(sections, &[Tool::INPUT, Tool::RETURNS, Middleware::RUNS_ON])
     }
 }
 

@@ -1,0 +1,43 @@
+//! Server actions and form actions.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::description::{About, Cell, Column, Described};
+use crate::RelativePath;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Action {
+    pub name: String,
+    pub file: RelativePath,
+    /// The first paragraph of its doc comment.
+    pub summary: Option<String>,
+}
+
+impl Described for Action {
+    const ABOUT: About = About {
+        heading: "Actions",
+        noun: "action",
+        columns: &[Column("Action"), Column("Does")],
+        has_lenses: false,
+    };
+
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn file(&self) -> Option<&RelativePath> {
+        Some(&self.file)
+    }
+
+    fn detail(&self) -> Option<String> {
+        Some(self.summary.clone().unwrap_or_default())
+    }
+
+    fn cells(&self) -> Vec<Cell<'_>> {
+        vec![
+            Cell::Named(&self.name, &self.file),
+            Cell::Text(self.summary.as_deref().unwrap_or_default()),
+        ]
+    }
+}

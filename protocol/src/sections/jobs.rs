@@ -1,0 +1,44 @@
+//! The work that runs on a schedule.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::description::{About, Cell, Column, Described};
+use crate::RelativePath;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Job {
+    pub name: String,
+    pub file: RelativePath,
+    pub schedule: Option<String>,
+    pub tz: Option<String>,
+}
+
+impl Described for Job {
+    const ABOUT: About = About {
+        heading: "Jobs",
+        noun: "job",
+        columns: &[Column("Job"), Column("Schedule"), Column("Zone")],
+        has_lenses: true,
+    };
+
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn file(&self) -> Option<&RelativePath> {
+        Some(&self.file)
+    }
+
+    fn detail(&self) -> Option<String> {
+        self.schedule.clone()
+    }
+
+    fn cells(&self) -> Vec<Cell<'_>> {
+        vec![
+            Cell::Named(&self.name, &self.file),
+            Cell::known(self.schedule.as_deref(), Cell::Code),
+            Cell::known(self.tz.as_deref(), Cell::Text),
+        ]
+    }
+}

@@ -1,0 +1,88 @@
+//! The URLs that an app serves.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::description::{About, Cell, Column, Described};
+use crate::{Method, RelativePath, Segment, Shape};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Route {
+    pub file: RelativePath,
+    /// With `:name` for a parameter and `*` for the rest of a path.
+    pub url: String,
+    pub methods: Option<Vec<Method>>,
+    pub kind: RouteKind,
+    /// The agent or plugin that adds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum RouteKind {
+    Page,
+    Api,
+    Agent,
+    Plugin,
+}
+
+impl Route {
+    /// A route that a file of the app declares.
+    pub fn new(
+        file: RelativePath,
+        url: String,
+        methods: Option<Vec<Method>>,
+        kind: RouteKind,
+    ) -> Self {
+        Self { file, url, methods, kind, owner: None }
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
+        Segment::all_of(&self.url)
+    }
+
+    /// Its identity to a router: two routes of one shape compete for the same requests.
+    pub fn shape(&self) -> Shape<'_> {
+        Shape(&self.url)
+    }
+}
+
+impl Described for Route {
+    const ABOUT: About = About {
+        heading: "Routes",
+        noun: "route",
+        columns: &[Column("URL"), Column("Methods")],
+        has_lenses: true,
+    };
+
+    fn name(&self) -> Option<&str> {
+        Some(&self.url)
+    }
+
+    fn file(&self) -> Option<&RelativePath> {
+        Some(&self.file)
+    }
+
+    fn detail(&self) -> Option<String> {
+        Some(self.methods.as_ref()?.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", "))
+    }
+
+    fn cells(&self) -> Vec<Cell<'_>> {
+        let (url, owner) =
+            (Cell::Code(&self.url), Cell::Code(self.owner.as_deref().unwrap_or_default()));
+        let first = match self.kind {
+            RouteKind::Agent => url.noting([Cell::Words("agent "), owner]),
+            RouteKind::Plugin => url.noting([
+                Cell::Words("plugin "),
+                owner,
+                Cell::Words(", "),
+                Cell::File(&self.file),
+            ]),
+            RouteKind::Page | RouteKind::Api => Cell::Named(&self.url, &self.file),
+        };
+        vec![first, Cell::list(self.methods.as_deref(), |method| Cell::Words(method.as_str()))]
+    }
+}
