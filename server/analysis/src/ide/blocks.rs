@@ -22,7 +22,7 @@ impl Ide<'_> {
     pub fn existing_blocks(self) -> Vec<ExistingBlock> {
         let db = self.db;
         let apps = apps::all(db).iter();
-        let apps = apps.map(|app| (app.root, apps::layout(db, app).targets.as_ref()));
+        let apps = apps.map(|app| (app.root, apps::layout(db, *app).targets.as_ref()));
         let mut found = Vec::new();
         for (home, configured) in apps.chain([(self.file(db.root()), None)]) {
             let named = settings::settings(db, home).targets.iter().chain(configured).flatten();

@@ -7,6 +7,10 @@ use agentsmap_protocol::{RelativePath, Section};
 use super::config;
 use crate::Db;
 
+/// The sections whose items are the files of a folder that has the section's name.
+pub(super) const IN_FOLDERS: [Section; 5] =
+    [Section::Routes, Section::Islands, Section::Agents, Section::Tools, Section::Jobs];
+
 /// The files that Patties takes as items of `section`, whether or not git ignores them.
 #[salsa::tracked]
 pub(super) fn scan(db: &dyn Db, root: File, section: Section) -> Vec<File> {
@@ -49,7 +53,7 @@ pub(super) fn app_prefix(db: &dyn Db, root: File) -> String {
 /// All of the app's code, with what it imports from elsewhere in the project.
 #[salsa::tracked]
 pub(super) fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
-    let items = Section::ALL[..5].iter().flat_map(|section| scan(db, root, *section));
+    let items = IN_FOLDERS.iter().flat_map(|section| scan(db, root, *section));
     code::with_imports(db, app_sources(db, root).iter().chain(items).copied().collect())
 }
 

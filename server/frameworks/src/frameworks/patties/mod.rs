@@ -21,17 +21,15 @@ use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{App, Island, Middleware, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
-use self::files::{app_prefix, app_sources, reachable_sources, scan, section_folder, without_code};
+use self::files::{
+    IN_FOLDERS, app_prefix, app_sources, reachable_sources, scan, section_folder, without_code,
+};
 use crate::routing::RouteMatch;
 use crate::{Db, Framework, Generator, Layout, Model, Reach, Signature, Source};
 
 /// The markers of Patties' own generator, whose block ours replaces.
 const MARKERS: Markers =
     Markers { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
-
-/// The sections whose items are the files of a folder that has the section's name.
-const IN_FOLDERS: [Section; 5] =
-    [Section::Routes, Section::Islands, Section::Agents, Section::Tools, Section::Jobs];
 
 pub(super) struct Patties;
 
