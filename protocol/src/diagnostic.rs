@@ -74,7 +74,8 @@ codes! {
     /// A marker is alone, doubled or out of order, or an unclosed code fence would hide the block.
     /// The file is left as it is.
     DamagedMarkers = "damaged-markers", Error;
-    /// A target leads out of the project, is not a regular file, is code or data, or is UTF-16. It is left as it is.
+    /// A target leads out of the project, is not a regular file, is code or data, is UTF-16, or links
+    /// to a file that is not Markdown or text and has no block. It is left as it is.
     BadTarget = "bad-target", Error;
     /// The framework's config, a plugin's hook or `.agents-md.json` failed. Nothing is written.
     ConfigFailed = "config-failed", Error;

@@ -1,7 +1,6 @@
 //! The example app, which the README shows.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 
 use serde_json::json;
 
@@ -26,12 +25,9 @@ fn it_uses_every_section() {
 }
 
 #[test]
+#[ignore = "needs the real Patties: `cargo xtask test` runs it if PATTIES_PEER is set"]
 fn its_routes_are_those_of_the_real_router() {
-    if peer().is_none() {
-        // Unlike `eprintln!`, this is not captured when the test passes.
-        let note = "skipped: the comparison with the real router needs PATTIES_PEER";
-        return writeln!(io::stderr(), "{note}").unwrap();
-    }
+    assert!(peer().is_some(), "set PATTIES_PEER");
     let project = Project::example();
 
     let mut listed = BTreeSet::new();

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Project, START, assert_contains, assert_lacks, symlink};
+use crate::harness::{END, Project, START, assert_contains, assert_lacks, symlink};
 
 const SHOP: &str = r#"//- package.json
     { "name": "shop", "dependencies": { "express": "5" },
@@ -295,7 +295,7 @@ fn prose_in_claude_md_points_to_migrate() {
     project.remove("AGENTS.md");
     project.write(
         "CLAUDE.md",
-        format!("# Rules\n@AGENTS.md\n{START}\nTools\n<!-- agentsmap:end -->\n"),
+        format!("# Rules\n@AGENTS.md\n{START}\nTools\n{END}\n"),
     );
     assert_lacks(&project.run("init").exits(0).stderr, hint);
 }

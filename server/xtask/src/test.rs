@@ -61,12 +61,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn test_crates() -> Result<()> {
-    if env::var_os("PATTIES_PEER").is_none_or(|folder| folder.is_empty()) {
+    let mut tests = shell::cargo();
+    tests.args(["test", "--workspace", "--locked"]);
+    if env::var_os("PATTIES_PEER").is_some_and(|folder| !folder.is_empty()) {
+        // The only ignored test is the comparison with the real router.
+        tests.args(["--", "--include-ignored"]);
+    } else {
         eprintln!(
             "note: PATTIES_PEER is not set. Tests run on a stand-in for Patties, and the comparison \
-             with the real router is skipped.\n      To run it, set PATTIES_PEER to the absolute \
+             with the real router is SKIPPED.\n      To run it, set PATTIES_PEER to the absolute \
              path of a node_modules folder with patties, zod, react and react-dom."
         );
     }
-    shell::run(shell::cargo().args(["test", "--workspace", "--locked"]))
+    shell::run(&mut tests)
 }
