@@ -71,6 +71,8 @@ codes! {
     NotInAgentsMd = "not-in-agents-md", Warning;
     /// The block is missing, or differs from what `generate` gives.
     StaleManifest = "stale-manifest", Error;
+    /// An earlier release wrote the block, and its items are still the app's. `generate` replaces it.
+    OutdatedBlock = "outdated-block", Warning;
     /// A marker is alone, doubled or out of order, or an unclosed code fence would hide the block.
     /// The file is left as it is.
     DamagedMarkers = "damaged-markers", Error;
@@ -102,6 +104,8 @@ codes! {
     BadTrigger = "bad-trigger", Error;
     /// A job's `schedule` or `tz` is missing or invalid.
     BadSchedule = "bad-schedule", Error;
+    /// A cron of `vercel.json` requests a path at which no route serves GET.
+    UnservedSchedule = "unserved-schedule", Warning;
     /// Two files give one URL.
     RouteConflict = "route-conflict", Error;
     /// The framework refuses a route's file or folder by its name, as Patties does a `.ts` route
@@ -119,7 +123,8 @@ codes! {
     ShadowedRoute = "shadowed-route", Warning;
     /// An island's prop is a function, `Date`, `Map`, `bigint` or the like, which JSON cannot carry.
     UnserializableProp = "unserializable-prop", Warning;
-    /// An env var is read, but neither the config nor `.env.example` declares it.
+    /// An env var is read, but neither the config nor `.env.example` declares it. It is reported at its
+    /// first read.
     UndeclaredEnv = "undeclared-env", Warning;
     /// The prose names a file or folder that is nowhere in the project.
     DeadPath = "dead-path", Warning;
@@ -129,16 +134,23 @@ codes! {
     DeadRoute = "dead-route", Warning;
     /// The prose holds the markers of a merge conflict.
     MergeConflict = "merge-conflict", Error;
-    /// A target or an AGENTS.md has more bytes than `budget`.
+    /// An AGENTS.md has more bytes than `budget`. A target counts together with the files of its name
+    /// in the folders above it.
     OverBudget = "over-budget", Warning;
+    /// A handler or an action lacks the wrapper or the call that nearly all its neighbours have. The
+    /// comment `// agentsmap-ignore` above it silences this.
+    BreaksConvention = "breaks-convention", Hint;
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint;
 }
 
 impl Code {
+    /// The word in a comment that silences the findings beside it.
+    pub const SILENCER: &str = "agentsmap-ignore";
+
     /// Whether writing the manifest is all that it takes to fix.
     pub fn is_drift(self) -> bool {
-        matches!(self, Self::StaleManifest | Self::NotInAgentsMd)
+        matches!(self, Self::StaleManifest | Self::NotInAgentsMd | Self::OutdatedBlock)
     }
 }
 

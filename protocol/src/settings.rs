@@ -17,8 +17,10 @@ pub struct Settings {
     pub sections: BTreeMap<Section, Placement>,
     /// How tools' inputs are written.
     pub schema_style: SchemaStyle,
-    /// The bytes that a target may have before `over-budget`.
+    /// The bytes that a target may have, with the files of its name above it, before `over-budget`.
     pub budget: u64,
+    /// The bytes that the sections with the placement `auto` fit a block into.
+    pub block_budget: u64,
     /// A level for each finding's code.
     pub rules: BTreeMap<Code, Level>,
     /// The milliseconds that one module may take to load.
@@ -49,6 +51,7 @@ impl Default for Settings {
             sections: BTreeMap::new(),
             schema_style: SchemaStyle::JsonSchema,
             budget: 32768,
+            block_budget: 8192,
             rules: BTreeMap::new(),
             timeout_ms: 5000,
             eval_env: BTreeMap::new(),
@@ -66,10 +69,6 @@ impl Default for Settings {
 impl Settings {
     pub const FILE_NAME: &str = ".agents-md.json";
 
-    pub fn placement(&self, section: Section) -> Placement {
-        self.sections.get(&section).copied().unwrap_or(Placement::Inline)
-    }
-
     /// `None` if the rule is off.
     pub fn severity(&self, code: Code) -> Option<Severity> {
         match self.rules.get(&code) {
@@ -85,7 +84,12 @@ impl Settings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Placement {
+    /// Rows while the block fits into `blockBudget`, and else a summary. Nothing if it has no items.
+    Auto,
+    /// Always rows.
     Inline,
+    /// Always a summary.
+    Summary,
     /// In `AGENTS.<section>.md`, with one line in the block that points there.
     File,
     Off,

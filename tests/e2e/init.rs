@@ -293,10 +293,7 @@ fn prose_in_claude_md_points_to_migrate() {
     assert_contains(&init(&project), "Use tabs.");
 
     project.remove("AGENTS.md");
-    project.write(
-        "CLAUDE.md",
-        format!("# Rules\n@AGENTS.md\n{START}\nTools\n{END}\n"),
-    );
+    project.write("CLAUDE.md", format!("# Rules\n@AGENTS.md\n{START}\nTools\n{END}\n"));
     assert_lacks(&project.run("init").exits(0).stderr, hint);
 }
 

@@ -25,6 +25,8 @@ const ICONS: Partial<Record<Section, string>> = {
   actions: "zap",
   middleware: "layers",
   env: "key",
+  models: "database",
+  rewrites: "arrow-right",
 };
 
 export class Outline implements TreeDataProvider<Node> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described};
+use super::description::{About, Cell, Column, Described, Worth};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -12,6 +12,15 @@ pub struct Action {
     pub file: RelativePath,
     /// The first paragraph of its doc comment.
     pub summary: Option<String>,
+    /// What it is passed through, outermost first, such as the client that makes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrappers: Vec<String>,
+}
+
+impl Action {
+    pub fn new(name: String, file: RelativePath, summary: Option<String>) -> Self {
+        Self { name, file, summary, wrappers: Vec::new() }
+    }
 }
 
 impl Described for Action {
@@ -20,6 +29,8 @@ impl Described for Action {
         noun: "action",
         columns: &[Column("Action"), Column("Does")],
         has_lenses: false,
+        worth: Worth::Searchable,
+        summary_label: None,
     };
 
     fn name(&self) -> Option<&str> {

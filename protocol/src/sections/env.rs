@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described};
+use super::description::{About, Cell, Column, Described, Worth};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -12,6 +12,9 @@ pub struct EnvVar {
     pub name: String,
     pub required: Option<bool>,
     pub secret: Option<bool>,
+    /// The app keeps it from the browser. That alone does not make it a secret.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub server_side: bool,
     pub description: Option<String>,
     pub used_by: Vec<RelativePath>,
 }
@@ -22,6 +25,8 @@ impl Described for EnvVar {
         noun: "env var",
         columns: &[Column("Variable"), Column("Is"), Column("Configures"), Column("Read by")],
         has_lenses: false,
+        worth: Worth::Named,
+        summary_label: Some("Required"),
     };
 
     fn name(&self) -> Option<&str> {
@@ -42,13 +47,18 @@ impl Described for EnvVar {
         });
         vec![
             Cell::Code(&self.name),
-            if self.secret == Some(true) {
-                Cell::List(vec![need, Cell::Words("secret")])
-            } else {
-                need
+            match (self.secret, self.server_side) {
+                (Some(true), _) => Cell::List(vec![need, Cell::Words("secret")]),
+                (_, true) if self.required.is_none() => Cell::Words("server-side"),
+                (_, true) => Cell::List(vec![need, Cell::Words("server-side")]),
+                _ => need,
             },
             Cell::known(self.description.as_deref(), Cell::Text),
             Cell::Files(&self.used_by),
         ]
+    }
+
+    fn is_notable(&self) -> bool {
+        self.required == Some(true)
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described};
+use super::description::{About, Cell, Column, Described, Worth};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -20,6 +20,8 @@ impl Described for Job {
         noun: "job",
         columns: &[Column("Job"), Column("Schedule"), Column("Zone")],
         has_lenses: true,
+        worth: Worth::Hidden,
+        summary_label: Some("Jobs"),
     };
 
     fn name(&self) -> Option<&str> {
@@ -36,7 +38,11 @@ impl Described for Job {
 
     fn cells(&self) -> Vec<Cell<'_>> {
         vec![
-            Cell::Named(&self.name, &self.file),
+            // A job that requests a URL has the file of that route.
+            match self.name.starts_with('/') {
+                true => Cell::Code(&self.name),
+                false => Cell::Named(&self.name, &self.file),
+            },
             Cell::known(self.schedule.as_deref(), Cell::Code),
             Cell::known(self.tz.as_deref(), Cell::Text),
         ]

@@ -72,6 +72,8 @@ mod env;
 mod islands;
 mod jobs;
 mod middleware;
+mod models;
+mod rewrites;
 mod routes;
 mod tools;
 
@@ -87,6 +89,11 @@ sections! {
     /// Server actions and form actions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     Actions => actions: Action,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    Models => models: DataModel,
+    /// In the order of the config.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    Rewrites => rewrites: Rewrite,
 }
 
 impl Section {
@@ -130,10 +137,11 @@ impl<'a> Item<'a> {
 pub struct Row<'a> {
     pub name: Option<&'a str>,
     pub cells: Vec<Cell<'a>>,
+    pub is_notable: bool,
 }
 
 impl<'a> Row<'a> {
     fn of(item: &'a impl Described) -> Self {
-        Self { name: item.name(), cells: item.cells() }
+        Self { name: item.name(), cells: item.cells(), is_notable: item.is_notable() }
     }
 }

@@ -1,9 +1,12 @@
 //! The URLs that an app serves.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::description::{About, Cell, Column, Described};
+use super::description::{About, Cell, Column, Described, Worth};
 use crate::{Method, RelativePath, Segment, Shape};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,6 +19,22 @@ pub struct Route {
     /// The agent or plugin that adds it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
+    /// The functions that answer its requests. A page has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handlers: Vec<Handler>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Handler {
+    /// `null` if it takes any method, or if its methods could not be determined.
+    pub method: Option<Method>,
+    /// What it is passed through, outermost first, as the source names them.
+    pub wrappers: Vec<String>,
+    /// The functions from the project's other files that it calls directly.
+    pub calls: Vec<String>,
+    /// The literal options of each wrapper, and the boolean ones of each call, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, BTreeMap<String, Value>>,
 }
 
 #[derive(
@@ -37,7 +56,7 @@ impl Route {
         methods: Option<Vec<Method>>,
         kind: RouteKind,
     ) -> Self {
-        Self { file, url, methods, kind, owner: None }
+        Self { file, url, methods, kind, owner: None, handlers: Vec::new() }
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
@@ -56,6 +75,8 @@ impl Described for Route {
         noun: "route",
         columns: &[Column("URL"), Column("Methods")],
         has_lenses: true,
+        worth: Worth::Implied,
+        summary_label: None,
     };
 
     fn name(&self) -> Option<&str> {

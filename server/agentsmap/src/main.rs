@@ -1,6 +1,7 @@
 //! The fronts: `cli`, `lsp` and `mcp`. They are clients of the engine, and know no fact about an app.
 
 mod cli;
+mod items;
 mod lsp;
 mod mcp;
 mod queue;

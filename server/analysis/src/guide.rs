@@ -1,8 +1,14 @@
 //! What a coding agent asks about an app.
 
-use agentsmap_frameworks::Layout;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use agentsmap_code::imports;
+use agentsmap_db::{File, project};
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_protocol::{App, Section};
+use agentsmap_frameworks::{Layout, Served};
+use agentsmap_manifest as manifest;
+use agentsmap_protocol::{App, Described, RelativePath, Rewrite, Route, Section};
 
 use crate::{Database, RouteMatch};
 
@@ -37,6 +43,71 @@ impl<'db> Guide<'db> {
     /// What the manifest states below the section's table.
     pub fn remarks(self, section: Section) -> impl Iterator<Item = &'db str> {
         self.layout().remarks.iter().filter(move |it| it.0 == section).map(|it| it.1.as_str())
+    }
+
+    /// How the section's handlers are written, as paragraphs of Markdown.
+    pub fn conventions(self, section: Section) -> Vec<String> {
+        manifest::conventions::paragraphs(self.db, self.app, section)
+    }
+
+    /// A sentence for each thing that may send a request for `path` elsewhere.
+    pub fn reroutes(self, path: &str) -> Vec<String> {
+        let rewrites = self.facts().rewrites.iter();
+        let first =
+            rewrites.filter(|it| !it.conditional).find(|it| Rewrite::may_match(&it.source, path));
+        let of_config = first
+            .and_then(|it| Some(format!("In {}, `{}` is {}.", it.file, it.source, it.detail()?)));
+        of_config.into_iter().chain(self.app.framework().reroutes(self.db, self.app.root)).collect()
+    }
+
+    /// For each handler in `section`: its item's name and file, and all that it is wrapped in or calls.
+    pub fn uses(self, section: Section) -> Vec<(String, &'db RelativePath, Vec<&'db str>)> {
+        let handlers = self.app.framework().handlers(self.db, self.app.root, section).into_iter();
+        let describe = |Served { name, file, handler }: Served<'db>| {
+            let used = handler.usage.wrappers.iter().chain(&handler.usage.calls);
+            let names = used.flat_map(|it| [it.name.as_str(), it.definition.name.as_str()]);
+            (name, project::relative(self.db, file), names.collect())
+        };
+        handlers.map(describe).collect()
+    }
+
+    /// The routes whose code loads the file at `path`, however indirectly.
+    pub fn routes_reaching(self, path: &Path) -> Vec<&'db Route> {
+        let (db, framework) = (self.db, self.app.framework());
+        let mut importers: HashMap<File, Vec<File>> = HashMap::new();
+        for file in framework.reach(db, self.app.root).files {
+            imports(db, file).iter().for_each(|it| importers.entry(*it).or_default().push(file));
+        }
+        let (mut reaching, mut pending) = (HashSet::new(), vec![File::behind(db, path)]);
+        while let Some(file) = pending.pop() {
+            if reaching.insert(file) {
+                pending.extend(importers.remove(&file).unwrap_or_default());
+            }
+        }
+        let reaches = |route: &&Route| {
+            reaching.contains(&File::behind(db, &route.file.under(db.root())))
+                || framework
+                    .companions(db, self.app.root, route)
+                    .iter()
+                    .any(|it| reaching.contains(it))
+        };
+        self.facts().routes.iter().filter(reaches).collect()
+    }
+
+    /// The sections whose rows the block has no room for.
+    pub fn summarised(self) -> Vec<Section> {
+        manifest::summarised(self.db, self.app)
+    }
+
+    /// The targets that still hold a block from an earlier release.
+    pub fn outdated_targets(self) -> impl Iterator<Item = &'db RelativePath> {
+        let outputs = self
+            .db
+            .plan()
+            .outputs
+            .iter()
+            .filter(move |it| it.app == Some(self.app) && it.section.is_none());
+        outputs.filter(move |it| manifest::drift::has_format_1(self.db, it)).map(|it| &it.file)
     }
 
     fn layout(self) -> &'db Layout {

@@ -11,7 +11,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use crate::hedges::{self, Doubt};
 use crate::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
 
-pub(super) const SILENCER: &str = "agentsmap-ignore";
+pub(super) const SILENCER: &str = agentsmap_protocol::Code::SILENCER;
 const SHELLS: &[&str] = &["", "bash", "console", "fish", "powershell", "sh", "shell", "zsh"];
 /// A claim longer than this is not the name of one thing.
 const MAX_BYTES: usize = 400;

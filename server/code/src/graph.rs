@@ -8,16 +8,17 @@ use crate::{Db, resolve};
 
 /// The code below `folder` that runs in the app: no tests, declarations or files that git ignores.
 pub fn sources_below(db: &dyn Db, folder: File, skipped: &[File]) -> Vec<File> {
-    let top = project::outermost(db);
     let enter = |folder: File| !skipped.contains(&folder) && may_hold_sources(db, folder);
     let mut files = walk::files_below(db, folder, &enter);
-    files.retain(|file| {
-        let name = file.name(db);
-        dialect(name).is_some()
-            && ![".test.", ".spec.", ".stories.", ".d."].iter().any(|infix| name.contains(infix))
-            && !walk::is_ignored(db, top, file.path(db), false)
-    });
+    files.retain(|file| is_source(db, *file));
     files
+}
+
+pub fn is_source(db: &dyn Db, file: File) -> bool {
+    let name = file.name(db);
+    dialect(name).is_some()
+        && ![".test.", ".spec.", ".stories.", ".d."].iter().any(|infix| name.contains(infix))
+        && !walk::is_ignored(db, project::outermost(db), file.path(db), false)
 }
 
 pub fn may_hold_sources(db: &dyn Db, folder: File) -> bool {

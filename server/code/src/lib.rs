@@ -5,6 +5,7 @@
 pub mod calls;
 pub mod chain;
 mod db;
+pub mod definition;
 pub mod env;
 mod graph;
 pub mod handlers;
@@ -14,9 +15,10 @@ pub mod rendering;
 pub mod resolve;
 mod source;
 pub mod tsconfig;
+pub mod usage;
 mod values;
 
 pub use db::Db;
-pub use graph::{imports, may_hold_sources, sources_below, with_imports};
+pub use graph::{imports, is_source, may_hold_sources, sources_below, with_imports};
 pub use source::{dialect, flow, module, obstacle, range, reexported, scanned, span};
 pub use values::{Entries, Entry, Item};

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell};
 use agentsmap_db::{Fact, File, Finding, Place};
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
-    Doc, Export, ExportSource, Expr, ExprKind, Imported, Origin, Type, TypeDeclaration, VariableId,
+    Doc, Export, ExportSource, Expr, ExprKind, Imported, Origin, Type, TypeDeclaration, Variable,
+    VariableId,
 };
 
 use crate::source::{flow, module, obstacle};
@@ -20,6 +21,7 @@ pub struct Lookup<'db> {
     pub db: &'db dyn Db,
     origin: File,
     follows_aliases: bool,
+    reads_flows: bool,
     depth: Cell<usize>,
     steps: Cell<usize>,
     /// The names being followed. One that comes up again is a cycle.
@@ -102,6 +104,7 @@ impl<'db> Lookup<'db> {
             db,
             origin,
             follows_aliases: true,
+            reads_flows: false,
             depth: Cell::new(0),
             steps: Cell::new(0),
             open: RefCell::default(),
@@ -112,6 +115,16 @@ impl<'db> Lookup<'db> {
     /// Follows only relative imports, for reading the config that defines the aliases.
     pub fn without_aliases(db: &'db dyn Db, origin: File) -> Self {
         Self { follows_aliases: false, ..Self::new(db, origin) }
+    }
+
+    /// Takes top-level values from flows, so that each function comes with its body.
+    pub fn in_flows(db: &'db dyn Db, origin: File) -> Self {
+        Self { reads_flows: true, ..Self::new(db, origin) }
+    }
+
+    /// The file of the item whose names are followed.
+    pub fn origin(&self) -> File {
+        self.origin
     }
 
     fn source(&self, file: File, specifier: &str) -> Option<File> {
@@ -191,6 +204,11 @@ impl<'db> Lookup<'db> {
             if !declarations.is_empty() {
                 return Meaning::Type(file, declarations);
             }
+        } else if self.reads_flows
+            && !module.imports.iter().any(|import| import.local == name)
+            && let Some(variable) = flow(self.db, file).top_level(name)
+        {
+            return self.variable(file, variable, name).unwrap_or(Meaning::Unknown);
         } else if let Some(binding) = module.bindings.iter().rfind(|binding| binding.name == name) {
             let value = Value {
                 name: Some(&binding.name),
@@ -271,18 +289,21 @@ impl<'db> Lookup<'db> {
         }
     }
 
-    /// The value of a local variable that never changes.
     fn local(&self, file: File, id: VariableId) -> Option<Meaning<'db>> {
-        let variable = &flow(self.db, file)[id];
+        self.variable(file, &flow(self.db, file)[id], &format!("local {}", id.0))
+    }
+
+    /// The value of a variable that never changes. `key` tells it from the file's others.
+    fn variable(&self, file: File, variable: &'db Variable, key: &str) -> Option<Meaning<'db>> {
         let Origin::Value(expr) = &variable.origin else { return None };
         let value = Value {
             name: Some(&variable.name),
+            binding: variable.is_top_level.then_some(&variable.name),
             doc: variable.doc.as_deref(),
             annotation: variable.annotation.as_deref().map(|annotation| (file, annotation)),
             ..Value::new(file, expr)
         };
-        let key = format!("local {}", id.0);
-        (!variable.mutated).then(|| self.once(file, &key, Meaning::Unknown, || self.follow(value)))
+        (!variable.mutated).then(|| self.once(file, key, Meaning::Unknown, || self.follow(value)))
     }
 
     pub fn member(&self, object: Meaning<'db>, name: &str, space: Space) -> Meaning<'db> {

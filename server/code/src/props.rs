@@ -99,7 +99,7 @@ impl<'db> Lookup<'db> {
                 None => Some(Vec::new()),
                 Some(parameter) => match &parameter.annotation {
                     Some(annotation) => of_type(annotation),
-                    None if is_javascript(value.file.name(self.db)) => {
+                    None => {
                         let prop = |(name, has_default): &(String, bool)| Prop {
                             name: name.clone(),
                             text: None,
@@ -107,10 +107,6 @@ impl<'db> Lookup<'db> {
                             written: None,
                         };
                         Some(parameter.keys.as_ref()?.iter().map(prop).collect())
-                    }
-                    // Without a type, nothing says which props are optional.
-                    None => {
-                        parameter.keys.as_ref().filter(|keys| keys.is_empty()).map(|_| Vec::new())
                     }
                 },
             },
@@ -335,10 +331,6 @@ impl<'db> Lookup<'db> {
 }
 
 /// In JavaScript, the names that a component destructures are all that it says of its props.
-fn is_javascript(name: &str) -> bool {
-    [".js", ".jsx", ".mjs"].iter().any(|extension| name.ends_with(extension))
-}
-
 /// Preact and Solid write a component's type as React does.
 fn library_name<'a>(meaning: &'a Meaning<'_>) -> Option<&'a str> {
     ["react", "preact", "solid-js"].into_iter().find_map(|package| meaning.name_in(package))

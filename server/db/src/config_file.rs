@@ -8,6 +8,8 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::{Db, File, Place, Span};
 
+pub const PNPM_FILE: &str = "pnpm-workspace.yaml";
+
 /// Where a file is broken, and how.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Flaw {
@@ -68,6 +70,16 @@ pub fn parse_pnpm_packages(text: &str) -> Result<Vec<String>, (Option<Span>, Str
             Ok(Vec::new())
         }
         Some(_) => Err((None, "`packages` must be a list".to_owned())),
+    }
+}
+
+/// The scalar that `keys` lead to in a YAML document, as text.
+pub fn yaml_string(text: &str, keys: &[&str]) -> Option<String> {
+    let documents = YamlLoader::load_from_str(text).ok()?;
+    match keys.iter().fold(documents.first()?, |value, key| &value[*key]) {
+        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
+        Yaml::Integer(number) => Some(number.to_string()),
+        _ => None,
     }
 }
 

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::{Advice, Catalog};
-use agentsmap_db::{File, Notes};
+use agentsmap_code::usage::{self, Handler};
+use agentsmap_db::{File, Notes, project};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Column, Section};
+use agentsmap_protocol::{App, Column, Placement, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
 use crate::Db;
@@ -22,6 +23,28 @@ pub trait Framework: Sync {
     /// What the framework alone says of the app. It leaves the env vars to [`Self::env`].
     /// [`crate::apps::model`] adds those, and what the libraries say.
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;
+
+    /// The handlers of the app's routes or actions. Its conventions are drawn from these.
+    fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
+        Served::of_routes(db, self.model(db, root), section, |file| {
+            usage::by_method(db, file, None)
+        })
+    }
+
+    /// A sentence for each thing that may send a request to another route than its URL names.
+    fn reroutes(&self, _db: &dyn Db, _root: File) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The files that run for a route without being imported by its own, such as layouts.
+    fn companions(&self, _db: &dyn Db, _root: File, _route: &Route) -> Vec<File> {
+        Vec::new()
+    }
+
+    /// The folders that the package in `folder` names as apps, although they are no packages.
+    fn apps_named_by(&self, _db: &dyn Db, _folder: File) -> Vec<File> {
+        Vec::new()
+    }
 
     /// The env vars that the framework declares, and the reads of the kinds that it knows.
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog;
@@ -98,6 +121,38 @@ pub trait Framework: Sync {
     }
 }
 
+/// A handler, with the route or the action that it serves.
+#[derive(Clone)]
+pub struct Served<'db> {
+    /// The route's URL, or the action's name.
+    pub name: String,
+    /// The item's own file. The handler may be defined in another.
+    pub file: File,
+    pub handler: &'db Handler,
+}
+
+impl<'db> Served<'db> {
+    /// The handlers that `read` finds in each API route's file. Other sections have none.
+    pub fn of_routes(
+        db: &'db dyn Db,
+        model: &Model,
+        section: Section,
+        read: impl Fn(File) -> &'db Vec<Handler>,
+    ) -> Vec<Self> {
+        let routes = model.facts.routes.iter().filter(|_| section == Section::Routes);
+        let mut served = Vec::new();
+        for route in routes.filter(|route| route.kind == RouteKind::Api) {
+            let file = File::behind(db, &route.file.under(project::root(db)));
+            let is_listed = |handler: &&Handler| {
+                handler.method.zip(route.methods.as_ref()).is_none_or(|(it, all)| all.contains(&it))
+            };
+            let handlers = read(file).iter().filter(is_listed);
+            served.extend(handlers.map(|handler| Self { name: route.url.clone(), file, handler }));
+        }
+        served
+    }
+}
+
 /// The names by which a framework shows in a project.
 pub struct Signature {
     pub title: &'static str,
@@ -159,6 +214,8 @@ pub struct Layout {
     pub is_blocked: bool,
     /// The columns that would say nothing here.
     pub omitted_columns: &'static [Column],
+    /// The placement of a section that the settings do not name.
+    pub placement: Placement,
 }
 
 impl Layout {
@@ -175,6 +232,7 @@ impl Layout {
             hooks: None,
             is_blocked: false,
             omitted_columns,
+            placement: Placement::Auto,
         }
     }
 }

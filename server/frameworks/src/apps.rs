@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_db::{File, Part, project, workspace};
+use agentsmap_db::{File, Finding, Part, project, workspace};
 use agentsmap_protocol::{App, EnvVar, Section};
+use agentsmap_text::cell;
 
+use crate::conventions::{self, Conventions};
 use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
-use crate::library::{AppCode, Draft};
+use crate::library::{AppCode, Draft, Library};
 use crate::{Db, Framework, Layout, Model};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
@@ -34,7 +36,13 @@ pub fn all(db: &dyn Db) -> Vec<AppId> {
 
 #[salsa::tracked]
 pub fn below(db: &dyn Db, folder: File) -> Vec<AppId> {
-    workspace::candidates(db, folder).into_iter().filter_map(|it| app_in(db, it)).collect()
+    let mut folders = workspace::candidates(db, folder);
+    for package in folders.clone().into_iter().chain([folder]) {
+        folders.extend(FRAMEWORKS.iter().flat_map(|it| it.apps_named_by(db, package)));
+    }
+    folders.sort_by_key(|folder| folder.path(db));
+    folders.dedup();
+    folders.into_iter().filter_map(|it| app_in(db, it)).collect()
 }
 
 fn app_in(db: &dyn Db, root: File) -> Option<AppId> {
@@ -65,7 +73,17 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
     #[salsa::tracked]
     fn layout(db: &dyn Db, root: File, app: AppId) -> Layout {
         let (model, added) = assembled(db, root, app);
-        let mut layout = app.framework().layout(db, root, &model.facts, variables(db, root, app).1);
+        let env = variables(db, root, app);
+        let mut layout = app.framework().layout(db, root, &model.facts, env.schema_file);
+        let reroutes = app.framework().reroutes(db, root).into_iter();
+        layout.remarks.extend(reroutes.map(|sentence| (Section::Routes, sentence)));
+        layout.remarks.extend(env.unnamed_in.map(|file| {
+            let file = cell::code(&project::in_app(db, root, file.path(db)));
+            (
+                Section::Env,
+                format!("The list may be partial: {file} uses variables without naming them."),
+            )
+        }));
         for (section, line) in added.iter().cloned() {
             if layout.sections.iter().any(|(own, _)| *own == section) {
                 layout.remarks.push((section, line));
@@ -88,25 +106,58 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Strin
     let own = app.framework().model(db, root);
     let mut draft =
         Draft { facts: App::clone(&own.facts), notes: own.notes.clone(), sections: Vec::new() };
-    draft.facts.env = draft.notes.adopt(&variables(db, root, app).0);
-    let code = AppCode { root, files: files(db, root, app) };
+    draft.facts.env = draft.notes.adopt(&variables(db, root, app).list);
     for library in LIBRARIES {
-        library.extend(db, code, &mut draft);
+        library.extend(db, code(db, app), &mut draft);
+    }
+    for section in [Section::Routes, Section::Actions] {
+        conventions::describe(
+            db,
+            &app.framework().handlers(db, root, section),
+            section,
+            &mut draft.facts,
+        );
+        draft.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
     }
     (Model { facts: Arc::new(draft.facts), notes: draft.notes, exact: own.exact }, draft.sections)
 }
 
-/// The env vars, and the file in which a library declares them.
-#[salsa::tracked]
-fn variables(db: &dyn Db, root: File, app: AppId) -> (Part<EnvVar>, Option<File>) {
-    let mut catalog = app.framework().env(db, root).clone();
-    let code = AppCode { root, files: files(db, root, app) };
-    for library in LIBRARIES {
-        library.declare_env(db, code, &mut catalog);
+/// How the app writes the handlers of a section, and the findings for those that differ.
+pub fn conventions(db: &dyn Db, app: AppId, section: Section) -> &(Conventions, Vec<Finding>) {
+    #[salsa::tracked]
+    fn of(db: &dyn Db, root: File, app: AppId, section: Section) -> (Conventions, Vec<Finding>) {
+        conventions::infer(db, root, section, &app.framework().handlers(db, root, section))
     }
-    let schema = catalog.schema_file;
+    of(db, app.root, app, section)
+}
+
+#[derive(PartialEq)]
+struct Variables {
+    list: Part<EnvVar>,
+    /// The file in which a library declares them.
+    schema_file: Option<File>,
+    unnamed_in: Option<File>,
+}
+
+#[salsa::tracked]
+fn variables(db: &dyn Db, root: File, app: AppId) -> Variables {
+    let mut catalog = app.framework().env(db, root).clone();
+    let (old, new): (Vec<&dyn Library>, Vec<_>) =
+        LIBRARIES.iter().partition(|it| it.is_in_format_1());
+    old.iter().for_each(|library| library.declare_env(db, code(db, app), &mut catalog));
+    let in_format_1 = catalog.clone();
+    new.iter().for_each(|library| library.declare_env(db, code(db, app), &mut catalog));
+
+    let (schema_file, unnamed_in) = (catalog.schema_file, catalog.unnamed_in);
     let advise = |name: &str| app.framework().advise_on_env(db, root, name);
-    (Part::of(|notes| catalog.variables(db, root, advise, notes)), schema)
+    let mut list = Part::of(|notes| catalog.variables(db, root, advise, notes));
+    let added = list.items.iter().filter(|variable| !in_format_1.knows(&variable.name));
+    list.notes.unknown_to_format_1.extend(added.map(|it| (Section::Env, it.name.clone())));
+    Variables { list, schema_file, unnamed_in }
+}
+
+fn code(db: &dyn Db, app: AppId) -> AppCode<'_> {
+    AppCode { root: app.root, framework: app.framework(), files: files(db, app.root, app) }
 }
 
 #[salsa::tracked]

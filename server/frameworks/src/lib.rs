@@ -5,13 +5,15 @@
 
 mod adapter;
 pub mod apps;
+pub mod conventions;
 pub mod evaluation;
+mod file_pattern;
 mod frameworks;
 mod libraries;
 mod library;
 pub mod routing;
 mod schemas;
 
-pub use adapter::{Framework, Generator, Layout, Model, Reach, Signature, Source};
+pub use adapter::{Framework, Generator, Layout, Model, Reach, Served, Signature, Source};
 pub use evaluation::Db;
 pub use frameworks::{all_markers, returns_its_argument, signatures, titles};

@@ -1,10 +1,10 @@
 //! What a library may add to an app of any framework.
 
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_db::{File, Notes};
+use agentsmap_db::{File, Notes, Place};
 use agentsmap_protocol::{App, Section};
 
-use crate::Db;
+use crate::{Db, Framework};
 
 /// Each library is asked about every app, and adds nothing to one that does not use it.
 pub(crate) trait Library: Sync {
@@ -13,6 +13,11 @@ pub(crate) trait Library: Sync {
 
     /// Adds declarations and reads of env vars to those that the framework found.
     fn declare_env(&self, _db: &dyn Db, _app: AppCode<'_>, _catalog: &mut Catalog) {}
+
+    /// Whether the blocks of format 1 listed the env vars that this library finds.
+    fn is_in_format_1(&self) -> bool {
+        false
+    }
 
     /// Adds items, findings and sections. It runs whenever any of the app's facts change, so the
     /// work for each file belongs in a query.
@@ -23,6 +28,7 @@ pub(crate) trait Library: Sync {
 pub(crate) struct AppCode<'a> {
     /// The app's folder.
     pub root: File,
+    pub framework: &'static dyn Framework,
     /// The app's code, with what it imports from elsewhere in the project.
     pub files: &'a [File],
 }
@@ -36,6 +42,12 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
+    /// Records where an item of a kind that format 1 did not have is defined.
+    pub fn define_new(&mut self, section: Section, name: &str, place: Place) {
+        self.notes.define(section, name, place);
+        self.notes.unknown_to_format_1.push((section, name.to_owned()));
+    }
+
     /// Gives the app a section. If it has that section already, the line stands below the table.
     pub fn open(&mut self, section: Section, line: &str) {
         if !self.sections.iter().any(|(other, text)| *other == section && text == line) {

@@ -1,6 +1,8 @@
 //! What a Zod or Valibot schema says of a value. Frameworks and libraries both read such schemas.
 
+use agentsmap_code::env::Declaration;
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
+use agentsmap_code::{Entries, Entry};
 use agentsmap_syntax::ExprKind;
 
 /// The types of Zod and Valibot that refuse a missing value.
@@ -18,6 +20,46 @@ const STRICT_TYPES: &[&str] = &[
     "int",
     "stringbool",
 ];
+
+/// What a property of an object schema says of the env var of its name.
+pub(crate) fn declaration<'db>(lookup: &Lookup<'db>, entry: &Entry<'db>) -> Declaration {
+    Declaration {
+        required: is_required(lookup, entry.value),
+        description: description(lookup, entry.value)
+            .or_else(|| entry.summary())
+            .or_else(|| entry.property.comment.clone()),
+        place: Some(entry.place()),
+        ..Declaration::default()
+    }
+}
+
+/// The properties of an object schema. `None` if it is no such schema.
+pub(crate) fn shape<'db>(lookup: &Lookup<'db>, schema: Value<'db>) -> Option<Shape<'db>> {
+    let steps = steps(lookup, schema)?;
+    let first = steps.first().filter(|it| it.name.to_lowercase().ends_with("object"))?;
+    let mut shape = Shape { entries: lookup.entries(first.argument?), is_plain: true };
+    for step in &steps[1..] {
+        match step.name.as_str() {
+            "extend" | "safeExtend" => {
+                let more = lookup.entries(step.argument?);
+                shape.entries.known.retain(|it| more.known.iter().all(|new| new.name != it.name));
+                shape.entries.known.extend(more.known);
+                shape.entries.is_partial |= more.is_partial;
+            }
+            "merge" | "and" => shape.entries.is_partial = true,
+            "partial" | "required" | "or" | "catch" => shape.is_plain = false,
+            "pick" | "omit" => return None,
+            _ => {}
+        }
+    }
+    Some(shape)
+}
+
+pub(crate) struct Shape<'db> {
+    pub entries: Entries<'db>,
+    /// Each property's own schema decides whether it is required.
+    pub is_plain: bool,
+}
 
 /// Whether the schema refuses a missing value. It is `None` unless the calls say so plainly.
 pub(crate) fn is_required<'db>(lookup: &Lookup<'db>, schema: Value<'db>) -> Option<bool> {
@@ -42,7 +84,7 @@ pub(crate) fn is_required<'db>(lookup: &Lookup<'db>, schema: Value<'db>) -> Opti
 }
 
 /// The text of the last `.describe(…)`.
-pub(crate) fn description<'db>(lookup: &Lookup<'db>, schema: Value<'db>) -> Option<String> {
+fn description<'db>(lookup: &Lookup<'db>, schema: Value<'db>) -> Option<String> {
     let described = steps(lookup, schema)?.into_iter().rfind(|step| step.name == "describe")?;
     lookup.string(described.argument?).known()
 }

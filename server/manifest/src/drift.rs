@@ -1,18 +1,14 @@
 //! How the files differ from the plan.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
-use agentsmap_db::{File, Finding, Place, Remedy, project, settings, workspace};
+use agentsmap_db::{File, Finding, Place, Remedy, project, workspace};
 use agentsmap_frameworks::{Db, all_markers, apps};
-use agentsmap_protocol::{Code, Placement, Section};
-use agentsmap_text::{Markers, block, cell, formatters};
-use rustc_hash::FxHashMap;
+use agentsmap_protocol::{Code, Section};
+use agentsmap_text::{block, formatters};
 
-use crate::{Output, shown_plan};
-
-/// The bytes of each row of a block, by its section and its item's name.
-pub type Rows = FxHashMap<(Section, String), Range<usize>>;
+use crate::plan::{Output, shown_plan};
+use crate::section::Form;
+use crate::written::{self, Difference};
+use crate::{budget, format_1, render};
 
 #[salsa::tracked]
 pub fn findings(db: &dyn Db) -> Vec<Finding> {
@@ -40,38 +36,56 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let block = block::find(text, output.markers).ok().flatten();
     let place =
         block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
-    let is_exact = output.is_exact(db);
-    let name = &output.file;
-
-    let (size, budget) = (
-        if is_exact { wanted.len() } else { text.len() },
-        settings::settings(db, output.home).budget,
-    );
-    if output.section.is_none() && size as u64 > budget {
-        let largest = largest_section(db, output, &String::from_utf8_lossy(&wanted));
-        let key = largest.unwrap_or(Section::Routes).key();
-        let message = format!(
-            "{name} has {size} bytes with its block, over the budget of {budget}; an agent may not read it all. \
-             In .agents-md.json, move a section with `\"sections\": {{ \"{key}\": \"file\" }}`, or raise `budget`."
-        );
-        let remedy = largest.map(|section| Remedy::MoveSection { root: output.home, section });
-        findings.push(Finding::new(Code::OverBudget, place.clone(), message).with(remedy));
-    }
+    findings.extend(budget::check(db, output, &wanted, &place));
     if wanted == text {
         return;
     }
-    let unlisted = unlisted_items(db, output, file);
-    // Without running modules, a cell that differs may still be right.
-    if is_exact || block.is_none() || !unlisted.is_empty() {
-        let state = if block.is_some() { "is out of date" } else { "has no generated block" };
-        let finding = Finding::new(
-            Code::StaleManifest,
-            place,
-            format!("{name} {state}. Run `agentsmap generate`."),
-        );
-        findings.push(finding.with(Some(Remedy::Regenerate)));
+    let name = &output.file;
+    let mut report = |code: Code, message: String| {
+        let message = format!("{message}Run `agentsmap generate`.");
+        findings.push(Finding::new(code, place.clone(), message).with(Some(Remedy::Regenerate)));
+    };
+    let (written, unlisted) =
+        (written::rows(db, file, output.markers), unlisted_items(db, output, file));
+    if let Some(app) = output.app.filter(|_| has_format_1(db, output)) {
+        let rows = format_1::rows(db, app, output);
+        match format_1::difference(db, app, written, &rows).sentences().as_str() {
+            "" => {
+                return report(
+                    Code::OutdatedBlock,
+                    format!(
+                        "An earlier release wrote the block in {name}. Its rows are still right. "
+                    ),
+                );
+            }
+            rows => report(Code::StaleManifest, format!("{name} is out of date. {rows}")),
+        }
+    } else if block.is_none() {
+        report(Code::StaleManifest, format!("{name} has no generated block. "));
+    } else if output.is_exact(db) || !unlisted.is_empty() {
+        let rows = written::rows_in_block(&String::from_utf8_lossy(&wanted), output.markers);
+        // Without running modules, a cell that differs may still be right.
+        let differ = |_, old: &written::Row, new: &written::Row| {
+            output.is_exact(db) && old.cells != new.cells
+        };
+        let rows = match Difference::between(written, &rows, differ).sentences() {
+            rows if rows.is_empty() => {
+                "Its rows are right, and `agentsmap diff` shows what else differs. ".to_owned()
+            }
+            rows => rows,
+        };
+        report(Code::StaleManifest, format!("{name} is out of date. {rows}"));
     }
     findings.extend(unlisted);
+}
+
+/// Whether the file holds an app's block as format 1 wrote it.
+pub fn has_format_1(db: &dyn Db, output: &Output) -> bool {
+    let text = File::at(db, &output.path).text(db).unwrap_or_default();
+    let block = block::find(text.as_bytes(), output.markers).ok().flatten();
+    output.app.is_some()
+        && output.body.is_some()
+        && block.is_some_and(|it| format_1::wrote(&text[it.body]))
 }
 
 /// A block of ours in `document`, although no app is there any more.
@@ -80,7 +94,7 @@ pub fn orphan(db: &dyn Db, document: File) -> Option<Finding> {
     let blocks = all_markers().filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
     let block = blocks.into_iter().find(|block| {
         let words = formatters::single_spaced(&formatters::unshielded(&text[block.body.clone()]));
-        words.starts_with(crate::render::NOTICE.trim_end())
+        words.starts_with(render::NOTICE)
     })?;
     let mut folders = project::upwards(db, document.folder(db));
     let is_index = document.folder(db) == project::root(db) && !apps::all(db).is_empty();
@@ -107,32 +121,21 @@ pub fn is_stale(db: &dyn Db, output: &Output) -> bool {
     findings(db).iter().any(|finding| finding.code == Code::StaleManifest && is_about_it(finding))
 }
 
-/// Of those that are still inline.
-fn largest_section(db: &dyn Db, output: &Output, manifest: &str) -> Option<Section> {
-    let settings = settings::settings(db, output.home);
-    let mut sizes = BTreeMap::new();
-    for ((section, _), row) in rows_in(manifest, output.markers) {
-        *sizes.entry(section).or_insert(0) += row.len();
-    }
-    let inline =
-        sizes.into_iter().filter(|(section, _)| settings.placement(*section) == Placement::Inline);
-    inline.max_by_key(|(_, size)| *size).map(|(section, _)| section)
+/// Whether `output` is where the rows of `section` go.
+pub fn holds_rows(db: &dyn Db, output: &Output, section: Section) -> bool {
+    output.app.is_some_and(|app| match render::form(db, app, section) {
+        Form::File => output.section == Some(section),
+        form => form.has_rows() && output.section.is_none(),
+    })
 }
 
 fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
-    let (rows, settings) = (rows(db, file, output.markers), settings::settings(db, output.home));
-    let belongs_here = |section: Section| match settings.placement(section) {
-        Placement::Inline => output.section.is_none(),
-        Placement::File => output.section == Some(section),
-        Placement::Off => false,
-    };
-    let items = output
-        .app
-        .into_iter()
-        .flat_map(|app| &apps::model(db, app).notes.definitions)
-        .filter(|item| item.section.about().has_lenses);
+    let rows = written::rows(db, file, output.markers);
+    let items = output.app.into_iter().flat_map(|app| &apps::model(db, app).notes.definitions);
     let unlisted = items.filter(|item| {
-        belongs_here(item.section) && !rows.contains_key(&(item.section, item.name.clone()))
+        item.section.about().has_lenses
+            && holds_rows(db, output, item.section)
+            && !rows.contains_key(&(item.section, item.name.clone()))
     });
     unlisted
         .map(|item| {
@@ -145,35 +148,4 @@ fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
                 .with(Some(Remedy::Regenerate))
         })
         .collect()
-}
-
-#[salsa::tracked]
-pub fn rows(db: &dyn Db, file: File, markers: Markers) -> Rows {
-    rows_in(file.text(db).unwrap_or_default(), markers)
-}
-
-/// It goes by lines, since a Markdown parser would lose the rows below a merge conflict.
-fn rows_in(text: &str, markers: Markers) -> Rows {
-    let Ok(Some(block)) = block::find(text.as_bytes(), markers) else { return Rows::default() };
-    let mut rows = Rows::default();
-    let (mut section, mut previous) = (None, "");
-    for line in agentsmap_text::lines(text[block.body.clone()].as_bytes()) {
-        let range = block.body.start + line.text.start..block.body.start + line.text.end;
-        let line = &text[range.clone()];
-        if let Some(heading) = heading(std::mem::replace(&mut previous, line), line) {
-            section = Section::ALL.into_iter().find(|section| section.heading() == heading);
-        } else if let Some(key) = section
-            .zip(line.strip_prefix('|').and_then(|cells| cell::leading_code(cells.trim_start())))
-        {
-            rows.entry(key).or_insert(range);
-        }
-    }
-    rows
-}
-
-/// The title of the second-level heading that ends on `line`. A formatter may have underlined it.
-fn heading<'a>(previous: &'a str, line: &'a str) -> Option<&'a str> {
-    let is_underline = line.starts_with('-') && line.trim_start_matches('-').trim().is_empty();
-    let title = line.strip_prefix("## ").or(is_underline.then_some(previous))?;
-    Some(title.trim_matches([' ', '\t', '#']))
 }

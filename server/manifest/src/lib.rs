@@ -2,15 +2,22 @@
 
 #![deny(clippy::disallowed_methods)]
 
+mod budget;
 mod cells;
+pub mod conventions;
 pub mod drift;
+mod format_1;
 mod index;
 mod plan;
 mod render;
+mod section;
 pub mod tables;
 mod targets;
 pub mod typescript;
 pub mod unread;
+pub mod written;
 
 pub use plan::{Output, Plan, SavedPlan, shown_plan};
+pub use render::{form, summarised};
+pub use section::Form;
 pub use targets::{has_markers, keeps_block, writable_path};

@@ -11,7 +11,7 @@ use agentsmap_protocol::evaluation::{Outcome, Task};
 use agentsmap_protocol::{Code, RelativePath, Section, normalize};
 use agentsmap_text::{Markers, block, formatters};
 
-use crate::targets::{has_markers, targets, writable_path};
+use crate::targets::{has_markers, section_file, targets, writable_path};
 use crate::{index, render, unread};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -93,7 +93,7 @@ fn plan(db: &dyn Db) -> Plan {
     } else if !is_app && !unread::of_index(db, root).is_empty() {
         plan.held.push(project::relative(db, root).clone());
     } else if !is_app && !index.is_empty() {
-        let body: Arc<str> = format!("{}{index}", render::NOTICE).into();
+        let body: Arc<str> = format!("{}\n{index}", render::NOTICE).into();
         plan.bodies.insert(0, body.clone());
         let files = targets(db, root, Markers::OURS, None)
             .into_iter()
@@ -127,7 +127,7 @@ fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
         .into_iter()
         .map(|name| (name, None, Some(body.clone())));
     let sections = Section::ALL.into_iter().filter_map(|section| {
-        let (name, body) = (render::section_file(section), rendered.files.get(&section).cloned());
+        let (name, body) = (section_file(section), rendered.files.get(&section).cloned());
         (body.is_some() || has_block(&name)).then_some((name, Some(section), body))
     });
     add_outputs(db, Some(app), app.root, layout.markers, targets.chain(sections), plan);

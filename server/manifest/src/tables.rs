@@ -2,7 +2,7 @@
 
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_protocol::{Column, Row, Section};
+use agentsmap_protocol::{Cell, Column, Row, Section};
 
 use crate::cells::Cells;
 
@@ -22,6 +22,16 @@ impl<'db> Table<'db> {
             rows: apps::facts(db, app).rows_in(section),
             columns: columns.filter(|(_, column)| !omitted.contains(column)).collect(),
         }
+    }
+
+    /// Leaves out each column in which no row has a fact.
+    pub fn without_blank_columns(mut self) -> Self {
+        let is_blank = |cell: &Cell<'_>| {
+            matches!(cell, Cell::Unknown | Cell::Words("") | Cell::Text("") | Cell::Files([]))
+        };
+        self.columns
+            .retain(|&(at, _)| at == 0 || !self.rows.iter().all(|row| is_blank(&row.cells[at])));
+        self
     }
 
     /// It is empty if the section has no item, and has no final line ending.

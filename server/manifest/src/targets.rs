@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use agentsmap_code as code;
 use agentsmap_db::{Content, File, Kind, real_path, settings};
 use agentsmap_frameworks::{Db, all_markers, apps};
+use agentsmap_protocol::Section;
 use agentsmap_text::{Encoding, Markers, block};
 
 const DOCUMENTS: &[&str] = &["md", "mdc", "mdx", "markdown", "txt"];
@@ -82,4 +83,9 @@ pub fn keeps_block(db: &dyn Db, home: File) -> bool {
 #[salsa::tracked(returns(copy))]
 pub fn has_markers(db: &dyn Db, file: File, markers: Markers) -> bool {
     file.text(db).is_some_and(|text| block::find(text.as_bytes(), markers) != Ok(None))
+}
+
+/// The file of a section whose placement is `file`.
+pub(super) fn section_file(section: Section) -> String {
+    format!("AGENTS.{}.md", section.key())
 }

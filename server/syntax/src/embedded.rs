@@ -2,16 +2,20 @@
 
 use std::ops::Range;
 
-use crate::words::{find_word, first_word, is_name_char};
+use crate::words::{find_word, first_word, is_name_char, last_word};
 
 /// Keeps the code of each `<script>`, and the front matter if `has_front_matter` is set. Of the
 /// markup, only the reads of env vars are kept.
 pub fn scripts_of(text: &str, has_front_matter: bool) -> String {
     let mut kept: Vec<Range<usize>> =
         Vec::from_iter(front_matter(text).filter(|_| has_front_matter));
+    let holders = env_holders(text);
+    let variable_reads = |markup: Range<usize>| {
+        holders.iter().flat_map(move |holder| variable_reads(text, markup.clone(), holder))
+    };
     let mut at = kept.first().map_or(0, |code| code.end);
     while let Some(tag) = text[at..].find('<').map(|offset| at + offset) {
-        kept.extend(variable_reads(text, at..tag));
+        kept.extend(variable_reads(at..tag));
         let until = |end: &str, from: usize| {
             text[from..].find(end).map_or(text.len(), |offset| from + offset)
         };
@@ -31,7 +35,7 @@ pub fn scripts_of(text: &str, has_front_matter: bool) -> String {
             _ => tag + 1,
         };
     }
-    kept.extend(variable_reads(text, at..text.len()));
+    kept.extend(variable_reads(at..text.len()));
 
     let mut code = vec![b' '; text.len()];
     for range in kept {
@@ -67,17 +71,39 @@ fn end_of_tag(text: &str, start: usize) -> usize {
     end.map_or(text.len(), |offset| start + offset + 1)
 }
 
-/// The range of each `env.NAME` that stands in braces, including a prefix such as `import.meta.`.
-fn variable_reads(text: &str, markup: Range<usize>) -> impl Iterator<Item = Range<usize>> + '_ {
+/// `env`, and the names that `env as name` or `name = ….env` gives it.
+fn env_holders(text: &str) -> Vec<&str> {
+    let renamed = find_word(text, "env").filter_map(|at| {
+        let after = &text[at + "env".len()..];
+        if let Some(alias) = after.trim_start().strip_prefix("as ") {
+            return Some(first_word(alias.trim_start()));
+        }
+        let before =
+            text[..at].strip_suffix('.').filter(|_| !after.starts_with(['.', '[', '?']))?;
+        let before = before.trim_end_matches(|letter| is_name_char(letter) || letter == '.');
+        Some(last_word(before.trim_end().strip_suffix('=')?.trim_end()))
+    });
+    let mut holders: Vec<&str> = renamed.chain(["env"]).filter(|name| !name.is_empty()).collect();
+    holders.sort_unstable();
+    holders.dedup();
+    holders
+}
+
+/// The range of each `holder.NAME` that stands in braces, including a prefix such as `import.meta.`.
+fn variable_reads<'t>(
+    text: &'t str,
+    markup: Range<usize>,
+    holder: &'t str,
+) -> impl Iterator<Item = Range<usize>> + use<'t> {
     let part = &text[markup.clone()];
-    find_word(part, "env").filter_map(move |at| {
-        let name = first_word(part[at + "env".len()..].strip_prefix('.')?);
+    find_word(part, holder).filter_map(move |at| {
+        let name = first_word(part[at + holder.len()..].strip_prefix('.')?);
         let start =
             part[..at].trim_end_matches(|letter| is_name_char(letter) || letter == '.').len();
         let is_in_braces =
             part[..start].bytes().rev().take(400).find(|byte| b"{}".contains(byte)) == Some(b'{');
         let is_read = is_in_braces && !name.is_empty() && !part[start..].starts_with('.');
-        let end = at + "env.".len() + name.len();
+        let end = at + holder.len() + 1 + name.len();
         let end = part.len() - after_literal(&part[end..]).unwrap_or(&part[end..]).len();
         is_read.then(|| markup.start + start..markup.start + end)
     })

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use agentsmap_analysis::Database;
 use agentsmap_engine::workspace::log::{self, Kind};
 use agentsmap_engine::{Verdict, Writes, terminal};
-use agentsmap_protocol::{GenerateOutput, Severity};
+use agentsmap_protocol::{GenerateOutput, RelativePath, Section, Severity};
 use anyhow::Result;
 
 use super::Status;
@@ -73,10 +74,32 @@ fn generate(arguments: &Arguments) -> Result<(Verdict, Writes, Option<String>)> 
         return Ok((verdict, writes, None));
     }
     let engine = arguments.project.settled()?;
+    let upgrades = upgrades(engine.db());
     let writes = engine.write(PATIENCE, |_| !arguments.stdout);
+    for (_, note) in upgrades.iter().filter(|(file, _)| writes.written.contains(file)) {
+        terminal::log(terminal::plain(note) + "\n");
+    }
     Ok((
         engine.lasting_verdict(),
         writes,
         arguments.stdout.then(|| engine.db().plan().bodies.join("\n")),
     ))
+}
+
+/// What to say for each block from an earlier release that is about to lose rows.
+fn upgrades(db: &Database) -> Vec<(RelativePath, String)> {
+    let mut notes = Vec::new();
+    for guide in db.guides() {
+        let keys: Vec<&str> = guide.summarised().into_iter().map(Section::key).collect();
+        let Some(first) = keys.first() else { continue };
+        notes.extend(guide.outdated_targets().map(|file| {
+            let note = format!(
+                "To keep {file} short, these sections are now summaries: {}. `agentsmap list {first}` prints the rows. \
+                 To have them in the block again, set `\"sections\": {{ \"{first}\": \"inline\" }}` in .agents-md.json.",
+                keys.join(", ")
+            );
+            (file.clone(), note)
+        }));
+    }
+    notes
 }

@@ -10,6 +10,7 @@ mod generate;
 pub mod hook;
 mod init;
 mod inventory;
+mod list;
 mod logs;
 mod lsp;
 mod mcp;
@@ -17,6 +18,7 @@ mod migrate;
 mod preview;
 mod project;
 mod setup;
+mod show;
 mod status;
 mod trust;
 mod watch;
@@ -31,6 +33,7 @@ Examples:
   agentsmap init                Start an AGENTS.md that fits this project
   agentsmap generate            Write the manifest into AGENTS.md
   agentsmap check               Fail if it is stale or the app has a mistake
+  agentsmap list routes         Print the rows that a short block leaves out
   agentsmap watch               Keep it true on every save
   agentsmap watch -- next dev   The same, beside a dev server
 
@@ -48,6 +51,10 @@ enum Command {
     Check(check::Arguments),
     /// Print the facts, and write nothing
     Inventory(inventory::Arguments),
+    /// Print the rows of one section
+    List(list::Arguments),
+    /// Print all that is known of a URL, an item or a file
+    Show(show::Arguments),
     /// Show what `generate` would change
     Diff(diff::Arguments),
     /// Keep the manifest true on every save
@@ -86,6 +93,8 @@ pub fn run() -> Status {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Inventory(arguments) => inventory::run(&arguments),
+        Command::List(arguments) => list::run(&arguments),
+        Command::Show(arguments) => show::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),

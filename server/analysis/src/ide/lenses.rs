@@ -5,8 +5,8 @@ use std::path::Path;
 
 use agentsmap_db::{File, Place, positions, project, settings};
 use agentsmap_frameworks::apps;
-use agentsmap_manifest::{self as manifest, Output, drift};
-use agentsmap_protocol::{Placement, Section, UNKNOWN};
+use agentsmap_manifest::{self as manifest, Output, drift, written};
+use agentsmap_protocol::{Section, UNKNOWN};
 use agentsmap_text::block;
 
 use super::{Ide, Location, Target};
@@ -88,24 +88,22 @@ impl<'db> Ide<'db> {
         let key = (item.section, item.name.to_owned());
         item.section.about().has_lenses
             && self.outputs_for(item).any(|output| {
-                !drift::rows(self.db, self.file(&output.path), output.markers).contains_key(&key)
+                !written::rows(self.db, self.file(&output.path), output.markers).contains_key(&key)
                     && (!is_hooked || drift::is_stale(self.db, output))
             })
     }
 
     fn row(self, item: Target<'db>) -> Option<(&'db Output, Location)> {
         let output = self.outputs_for(item).next().filter(|_| !self.is_unlisted(item))?;
-        let rows = drift::rows(self.db, self.file(&output.path), output.markers);
-        let range = rows.get(&(item.section, item.name.to_owned()))?.clone();
+        let rows = written::rows(self.db, self.file(&output.path), output.markers);
+        let range = rows.get(&(item.section, item.name.to_owned()))?.range.clone();
         Some((output, Location { path: output.path.clone(), range }))
     }
 
     fn outputs_for(self, item: Target<'_>) -> impl Iterator<Item = &'db Output> {
         let (app, section) = (item.app, item.section);
-        let placement = settings::settings(self.db, app.root).placement(section);
         manifest::shown_plan(self.db).outputs.iter().filter(move |output| {
-            let home = (placement == Placement::File).then_some(section);
-            output.app == Some(app) && placement != Placement::Off && output.section == home
+            output.app == Some(app) && drift::holds_rows(self.db, output, section)
         })
     }
 
@@ -162,6 +160,7 @@ impl<'db> Ide<'db> {
         let state = match (drift::is_stale(self.db, output), output.is_exact(self.db)) {
             _ if is_provisional => "checking…",
             (true, _) => "stale: regenerate",
+            _ if drift::has_format_1(self.db, output) => "from an earlier release: regenerate",
             (false, true) => "up to date",
             (false, false) => "not verified until the project is trusted",
         };

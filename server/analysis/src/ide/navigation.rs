@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use agentsmap_frameworks::apps;
-use agentsmap_manifest::{self as manifest, drift};
+use agentsmap_manifest::{self as manifest, written};
 use agentsmap_protocol::Section;
 use rustc_hash::FxHashMap;
 
@@ -129,9 +129,9 @@ impl<'db> Ide<'db> {
         let output =
             manifest::shown_plan(self.db).outputs.iter().find(|output| output.path == path);
         output.into_iter().flat_map(move |output| {
-            let rows = drift::rows(self.db, file, output.markers).iter();
+            let rows = written::rows(self.db, file, output.markers).iter();
             rows.filter_map(|((section, name), row)| {
-                Some((Target { app: output.app?, section: *section, name }, row))
+                Some((Target { app: output.app?, section: *section, name }, &row.range))
             })
         })
     }

@@ -45,6 +45,8 @@ pub struct Catalog {
     pub built_in: &'static [&'static str],
     /// The file in which a library expects a new variable to be declared.
     pub schema_file: Option<File>,
+    /// A file that reads or declares variables whose names could not be determined.
+    pub unnamed_in: Option<File>,
     reads: BTreeMap<String, Vec<(Place, bool)>>,
 }
 
@@ -86,6 +88,26 @@ impl Catalog {
         self.reads.keys()
     }
 
+    /// Whether the variable is declared or read, by what is known so far.
+    pub fn knows(&self, name: &str) -> bool {
+        self.declared.contains_key(name) || self.reads.contains_key(name)
+    }
+
+    /// Adds a schema's declaration. Each schema checks for itself, so the strictest one counts.
+    pub fn declare(&mut self, name: &str, declaration: &Declaration) {
+        let known = self.declared.entry(name.to_owned()).or_insert_with(|| declaration.clone());
+        if known.required.is_none() && known.secret == Some(false) {
+            // The framework's config only passes the variable on to the browser.
+            *known =
+                Declaration { secret: Some(false), is_server_side: false, ..declaration.clone() };
+        }
+        known.required = match (known.required, declaration.required) {
+            (Some(true), _) | (_, Some(true)) => Some(true),
+            (one, other) => one.and(other),
+        };
+        known.description = known.description.take().or_else(|| declaration.description.clone());
+    }
+
     pub fn add_read(&mut self, name: &str, place: Place, has_fallback: bool) {
         self.reads.entry(name.to_owned()).or_default().push((place, has_fallback));
     }
@@ -119,10 +141,11 @@ impl Catalog {
             if !is_ever_optional && self.lacks_declaration(name, &examples) {
                 let Advice { message, remedies } =
                     advise(name).unwrap_or_else(|| list_as_example(db, root, name, &examples));
-                let own = places.iter().filter(|it| it.file.path(db).starts_with(root.path(db)));
-                notes.findings.extend(own.map(|place| {
-                    Finding::new(Code::UndeclaredEnv, place.clone(), message.clone())
-                        .with(remedies.clone())
+                let own = || places.iter().filter(|it| it.file.path(db).starts_with(root.path(db)));
+                // One declaration mends every read, so only the first is reported.
+                let first = own().min_by_key(|place| place.file.path(db));
+                notes.findings.extend(first.map(|place| {
+                    Finding::new(Code::UndeclaredEnv, place.clone(), message).with(remedies)
                 }));
             }
             let stated = self.declared.remove(name).or_else(|| self.implied.remove(name));

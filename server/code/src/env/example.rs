@@ -33,61 +33,96 @@ pub fn variables(db: &dyn Db, root: File) -> Vec<Variable> {
 }
 
 pub fn parse(text: &str) -> Vec<Variable> {
+    let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
     let mut variables = Vec::new();
     let mut above: Vec<&str> = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {
-        let (whole_line, mut next) = split_line(rest);
-        let line = whole_line.trim_start();
-        let comment =
-            line.strip_prefix('#').map(|comment| comment.trim_start_matches('#').trim_start());
-        match assignment(comment.unwrap_or(line))
-            .filter(|(name, _)| comment.is_none() || !name.contains(char::is_lowercase))
-        {
-            Some((name, after)) => {
-                let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
-                // A quoted value may span several lines, unless its line is commented out.
-                let (value, tail) =
-                    value(if comment.is_some() { after } else { &text[offset(after)..] });
-                if comment.is_none() {
-                    next = split_line(tail).1;
-                }
-                let beside = split_line(tail)
-                    .0
-                    .trim()
-                    .strip_prefix('#')
-                    .map(str::trim)
-                    .filter(|beside| !beside.is_empty());
-                // One word above a run of variables, such as `# Server`, heads them all.
-                if matches!(above[..], [word] if !word.contains(' '))
-                    && assignment(split_line(next).0).is_some()
-                {
-                    above.clear();
-                }
-                variables.push(Variable {
-                    name: name.to_owned(),
-                    value: if comment.is_some() { String::new() } else { value },
-                    is_commented_out: comment.is_some(),
-                    comment: (!above.is_empty())
-                        .then(|| above.join(" "))
-                        .or(beside.map(str::to_owned)),
-                    range: offset(name)..offset(name) + name.len(),
-                });
-                above.clear();
-            }
-            None => match comment.map(str::trim_end) {
+        let (line, next) = split_line(rest);
+        rest = next;
+        let Some(entry) = Assignment::in_line(line) else {
+            match comment_in(line) {
                 Some("") => {}
                 // A rule such as `# -----` ends a heading, which describes no one variable.
                 Some(words) if words.contains(char::is_alphanumeric) && !is_banner(words) => {
                     above.push(words)
                 }
                 _ => above.clear(),
-            },
-        }
-        rest = next;
+            }
+            continue;
+        };
+        let (value, tail) = value(&text[offset(entry.after)..]);
+        let (beside, below) = split_line(tail);
+        rest = below;
+        let name = entry.name;
+        let beside = beside.starts_with([' ', '\t']).then(|| comment_in(beside)).flatten();
+        // A comment above a run of variables is about them all, unless it names this one.
+        let heads_others = Assignment::in_line(split_line(rest).0)
+            .is_some_and(|it| it.name != name)
+            && !above.iter().any(|line| line.contains(name));
+        let lines =
+            if heads_others || above.is_empty() { Vec::from_iter(beside) } else { above.clone() };
+        variables.push(Variable {
+            name: name.to_owned(),
+            comment: description(&lines, &value),
+            value: if entry.is_commented_out { String::new() } else { value },
+            is_commented_out: entry.is_commented_out,
+            range: offset(name)..offset(name) + name.len(),
+        });
+        above.clear();
     }
     variables
 }
+
+struct Assignment<'t> {
+    name: &'t str,
+    /// What follows the `=` or the `:`.
+    after: &'t str,
+    is_commented_out: bool,
+}
+
+impl<'t> Assignment<'t> {
+    fn in_line(line: &'t str) -> Option<Self> {
+        let comment = comment_in(line);
+        let code = comment.unwrap_or(line.trim_start());
+        let exported = code.strip_prefix("export").filter(|rest| rest.starts_with([' ', '\t']));
+        let code = exported.map_or(code, str::trim_start);
+        let is_name_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+        let (name, rest) = code.split_at(code.find(|it| !is_name_part(it))?);
+        let after = match comment {
+            // In a comment, `NOTE: …` and `port=80` are prose.
+            Some(_) if name.contains(char::is_lowercase) => None,
+            Some(_) => rest.trim_start().strip_prefix('='),
+            None => rest.trim_start().strip_prefix('=').or(rest.strip_prefix(": ")),
+        };
+        let is_name = name.starts_with(|letter: char| !letter.is_ascii_digit());
+        is_name.then_some(Self { name, after: after?, is_commented_out: comment.is_some() })
+    }
+}
+
+fn comment_in(line: &str) -> Option<&str> {
+    Some(line.trim_start().strip_prefix('#')?.trim_start_matches('#').trim())
+}
+
+/// The prose among a variable's comments. It holds no command, and no value or part of one.
+fn description(lines: &[&str], value: &str) -> Option<String> {
+    let is_prose = |line: &&str| {
+        let words = || line.split_whitespace();
+        let is_command = line.starts_with(|first: char| first.is_lowercase() || first == '$')
+            && words().any(|word| word.starts_with('-') && word.contains(char::is_alphabetic));
+        let is_value = words().next().is_some_and(|first| first.contains('='))
+            || (words().count() == 1
+                && !line.trim_end_matches('.').chars().all(char::is_alphabetic));
+        let repeats_value = value.len() >= MIN_SECRET_BYTES && line.contains(value);
+        !is_command && !is_value && !repeats_value
+    };
+    // The lines after one that is no prose may continue it.
+    let prose: Vec<&str> = lines.iter().copied().take_while(is_prose).collect();
+    Some(prose.join(" ")).filter(|text| !text.is_empty() && !text.ends_with(':'))
+}
+
+/// A shorter value, such as `true` or `3000`, may well be a word of the description.
+const MIN_SECRET_BYTES: usize = 12;
 
 fn is_banner(comment: &str) -> bool {
     ["--", "==", "**", "──"].iter().any(|rule| comment.starts_with(rule) && comment.ends_with(rule))
@@ -98,27 +133,36 @@ fn split_line(text: &str) -> (&str, &str) {
     (line, rest.strip_prefix("\r\n").or_else(|| rest.get(1..)).unwrap_or(rest))
 }
 
-fn assignment(line: &str) -> Option<(&str, &str)> {
-    let (name, after) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
-    let name = name.trim();
-    let is_name = name.starts_with(|letter: char| !letter.is_ascii_digit())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    is_name.then_some((name, after))
-}
-
-/// The value at the start of `text`, and what follows it.
+/// The value at the start of `text`, and what follows it. A quoted value may span several lines.
 fn value(text: &str) -> (String, &str) {
-    let text = text.trim_start_matches([' ', '\t']);
-    if let Some(quote) = text.chars().next().filter(|first| ['"', '\'', '`'].contains(first))
-        && let Some((end, _)) =
-            text.match_indices(quote).skip(1).find(|(at, _)| !text[..*at].ends_with('\\'))
+    let trimmed = text.trim_start_matches([' ', '\t']);
+    if let Some(quote) = trimmed.chars().next().filter(|first| ['"', '\'', '`'].contains(first))
+        && let Some(end) = closing_quote(trimmed, quote)
     {
-        let inner = text[1..end].replace("\r\n", "\n");
+        let inner = trimmed[1..end].replace("\r\n", "\n");
         return (
             if quote == '"' { inner.replace("\\n", "\n").replace("\\\"", "\"") } else { inner },
-            &text[end + 1..],
+            &trimmed[end + 1..],
         );
     }
-    let (bare, tail) = text.split_at(text.find(['#', '\n', '\r']).unwrap_or(text.len()));
+    // Some readers end a value at any `#`. What follows one without a space may still be secret.
+    let line = split_line(text).0;
+    let (bare, tail) = text.split_at(line.find(" #").or(line.find("\t#")).unwrap_or(line.len()));
     (bare.trim().to_owned(), tail)
+}
+
+/// As for dotenv, a closing quote is followed by nothing on its line but a comment.
+fn closing_quote(text: &str, quote: char) -> Option<usize> {
+    for (at, _) in text.match_indices(quote).skip(1) {
+        let after = split_line(&text[at + 1..]).0.trim_start();
+        let is_escaped = text[..at].ends_with('\\') && !text[..at].ends_with("\\\\");
+        if (after.is_empty() || after.starts_with('#'))
+            && (!is_escaped || !text[..at].contains('\n'))
+        {
+            return Some(at);
+        } else if !is_escaped {
+            return None;
+        }
+    }
+    None
 }

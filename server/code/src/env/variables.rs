@@ -56,6 +56,7 @@ impl Read {
 pub struct Declaration {
     pub required: Option<bool>,
     pub secret: Option<bool>,
+    pub is_server_side: bool,
     pub description: Option<String>,
     pub place: Option<Place>,
 }
@@ -83,6 +84,7 @@ pub(super) fn describe(
         name: name.to_owned(),
         required: declared.required,
         secret: declared.secret,
+        server_side: declared.is_server_side,
         description: declared
             .description
             .or_else(|| examples.find_map(|variable| variable.comment.clone())),

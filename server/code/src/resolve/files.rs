@@ -7,11 +7,30 @@ use agentsmap_db::{File, Kind, config_file, real_path};
 use agentsmap_protocol::normalize;
 use oxc_resolver::{
     FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
+    TsconfigOptions, TsconfigReferences,
 };
+use serde_json::Value;
 
+use super::bases;
 use crate::Db;
 
+/// The file that a runtime would load, which may be an installed one.
 pub fn any(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
+    resolve(db, importer, specifier, View::Installed)
+}
+
+/// The file that a fresh checkout has, whatever is installed or generated.
+pub(super) fn in_checkout(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
+    resolve(db, importer, specifier, View::Checkout)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum View {
+    Installed,
+    Checkout,
+}
+
+fn resolve(db: &dyn Db, importer: File, specifier: &str, view: View) -> Option<File> {
     let folder = importer.folder(db);
     if specifier.starts_with("node:") || specifier.starts_with("bun:") {
         None
@@ -19,8 +38,19 @@ pub fn any(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
         let names_folder = matches!(specifier.rsplit('/').next(), Some("" | "." | ".."));
         relative(db, File::at(db, &normalize(&folder.join(specifier))), names_folder)
     } else {
-        bare(db, File::at(db, folder), specifier.to_owned())
+        bare(db, File::at(db, folder), specifier.to_owned(), view)
     }
+}
+
+/// What the `paths` of `tsconfig` make of `specifier`, where that is not the nearest tsconfig.json.
+pub fn through_tsconfig(db: &dyn Db, tsconfig: File, specifier: &str) -> Option<PathBuf> {
+    let inputs = Inputs(Tsconfig::Whole, View::Checkout);
+    Some(
+        run(db, tsconfig.folder(db), specifier, inputs, Some(tsconfig))
+            .ok()?
+            .path(db)
+            .to_path_buf(),
+    )
 }
 
 pub fn is_relative(specifier: &str) -> bool {
@@ -39,13 +69,13 @@ pub(super) fn relative(db: &dyn Db, target: File, names_folder: bool) -> Option<
         return Some(real);
     }
     let specifier = format!("./{}{}", target.name(db), if names_folder { "/" } else { "" });
-    run(db, target.folder(db), &specifier, Tsconfig::Unused).ok()
+    run(db, target.folder(db), &specifier, Inputs(Tsconfig::Unused, View::Installed), None).ok()
 }
 
 #[salsa::tracked(returns(copy))]
-fn bare(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
+fn bare(db: &dyn Db, folder: File, specifier: String, view: View) -> Option<File> {
     for tsconfig in [Tsconfig::Whole, Tsconfig::WithoutBases, Tsconfig::Unused] {
-        match run(db, folder.path(db), &specifier, tsconfig) {
+        match run(db, folder.path(db), &specifier, Inputs(tsconfig, view), None) {
             Ok(file) => return Some(file),
             Err(ResolveError::NotFound(_)) if tsconfig != Tsconfig::Whole => return None,
             Err(_) => {}
@@ -71,11 +101,19 @@ fn run(
     db: &dyn Db,
     folder: &Path,
     specifier: &str,
-    tsconfig: Tsconfig,
+    inputs: Inputs,
+    named_tsconfig: Option<File>,
 ) -> Result<File, ResolveError> {
     let strings = |list: &[&str]| list.iter().map(|item| (*item).to_owned()).collect::<Vec<_>>();
     let options = ResolveOptions {
-        tsconfig: (tsconfig != Tsconfig::Unused).then_some(TsconfigDiscovery::Auto),
+        tsconfig: match named_tsconfig {
+            Some(file) => Some(TsconfigDiscovery::Manual(TsconfigOptions {
+                config_file: file.path(db).to_path_buf(),
+                references: TsconfigReferences::Disabled,
+            })),
+            None => (inputs.0 != Tsconfig::Unused).then_some(TsconfigDiscovery::Auto),
+        },
+        modules: strings(if inputs.1 == View::Installed { &["node_modules"] } else { &[] }),
         // The extensions are tried in Bun's order.
         extensions: strings(&[
             ".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts",
@@ -91,17 +129,17 @@ fn run(
         ..ResolveOptions::default()
     };
     let resolution = DATABASE.set(db, || {
-        ResolverGeneric::new_with_file_system(Inputs(tsconfig), options)
+        ResolverGeneric::new_with_file_system(inputs, options)
             .resolve_file(folder.join("_.ts"), specifier)
     })?;
     Ok(File::at(db, resolution.path()))
 }
 
-struct Inputs(Tsconfig);
+struct Inputs(Tsconfig, View);
 
 impl FileSystem for Inputs {
     fn new() -> Self {
-        Self(Tsconfig::Whole)
+        Self(Tsconfig::Whole, View::Installed)
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -114,14 +152,25 @@ impl FileSystem for Inputs {
             config_file::as_plain_json(db, file).as_deref().or(file.text(db)).map(str::to_owned)
         });
         let text = text.ok_or(io::ErrorKind::NotFound)?;
-        if self.0 == Tsconfig::WithoutBases
-            && !path.ends_with("package.json")
-            && let Ok(serde_json::Value::Object(mut config)) = config_file::parse_jsonc(&text)
-        {
-            config.retain(|key, _| key == "compilerOptions");
-            return Ok(serde_json::Value::Object(config).to_string());
+        if path.ends_with("package.json") {
+            return Ok(text);
         }
-        Ok(text)
+        let is_edited = self.0 == Tsconfig::WithoutBases
+            || (self.1 == View::Checkout && text.contains("\"extends\""));
+        let Some(Ok(Value::Object(mut config))) =
+            is_edited.then(|| config_file::parse_jsonc(&text))
+        else {
+            return Ok(text);
+        };
+        if self.0 == Tsconfig::WithoutBases {
+            config.retain(|key, _| key == "compilerOptions");
+        } else {
+            let bases = DATABASE.with(|db| {
+                bases::in_checkout(db, File::behind(db, &or_jsconfig(db, path))).clone()
+            });
+            config.insert("extends".to_owned(), serde_json::json!(bases));
+        }
+        Ok(Value::Object(config).to_string())
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

@@ -1,5 +1,7 @@
 //! From an import's specifier to a file.
 
+mod bases;
+mod exports;
 mod files;
 mod siblings;
 
@@ -9,7 +11,7 @@ use files::relative;
 
 use crate::Db;
 
-pub use files::{any, is_relative};
+pub use files::{any, is_relative, through_tsconfig};
 
 /// The project's own file that `specifier` names. Installed packages are never read for facts, so
 /// that a checkout gives the same manifest with and without them.
@@ -26,7 +28,8 @@ fn bare_source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
     let aliased = db.alias(folder, &specifier);
     let aliased = || relative(db, File::at(db, &normalize(&aliased?)), false);
     let resolved = || {
-        any(db, folder.child(db, "_.ts"), &specifier).filter(|file| !is_installed(file.path(db)))
+        files::in_checkout(db, folder.child(db, "_.ts"), &specifier)
+            .filter(|file| !is_installed(file.path(db)))
     };
     aliased().or_else(|| siblings::source(db, folder, specifier.clone())).or_else(resolved)
 }

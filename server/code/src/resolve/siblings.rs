@@ -1,34 +1,70 @@
 //! The source of a package in the same monorepo, whether or not it is installed or built.
 
-use agentsmap_db::{File, project, tree, workspace};
+use agentsmap_db::{File, config_file, project, tree, workspace};
 use agentsmap_protocol::normalize;
 
-use super::files;
+use super::{exports, files};
 use crate::Db;
 
 #[salsa::tracked(returns(copy))]
 pub(super) fn source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
+    if specifier.starts_with('#') {
+        let package = project::upwards(db, folder.path(db))
+            .find(|it| project::holds(db, *it, "package.json"))?;
+        let imports = &project::package_json(db, package).as_ref()?["imports"];
+        return chosen(db, package, &specifier)
+            .or_else(|| among(db, package, &exports::targets(imports, &specifier)));
+    }
     let (name, subpath) = workspace::split_specifier(&specifier);
-    let package = workspace::package(db, folder, name)?;
-    let manifest = package.child(db, "package.json");
-    let inside = |path: &str| {
-        files::any(db, manifest, &format!("./{path}")).filter(|file| is_written(db, package, *file))
-    };
+    in_package(db, workspace::package(db, folder, name)?, name.to_owned(), subpath.to_owned())
+}
 
-    // A package may import itself by name, through its `exports`.
-    let exported =
-        files::any(db, manifest, &specifier).filter(|file| is_written(db, package, *file));
+#[salsa::tracked(returns(copy))]
+fn in_package(db: &dyn Db, package: File, name: String, subpath: String) -> Option<File> {
     let fields = project::package_json(db, package).as_ref()?;
-    let entry = || {
-        let named = ["source", "types", "module", "main"]
-            .into_iter()
-            .filter_map(|key| fields[key].as_str());
-        named
-            .filter(|_| subpath.is_empty())
-            .find_map(|path| inside(normalize(path.as_ref()).to_str()?))
-    };
+    let entries = ["source", "types", "module", "main"].into_iter().filter(|_| subpath.is_empty());
+    let mut paths = exports::targets(&fields["exports"], &format!(".{subpath}"));
+    paths.extend(entries.filter_map(|key| fields[key].as_str()).map(str::to_owned));
     let stem = subpath.strip_prefix('/').unwrap_or("index");
-    exported.or_else(entry).or_else(|| inside(&format!("src/{stem}"))).or_else(|| inside(stem))
+    // A package may import itself by name, through its `exports`.
+    chosen(db, package, &format!("{name}{subpath}"))
+        .or_else(|| among(db, package, &paths))
+        .or_else(|| inside(db, package, &format!("src/{stem}")))
+        .or_else(|| inside(db, package, stem))
+}
+
+/// What the resolver picks from within the package, if that is source.
+fn chosen(db: &dyn Db, package: File, specifier: &str) -> Option<File> {
+    let file = files::in_checkout(db, package.child(db, "package.json"), specifier);
+    file.filter(|file| is_written(db, package, *file))
+}
+
+/// The first of `paths` that is source, or else the source that one of them is built from.
+fn among(db: &dyn Db, package: File, paths: &[String]) -> Option<File> {
+    let tsconfig =
+        config_file::json(db, package.child(db, "tsconfig.json")).iter().flatten().next();
+    let option = |key: &str| Some(normalize(tsconfig?["compilerOptions"][key].as_str()?.as_ref()));
+    let built_from = |path: &String| {
+        let path = normalize(path.as_ref());
+        let output = option("outDir").filter(|it| path.starts_with(it));
+        let below = path.strip_prefix(output.or(path.iter().next().map(Into::into))?).ok()?;
+        let source = option("rootDir").unwrap_or("src".into()).join(below);
+        let source = source.to_str()?.replace('\\', "/");
+        let extensions = [".d.ts", ".d.mts", ".js", ".mjs", ".cjs", ".jsx"];
+        inside(
+            db,
+            package,
+            extensions.iter().find_map(|it| source.strip_suffix(it)).unwrap_or(&source),
+        )
+    };
+    paths
+        .iter()
+        .find_map(|path| inside(db, package, path))
+        .or_else(|| paths.iter().find_map(built_from))
+}
+
+fn inside(db: &dyn Db, package: File, path: &str) -> Option<File> {
+    chosen(db, package, &format!("./{}", path.trim_start_matches("./")))
 }
 
 /// Build output must not count as source, because one checkout has it and another does not.

@@ -20,12 +20,31 @@ pub fn depends_on(db: &dyn Db, folder: File, package: &str) -> bool {
 }
 
 /// The major version of `package` that the nearest package.json to name it asks for. It is `None`
-/// for a tag, a catalog, or a range that allows several.
+/// for a tag, or a range that allows several.
 pub fn major_version(db: &dyn Db, folder: File, package: &str) -> Option<u32> {
     let range =
         upwards(db, folder.path(db)).find_map(|it| dependency(db, it, package))?.as_str()?;
+    let range = match range.strip_prefix("catalog:") {
+        Some(catalog) => {
+            upwards(db, folder.path(db)).find_map(|it| in_catalog(db, it, catalog, package))?
+        }
+        None => range.to_owned(),
+    };
     let version = range.trim().trim_start_matches(['^', '~', '=', 'v']);
     version.split('.').next().filter(|_| !version.contains(['|', ' ']))?.parse().ok()
+}
+
+/// The range that a catalog gives, which pnpm keeps in its own file and Bun in package.json.
+fn in_catalog(db: &dyn Db, root: File, catalog: &str, package: &str) -> Option<String> {
+    let named = ["catalogs", if catalog.is_empty() { "default" } else { catalog }, package];
+    let paths = [&named[..], &["catalog", package]];
+    let paths = &paths[..if named[1] == "default" { 2 } else { 1 }];
+    let of_pnpm = File::behind(db, &root.path(db).join(config_file::PNPM_FILE)).text(db);
+    let of_bun = package_json(db, root).iter().flat_map(|it| [&it["workspaces"], it]);
+    let mut of_bun = of_bun
+        .flat_map(|top| paths.iter().map(move |keys| keys.iter().fold(top, |it, key| &it[key])));
+    let of_pnpm = paths.iter().find_map(|keys| config_file::yaml_string(of_pnpm?, keys));
+    of_pnpm.or_else(|| of_bun.find_map(Value::as_str).map(str::to_owned))
 }
 
 fn dependency<'db>(db: &'db dyn Db, folder: File, package: &str) -> Option<&'db Value> {

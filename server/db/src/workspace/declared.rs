@@ -3,8 +3,6 @@
 use crate::store::{Db, File};
 use crate::{config_file, project};
 
-const PNPM_FILE: &str = "pnpm-workspace.yaml";
-
 pub fn is_root(db: &dyn Db, folder: File) -> bool {
     !patterns(db, folder).is_empty() || project::holds(db, folder, "nx.json")
 }
@@ -19,7 +17,7 @@ pub fn may_be_root(db: &dyn Db, folder: File) -> bool {
 }
 
 pub fn pnpm_file(db: &dyn Db, folder: File) -> File {
-    File::behind(db, &folder.path(db).join(PNPM_FILE))
+    File::behind(db, &folder.path(db).join(config_file::PNPM_FILE))
 }
 
 #[salsa::tracked]

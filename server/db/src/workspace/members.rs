@@ -3,8 +3,8 @@
 use agentsmap_protocol::RelativePath;
 use globset::Glob;
 
-use super::declared::{is_root, patterns};
-use crate::{Db, File, project, tree};
+use super::declared::{is_root, patterns, pnpm_file};
+use crate::{Db, File, Kind, project, tree, walk};
 
 /// How far down `**` and an Nx layout are searched.
 const MAX_DEPTH: usize = 4;
@@ -49,17 +49,20 @@ pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
         let path = path.as_str();
         let (above, _) = path.rsplit_once('/').unwrap_or_default();
         let is_sample = |part: &str| {
-            SAMPLES.contains(&part)
-                || SAMPLES.iter().any(|sample| {
-                    part.strip_prefix(sample)
-                        .or(part.strip_suffix(sample))
-                        .is_some_and(|rest| rest.starts_with('-') || rest.ends_with('-'))
-                }) && !above.ends_with("apps")
-                || (!is_declared && SHOWCASES.contains(&part))
+            let is_like = |sample: &&str| {
+                let rest = part.strip_prefix(sample).or(part.strip_suffix(sample));
+                rest.is_some_and(|rest| {
+                    rest.is_empty() || rest.starts_with('-') || rest.ends_with('-')
+                })
+            };
+            SAMPLES.iter().any(is_like) || (!is_declared && SHOWCASES.contains(&part))
         };
+        // The workspace's own list decides what a package is, whatever the package is called.
+        let is_listed = listed(db, root).contains(folder) || above.ends_with("apps");
+        let judged = if is_listed { above } else { path };
         // A nested repository is left out, because it needs trust of its own.
         let mut between = folder.path(db).ancestors().take_while(|path| *path != root.path(db));
-        !path.split('/').any(is_sample)
+        !judged.split('/').any(is_sample)
             && !above.split('/').any(|part| TESTS.contains(&part))
             && !between.any(|path| project::holds(db, File::at(db, path), ".git"))
     });
@@ -74,8 +77,7 @@ pub fn searched(db: &dyn Db, root: File) -> Vec<File> {
         let ends = pattern.match_indices('/').map(|it| it.0).chain([pattern.len()]);
         found.extend(ends.flat_map(|end| expand(db, root, &pattern[..end])));
     }
-    let excluded = patterns(db, root).iter().filter_map(|it| it.strip_prefix('!'));
-    let excluded: Vec<File> = excluded.flat_map(|pattern| expand(db, root, pattern)).collect();
+    let excluded = excluded(db, root);
     found.retain(|folder| *folder != root && !excluded.contains(folder));
     found.sort_by_key(|folder| folder.path(db));
     found.dedup();
@@ -108,20 +110,41 @@ fn names(db: &dyn Db, root: File) -> Vec<(String, File)> {
 
 #[salsa::tracked]
 fn members(db: &dyn Db, root: File) -> Vec<File> {
-    let (excluded, included): (Vec<&str>, Vec<&str>) =
-        patterns(db, root).iter().map(String::as_str).partition(|it| it.starts_with('!'));
-    let mut members: Vec<File> =
-        included.iter().flat_map(|pattern| expand(db, root, pattern)).collect();
+    let mut members = listed(db, root).clone();
     if project::holds(db, root, "nx.json") {
-        members.extend(packages_below(db, root, MAX_DEPTH));
+        let excluded = excluded(db, root);
+        members.extend(
+            packages_below(db, root, MAX_DEPTH).into_iter().filter(|it| !excluded.contains(it)),
+        );
     }
-    let excluded: Vec<File> =
-        excluded.iter().flat_map(|pattern| expand(db, root, &pattern[1..])).collect();
-    members
-        .retain(|folder| *folder != root && !excluded.contains(folder) && is_package(db, *folder));
+    members.retain(|folder| *folder != root && is_package(db, *folder));
     members.sort_by_key(|folder| folder.path(db));
     members.dedup();
     members
+}
+
+/// The folders that the workspace's patterns take in.
+#[salsa::tracked]
+fn listed(db: &dyn Db, root: File) -> Vec<File> {
+    let (included, excluded) =
+        (patterns(db, root).iter().filter(|it| !it.starts_with('!')), excluded(db, root));
+    included.flat_map(|it| expand(db, root, it)).filter(|it| !excluded.contains(it)).collect()
+}
+
+/// For npm a later pattern takes a folder in again, and for pnpm it does not.
+fn excluded(db: &dyn Db, root: File) -> Vec<File> {
+    let mut excluded = Vec::new();
+    for pattern in patterns(db, root) {
+        match pattern.strip_prefix('!') {
+            Some(pattern) => excluded.extend(expand(db, root, pattern)),
+            None if excluded.is_empty() || pnpm_file(db, root).is_file(db) => {}
+            None => {
+                let again = expand(db, root, pattern);
+                excluded.retain(|folder| !again.contains(folder));
+            }
+        }
+    }
+    excluded
 }
 
 /// Expands a glob one segment at a time, so that only the folders on the way are listed and
@@ -137,13 +160,26 @@ fn expand(db: &dyn Db, root: File, pattern: &str) -> Vec<File> {
                 .take(MAX_DEPTH + 1)
                 .flatten()
                 .collect(),
-            Ok(glob) => children(&folders)
-                .into_iter()
-                .filter(|folder| glob.is_match(folder.name(db)))
-                .collect(),
+            Ok(glob) => {
+                let named = folders.iter().flat_map(|folder| named_folders(db, *folder));
+                // As in a shell, only a pattern that starts with a dot takes a dot-folder.
+                let is_taken = |name: &str| {
+                    glob.is_match(name) && (segment.starts_with('.') || !name.starts_with('.'))
+                };
+                named.copied().filter(|folder| is_taken(folder.name(db))).collect()
+            }
             Err(_) => Vec::new(),
         }
     })
+}
+
+/// The folders that a pattern may name: any that is committed, whatever it is called.
+#[salsa::tracked]
+fn named_folders(db: &dyn Db, folder: File) -> Vec<File> {
+    let entries =
+        folder.entries(db).iter().filter(|it| it.kind == Kind::Folder && it.name != "node_modules");
+    let children = entries.map(|entry| folder.child(db, &entry.name));
+    children.filter(|it| !walk::is_ignored(db, project::outermost(db), it.path(db), true)).collect()
 }
 
 /// Finds the outermost packages below `folder`.

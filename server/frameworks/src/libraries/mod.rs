@@ -2,10 +2,25 @@
 //! [`LIBRARIES`].
 
 mod ai_sdk;
+mod database;
+mod drizzle;
+mod env_helpers;
+mod env_schemas;
 mod mcp;
+mod prisma;
 mod t3;
 mod tools;
+mod vercel;
 
 use crate::library::Library;
 
-pub(crate) const LIBRARIES: &[&dyn Library] = &[&t3::T3Env, &ai_sdk::AiSdk, &mcp::McpServers];
+pub(crate) const LIBRARIES: &[&dyn Library] = &[
+    &t3::T3Env,
+    &env_schemas::EnvSchemas,
+    &env_helpers::EnvHelpers,
+    &ai_sdk::AiSdk,
+    &mcp::McpServers,
+    &prisma::Prisma,
+    &drizzle::Drizzle,
+    &vercel::VercelCrons,
+];

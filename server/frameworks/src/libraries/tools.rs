@@ -14,6 +14,8 @@ pub(super) struct Found {
     pub name: String,
     pub description: Option<String>,
     pub place: Place,
+    /// A function of the project registers it, which format 1 did not follow.
+    pub is_indirect: bool,
 }
 
 /// Adds tools to the app's, which stay sorted by name.
@@ -21,11 +23,15 @@ pub(super) fn add(db: &dyn Db, found: Vec<Found>, draft: &mut Draft) {
     if found.is_empty() {
         return;
     }
-    for Found { name, description, place } in found {
+    for Found { name, description, place, is_indirect } in found {
         let file = project::relative(db, place.file).clone();
         let tool = Tool { name, file, description, input: None, output: None };
         if !draft.facts.tools.contains(&tool) {
             draft.notes.define(Section::Tools, &tool.name, place);
+            draft
+                .notes
+                .unknown_to_format_1
+                .extend(is_indirect.then(|| (Section::Tools, tool.name.clone())));
             draft.facts.tools.push(tool);
         }
     }

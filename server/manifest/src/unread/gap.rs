@@ -99,6 +99,14 @@ pub(super) fn of_source(db: &dyn Db, file: File) -> Option<Gap> {
     of_file(db, file).or_else(|| conflict(db, file).filter(|_| is_broken()))
 }
 
+/// A file that holds no code, such as a schema.
+#[salsa::tracked]
+pub(super) fn of_data(db: &dyn Db, file: File) -> Option<Gap> {
+    let json = file.name(db).ends_with(".json").then(|| config_file::json(db, file));
+    let flaw = json.and_then(|json| json.as_ref().err());
+    of_file(db, file).or_else(|| conflict(db, file)).or_else(|| Some(invalid(db, flaw?)))
+}
+
 #[salsa::tracked]
 pub(super) fn of_package(db: &dyn Db, folder: File) -> Option<Gap> {
     let file = project::package_file(db, folder);

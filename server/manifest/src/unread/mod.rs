@@ -29,6 +29,9 @@ pub fn of_app(db: &dyn Db, root: File, app: AppId) -> Vec<Finding> {
     let reach = app.framework().reach(db, root);
     let files = reach.files.iter().copied().chain(example::file(db, root));
     let mut gaps: Vec<Gap> = files.filter_map(|file| gap::of_source(db, file).clone()).collect();
+    gaps.extend(
+        apps::model(db, app).notes.inputs.iter().filter_map(|it| gap::of_data(db, *it).clone()),
+    );
     gaps.extend(closed_folders(db, &reach));
     let mut seen = FxHashSet::default();
     let folders = reach.files.iter().map(|file| file.folder(db)).chain([root.path(db)]);

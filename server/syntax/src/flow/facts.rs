@@ -8,7 +8,9 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{BodyId, Call, CallId, Doc, Expr, ExprKind, SpanId, Type, VariableId};
+use crate::facts::{
+    BodyId, Call, CallId, Doc, EnvSource, Expr, ExprKind, SpanId, Type, VariableId,
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Flow {
@@ -21,6 +23,7 @@ pub struct Flow {
     pub guards: Vec<Guard>,
     pub assignments: Vec<Assignment>,
     pub classes: Vec<Class>,
+    pub env_lookups: Vec<EnvLookup>,
     /// A parse error or the limit on nesting may have hidden something.
     pub is_partial: bool,
 }
@@ -129,6 +132,16 @@ pub enum GuardKind {
     /// The body of a loop, with the list if the loop is `for … of`.
     Loop(Option<Expr>),
     Catch,
+}
+
+/// A use of env vars that names none: `env[key]`, or `...env`, whose key is `Unknown`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EnvLookup {
+    pub source: EnvSource,
+    pub key: Expr,
+    /// As for [`crate::EnvRead::has_fallback`].
+    pub has_fallback: bool,
+    pub context: Context,
 }
 
 /// `target = value`, as in `module.exports = router` or `this.app = create()`.

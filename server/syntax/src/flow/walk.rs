@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
-use super::facts::{Assignment, Body, CallSite, Context, Exit, Flow};
+use super::facts::{Assignment, Body, CallSite, Context, EnvLookup, Exit, Flow};
 use super::recorder::{Frame, Recorder};
 use crate::extractor::Extractor;
-use crate::facts::{BodyId, CallId, MAX_DEPTH};
+use crate::facts::{BodyId, CallId, ExprKind, MAX_DEPTH};
 use crate::fallbacks::has_fallback;
-use crate::mutations;
 use crate::scopes::Scope;
 use crate::tree::{Syntax, is_type_level};
+use crate::{mutations, scan};
 
 pub(crate) fn read<'t>(extractor: &mut Extractor<'t>, scope: Rc<Scope<'t>>) -> Flow {
     let root = extractor.source.root;
@@ -89,6 +89,7 @@ impl<'t> Recorder<'_, 't> {
         match node.kind() {
             "call_expression" | "new_expression" => self.call(&frame),
             "assignment_expression" => self.assignment(&frame),
+            "subscript_expression" | "spread_element" => drop(self.env_lookup(&frame)),
             "return_statement" | "throw_statement" => self.exit(node.first_part(), &frame),
             "class" | "class_declaration" | "abstract_class_declaration" => self.class(&frame),
             "arrow_function" => {
@@ -140,6 +141,24 @@ impl<'t> Recorder<'_, 't> {
             "export_statement" => Some("default".to_owned()),
             _ => None,
         }
+    }
+
+    fn env_lookup(&mut self, frame: &Frame<'t>) -> Option<()> {
+        let (node, text) = (frame.node, self.extractor.source);
+        let source =
+            scan::environment(text, node.field("object").or(node.first_part())?, &frame.scope)?;
+        let key = node.field("index");
+        let is_written = mutations::target(text, self.ancestors.last()?.node) == Some(node);
+        if is_written || key.is_some_and(|key| text.string(key.unwrapped()).is_some()) {
+            return None;
+        }
+        let key = match key {
+            Some(key) => self.extractor.expression(key, &frame.scope),
+            None => self.extractor.located(ExprKind::Unknown, node),
+        };
+        let has_fallback = has_fallback(text, node, self.ancestors.iter().rev().map(|it| it.node));
+        self.flow.env_lookups.push(EnvLookup { source, key, has_fallback, context: frame.context });
+        Some(())
     }
 
     fn assignment(&mut self, frame: &Frame<'t>) {

@@ -61,6 +61,18 @@ pub(super) fn find_reads<'t>(
     }
 }
 
+/// The env vars that `node` holds as a whole, as `process.env` does.
+pub(crate) fn environment<'t>(
+    source: Source<'t>,
+    node: Node<'t>,
+    scope: &Rc<Scope<'t>>,
+) -> Option<EnvSource> {
+    match trace(source, node, scope, MAX_STEPS)? {
+        Origin::Env(from) => Some(from),
+        _ => None,
+    }
+}
+
 struct Finder<'a, 't> {
     source: Source<'t>,
     reads: &'a mut Vec<Read>,

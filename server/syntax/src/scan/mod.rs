@@ -16,6 +16,7 @@ use crate::scopes::{DeclarationId, Scope};
 use crate::tree::{Source, Syntax, is_type_level};
 use crate::words::split_import_call;
 use crate::{EnvRead, MAX_DEPTH, Module, mutations};
+pub(crate) use env::environment;
 pub(crate) use hints::Hints;
 use site::Site;
 

@@ -1,14 +1,15 @@
 //! `describe_item`.
 
 use agentsmap_analysis::Database;
-use agentsmap_protocol::Section;
+use agentsmap_protocol::{RelativePath, Section, normalize};
 use agentsmap_text::wording::nearest;
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::question::Question;
+use crate::items::{self, Entry};
 use crate::mcp::reply::Reply;
 
 /// Limits the name, because the search for the nearest one gets slower with its length.
@@ -24,41 +25,30 @@ pub struct DescribeItem {
 
 impl Question for DescribeItem {
     const NAME: &str = "describe_item";
-    const DESCRIPTION: &str =
-        "All facts of one item, such as a tool's input schema or an island's props.";
+    const DESCRIPTION: &str = "All facts of one item, such as a tool's input schema or an island's props; for another file, the routes that reach it.";
 
     fn answer(self, db: &Database) -> Result<Reply> {
         let name = self.name.trim();
         ensure!(name.len() <= MAX_NAME_BYTES, "`name` is too long. Take one from list_items.");
-        let is_asked = |section: &Section| self.section.is_none_or(|one| one == *section);
-        let (mut rows, mut notes, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        let entries = items::all(db, self.section)?;
+        let (mut rows, mut notes) = (Vec::new(), Vec::new());
         let mut is_plain_from_source = true;
-        for guide in db.guides() {
-            let (app, items) = (guide.facts(), guide.facts().items());
-            let facts = serde_json::to_value(app)?;
-            for items in items.chunk_by(|a, b| a.section == b.section) {
-                let Some(section) = Some(items[0].section).filter(is_asked) else { continue };
-                for (index, item) in items.iter().enumerate() {
-                    names.push(item.name);
-                    if item.name != name && item.file.is_none_or(|file| file.as_str() != name) {
-                        continue;
-                    }
-                    let mut row = json!({ "section": section });
-                    if app.root.as_str() != "." {
-                        row["app"] = json!(app.root);
-                    }
-                    let fields = facts[section.key()][index].as_object();
-                    for (key, value) in fields.into_iter().flatten() {
-                        is_plain_from_source &= *value != Value::Null;
-                        row[key] = value.clone();
-                    }
-                    if row.get("owner").or(row.get("plugin")).is_some() {
-                        notes.extend(guide.remarks(section));
-                    }
-                    rows.push(row.to_string());
-                }
+        for Entry { guide, item, facts } in &entries {
+            if item.name != name && item.file.is_none_or(|file| file.as_str() != name) {
+                continue;
             }
+            is_plain_from_source &=
+                facts.as_object().is_some_and(|it| !it.values().any(Value::is_null));
+            if facts.get("owner").or(facts.get("plugin")).is_some() {
+                notes.extend(guide.remarks(item.section));
+            }
+            rows.push(facts.to_string());
         }
+        if rows.is_empty() && self.section.is_none() {
+            let file = RelativePath::between(db.root(), &normalize(&db.root().join(name)));
+            rows.extend(items::routes_reaching(db, &file).iter().map(Value::to_string));
+        }
+        let names = entries.iter().map(|entry| entry.item.name);
         if rows.is_empty() {
             let hint = match nearest(name, names) {
                 Some(other) => format!("Did you mean `{other}`?"),

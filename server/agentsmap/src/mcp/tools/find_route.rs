@@ -36,10 +36,11 @@ impl Question for FindRoute {
                 let note = "It is served only without the trailing slash.";
                 notes.extend((!matches.is_empty()).then(|| note.to_owned()));
             }
+            notes.extend(guide.reroutes(&path));
             found.extend(matches.into_iter().map(|it| (guide, it)));
         }
         if found.is_empty() {
-            return Ok(miss(db, &path));
+            return Ok(miss(db, &path).with_notes(notes));
         }
         if let Some(method) = method {
             let may_serve = |(_, it): &(Guide<'_>, RouteMatch<'_>)| {

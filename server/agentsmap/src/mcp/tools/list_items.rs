@@ -1,12 +1,13 @@
 //! `list_items`.
 
 use agentsmap_analysis::Database;
-use agentsmap_protocol::{Item, Section, UNKNOWN};
+use agentsmap_protocol::{Section, UNKNOWN};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::question::{Question, apps, narrow};
+use super::question::{Question, narrow};
+use crate::items::{self, Entry};
 use crate::mcp::reply::Reply;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,21 +16,25 @@ pub struct ListItems {
     section: Option<Section>,
     /// Text that a row must hold
     filter: Option<String>,
+    /// A wrapper or call that a handler must have
+    with: Option<String>,
+    /// One that it must lack
+    without: Option<String>,
     /// Rows to skip
     offset: Option<usize>,
 }
 
 impl Question for ListItems {
     const NAME: &str = "list_items";
-    const DESCRIPTION: &str = "Lists the app's routes, islands, agents, tools, jobs, middleware and env vars, a line each.";
+    const DESCRIPTION: &str = "Lists the app's routes, actions, islands, agents, tools, jobs, models, middleware and env vars, a line each.";
 
     fn answer(self, db: &Database) -> Result<Reply> {
-        let mut rows = Vec::new();
-        for (label, guide) in apps(db) {
-            let items = guide.facts().items();
-            let items = items.iter().filter(|it| self.section.is_none_or(|one| one == it.section));
-            rows.extend(items.map(|item| format!("{label}{}", row(item))));
-        }
+        let mut entries = items::all(db, self.section)?;
+        items::retain_by_use(&mut entries, db, self.with.as_slice(), self.without.as_slice());
+        let row = |it: &Entry<'_>| {
+            format!("{}{} {}", items::label(it.guide), it.item.section.noun(), it.line())
+        };
+        let mut rows: Vec<String> = entries.iter().map(row).collect();
         // A config or a module can add rows to the other sections.
         let is_plain_from_source = matches!(
             self.section,
@@ -41,10 +46,4 @@ impl Question for ListItems {
         reply.is_plain_from_source = is_plain_from_source;
         Ok(reply)
     }
-}
-
-fn row(Item { section, name, detail, file }: &Item<'_>) -> String {
-    let file = file.map(|file| format!(" ({file})")).unwrap_or_default();
-    let colon = if detail.is_empty() { "" } else { ": " };
-    format!("{} {name}{file}{colon}{detail}", section.noun())
 }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use crate::items;
 use crate::mcp::reply::Reply;
 
 /// A tool, as its arguments. Their doc comments are what a model reads.
@@ -18,11 +19,7 @@ pub trait Question: DeserializeOwned + JsonSchema {
 
 /// Returns each app with the prefix for lines about it: its folder, unless it is at the root.
 pub fn apps(db: &Database) -> Vec<(String, Guide<'_>)> {
-    let label = |guide: Guide<'_>| match guide.facts().root.as_str() {
-        "." => String::new(),
-        root => format!("[{root}] "),
-    };
-    db.guides().into_iter().map(|guide| (label(guide), guide)).collect()
+    db.guides().into_iter().map(|guide| (items::label(guide), guide)).collect()
 }
 
 /// Keeps the rows that hold `filter`, in any case.

@@ -25,6 +25,7 @@ impl Question for WhereToAdd {
             for (section, line) in guide.sections() {
                 if self.section.is_none_or(|one| one == *section) {
                     rows.push(format!("{label}{}: {line}", section.heading()));
+                    rows.extend(guide.conventions(*section));
                 }
             }
         }

@@ -32,6 +32,8 @@ pub(super) struct Config {
     /// Which of `base` and `srcDir` could not be read, so that its default stands in.
     pub unread: Vec<&'static str>,
     pub has_mdx: bool,
+    /// The prefixes of the env vars that reach the browser. `None` if they could not be read.
+    pub public_prefixes: Option<Vec<String>>,
     /// Routes are rendered on demand unless they opt out. `None` if that could not be read.
     pub is_server: Option<bool>,
     /// What adds routes that have no file in `pages/`.
@@ -76,6 +78,20 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         src_prefix: project::prefix_in_app(db, root, &src),
         base: base.flat_map(|part| ["/", part]).collect(),
         unread,
+        public_prefixes: match setting(&["vite", "envPrefix"]) {
+            Fact::Known(value) => {
+                let values = lookup
+                    .items(value)
+                    .known()
+                    .map_or(vec![value], |all| all.iter().map(|it| it.value).collect());
+                values.into_iter().map(|it| lookup.string(it).known()).collect()
+            }
+            _ => {
+                let names_it =
+                    |file: &File| file.text(db).is_some_and(|text| text.contains("envPrefix"));
+                (!files.iter().any(names_it)).then(|| vec!["PUBLIC_".to_owned()])
+            }
+        },
         has_mdx: MDX_INTEGRATIONS.iter().any(uses),
         is_server: (!output.is_unknown()).then(|| output == Fact::Known("server".to_owned())),
         other_routes: other_routes.map(str::to_owned).collect(),

@@ -17,7 +17,7 @@ const BUILT_IN: &[&str] = &["ASSETS_PREFIX", "BASE_URL", "SITE"];
 pub(super) fn catalog(db: &dyn Db, root: File) -> Catalog {
     let mut catalog = Catalog::default();
     catalog.built_in = BUILT_IN;
-    catalog.public_prefixes.push("PUBLIC_".to_owned());
+    catalog.public_prefixes = config::config(db, root).public_prefixes.clone().unwrap_or_default();
     let lookup = Lookup::new(db, config::file(db, root).unwrap_or(root));
     // Astro 4 has the schema under `experimental`.
     for path in [&["env", "schema"][..], &["experimental", "env", "schema"]] {

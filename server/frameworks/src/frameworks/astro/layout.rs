@@ -5,6 +5,7 @@ use agentsmap_protocol::{App, Middleware, RelativePath, RouteKind, Section, Tool
 
 use super::config::{config, extension, file as config_file};
 use super::{islands, middleware, routes};
+use crate::file_pattern::FilePattern;
 use crate::{Db, Layout};
 
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
@@ -22,13 +23,18 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
     if config.is_server == Some(false) {
         routes += " A route is built ahead, for GET only, unless it exports `prerender = false`.";
     }
-    let islands = format!(
-        "Add one as `{src}components/<name>.{island}`, and use it with a `client:*` directive."
-    );
-    let env = format!(
-        "Read one from `import.meta.env` (only `PUBLIC_*` reaches the browser), or declare it in \
-         `env.schema` of `{config_name}` and import it from `astro:env/server` or `/client`."
-    );
+    let islands = match island {
+        Some(pattern) => format!("Add one as {pattern}, and use it with a `client:*` directive."),
+        None => "A component becomes one where it is used with a `client:*` directive.".to_owned(),
+    };
+    let public = match &config.public_prefixes {
+        Some(prefixes) => format!("only `{}*` reaches the browser", prefixes.join("*` or `")),
+        None => "`vite.envPrefix` says which reach the browser".to_owned(),
+    };
+    let schema = config_file(db, root).map(|_| {
+        format!(", or declare it in `env.schema` of `{config_name}` and import it from `astro:env/server` or `/client`")
+    });
+    let env = format!("Read one from `import.meta.env` ({public}){}.", schema.unwrap_or_default());
     let middleware =
         format!("Add one to `onRequest` in `{middleware}`, with `sequence`. Rows run in order.");
     let sections = vec![
@@ -79,7 +85,7 @@ pub(super) fn implied_file(
             let extension = if is_endpoint { habits.script } else { "astro" };
             Some(format!("{src}pages{}.{extension}", with_brackets(url)))
         }
-        Section::Islands => Some(format!("{src}components/{name}.{}", habits.island)),
+        Section::Islands => habits.island.as_ref().map(|pattern| pattern.file_for(name)),
         Section::Middleware => Some(habits.middleware.clone()),
         _ => None,
     }
@@ -98,7 +104,7 @@ fn with_brackets(url: &str) -> String {
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Habits {
     script: &'static str,
-    island: &'static str,
+    island: Option<FilePattern>,
     middleware: String,
 }
 
@@ -107,12 +113,12 @@ fn habits(db: &dyn Db, root: File) -> Habits {
     let endpoints =
         routes::routes(db, root).items.iter().filter(|route| route.kind == RouteKind::Api);
     let script = commonest(&["js", "ts"], endpoints.map(|route| &route.file));
-    let islands = islands::islands(db, root).items.iter().map(|island| &island.file);
+    let island = FilePattern::of(db, root, &islands::islands(db, root).items);
     let middleware = match middleware::file(db, root) {
         Some(file) => project::in_app(db, root, file.path(db)),
         None => format!("{}middleware.{script}", config(db, root).src_prefix),
     };
-    Habits { script, island: commonest(&["vue", "svelte", "jsx", "tsx"], islands), middleware }
+    Habits { script, island, middleware }
 }
 
 /// The most common choice. In a tie, the last one wins.

@@ -1,8 +1,10 @@
 //! `onRequest`, in the order of its `sequence`.
 
 use agentsmap_code::chain::{self, Combinator};
-use agentsmap_db::{File, Part};
+use agentsmap_code::{calls, with_imports};
+use agentsmap_db::{File, Part, project};
 use agentsmap_protocol::Middleware;
+use agentsmap_text::cell;
 
 use super::config::config;
 use crate::Db;
@@ -17,6 +19,29 @@ pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
         let Some(file) = file(db, root) else { return Vec::new() };
         chain::exported(db, file, "onRequest", SEQUENCE, notes)
     })
+}
+
+/// A sentence for each file that may serve a request from elsewhere than `pages/`.
+#[salsa::tracked]
+pub(super) fn reroutes(db: &dyn Db, root: File) -> Vec<String> {
+    let name = |file: File| cell::code(&project::in_app(db, root, file.path(db)));
+    let rewriter = file(db, root).filter(|file| {
+        let mut files = with_imports(db, vec![*file]).into_iter();
+        files.any(|file| !calls::named(db, file, &["rewrite"]).is_empty())
+    });
+    // Since version 7, this file takes every request first.
+    let entry = project::first_file(
+        db,
+        config(db, root).src,
+        &["fetch.ts", "fetch.js", "fetch.mts", "fetch.mjs"],
+    )
+    .filter(|_| project::major_version(db, root, "astro").is_none_or(|major| major >= 7));
+    let rewriter = rewriter
+        .map(|it| format!("{} rewrites paths, so a file's path may not be its URL.", name(it)));
+    rewriter
+        .into_iter()
+        .chain(entry.map(|it| format!("{} may serve further routes.", name(it))))
+        .collect()
 }
 
 #[salsa::tracked(returns(copy))]

@@ -13,12 +13,13 @@ mod routes;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
+use agentsmap_code::usage;
 use agentsmap_db::{File, Notes, project};
 use agentsmap_protocol::{App, Section};
 
 use self::files::{own_sources, reachable_sources, without_code};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Reach, Source};
+use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
 
 pub(super) struct Astro;
 
@@ -40,6 +41,16 @@ impl Framework for Astro {
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
         model(db, root)
+    }
+
+    fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
+        Served::of_routes(db, model(db, root), section, |file| {
+            usage::by_method(db, file, Some("ALL"))
+        })
+    }
+
+    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<String> {
+        middleware::reroutes(db, root).clone()
     }
 
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
@@ -82,16 +93,10 @@ fn model(db: &dyn Db, root: File) -> Model {
     let mut notes =
         Notes { findings: config::config(db, root).findings.clone(), ..Notes::default() };
     let facts = App {
-        root: project::relative(db, root).clone(),
-        framework: "astro".to_owned(),
         routes: notes.adopt(routes::routes(db, root)),
         islands: notes.adopt(islands::islands(db, root)),
-        agents: Vec::new(),
-        tools: Vec::new(),
-        jobs: Vec::new(),
         middleware: notes.adopt(middleware::middleware(db, root)),
-        env: Vec::new(),
-        actions: Vec::new(),
+        ..App::empty(project::relative(db, root).clone(), "astro")
     };
     Model { facts: Arc::new(facts), notes, exact: true }
 }

@@ -46,7 +46,7 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
             };
             notes.define(Section::Routes, &url, place.clone());
             let file = RelativePath::between(project::root(db), &pages.join(path));
-            found.push((Route { file, url, methods, kind, owner: None }, place));
+            found.push((Route::new(file, url, methods, kind), place));
         }
         found.sort_by(|(a, _), (b, _)| (&a.url, &a.file).cmp(&(&b.url, &b.file)));
         // Routes with parameters may share a URL, each with its own `getStaticPaths`.

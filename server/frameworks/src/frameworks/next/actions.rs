@@ -2,28 +2,62 @@
 
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space};
+use agentsmap_code::usage;
 use agentsmap_db::{File, Part, Place, project};
 use agentsmap_protocol::{Action, Section};
 use agentsmap_syntax::{Directive, Export, ExportSource, ExprKind};
+use rustc_hash::FxHashSet;
 
 use super::files;
-use crate::Db;
+use crate::{Db, Served};
 
 #[salsa::tracked]
 pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
-    let mut found: Vec<_> =
-        files::sources(db, root).iter().flat_map(|it| actions_in(db, *it)).collect();
-    found.sort_by_cached_key(|(it, _)| (&it.name, project::rank(db, &it.file)));
+    let imported: FxHashSet<File> = files::sources(db, root).iter().copied().collect();
+    let mut found: Vec<_> = homes(db, root).iter().flat_map(|it| actions_in(db, *it)).collect();
+    found.sort_by_cached_key(|it| (&it.action.name, project::rank(db, &it.action.file)));
     Part::of(|notes| {
-        for (action, place) in &found {
+        for Found { action, place, .. } in &found {
             notes.define(Section::Actions, &action.name, place.clone());
+            let is_new = !imported.contains(&place.file);
+            notes
+                .unknown_to_format_1
+                .extend(is_new.then(|| (Section::Actions, action.name.clone())));
         }
-        found.iter().map(|(action, _)| action.clone()).collect()
+        found.iter().map(|it| it.action.clone()).collect()
     })
 }
 
+pub(super) fn handlers(db: &dyn Db, root: File) -> Vec<Served<'_>> {
+    let of_file = |&file: &File| {
+        actions_in(db, file).iter().filter_map(move |found| {
+            let handler = usage::of_exports(db, file).iter().find(|it| it.name == found.export)?;
+            Some(Served { name: found.action.name.clone(), file, handler })
+        })
+    };
+    homes(db, root).iter().flat_map(of_file).collect()
+}
+
+/// The files that hold actions, whether or not anything imports them yet.
 #[salsa::tracked]
-fn actions_in(db: &dyn Db, file: File) -> Vec<(Action, Place)> {
+fn homes(db: &dyn Db, root: File) -> Vec<File> {
+    let all = files::sources(db, root).iter().chain(files::other_sources(db, root));
+    let mut homes: Vec<File> =
+        all.copied().filter(|file| !actions_in(db, *file).is_empty()).collect();
+    homes.sort_by_key(|file| file.path(db));
+    homes.dedup();
+    homes
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Found {
+    action: Action,
+    export: String,
+    place: Place,
+}
+
+#[salsa::tracked]
+fn actions_in(db: &dyn Db, file: File) -> Vec<Found> {
     if !file.text(db).is_some_and(|text| text.contains("use server")) {
         return Vec::new();
     }
@@ -40,12 +74,10 @@ fn actions_in(db: &dyn Db, file: File) -> Vec<(Action, Place)> {
             ExportSource::Local(local) if export.name == "default" => local,
             _ => &export.name,
         };
-        let action = Action {
-            name: name.clone(),
-            file: project::relative(db, file).clone(),
-            summary: value.and_then(|value| value.doc?.summary.clone()),
-        };
-        (says_so || module.directive == Some(Directive::Server)).then_some((action, place))
+        let summary = value.and_then(|value| value.doc?.summary.clone());
+        let action = Action::new(name.clone(), project::relative(db, file).clone(), summary);
+        let is_action = says_so || module.directive == Some(Directive::Server);
+        is_action.then(|| Found { action, export: export.name.clone(), place })
     };
     module.exports.iter().filter(|export| !export.type_only).filter_map(describe).collect()
 }

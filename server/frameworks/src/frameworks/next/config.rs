@@ -3,6 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, Place, project};
+use agentsmap_protocol::normalize;
 use agentsmap_syntax::ExprKind;
 
 use crate::Db;
@@ -18,8 +19,6 @@ pub(super) struct Config {
     pub page_extensions: Fact<Vec<String>>,
     /// The keys of `env`, which the build inlines.
     pub env: Fact<Vec<(String, Place)>>,
-    /// The config's options that serve URLs without a file, such as `rewrites`.
-    pub rerouting: Vec<&'static str>,
     pub findings: Vec<Finding>,
 }
 
@@ -39,7 +38,7 @@ impl Config {
     }
 }
 
-pub(super) fn file(db: &dyn Db, root: File) -> Option<File> {
+pub(super) fn file(db: &dyn agentsmap_code::Db, root: File) -> Option<File> {
     project::first_file(db, root, NAMES)
 }
 
@@ -48,22 +47,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     let file = file(db, root);
     let lookup = Lookup::new(db, file.unwrap_or(root));
     let sources = code::with_imports(db, file.into_iter().collect());
-    let exported = file.map(|file| match &code::module(db, file).commonjs {
-        Some(value) => lookup.follow(Value::new(file, value)),
-        None => {
-            let export = lookup.export(file, "default", Space::Value);
-            export.known().map_or(Meaning::Unknown, |found| found.0)
-        }
-    });
-    // However a config is put together, it does not set what none of its files writes.
-    let is_named =
-        |key: &str| sources.iter().any(|file| file.text(db).is_none_or(|text| writes(text, key)));
-    let get = |key: &str| match &exported {
-        Some(Meaning::Package { .. }) => Fact::Unknown,
-        _ if !is_named(key) => Fact::Absent,
-        Some(Meaning::Value(config)) => option(&lookup, *config, key),
-        _ => Fact::Unknown,
-    };
+    let get = |key: &str| setting(&lookup, root, key);
     let mut page_extensions =
         get("pageExtensions").and_then(|list| lookup.items(list)).and_then(|items| {
             items.iter().map(|item| lookup.string(item.value).known()).collect::<Option<_>>().into()
@@ -82,12 +66,46 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         base_path: get("basePath").and_then(|path| lookup.string(path)),
         page_extensions,
         env: get("env").and_then(|object| keys(&lookup, object).into()),
-        rerouting: ["redirects", "rewrites", "i18n"]
-            .into_iter()
-            .filter(|key| is_named(key) && !get(key).is_absent())
-            .collect(),
         findings: lookup.obstacles(),
     }
+}
+
+/// One option of the config.
+pub(super) fn setting<'db>(lookup: &Lookup<'db>, root: File, key: &str) -> Fact<Value<'db>> {
+    let db = lookup.db;
+    let Some(file) = file(db, root) else { return Fact::Absent };
+    let exported = match &code::module(db, file).commonjs {
+        Some(value) => lookup.follow(Value::new(file, value)),
+        None => {
+            lookup.export(file, "default", Space::Value).known().map_or(Meaning::Unknown, |it| it.0)
+        }
+    };
+    // However a config is put together, it does not set what none of its files writes.
+    let mut sources = code::with_imports(db, vec![file]).into_iter();
+    match exported {
+        Meaning::Package { .. } => Fact::Unknown,
+        _ if !sources.any(|file| file.text(db).is_none_or(|text| writes(text, key))) => {
+            Fact::Absent
+        }
+        Meaning::Value(config) => option(lookup, config, key),
+        _ => Fact::Unknown,
+    }
+}
+
+/// The file that `typescript.tsconfigPath` names. Imports are resolved with it, so only relative
+/// ones are followed here.
+#[salsa::tracked(returns(copy))]
+pub(super) fn tsconfig(db: &dyn Db, root: File) -> Option<File> {
+    let file = file(db, root)
+        .filter(|it| it.text(db).is_some_and(|text| text.contains("tsconfigPath")))?;
+    let lookup = Lookup::without_aliases(db, file);
+    let config = match &code::module(db, file).commonjs {
+        Some(value) => lookup.follow(Value::new(file, value)),
+        None => lookup.export(file, "default", Space::Value).known()?.0,
+    };
+    let Meaning::Value(config) = config else { return None };
+    let path = lookup.property(option(&lookup, config, "typescript").known()?, "tsconfigPath");
+    Some(File::behind(db, &normalize(&root.path(db).join(lookup.string(path.known()?).known()?))))
 }
 
 /// Looks through functions and plugins. A package's plugin is taken to keep what it is given.

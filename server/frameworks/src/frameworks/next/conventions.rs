@@ -4,10 +4,12 @@ use agentsmap_code as code;
 use agentsmap_code::env::example;
 use agentsmap_db::{Fact, File, project};
 use agentsmap_protocol::{App, Island, Section, Tool};
+use agentsmap_text::cell;
 
 use super::files::{self, Router};
-use super::urls::{Role, route_files};
+use super::urls::{Role, RouteFile, route_files};
 use super::{config, env, islands, middleware};
+use crate::file_pattern::FilePattern;
 use crate::{Db, Layout};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,12 +17,10 @@ pub(super) struct Conventions {
     base: String,
     /// The router that has most of the routes.
     router: Router,
-    /// Paths with `<url>`, `<path>` and `<name>` in them.
+    /// Paths with `<url>` and `<path>` in them.
     page: String,
     api: String,
-    island: String,
-    /// Components' files are in kebab-case, so `MyName` is in `my-name`.
-    is_kebab: bool,
+    island: Option<FilePattern>,
     middleware: String,
 }
 
@@ -41,8 +41,7 @@ impl Conventions {
                     (None, _) => self.page.replace("<url>", &path),
                 })
             }
-            Section::Islands if self.is_kebab => Some(self.island.replace("<name>", &kebab(name))),
-            Section::Islands => Some(self.island.replace("<name>", name)),
+            Section::Islands => self.island.as_ref().map(|pattern| pattern.file_for(name)),
             Section::Middleware => Some(self.middleware.clone()),
             _ => None,
         }
@@ -77,20 +76,13 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     };
     let page = extension(&[Role::Page], if is_typed { "tsx" } else { "js" });
     let api = extension(&[Role::Handler, Role::PagesApi], if is_typed { "ts" } else { "js" });
-    let island = format!("{prefix}components/<name>.{}", page.rsplit('.').next().unwrap_or(&page));
-    let islands_named = |style: fn(&str) -> String| {
-        let islands = islands::islands(db, root).items.iter();
-        islands
-            .filter(|it| it.file.as_str().ends_with(&island.replace("<name>", &style(&it.name))))
-            .count()
-    };
+    let island = FilePattern::of(db, root, &islands::islands(db, root).items);
     let (page_file, api_file) = if router == Router::App { ("/page", "/route") } else { ("", "") };
     Conventions {
         base: config.base(),
         router,
         page: format!("{folder}/<url>{page_file}.{page}"),
         api: format!("{folder}/api/<path>{api_file}.{api}"),
-        is_kebab: islands_named(kebab) > islands_named(str::to_owned),
         island,
         middleware: match middleware::find(db, root) {
             (_, Some(file)) => project::in_app(db, root, file.path(db)),
@@ -100,43 +92,53 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
 }
 
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>) -> Layout {
-    let Conventions { router, page, api, island, is_kebab, middleware, .. } = conventions(db, root);
+    let Conventions { router, page, api, island, middleware, .. } = conventions(db, root);
     let has_app = Router::App.path(db, root).is_some();
     let handlers =
         if *router == Router::App { "export `GET`, `POST`, …" } else { "default export" };
+    let is_grouped = |route: &RouteFile| {
+        route.router == Router::App && project::in_app(db, root, route.file.path(db)).contains("/(")
+    };
+    let groups = match route_files(db, root).iter().any(is_grouped) {
+        true => " A folder in parentheses is no part of a URL.",
+        false => "",
+    };
     let routes = format!(
         "Add a page as `{page}` (default export), or an API route as `{api}` ({handlers}). \
-         `:x` is `[x]` in a file's path, `*` is `[...x]`, and `*?` is `[[...x]]`."
+         `:x` is `[x]` in a file's path, `*` is `[...x]`, and `*?` is `[[...x]]`.{groups}"
     );
-    let islands = format!(
-        "These are the client components that server code imports. Add one as `{island}`{}, starting with `\"use client\"`.",
-        if *is_kebab { " (in kebab-case)" } else { "" }
-    );
-    let actions =
-        "Add one as an exported async function, in a file that starts with `\"use server\"`.";
-    let secrets = if facts.env.iter().any(|it| it.secret == Some(true)) {
-        " A secret is any that must stay on the server."
-    } else {
-        ""
+    let islands = match island {
+        Some(island) => format!("These are the client components that server code imports. Add one as {island}, starting with `\"use client\"`."),
+        None => "These are the client components that server code imports. A file of them starts with `\"use client\"`.".to_owned(),
     };
+    let actions = match facts.actions.iter().any(|action| !action.wrappers.is_empty()) {
+        true => "Each is exported from a file that starts with `\"use server\"`.",
+        false => {
+            "Add one as an exported async function, in a file that starts with `\"use server\"`."
+        }
+    };
+    let home = schema.or(example::file(db, root)).map(|it| project::in_app(db, root, it.path(db)));
     let variables = format!(
-        "Declare one in `{}`. Names that start with `{}` reach the browser.{secrets}",
-        schema.map_or(example::FILE_NAME.to_owned(), |file| project::in_app(
-            db,
-            root,
-            file.path(db)
-        )),
+        "{}Names that start with `{}` reach the browser.",
+        home.map(|home| format!("Declare one in {}. ", cell::code(&home))).unwrap_or_default(),
         env::PUBLIC_PREFIX
     );
+    let middleware = match facts.middleware.is_empty() {
+        true => format!("An app may have one, as a new file `{middleware}`."),
+        false => {
+            format!("An app has one, in `{middleware}`; `config.matcher` there picks its paths.")
+        }
+    };
     let sections = [
         (true, Section::Routes, routes),
+        (
+            !facts.rewrites.is_empty(),
+            Section::Rewrites,
+            format!("Add one to `redirects` or `rewrites` in `{}`.", config_name(db, root)),
+        ),
         (has_app || !facts.actions.is_empty(), Section::Actions, actions.to_owned()),
         (has_app, Section::Islands, islands),
-        (
-            true,
-            Section::Middleware,
-            format!("An app has one, in `{middleware}`; `config.matcher` there picks its paths."),
-        ),
+        (true, Section::Middleware, middleware),
         (true, Section::Env, variables),
     ];
     let sections = sections.into_iter().filter(|it| it.0).map(|(_, section, line)| (section, line));
@@ -146,7 +148,7 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
 
 fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
     let config = config::config(db, root);
-    let name = config::file(db, root).map_or("next.config.js", |file| file.name(db));
+    let name = config_name(db, root);
     let base = match &config.base_path {
         Fact::Known(base) if !base.is_empty() => {
             Some(format!("Files' paths, links and matchers leave out the base path `{base}`."))
@@ -158,18 +160,9 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
         .page_extensions
         .is_unknown()
         .then(|| format!("These rows assume the default `pageExtensions`: see `{name}`."));
-    let rerouting = (!config.rerouting.is_empty())
-        .then(|| format!("See `{name}` for URLs from `{}`.", config.rerouting.join("`, `")));
-    [base, extensions, rerouting].into_iter().flatten().map(|it| (Section::Routes, it)).collect()
+    [base, extensions].into_iter().flatten().map(|it| (Section::Routes, it)).collect()
 }
 
-fn kebab(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && !words.is_empty() {
-            words.push('-');
-        }
-        words.extend(letter.to_lowercase());
-    }
-    words
+fn config_name(db: &dyn Db, root: File) -> &str {
+    config::file(db, root).map_or("next.config.js", |file| file.name(db))
 }

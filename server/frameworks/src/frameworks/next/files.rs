@@ -1,7 +1,8 @@
 //! Where an app keeps its routers and its code.
 
 use agentsmap_code as code;
-use agentsmap_db::{File, Kind, walk};
+use agentsmap_db::{File, Kind, project, tree, walk, workspace};
+use agentsmap_protocol::{Route, RouteKind, normalize};
 
 use super::config;
 use crate::Db;
@@ -79,6 +80,57 @@ pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
 #[salsa::tracked]
 pub(super) fn sources(db: &dyn Db, root: File) -> Vec<File> {
     code::with_imports(db, own_sources(db, root).clone())
+}
+
+/// The files outside the usual folders, which count if they hold server actions.
+#[salsa::tracked]
+pub(super) fn other_sources(db: &dyn Db, root: File) -> Vec<File> {
+    let is_own = |folder: File| {
+        code::may_hold_sources(db, folder)
+            && !workspace::is_package(db, folder)
+            && !workspace::SAMPLES.contains(&folder.name(db))
+    };
+    let is_other =
+        |folder: &&File| folder.name(db) != "public" && !CODE_FOLDERS.contains(&folder.name(db));
+    let folders = tree::subfolders(db, root)
+        .iter()
+        .filter(is_other)
+        .filter(|it| is_own(**it) && !it.name(db).starts_with('.'));
+    let files = folders.flat_map(|folder| walk::files_below(db, *folder, &is_own));
+    files.filter(|file| code::is_source(db, *file)).collect()
+}
+
+/// The folders that the scripts of `package` build: its own, or one that `next build` is given.
+#[salsa::tracked]
+pub(super) fn built_by(db: &dyn Db, package: File) -> Vec<File> {
+    let manifest = project::package_json(db, package)
+        .iter()
+        .filter(|_| project::depends_on(db, package, "next"));
+    let scripts = manifest.filter_map(|it| it["scripts"].as_object()).flat_map(|it| it.values());
+    let built = scripts.filter_map(|script| {
+        let rest = script.as_str()?.split_once("next build")?.1.split(['&', ';', '|']).next()?;
+        let mut named = rest
+            .split_whitespace()
+            .map(|word| File::at(db, &normalize(&package.path(db).join(word))));
+        let inside = named
+            .find(|it| it.path(db).starts_with(package.path(db)) && *it.kind(db) == Kind::Folder);
+        Some(inside.unwrap_or(package))
+    });
+    built.collect()
+}
+
+/// The layouts and the like that Next.js renders around a page.
+pub(super) fn frames(db: &dyn Db, root: File, route: &Route) -> Vec<File> {
+    const STEMS: &[&str] = &["layout", "template", "loading", "error", "_app", "_document"];
+    let (config, page) = (config::config(db, root), route.file.under(project::root(db)));
+    let files = Router::BOTH.into_iter().flat_map(|router| scan(db, root, router)).map(|it| it.1);
+    let is_frame =
+        |file: &File| config.page_stem(file.name(db)).is_some_and(|it| STEMS.contains(&it));
+    files
+        .filter(|it| {
+            route.kind == RouteKind::Page && is_frame(it) && page.starts_with(it.folder(db))
+        })
+        .collect()
 }
 
 /// Whether the folder is a group or a slot, which is no part of a URL.

@@ -97,6 +97,19 @@ fn server_code(db: &dyn Db, root: File) -> Vec<File> {
 #[salsa::tracked(returns(copy))]
 fn is_client(db: &dyn agentsmap_code::Db, file: File) -> bool {
     code::module(db, file).directive == Some(Directive::Client)
+        || is_built_as_client(db, File::at(db, file.folder(db)))
+}
+
+/// Whether the package around `folder` has a bundler put `"use client"` above all that it builds.
+#[salsa::tracked(returns(copy))]
+fn is_built_as_client(db: &dyn agentsmap_code::Db, folder: File) -> bool {
+    if !project::holds(db, folder, "package.json") {
+        return project::parent(db, folder).is_some_and(|parent| is_built_as_client(db, parent));
+    }
+    let configs = folder.entries(db).iter().filter(|entry| entry.name.contains(".config."));
+    let texts = configs.filter_map(|entry| folder.child(db, &entry.name).text(db));
+    let mut banners = texts.flat_map(|text| text.split("banner").skip(1));
+    banners.any(|rest| rest.split(['}', ';']).next().is_some_and(|it| it.contains("use client")))
 }
 
 #[salsa::tracked]

@@ -14,6 +14,15 @@ pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
     Part::of(|notes| {
         let (name, Some(file)) = find(db, root) else { return Vec::new() };
         let (lookup, module) = (Lookup::new(db, file), code::module(db, file));
+        if let Some(old) = files::beside_routers(db, root, "middleware").filter(|_| name == "proxy")
+            && config::config(db, root).major_version.is_some()
+        {
+            let message = format!(
+                "Next.js refuses an app that has both this file and {}. Move its code there.",
+                project::relative(db, file)
+            );
+            notes.report(Code::RouteConflict, Place::start(old), message);
+        }
         let export = match lookup.export(file, name, Space::Value) {
             Fact::Absent => lookup.export(file, "default", Space::Value),
             named => named,

@@ -8,16 +8,21 @@ mod files;
 mod islands;
 mod metadata;
 mod middleware;
+mod rewrites;
 mod routes;
 mod urls;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
+use agentsmap_code::{resolve, usage};
 use agentsmap_db::{File, Notes, project};
-use agentsmap_protocol::{App, Section};
+use agentsmap_protocol::{App, Route, Section};
+use rustc_hash::FxHashSet;
 
-use crate::{Db, Framework, Layout, Model, Reach, Source};
+use self::urls::Role;
+use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
 
 pub(super) struct Next;
 
@@ -28,13 +33,15 @@ impl Framework for Next {
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         let runs_next = || {
-            let Some(package) = project::package_json(db, root) else { return false };
-            let mut scripts = package["scripts"].as_object().into_iter().flatten();
+            let Some(package) = project::package_json(db, root) else {
+                return project::parent(db, root).is_some_and(|parent| {
+                    let package = project::upwards(db, parent.path(db))
+                        .find(|it| project::holds(db, *it, "package.json"));
+                    package.is_some_and(|package| files::built_by(db, package).contains(&root))
+                });
+            };
             // A library has Next.js among its peers or its tools.
-            package["dependencies"].get("next").is_some()
-                || (project::depends_on(db, root, "next")
-                    && scripts
-                        .any(|(_, it)| it.as_str().is_some_and(|it| it.contains("next build"))))
+            package["dependencies"].get("next").is_some() || !files::built_by(db, root).is_empty()
         };
         // In a monorepo, `app/` may be a package.
         let is_own = |router: &files::Router| {
@@ -47,6 +54,33 @@ impl Framework for Next {
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
         model(db, root)
+    }
+
+    fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
+        if section == Section::Actions {
+            return actions::handlers(db, root);
+        }
+        let in_pages: FxHashSet<File> = urls::route_files(db, root)
+            .iter()
+            .filter(|it| it.role == Role::PagesApi)
+            .map(|it| it.file)
+            .collect();
+        Served::of_routes(db, model(db, root), section, |file| match in_pages.contains(&file) {
+            true => usage::of_default_export(db, file),
+            false => usage::by_method(db, file, None),
+        })
+    }
+
+    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<String> {
+        rewrites::unlisted(db, root)
+    }
+
+    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
+        files::frames(db, root, route)
+    }
+
+    fn apps_named_by(&self, db: &dyn Db, folder: File) -> Vec<File> {
+        files::built_by(db, folder).iter().copied().filter(|it| *it != folder).collect()
     }
 
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
@@ -73,6 +107,16 @@ impl Framework for Next {
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
         files::own_sources(db, root).iter().map(|&file| Source { file, is_item: true }).collect()
     }
+
+    fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf> {
+        resolve::through_tsconfig(db, config::tsconfig(db, root)?, specifier)
+    }
+
+    fn prefetch(&self, db: &dyn Db, file: File) {
+        if file.name(db).starts_with("route.") {
+            usage::by_method(db, file, None);
+        }
+    }
 }
 
 #[salsa::tracked]
@@ -80,16 +124,12 @@ fn model(db: &dyn Db, root: File) -> Model {
     let findings = config::config(db, root).findings.clone();
     let mut notes = Notes { findings, ..Notes::default() };
     let facts = App {
-        root: project::relative(db, root).clone(),
-        framework: "next".to_owned(),
         routes: notes.adopt(routes::routes(db, root)),
         islands: notes.adopt(islands::islands(db, root)),
-        agents: Vec::new(),
-        tools: Vec::new(),
-        jobs: Vec::new(),
         middleware: notes.adopt(middleware::middleware(db, root)),
-        env: Vec::new(),
         actions: notes.adopt(actions::actions(db, root)),
+        rewrites: notes.adopt(&rewrites::configured(db, root).0),
+        ..App::empty(project::relative(db, root).clone(), "next")
     };
     Model { facts: Arc::new(facts), notes, exact: true }
 }

@@ -2,11 +2,13 @@
 
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Space};
+use agentsmap_code::usage;
 use agentsmap_db::{Fact, File, Finding, Notes, Part, Place, project};
 use agentsmap_protocol::{Code, Method, Route, RouteKind, Section, Shape};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config;
+use super::files::Router;
 use super::urls::{Role, RouteFile, route_files};
 use crate::Db;
 
@@ -40,6 +42,7 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
                     methods: methods.clone(),
                     kind: if is_page { RouteKind::Page } else { RouteKind::Api },
                     owner: None,
+                    handlers: Vec::new(),
                 });
             }
         }
@@ -68,6 +71,10 @@ fn exports(db: &dyn Db, file: File, role: Role) -> Exports {
         }
         return found;
     }
+    if role == Role::PagesApi {
+        let methods = usage::of_default_export(db, file).iter().map(|handler| handler.method);
+        found.methods = methods.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+    }
     match lookup.export(file, "default", Space::Value) {
         Fact::Known((_, place)) => found.place = place,
         Fact::Absent if matches!(role, Role::Page | Role::Slot) => {
@@ -84,25 +91,51 @@ fn exports(db: &dyn Db, file: File, role: Role) -> Exports {
     found
 }
 
-/// Files with one URL, or with URLs that differ only in their parameters' names.
+/// Files with one URL, and the other pairs that Next.js cannot tell apart.
 fn report_conflicts(db: &dyn Db, files: &[RouteFile], notes: &mut Notes) {
+    let mut report =
+        |first: &RouteFile, second: &RouteFile, problem: &dyn Fn(&RouteFile) -> String| {
+            for (one, other) in [(first, second), (second, first)] {
+                let message = format!("{} {}", project::relative(db, other.file), problem(other));
+                notes.report(
+                    Code::RouteConflict,
+                    exports(db, one.file, one.role).place.clone(),
+                    message,
+                );
+            }
+        };
     let mut first_of_shape: FxHashMap<Shape<'_>, &RouteFile> = FxHashMap::default();
+    let mut first_parameter: FxHashMap<(Router, &str), (&str, &RouteFile)> = FxHashMap::default();
+    let mut renamed = FxHashSet::default();
     for route in files.iter().filter(|route| route.role < Role::Metadata) {
-        let first = *first_of_shape.entry(Shape(&route.url)).or_insert(route);
-        if first == route {
+        // `[[...rest]]` also takes the URL of its folder.
+        let url = route
+            .url
+            .strip_suffix("/*?")
+            .map_or(route.url.as_str(), |it| if it.is_empty() { "/" } else { it });
+        let first = *first_of_shape.entry(Shape(url)).or_insert(route);
+        if first != route {
+            report(first, route, &|other| {
+                format!(
+                    "also gives `{}`, and Next.js cannot serve both. Remove or rename one.",
+                    other.url
+                )
+            });
             continue;
         }
-        for (one, other) in [(first, route), (route, first)] {
-            let message = format!(
-                "{} also gives `{}`, and Next.js cannot serve both. Remove or rename one.",
-                project::relative(db, other.file),
-                other.url
-            );
-            notes.report(
-                Code::RouteConflict,
-                exports(db, one.file, one.role).place.clone(),
-                message,
-            );
+        for (at, _) in route.url.match_indices("/:") {
+            let (folder, rest) = route.url.split_at(at);
+            let name = rest.split('/').nth(1).unwrap_or_default();
+            let (first_name, first) =
+                *first_parameter.entry((route.router, folder)).or_insert((name, route));
+            if first_name != name && renamed.insert((folder, name)) {
+                report(first, route, &|other| {
+                    format!(
+                        "gives `{}`, with another name for the same parameter. Next.js refuses that, so use one name.",
+                        other.url
+                    )
+                });
+            }
         }
     }
 }

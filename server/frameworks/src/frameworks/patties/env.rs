@@ -63,6 +63,7 @@ fn declaration(config: &Config, name: &str) -> Declaration {
     };
     let own = || entries(config).filter(|entry| entry.text == name);
     Declaration {
+        is_server_side: false,
         required: is_in(&config.required),
         secret: is_in(&config.secrets),
         description: own().find_map(|entry| entry.comment.clone()),

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::{Advice, Catalog};
 use agentsmap_db::{File, Notes, Part, project};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Island, Middleware, Route, RouteKind, Section};
+use agentsmap_protocol::{App, Island, Middleware, Placement, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
 use self::files::{
@@ -159,16 +159,13 @@ fn model(db: &dyn Db, root: File) -> Model {
     routes.extend(routes::from_plugins(db, root, config, &mut notes));
     routes.sort_by_cached_key(|it| (it.url.clone(), it.kind, project::rank(db, &it.file)));
     let facts = App {
-        root: project::relative(db, root).clone(),
-        framework: "patties".to_owned(),
         routes,
         islands: notes.adopt(all_islands(db, root)),
         agents,
         tools,
         jobs: scripted::jobs(db, root, &mut notes),
         middleware: middleware::middleware(db, root, &mut notes),
-        env: Vec::new(),
-        actions: Vec::new(),
+        ..App::empty(project::relative(db, root).clone(), "patties")
     };
     let is_scripted = !(facts.agents.is_empty() && facts.tools.is_empty() && facts.jobs.is_empty());
     Model {
@@ -260,5 +257,6 @@ fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
             .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
         is_blocked: config.is_blocked,
         omitted_columns: &[Island::HYDRATES, Middleware::RUNS_ON],
+        placement: Placement::Inline,
     }
 }

@@ -62,6 +62,7 @@ pub(super) fn from_plugins(
             methods,
             kind: RouteKind::Plugin,
             owner: Some(plugin.label()),
+            handlers: Vec::new(),
         });
     }
     routes
@@ -91,13 +92,7 @@ fn route_file(db: &dyn Db, root: File, file: File) -> RouteFile {
         _ => (Some(vec![Method::Get]), default_export(&lookup, file, "the page", &mut findings).1),
     };
     findings.extend(lookup.obstacles());
-    let route = Route {
-        file: project::relative(db, file).clone(),
-        url: url(&stem),
-        methods,
-        kind,
-        owner: None,
-    };
+    let route = Route::new(project::relative(db, file).clone(), url(&stem), methods, kind);
     RouteFile { route: Some(route), place, findings }
 }
 

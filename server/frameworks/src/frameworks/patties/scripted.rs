@@ -319,6 +319,7 @@ fn trigger_routes(
                 methods: Some(vec![method]),
                 kind: RouteKind::Agent,
                 owner: Some(agent.name.clone()),
+                handlers: Vec::new(),
             });
         }
     }

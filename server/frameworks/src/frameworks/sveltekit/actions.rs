@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use agentsmap_code::lookup::{Lookup, Meaning, Space};
+use agentsmap_code::usage;
 use agentsmap_db::{Fact, File, Finding, Part, Place, project};
 use agentsmap_protocol::{Action, Section};
 
 use super::folders::{self, Role};
 use super::routes;
-use crate::Db;
+use crate::{Db, Served};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Actions {
@@ -32,12 +33,27 @@ pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
                 let name = format!("{}?/{name}", routes::url(db, root, folder));
                 notes.define(Section::Actions, &name, place.clone());
                 let file = project::relative(db, file).clone();
-                actions.push(Action { name, file, summary: summary.clone() });
+                actions.push(Action::new(name, file, summary.clone()));
             }
         }
         actions.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
         actions
     })
+}
+
+/// A default action has no row, but it follows or breaks conventions like any other.
+pub(super) fn handlers(db: &dyn Db, root: File) -> Vec<Served<'_>> {
+    let mut served = Vec::new();
+    for folder in &folders::scan(db, root).items {
+        let has_actions = |file: &File| !in_file(db, *file).export.is_absent();
+        let Some(file) = folder.file(Role::PageServer).filter(has_actions) else { continue };
+        served.extend(usage::of_entries(db, file, "actions").iter().map(|handler| Served {
+            name: format!("{}?/{}", routes::url(db, root, folder), handler.name),
+            file,
+            handler,
+        }));
+    }
+    served
 }
 
 #[salsa::tracked]

@@ -27,6 +27,7 @@ pub(super) struct Config {
     /// Where the routes are, or which extensions they have, is computed, so the default stands in.
     pub may_miss_routes: bool,
     pub has_hash_router: bool,
+    pub is_version_3: bool,
     pub component_extensions: Vec<String>,
     pub module_extensions: Vec<String>,
     /// The path of the server's hooks. It has no extension unless the user wrote one.
@@ -55,6 +56,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     let entry = |stem: &Path| entry(db, stem, &module_extensions);
     Config {
         file: options.file,
+        is_version_3: is_version_3(db, root),
         base: options.string_or(&["paths", "base"], ""),
         source: File::behind(db, &source),
         routes: File::behind(db, &file_option(&["files", "routes"], "routes")),
@@ -194,4 +196,11 @@ impl<'db> Options<'db> {
             .unless_unknown(|| Fact::from(resolved()))
             .and_then(|path| Fact::Known(normalize(&self.root.join(path))))
     }
+}
+
+/// If package.json gives no version, an app without `svelte.config.js` counts as version 3.
+#[salsa::tracked(returns(copy))]
+pub(super) fn is_version_3(db: &dyn Db, root: File) -> bool {
+    let major = project::major_version(db, root, PACKAGE);
+    major.map_or_else(|| !has_svelte_file(db, root), |major| major >= 3)
 }

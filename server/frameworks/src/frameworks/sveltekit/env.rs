@@ -31,7 +31,7 @@ pub(super) fn catalog(db: &dyn Db, root: File) -> Catalog {
     let mut note_source = |name: &str, specifier: &str| {
         let known = implied.entry(name.to_owned()).or_default();
         known.required = known.required.or(specifier.starts_with("$env/static/").then_some(true));
-        known.secret = known.secret.or(specifier.ends_with("/private").then_some(true));
+        known.is_server_side |= specifier.ends_with("/private");
     };
     catalog.scan(db, files);
     catalog.scan_named(db, files, |_, name, meaning| match meaning {
@@ -121,18 +121,20 @@ pub(super) fn declarations(db: &dyn Db, root: File) -> Option<Declarations> {
 
 fn declaration<'db>(lookup: &Lookup<'db>, entry: &Entry<'db>) -> Declaration {
     let option = |name: &str| lookup.property(entry.value, name);
-    let secret = match option("public") {
-        Fact::Absent => Some(true),
+    let is_public = match option("public") {
+        Fact::Absent => Some(false),
         flag => flag.known().and_then(|it| match lookup.settle(it)?.expr.kind {
-            ExprKind::Bool(is_public) => Some(!is_public),
+            ExprKind::Bool(is_public) => Some(is_public),
             _ => None,
         }),
     };
+    let (secret, is_server_side) =
+        ((is_public == Some(true)).then_some(false), is_public == Some(false));
     let required = match option("schema") {
         Fact::Absent => Some(true),
         schema => schema.known().and_then(|schema| schemas::is_required(lookup, schema)),
     };
     let written = option("description").and_then(|it| lookup.string(it));
     let description = written.known().or_else(|| entry.summary());
-    Declaration { required, secret, description, place: Some(entry.place()) }
+    Declaration { required, secret, is_server_side, description, place: Some(entry.place()) }
 }

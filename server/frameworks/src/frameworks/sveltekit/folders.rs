@@ -93,7 +93,8 @@ fn read(db: &dyn Db, config: &Config, id: String, files: &Named, notes: &mut Not
         let stem = |extensions: &[String]| {
             extensions.iter().find_map(|extension| name.strip_suffix(extension.as_str()))
         };
-        if [".test.", ".spec.", ".stories.", ".d.ts"].iter().any(|infix| name.contains(infix)) {
+        let is_test = [".test.", ".spec.", ".stories."].iter().any(|infix| name.contains(infix));
+        if name.contains(".d.ts") || (is_test && config.is_version_3) {
             continue;
         }
         let role = match (stem(&config.component_extensions), stem(&config.module_extensions)) {

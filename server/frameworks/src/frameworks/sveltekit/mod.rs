@@ -15,13 +15,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
+use agentsmap_code::usage;
 use agentsmap_db::{File, Kind, Notes, project};
-use agentsmap_protocol::{App, Section};
+use agentsmap_protocol::{App, Route, RouteKind, Section};
 
 use self::config::PACKAGE;
 use self::files::{app_sources, reachable_sources};
+use self::folders::Role;
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Reach, Source};
+use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
 
 pub(super) struct SvelteKit;
 
@@ -49,6 +51,33 @@ impl Framework for SvelteKit {
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
         model(db, root)
+    }
+
+    fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
+        if section == Section::Actions {
+            return actions::handlers(db, root);
+        }
+        Served::of_routes(db, model(db, root), section, |file| {
+            usage::by_method(db, file, Some("fallback"))
+        })
+    }
+
+    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<String> {
+        let file = hooks::rerouter(db, root).map(|file| project::in_app(db, root, file.path(db)));
+        file.map(|file| format!("`reroute` in `{file}` may send other URLs to these."))
+            .into_iter()
+            .collect()
+    }
+
+    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
+        let page = route.file.under(project::root(db));
+        let files = folders::scan(db, root).items.iter().flat_map(|folder| &folder.files);
+        let runs_for_it = |(role, file): &&(Role, File)| match role {
+            Role::Frame => page.starts_with(file.folder(db)),
+            Role::Endpoint => false,
+            _ => page.parent() == Some(file.folder(db)),
+        };
+        files.filter(|_| route.kind == RouteKind::Page).filter(runs_for_it).map(|it| it.1).collect()
     }
 
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
@@ -97,16 +126,10 @@ fn model(db: &dyn Db, root: File) -> Model {
         Notes { findings: config::config(db, root).findings.clone(), ..Notes::default() };
     notes.findings.extend_from_slice(env::undeclared_imports(db, root));
     let facts = App {
-        root: project::relative(db, root).clone(),
-        framework: "sveltekit".to_owned(),
         routes: notes.adopt(routes::routes(db, root)),
-        islands: Vec::new(),
-        agents: Vec::new(),
-        tools: Vec::new(),
-        jobs: Vec::new(),
         middleware: notes.adopt(hooks::handles(db, root)),
-        env: Vec::new(),
         actions: notes.adopt(actions::actions(db, root)),
+        ..App::empty(project::relative(db, root).clone(), "sveltekit")
     };
     Model { facts: Arc::new(facts), notes, exact: true }
 }

@@ -24,7 +24,7 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
             let mut add = |kind, methods, place: Place| {
                 let file = project::relative(db, place.file).clone();
                 notes.define(Section::Routes, &url, place);
-                routes.push(Route { file, url: url.clone(), methods, kind, owner: None });
+                routes.push(Route::new(file, url.clone(), methods, kind));
             };
             if let Some(file) = folder.page() {
                 let server = folder.file(Role::PageServer);
@@ -36,7 +36,7 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
                 add(RouteKind::Page, methods, Place::start(file));
             }
             if let Some(file) = folder.file(Role::Endpoint) {
-                let (methods, place, findings) = endpoint(db, file);
+                let (methods, place, findings) = endpoint(db, file, config::is_version_3(db, root));
                 add(RouteKind::Api, methods.clone(), place.clone());
                 notes.findings.extend_from_slice(findings);
             }
@@ -52,9 +52,14 @@ pub(super) fn url(db: &dyn Db, root: File, folder: &Folder) -> String {
 }
 
 #[salsa::tracked]
-fn endpoint(db: &dyn Db, file: File) -> (Option<Vec<Method>>, Place, Vec<Finding>) {
+fn endpoint(
+    db: &dyn Db,
+    file: File,
+    has_query: bool,
+) -> (Option<Vec<Method>>, Place, Vec<Finding>) {
     let lookup = Lookup::new(db, file);
-    let candidates = [&Method::STANDARD[..], &[Method::Query]].concat();
+    let candidates: Vec<Method> =
+        Method::STANDARD.into_iter().chain(has_query.then_some(Method::Query)).collect();
     let (named, place) = lookup.methods(file, &candidates);
     let methods = match lookup.export(file, "fallback", Space::Value) {
         Fact::Known(_) => {
@@ -65,6 +70,12 @@ fn endpoint(db: &dyn Db, file: File) -> (Option<Vec<Method>>, Place, Vec<Finding
         Fact::Unknown => None,
     };
     let mut findings = lookup.obstacles();
+    if let Some((_, place)) =
+        lookup.export(file, "QUERY", Space::Value).known().filter(|_| !has_query)
+    {
+        let message = "SvelteKit refuses the export `QUERY` before version 3. Use another method.";
+        findings.push(Finding::new(Code::NoHandler, place, message.to_owned()));
+    }
     for export in code::module(db, file).exports.iter().filter(|export| !export.type_only) {
         if let Some(method) = Method::named(&export.name.to_uppercase())
             && export.name != method.as_str()

@@ -4,7 +4,7 @@ use agentsmap_db::{File, project};
 use agentsmap_protocol::{Middleware, Section, Tool};
 
 use super::folders::{self, Role};
-use super::{actions, config, env, hooks, routes};
+use super::{actions, config, env, routes};
 use crate::{Db, Layout};
 
 /// The app's base path, and the paths that the opening lines name, relative to its folder.
@@ -26,7 +26,7 @@ pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
             "Declare one in `{}`, and import it from `$app/env/private` or `$app/env/public`.",
             project::in_app(db, root, declarations.file.path(db))
         ),
-        None if is_version_3(db, root) => format!(
+        None if config::is_version_3(db, root) => format!(
             "Declare one with `defineEnvVars`, exported as `variables` from `{}{extension}`, and import it from `$app/env/private` or `$app/env/public`.",
             project::in_app(db, root, &config::config(db, root).source.path(db).join("env"))
         ),
@@ -106,8 +106,6 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
             format!("Routes may be missing, since their folder or extensions could not be determined: see `{source}`.")
         }),
         config.has_hash_router.then(|| "The hash router puts `#` before each route.".to_owned()),
-        hooks::rerouter(db, root)
-            .map(|file| format!("`reroute` in `{}` may send other URLs to these.", name(file))),
     ];
     let partial = folders::scan(db, root).items.iter().filter(|folder| {
         folder.file(Role::PageServer).is_some_and(|file| actions::in_file(db, file).is_partial)
@@ -137,11 +135,4 @@ fn names(db: &dyn Db, root: File) -> Names {
         hooks,
         extension,
     }
-}
-
-/// If package.json gives no version, as with a catalog, an app without `svelte.config.js` counts as
-/// version 3.
-fn is_version_3(db: &dyn Db, root: File) -> bool {
-    let major = project::major_version(db, root, config::PACKAGE);
-    major.map_or_else(|| !config::has_svelte_file(db, root), |major| major >= 3)
 }

@@ -1,9 +1,9 @@
 //! Tools that are defined with the AI SDK's `tool()`.
 
-use agentsmap_code::calls;
 use agentsmap_code::lookup::{Lookup, Value};
+use agentsmap_code::{calls, flow};
 use agentsmap_db::{File, Place};
-use agentsmap_syntax::{CallSite, ExprKind};
+use agentsmap_syntax::{CallSite, ExprKind, Origin, find_word};
 
 use super::tools::{self, Found};
 use crate::Db;
@@ -48,7 +48,12 @@ fn tools_in(db: &dyn Db, file: File) -> Vec<Found> {
             let written = lookup.property(Value::new(file, options), "description");
             lookup.string(written.known()?).known()
         });
-        Some(Found { name: name.to_owned(), description, place: Place::syntax(file, site.expr.at) })
+        Some(Found {
+            name: name.to_owned(),
+            description,
+            place: Place::syntax(file, site.expr.at),
+            is_indirect: false,
+        })
     };
     calls::named(db, file, &["tool", "dynamicTool"]).into_iter().filter_map(read).collect()
 }
@@ -65,10 +70,16 @@ struct Key {
 #[salsa::tracked]
 fn keys_in(db: &dyn Db, file: File) -> Vec<Key> {
     let lookup = Lookup::new(db, file);
-    let sets =
-        calls::named(db, file, &["streamText", "generateText"]).into_iter().filter_map(|site| {
-            lookup.property(Value::new(file, site.call().arguments.first()?), "tools").known()
-        });
+    // The object may reach the SDK through any of the project's functions, or through a variable.
+    let has_word = file.text(db).is_some_and(|text| find_word(text, "tools").next().is_some());
+    let Some(flow) = has_word.then(|| flow(db, file)) else { return Vec::new() };
+    let arguments = flow.calls.iter().flat_map(|site| &site.call().arguments);
+    let given = arguments.filter_map(|it| lookup.property(Value::new(file, it), "tools").known());
+    let named = flow.variables.iter().filter_map(|variable| match &variable.origin {
+        Origin::Value(value) if variable.name == "tools" => Some(Value::new(file, value)),
+        _ => None,
+    });
+    let sets = given.chain(named);
     let mut keys = Vec::new();
     for entry in sets.flat_map(|set| lookup.entries(set).known) {
         let Some(value) = lookup.settle(entry.value) else { continue };

@@ -1,11 +1,9 @@
 //! The schemas of t3-env: `createEnv({ server, client, shared })`.
 
-use std::collections::BTreeMap;
-
+use agentsmap_code::calls;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::env::{Declaration, is_ambient};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
-use agentsmap_code::{Entry, calls};
 use agentsmap_db::{Fact, File};
 use agentsmap_syntax::ExprKind;
 
@@ -20,24 +18,26 @@ impl Library for T3Env {
     }
 
     fn declare_env(&self, db: &dyn Db, app: AppCode<'_>, catalog: &mut Catalog) {
-        catalog.scan_named(db, app.files, |lookup, _, meaning| is_environment(lookup, meaning));
-        let mut declared = BTreeMap::new();
+        catalog.scan_named(db, app.files, |lookup, name, meaning| {
+            // The schema's own file may pass the variables through more before it exports them.
+            let is_beside_schema = matches!(&meaning, Meaning::Value(value)
+                if schemas_in(db, value.file).variables.iter().any(|it| it.0 == name));
+            is_beside_schema || is_environment(lookup, meaning)
+        });
         for &file in app.files {
             let schemas = schemas_in(db, file);
             catalog.is_partial |= schemas.is_partial;
             for (name, declaration) in &schemas.variables {
                 // A schema's `runtimeEnv` only passes each variable on, so its file is no reader.
                 catalog.forget_reads(name, file);
-                declared.entry(name).or_insert(declaration);
-            }
-        }
-        for (name, declaration) in declared {
-            // The framework's own declaration stands if it says whether the variable is required.
-            if catalog.declared.get(name).is_none_or(|own| own.required.is_none()) {
-                catalog.declared.insert(name.clone(), declaration.clone());
+                catalog.declare(name, declaration);
             }
         }
         catalog.schema_file = catalog.schema_file.or_else(|| schema_file(db, app));
+    }
+
+    fn is_in_format_1(&self) -> bool {
+        true
     }
 }
 
@@ -99,21 +99,15 @@ fn schemas_in(db: &dyn Db, file: File) -> Schemas {
             };
             schemas.is_partial |= shape.is_partial;
             for entry in shape.known.iter().filter(|entry| !is_ambient(entry.name)) {
-                let declaration = declaration(&lookup, entry, side == "server");
+                let is_server_side = side == "server";
+                let declaration = Declaration {
+                    secret: (!is_server_side).then_some(false),
+                    is_server_side,
+                    ..schemas::declaration(&lookup, entry)
+                };
                 schemas.variables.push((entry.name.to_owned(), declaration));
             }
         }
     }
     schemas
-}
-
-fn declaration<'db>(lookup: &Lookup<'db>, entry: &Entry<'db>, is_secret: bool) -> Declaration {
-    Declaration {
-        required: schemas::is_required(lookup, entry.value),
-        secret: Some(is_secret),
-        description: schemas::description(lookup, entry.value)
-            .or_else(|| entry.summary())
-            .or_else(|| entry.property.comment.clone()),
-        place: Some(entry.place()),
-    }
 }

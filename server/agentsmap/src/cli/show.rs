@@ -1,0 +1,133 @@
+//! `agentsmap show`.
+
+use agentsmap_analysis::Database;
+use agentsmap_engine::terminal;
+use agentsmap_protocol::{RelativePath, Section, normalize};
+use agentsmap_text::wording;
+use anyhow::Result;
+use serde_json::Value;
+
+use super::Status;
+use super::project::{Project, require_app};
+use crate::items::{self, Entry};
+use crate::urls::path_of;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  agentsmap show /api/teas/sencha   The route that serves this URL
+  agentsmap show Order              A model, an action, an env var or any other item
+  agentsmap show lib/prices.ts      The routes that reach this file
+
+Exit status: 1 if nothing matches.")]
+pub struct Arguments {
+    /// A URL, an item's name, or a file
+    what: String,
+    #[command(flatten)]
+    project: Project,
+    /// Print the facts as a JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let db = arguments.project.settled()?.db();
+    require_app(db.has_apps(), db.root())?;
+    let (what, entries) = (arguments.what.trim(), items::all(db, None)?);
+    let file = file_named(db, what);
+    let is_asked =
+        |it: &&Entry<'_>| it.item.name == what || (file.is_some() && it.item.file == file.as_ref());
+    let mut found: Vec<Value> =
+        entries.iter().filter(is_asked).map(|it| it.facts.clone()).collect();
+    let mut notes = Vec::new();
+    if let Some(file) = &file {
+        found.extend(items::routes_reaching(db, file));
+    } else if what.starts_with('/') || what.contains("://") {
+        let path = path_of(what)?;
+        notes.extend(db.guides().into_iter().flat_map(|guide| guide.reroutes(&path)));
+        if found.is_empty() {
+            found = routes_serving(db, &entries, &path);
+        }
+    }
+    if arguments.json {
+        terminal::print_json(&found)?;
+    } else {
+        terminal::print(found.iter().map(outline).collect::<Vec<_>>().join("\n"))?;
+    }
+    if found.is_empty() {
+        let nearest = wording::nearest(what, entries.iter().map(|entry| entry.item.name));
+        notes.insert(
+            0,
+            match file {
+                Some(file) => format!("{file} defines no item, and no route imports it."),
+                None => format!(
+                    "Nothing is called `{what}`. {}",
+                    wording::suggest(nearest, "`agentsmap list` gives the names.")
+                ),
+            },
+        );
+    }
+    terminal::log(notes.iter().map(|note| terminal::plain(note) + "\n").collect::<String>());
+    Ok(if found.is_empty() { Status::Findings } else { Status::Fine })
+}
+
+/// A path may start at the working folder, at the project's root, or at an app, as in its block.
+fn file_named(db: &Database, what: &str) -> Option<RelativePath> {
+    let here = std::env::current_dir().and_then(dunce::canonicalize).ok();
+    let starts = here.as_deref().into_iter().chain([db.root()]).chain(db.app_folders());
+    let path = starts.map(|start| normalize(&start.join(what))).find(|path| path.is_file())?;
+    Some(RelativePath::between(db.root(), &path))
+}
+
+fn routes_serving(db: &Database, entries: &[Entry<'_>], path: &str) -> Vec<Value> {
+    let matches = db.guides().into_iter().flat_map(|guide| guide.find_route(path));
+    let described = matches.filter_map(|found| {
+        let is_it = |Entry { item, .. }: &&Entry<'_>| {
+            (item.section, item.name, item.file)
+                == (Section::Routes, &found.route.url, Some(&found.route.file))
+        };
+        let mut facts = entries.iter().find(is_it)?.facts.clone();
+        facts["params"] = Value::from_iter(found.params);
+        Some(facts)
+    });
+    described.collect()
+}
+
+/// A line for each fact, and one more for each entry of a list of objects.
+fn outline(facts: &Value) -> String {
+    let mut text = String::new();
+    for (key, value) in facts.as_object().into_iter().flatten().filter(|it| !is_empty(it.1)) {
+        let lines =
+            match value.as_array().filter(|all| all[0].is_object() || all.len() > MAX_IN_LINE) {
+                Some(all) => [format!("{key}:")]
+                    .into_iter()
+                    .chain(all.iter().map(|it| format!("  {}", inline(it))))
+                    .collect(),
+                None => vec![format!("{key}: {}", inline(value))],
+            };
+        text.extend(lines.iter().map(|line| terminal::plain(line) + "\n"));
+    }
+    text
+}
+
+const MAX_IN_LINE: usize = 8;
+
+fn inline(value: &Value) -> String {
+    match value {
+        Value::Null => agentsmap_protocol::UNKNOWN.to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Array(all) => all.iter().map(inline).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => {
+            let field = |(key, value): (&String, &Value)| match value {
+                Value::Object(_) => format!("{key}: {value}"),
+                _ => format!("{key}: {}", inline(value)),
+            };
+            fields.iter().filter(|it| !is_empty(it.1)).map(field).collect::<Vec<_>>().join("; ")
+        }
+        other => other.to_string(),
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|it| it.is_empty())
+}

@@ -1,0 +1,67 @@
+//! The facts about one handler.
+
+use agentsmap_db::Place;
+use agentsmap_protocol::Method;
+use agentsmap_syntax::{Expr, ExprKind, Key};
+use serde_json::Value;
+
+use crate::definition::Definition;
+
+/// A function that answers requests: a route's handler, or an action.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Handler {
+    /// The export or the key that holds it.
+    pub name: String,
+    /// `None` if it is not tied to one method.
+    pub method: Option<Method>,
+    pub place: Place,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Outermost first.
+    pub wrappers: Vec<Use>,
+    /// The imported functions that it calls, each once, in the order in which they first run.
+    pub calls: Vec<Use>,
+    /// The function itself was found and read in full, so what the lists lack is absent.
+    pub is_whole: bool,
+}
+
+/// A wrapper, or a function that is called.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Use {
+    /// The name as the handler's file writes it.
+    pub name: String,
+    pub definition: Definition,
+    /// The keys of the object literals that it is given, each with its value if that is a literal.
+    pub options: Vec<(String, Option<Value>)>,
+    /// The handler makes the call itself, not through another function of its file.
+    pub is_direct: bool,
+    /// The call is made for every request, and does more than build the response.
+    pub is_routine: bool,
+}
+
+impl Use {
+    pub(super) fn new((name, definition): (String, Definition), arguments: &[Expr]) -> Self {
+        let objects = arguments.iter().filter_map(|argument| match &argument.kind {
+            ExprKind::Object(properties) => Some(properties),
+            _ => None,
+        });
+        let options = objects.flatten().filter_map(|it| match (&it.key, &it.value.kind) {
+            (_, ExprKind::Function(_)) => None,
+            (Key::Name(key), _) => Some((key.clone(), literal(&it.value))),
+            _ => None,
+        });
+        Self { name, definition, options: options.collect(), is_direct: true, is_routine: true }
+    }
+}
+
+fn literal(expr: &Expr) -> Option<Value> {
+    match &expr.kind {
+        ExprKind::Bool(flag) => Some((*flag).into()),
+        ExprKind::Str(text) => Some(text.as_str().into()),
+        ExprKind::Array(items) => items.iter().map(|item| literal(&item.value)).collect(),
+        _ => None,
+    }
+}

@@ -1,0 +1,11 @@
+//! What a handler is wrapped in, and what it calls.
+
+mod calls;
+mod facts;
+mod handlers;
+mod methods;
+mod wrappers;
+
+pub use facts::{Handler, Usage, Use};
+pub use handlers::{by_method, of_default_export, of_entries, of_exports};
+pub use wrappers::builds_on;

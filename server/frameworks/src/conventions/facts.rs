@@ -1,0 +1,54 @@
+//! An app's conventions, ready to be shown. Paths start at the app's folder.
+
+use agentsmap_protocol::Method;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Conventions {
+    /// In the order of their first folders. The deepest folder that holds a file decides its rule.
+    pub rules: Vec<Rule>,
+    pub exceptions: Vec<Exceptions>,
+}
+
+/// What most handlers in some folders have in common.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rule {
+    pub folders: Vec<String>,
+    /// Wrappers from the outermost, then at most one call.
+    pub habits: Vec<Habit>,
+    /// The files whose handlers all follow the rule, the best to copy first.
+    pub examples: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Habit {
+    pub name: String,
+    pub is_wrapper: bool,
+    /// The file or the package that defines it.
+    pub home: String,
+    /// The keys of the options that it is often given.
+    pub options: Vec<String>,
+}
+
+/// The handlers that stand out for one reason.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exceptions {
+    pub reason: Reason,
+    pub items: Vec<Exception>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// They have none of the rules' habits.
+    NoHabit,
+    /// They give a habit a boolean option that few others do.
+    Option { habit: String, key: String, value: bool },
+    /// Their code could not be followed, and what was read has no habit.
+    Unread,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exception {
+    /// The route's URL, or the action's name.
+    pub name: String,
+    pub methods: Vec<Method>,
+}

@@ -1,0 +1,139 @@
+//! From groups of handlers to rules, files to copy and exceptions.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use agentsmap_code::definition::Home;
+use agentsmap_code::usage::Use;
+use agentsmap_db::{File, project};
+
+use super::facts::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
+use super::majority::{Group, Mark, Member};
+use crate::Db;
+
+pub(super) fn of(
+    db: &dyn Db,
+    root: File,
+    members: &[Member<'_>],
+    groups: &[Group<'_>],
+) -> Conventions {
+    let mut marks: Vec<Mark<'_>> = Vec::new();
+    for mark in groups.iter().flat_map(|group| &group.marks) {
+        marks.extend((!marks.iter().any(|it| it.definition == mark.definition)).then_some(mark));
+    }
+    let exceptions = exceptions(db, members, &marks);
+    let mut rules = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        let is_alike = |other: &&Group<'_>| other.marks == group.marks;
+        if groups[..index].iter().any(|other| is_alike(&other)) {
+            continue;
+        }
+        let alike = || groups.iter().filter(is_alike);
+        let inside: Vec<&Member<'_>> = alike().flat_map(|it| it.members.iter().copied()).collect();
+        rules.push(Rule {
+            folders: alike().map(|it| it.folder.join("/")).collect(),
+            habits: group.marks.iter().map(|mark| habit(db, root, *mark, &inside)).collect(),
+            examples: examples(members, &inside, &group.marks, &exceptions),
+        });
+    }
+    Conventions { rules, exceptions: by_reason(&exceptions) }
+}
+
+fn habit(db: &dyn Db, root: File, mark: Mark<'_>, members: &[&Member<'_>]) -> Habit {
+    let uses: Vec<&Use> = members.iter().filter_map(|member| member.use_of(mark)).collect();
+    let keys = tally(uses.iter().flat_map(|it| &it.options).map(|(key, _)| key));
+    // A rare option would come and go with ordinary commits. A call's arguments are its data.
+    let usual = keys
+        .into_iter()
+        .filter(|(_, count)| mark.is_wrapper && *count >= 2 && count * 5 >= uses.len());
+    Habit {
+        name: usual_name(&uses),
+        is_wrapper: mark.is_wrapper,
+        home: match &mark.definition.home {
+            Home::File(file) => project::in_app(db, root, file.path(db)),
+            Home::Package(name) => name.clone(),
+        },
+        options: usual.map(|(key, _)| key.clone()).collect(),
+    }
+}
+
+/// What most of the handlers call it.
+pub(super) fn usual_name(uses: &[&Use]) -> String {
+    let names = tally(uses.iter().map(|it| &it.name)).into_iter();
+    names.min_by_key(|(_, count)| Reverse(*count)).map(|(name, _)| name.clone()).unwrap_or_default()
+}
+
+/// A good example shows a few methods, and lies near the top of its folder.
+fn examples(
+    all: &[Member<'_>],
+    inside: &[&Member<'_>],
+    marks: &[Mark<'_>],
+    exceptions: &[(Reason, &Member<'_>)],
+) -> Vec<String> {
+    let follows = |member: &Member<'_>| marks.iter().all(|mark| member.use_of(*mark).is_some());
+    let odd = all.iter().filter(|it| !follows(it)).chain(exceptions.iter().map(|it| it.1));
+    let odd = tally(odd.map(|member| &member.path));
+    let mut files =
+        Vec::from_iter(tally(inside.iter().filter(|it| follows(it)).map(|it| &it.path)));
+    files.sort_by_key(|(path, count)| {
+        (odd.contains_key(path), count.abs_diff(2).min(2), path.matches('/').count(), path.len())
+    });
+    let has_clean_one = files.first().is_some_and(|(path, _)| !odd.contains_key(path));
+    files.retain(|(path, _)| !has_clean_one || !odd.contains_key(path));
+    files.into_iter().map(|(path, _)| path.clone()).collect()
+}
+
+fn exceptions<'a>(
+    db: &dyn Db,
+    members: &'a [Member<'a>],
+    marks: &[Mark<'_>],
+) -> Vec<(Reason, &'a Member<'a>)> {
+    let without = members
+        .iter()
+        .filter(|it| !marks.is_empty() && !marks.iter().any(|mark| it.has(db, *mark)));
+    let mut found: Vec<_> = without
+        .map(|member| {
+            (if member.usage().is_whole { Reason::NoHabit } else { Reason::Unread }, member)
+        })
+        .collect();
+    for mark in marks {
+        let uses: Vec<_> = members.iter().filter_map(|it| Some((it, it.use_of(*mark)?))).collect();
+        let habit = usual_name(&uses.iter().map(|it| it.1).collect::<Vec<_>>());
+        let flags = uses.iter().flat_map(|(member, used)| {
+            used.options
+                .iter()
+                .filter_map(move |(key, value)| Some((*member, (key, value.as_ref()?.as_bool()?))))
+        });
+        let counts = tally(flags.clone().map(|(_, flag)| flag));
+        for (member, (key, value)) in flags.filter(|(_, flag)| counts[flag] * 3 <= uses.len()) {
+            found.push((Reason::Option { habit: habit.clone(), key: key.clone(), value }, member));
+        }
+    }
+    found
+}
+
+fn by_reason(exceptions: &[(Reason, &Member<'_>)]) -> Vec<Exceptions> {
+    let mut sorted: BTreeMap<&Reason, BTreeMap<&String, Vec<_>>> = BTreeMap::new();
+    for (reason, Member { served, .. }) in exceptions {
+        sorted
+            .entry(reason)
+            .or_default()
+            .entry(&served.name)
+            .or_default()
+            .extend(served.handler.method);
+    }
+    let list = |(reason, items): (&Reason, BTreeMap<&String, _>)| Exceptions {
+        reason: reason.clone(),
+        items: items
+            .into_iter()
+            .map(|(name, methods)| Exception { name: name.clone(), methods })
+            .collect(),
+    };
+    sorted.into_iter().map(list).collect()
+}
+
+fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
+    let mut counts = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
+    counts
+}

@@ -1,0 +1,144 @@
+//! The tables that one file declares.
+
+use agentsmap_code::lookup::{Lookup, Value};
+use agentsmap_code::{Entry, flow, module};
+use agentsmap_db::{File, Place, project};
+use agentsmap_protocol::{DataModel, Field};
+use agentsmap_syntax::{Call, ExprKind, Origin};
+
+use crate::Db;
+
+const PACKAGE: &str = "drizzle-orm";
+
+#[salsa::tracked]
+pub(super) fn in_file(db: &dyn Db, file: File) -> Vec<(DataModel, Place)> {
+    if !file.text(db).is_some_and(|text| text.contains(PACKAGE)) {
+        return Vec::new();
+    }
+    let mut tables = Vec::new();
+    for binding in &module(db, file).bindings {
+        let lookup = Lookup::new(db, file);
+        let mut links = links(&lookup, Value::new(file, &binding.value)).into_iter();
+        let table = links.find_map(|(value, call)| {
+            let [name, columns, ..] = &call.arguments[..] else { return None };
+            let affixes = affixes(&lookup, value.part(&call.callee))?;
+            let name = lookup.string(value.part(name)).known().zip(affixes);
+            Some((
+                name.map(|(name, (before, after))| format!("{before}{name}{after}")),
+                value.part(columns),
+            ))
+        });
+        // A constant that only names another table is no table of its own.
+        let Some((table, columns)) =
+            table.filter(|_| matches!(binding.value.kind, ExprKind::Call(_)))
+        else {
+            continue;
+        };
+        let columns = match &columns.expr.kind {
+            ExprKind::Function(build) => {
+                build.result.as_ref().map_or(columns, |it| columns.part(it))
+            }
+            _ => columns,
+        };
+        let entries = lookup.entries(columns);
+        let model = DataModel {
+            name: binding.name.clone(),
+            file: project::relative(db, file).clone(),
+            table,
+            fields: entries.known.iter().map(|entry| field(&lookup, entry)).collect(),
+            partial: entries.is_partial,
+        };
+        tables.push((model, Place::syntax(file, binding.at)));
+    }
+    tables
+}
+
+/// The calls of `a(…).b(…)`, from the last to the first.
+fn links<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> Vec<(Value<'db>, &'db Call)> {
+    let call = |value: Value<'db>| {
+        let value = lookup.descend(|| lookup.settle(value))?;
+        if let ExprKind::Call(call) = &value.expr.kind { Some((value, &**call)) } else { None }
+    };
+    let before = |(value, link): &(Value<'db>, &'db Call)| match &link.callee.kind {
+        ExprKind::Member(object, _) => call(value.part(object)),
+        _ => None,
+    };
+    std::iter::successors(call(value), before).collect()
+}
+
+/// If `callee` declares a table: what it puts before and after the name, if that is known.
+fn affixes<'db>(lookup: &Lookup<'db>, callee: Value<'db>) -> Option<Option<(String, String)>> {
+    if lookup
+        .follow(callee)
+        .name_in(PACKAGE)
+        .is_some_and(|name| name.ends_with("Table") && name != "aliasedTable")
+    {
+        return Some(Some(Default::default()));
+    }
+    let is_of_schema = matches!(&callee.expr.kind, ExprKind::Member(_, name) if name == "table");
+    let maker = match &callee.expr.kind {
+        ExprKind::Member(schema, _) if is_of_schema => callee.part(schema),
+        _ => callee,
+    };
+    let maker = lookup.settle(maker)?;
+    let ExprKind::Call(call) = &maker.expr.kind else { return None };
+    let made_by = lookup.follow(maker.part(&call.callee));
+    match made_by.name_in(PACKAGE)? {
+        name if is_of_schema && name.ends_with("Schema") => {
+            let schema =
+                call.arguments.first().and_then(|it| lookup.string(maker.part(it)).known());
+            Some(schema.map(|schema| (format!("{schema}."), String::new())))
+        }
+        name if name.ends_with("TableCreator") => Some(created_affixes(lookup, maker)),
+        _ => None,
+    }
+}
+
+/// The text around the name in ``pgTableCreator((name) => `shop_${name}`)``.
+fn created_affixes<'db>(lookup: &Lookup<'db>, creator: Value<'db>) -> Option<(String, String)> {
+    let flow = flow(lookup.db, creator.file);
+    let Origin::Value(value) = &flow.top_level(creator.binding?)?.origin else { return None };
+    let ExprKind::Result(id) = value.kind else { return None };
+    let ExprKind::Function(naming) = &flow[id].call().arguments.first()?.kind else { return None };
+    let [exit] = &flow[naming.body?].exits[..] else { return None };
+    let parts = match &exit.value.as_ref()?.kind {
+        ExprKind::Concat(parts) => parts.as_slice(),
+        _ => exit.value.as_slice(),
+    };
+    let name = parts.iter().position(|part| matches!(part.kind, ExprKind::Local(_)))?;
+    let [before, after] = [&parts[..name], &parts[name + 1..]].map(|side| {
+        side.iter()
+            .map(|part| lookup.string(creator.part(part)).known())
+            .collect::<Option<String>>()
+    });
+    before.zip(after)
+}
+
+fn field<'db>(lookup: &Lookup<'db>, entry: &Entry<'db>) -> Field {
+    let links = links(lookup, entry.value);
+    let name_of = |call: &'db Call| match &call.callee.kind {
+        ExprKind::Name(name) | ExprKind::Member(_, name) => name.as_str(),
+        _ => "",
+    };
+    let has = |names: &[&str]| links.iter().any(|(_, call)| names.contains(&name_of(call)));
+    let is_required = has(&[
+        "notNull",
+        "primaryKey",
+        "serial",
+        "bigserial",
+        "smallserial",
+        "generatedAlwaysAsIdentity",
+        "generatedByDefaultAsIdentity",
+    ]);
+    // A function of the project may make the column, and add anything to it.
+    let first = links.last().filter(|(value, call)| {
+        let maker = lookup.settle(value.part(&call.callee));
+        !maker.is_some_and(|it| matches!(it.expr.kind, ExprKind::Function(_)))
+    });
+    let list = if has(&["array"]) { "[]" } else { "" };
+    Field {
+        name: entry.name.to_owned(),
+        r#type: first.map(|(_, call)| format!("{}{list}", name_of(call))),
+        optional: (is_required || first.is_some()).then_some(!is_required),
+    }
+}

@@ -1,0 +1,145 @@
+//! The text of a section's conventions: a table of rules, and the exceptions.
+
+use agentsmap_db::File;
+use agentsmap_frameworks::Db;
+use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_frameworks::conventions::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
+use agentsmap_protocol::Section;
+use agentsmap_text::cell;
+
+use crate::tables::markdown;
+use crate::targets::{section_file, targets};
+use crate::written;
+
+const COPY: &str = "Copy";
+/// A longer list of exceptions is one that nobody reads, and that many commits change.
+const MAX_EXCEPTIONS: usize = 24;
+/// What is left of the table if the block has room for little else.
+const FEWEST_RULES: usize = 6;
+
+/// The table and the exceptions, as paragraphs. There are none if the app has no convention here.
+pub fn paragraphs(db: &dyn Db, app: AppId, section: Section) -> Vec<String> {
+    let conventions = of(db, app.root, app, section);
+    let exceptions = conventions.exceptions.iter().map(|it| exceptions(section, conventions, it));
+    table(db, app, section, &conventions.rules).into_iter().chain(exceptions).collect()
+}
+
+/// The first rules alone.
+pub(crate) fn briefly(db: &dyn Db, app: AppId, section: Section) -> Option<String> {
+    let cut = |rule: &Rule| Rule {
+        folders: rule.folders.iter().take(FEWEST_RULES).cloned().collect(),
+        ..rule.clone()
+    };
+    let rules: Vec<Rule> =
+        of(db, app.root, app, section).rules.iter().take(FEWEST_RULES).map(cut).collect();
+    table(db, app, section, &rules)
+}
+
+/// The conventions without their findings, whose places move with most edits.
+#[salsa::tracked]
+fn of(db: &dyn Db, _root: File, app: AppId, section: Section) -> Conventions {
+    apps::conventions(db, app, section).0.clone()
+}
+
+fn table(db: &dyn Db, app: AppId, section: Section, rules: &[Rule]) -> Option<String> {
+    let named = (!rules.is_empty()).then(|| files_to_copy(db, app.root, app))?;
+    let codes = |names: &mut dyn Iterator<Item = &String>| {
+        names.map(|it| cell::code(it)).collect::<Vec<_>>().join(", ")
+    };
+    let row = |rule: &Rule| {
+        let mut homes: Vec<&String> = rule.habits.iter().map(|habit| &habit.home).collect();
+        homes.dedup();
+        let example = rule.examples.iter().find(|it| named.contains(it)).or(rule.examples.first());
+        vec![
+            codes(&mut rule.folders.iter()),
+            habits(&rule.habits),
+            codes(&mut homes.into_iter()),
+            codes(&mut example.into_iter()),
+        ]
+    };
+    let subject = if section == Section::Actions { "Most actions in" } else { "Most handlers in" };
+    Some(markdown(&[subject, "Convention", "Defined in", COPY], rules.iter().map(row)))
+}
+
+fn habits(habits: &[Habit]) -> String {
+    let named = |habit: &Habit| {
+        let options: Vec<String> = habit.options.iter().map(|key| cell::code(key)).collect();
+        let options = (!options.is_empty()).then(|| format!(" (options: {})", options.join(", ")));
+        cell::code(&habit.name) + &options.unwrap_or_default()
+    };
+    let clause = |(verb, is_wrapper): (&str, bool)| {
+        let names: Vec<String> =
+            habits.iter().filter(|it| it.is_wrapper == is_wrapper).map(named).collect();
+        (!names.is_empty()).then(|| format!("{verb} {}", names.join(" around ")))
+    };
+    let clauses = [("are wrapped in", true), ("call", false)].into_iter().filter_map(clause);
+    clauses.collect::<Vec<_>>().join(", and ")
+}
+
+/// The files that the block names as examples now. One stays for as long as it is a good example,
+/// so that a new route does not change the block.
+#[salsa::tracked]
+fn files_to_copy(db: &dyn Db, root: File, app: AppId) -> Vec<String> {
+    let layout = apps::layout(db, app);
+    let target = targets(db, root, layout.markers, layout.targets.as_ref()).into_iter().next();
+    let names = target.into_iter().chain([Section::Routes, Section::Actions].map(section_file));
+    let files = names.map(|name| File::behind(db, &root.path(db).join(name)));
+    let rows = files.flat_map(|file| written::rows(db, file, layout.markers).values());
+    let cells = rows.flat_map(|row| &row.cells).filter(|(heading, _)| heading == COPY);
+    cells.filter_map(|(_, text)| cell::leading_code(text)).collect()
+}
+
+fn exceptions(
+    section: Section,
+    conventions: &Conventions,
+    Exceptions { reason, items }: &Exceptions,
+) -> String {
+    let habits = || conventions.rules.iter().flat_map(|rule| &rule.habits);
+    let label = match reason {
+        Reason::NoHabit => {
+            match habits().next().filter(|first| habits().all(|it| it.name == first.name)) {
+                Some(only) => format!("Without {}", cell::code(&only.name)),
+                None => "With none of these".to_owned(),
+            }
+        }
+        Reason::Option { habit, key, value } => {
+            format!("With {} for {}", cell::code(&format!("{key}: {value}")), cell::code(habit))
+        }
+        Reason::Unread => "Not known, since their code could not be followed".to_owned(),
+    };
+    match shortened(items) {
+        Some(list) => format!("{label}: {list}."),
+        None if *reason == Reason::NoHabit => {
+            format!(
+                "{label}: too many to name here. See `agentsmap list {} --without <name>`.",
+                section.key()
+            )
+        }
+        None => format!("{label}: too many to name here."),
+    }
+}
+
+/// The items by name. If they are too many, those that share the start of a URL become one entry,
+/// the largest group first.
+fn shortened(items: &[Exception]) -> Option<String> {
+    let start = |item: &Exception| {
+        let end = item.name.match_indices('/').nth(2).map_or(item.name.len(), |it| it.0);
+        item.name[..end].to_owned()
+    };
+    let mut items: Vec<&Exception> = items.iter().collect();
+    items.sort_by_cached_key(|item| start(item));
+    let groups: Vec<&[&Exception]> = items.chunk_by(|a, b| start(a) == start(b)).collect();
+    let entries = |largest: usize| {
+        groups.iter().map(|it| if it.len() > largest { 1 } else { it.len() }).sum::<usize>()
+    };
+    let largest = [usize::MAX, 8, 3, 1].into_iter().find(|it| entries(*it) <= MAX_EXCEPTIONS)?;
+    let name = |item: &&Exception| {
+        let methods: Vec<&str> = item.methods.iter().map(|method| method.as_str()).collect();
+        cell::code(format!("{} {}", methods.join(", "), item.name).trim_start())
+    };
+    let names = groups.iter().flat_map(|group| match group.len() > largest {
+        true => vec![format!("some under {}", cell::code(&start(group[0])))],
+        false => group.iter().map(name).collect(),
+    });
+    Some(names.collect::<Vec<_>>().join(", "))
+}
