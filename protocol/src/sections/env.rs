@@ -26,7 +26,7 @@ impl Described for EnvVar {
         columns: &[Column("Variable"), Column("Is"), Column("Configures"), Column("Read by")],
         has_lenses: false,
         worth: Worth::Named,
-        summary_label: Some("Required"),
+        summary_label: Some("Known to be required"),
     };
 
     fn name(&self) -> Option<&str> {

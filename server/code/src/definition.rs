@@ -28,12 +28,8 @@ impl Definition {
         let import = |local: &str| module(db, file).imports.iter().find(|it| it.local == local);
         match &expr.kind {
             ExprKind::Name(name) => {
-                let definition = match import(name) {
-                    Some(import) => {
-                        imported(db, file, &import.specifier, name_of(&import.imported))
-                    }
-                    None => flow(db, file).top_level(name).map(|_| Self::in_file(file, name))?,
-                };
+                let own = || flow(db, file).top_level(name).map(|_| Self::in_file(file, name));
+                let definition = Self::of_import(db, file, name).or_else(own)?;
                 Some((name.clone(), definition))
             }
             ExprKind::Member(object, name) => {
@@ -43,6 +39,12 @@ impl Definition {
             }
             _ => None,
         }
+    }
+
+    /// What `file` imports as `local`.
+    pub fn of_import(db: &dyn Db, file: File, local: &str) -> Option<Self> {
+        let import = module(db, file).imports.iter().find(|it| it.local == local)?;
+        Some(imported(db, file, &import.specifier, name_of(&import.imported)))
     }
 
     pub fn in_file(file: File, name: &str) -> Self {
@@ -58,7 +60,7 @@ impl Definition {
 }
 
 /// What `file` imports as `name` from `specifier`.
-pub fn imported(db: &dyn Db, file: File, specifier: &str, name: &str) -> Definition {
+fn imported(db: &dyn Db, file: File, specifier: &str, name: &str) -> Definition {
     #[salsa::tracked]
     fn exported(db: &dyn Db, file: File, name: String) -> Definition {
         search(&Lookup::new(db, file), file, &name)

@@ -18,6 +18,9 @@ pub trait Framework: Sync {
     /// The framework's name, as people write it.
     fn title(&self) -> &'static str;
 
+    /// The packages that make up the framework.
+    fn packages(&self) -> &'static [&'static str];
+
     fn detect(&self, db: &dyn Db, root: File) -> bool;
 
     /// What the framework alone says of the app. It leaves the env vars to [`Self::env`].

@@ -126,7 +126,7 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Strin
 pub fn conventions(db: &dyn Db, app: AppId, section: Section) -> &(Conventions, Vec<Finding>) {
     #[salsa::tracked]
     fn of(db: &dyn Db, root: File, app: AppId, section: Section) -> (Conventions, Vec<Finding>) {
-        conventions::infer(db, root, section, &app.framework().handlers(db, root, section))
+        conventions::infer(db, root, app.framework(), section)
     }
     of(db, app.root, app, section)
 }

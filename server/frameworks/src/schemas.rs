@@ -1,6 +1,6 @@
 //! What a Zod or Valibot schema says of a value. Frameworks and libraries both read such schemas.
 
-use agentsmap_code::env::Declaration;
+use agentsmap_code::env::{Declaration, are_related, is_ambient};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
 use agentsmap_code::{Entries, Entry};
 use agentsmap_syntax::ExprKind;
@@ -21,16 +21,28 @@ const STRICT_TYPES: &[&str] = &[
     "stringbool",
 ];
 
-/// What a property of an object schema says of the env var of its name.
-pub(crate) fn declaration<'db>(lookup: &Lookup<'db>, entry: &Entry<'db>) -> Declaration {
-    Declaration {
-        required: is_required(lookup, entry.value),
-        description: description(lookup, entry.value)
-            .or_else(|| entry.summary())
-            .or_else(|| entry.property.comment.clone()),
-        place: Some(entry.place()),
-        ..Declaration::default()
-    }
+/// What each property of an object schema says of the env var of its name.
+pub(crate) fn declarations<'db>(
+    lookup: &Lookup<'db>,
+    entries: &[Entry<'db>],
+) -> Vec<(&'db str, Declaration)> {
+    let declare = |(index, entry): (usize, &Entry<'db>)| {
+        // A comment above a run of related variables is about them all.
+        let heads_others = entries.get(index + 1).is_some_and(|next| {
+            next.property.comment.is_none()
+                && next.summary().is_none()
+                && are_related(entry.name, next.name)
+        });
+        let comment = entry.property.comment.clone().filter(|it| !heads_others && it.contains(' '));
+        let declaration = Declaration {
+            required: is_required(lookup, entry.value),
+            description: description(lookup, entry.value).or_else(|| entry.summary()).or(comment),
+            place: Some(entry.place()),
+            ..Declaration::default()
+        };
+        (entry.name, declaration)
+    };
+    entries.iter().enumerate().filter(|(_, entry)| !is_ambient(entry.name)).map(declare).collect()
 }
 
 /// The properties of an object schema. `None` if it is no such schema.

@@ -12,8 +12,9 @@ use crate::targets::{section_file, targets};
 use crate::written;
 
 const COPY: &str = "Copy";
-/// A longer list of exceptions is one that nobody reads, and that many commits change.
-const MAX_EXCEPTIONS: usize = 24;
+/// A longer list of exceptions is shortened, since few would read it and many commits would change it.
+const FEW_EXCEPTIONS: usize = 30;
+const MAX_EXCEPTIONS: usize = 50;
 /// What is left of the table if the block has room for little else.
 const FEWEST_RULES: usize = 6;
 
@@ -21,7 +22,11 @@ const FEWEST_RULES: usize = 6;
 pub fn paragraphs(db: &dyn Db, app: AppId, section: Section) -> Vec<String> {
     let conventions = of(db, app.root, app, section);
     let exceptions = conventions.exceptions.iter().map(|it| exceptions(section, conventions, it));
-    table(db, app, section, &conventions.rules).into_iter().chain(exceptions).collect()
+    table(db, app, section, &conventions.rules)
+        .into_iter()
+        .chain(minorities(&conventions.minorities))
+        .chain(exceptions)
+        .collect()
 }
 
 /// The first rules alone.
@@ -76,6 +81,13 @@ fn habits(habits: &[Habit]) -> String {
     clauses.collect::<Vec<_>>().join(", and ")
 }
 
+fn minorities(habits: &[Habit]) -> Option<String> {
+    let named =
+        |habit: &Habit| format!("{} ({})", cell::code(&habit.name), cell::code(&habit.home));
+    let names: Vec<String> = habits.iter().map(named).collect();
+    (!names.is_empty()).then(|| format!("Some others use {}.", names.join(", ")))
+}
+
 /// The files that the block names as examples now. One stays for as long as it is a good example,
 /// so that a new route does not change the block.
 #[salsa::tracked]
@@ -94,7 +106,8 @@ fn exceptions(
     conventions: &Conventions,
     Exceptions { reason, items }: &Exceptions,
 ) -> String {
-    let habits = || conventions.rules.iter().flat_map(|rule| &rule.habits);
+    let habits =
+        || conventions.rules.iter().flat_map(|rule| &rule.habits).chain(&conventions.minorities);
     let label = match reason {
         Reason::NoHabit => {
             match habits().next().filter(|first| habits().all(|it| it.name == first.name)) {
@@ -107,6 +120,7 @@ fn exceptions(
         }
         Reason::Unread => "Not known, since their code could not be followed".to_owned(),
     };
+    let label = if conventions.is_local { format!("{label}, in these folders") } else { label };
     match shortened(items) {
         Some(list) => format!("{label}: {list}."),
         None if *reason == Reason::NoHabit => {
@@ -132,7 +146,10 @@ fn shortened(items: &[Exception]) -> Option<String> {
     let entries = |largest: usize| {
         groups.iter().map(|it| if it.len() > largest { 1 } else { it.len() }).sum::<usize>()
     };
-    let largest = [usize::MAX, 8, 3, 1].into_iter().find(|it| entries(*it) <= MAX_EXCEPTIONS)?;
+    let mut sizes = [usize::MAX, 8, 3].into_iter();
+    let largest = sizes
+        .find(|it| entries(*it) <= FEW_EXCEPTIONS)
+        .or((entries(1) <= MAX_EXCEPTIONS).then_some(1))?;
     let name = |item: &&Exception| {
         let methods: Vec<&str> = item.methods.iter().map(|method| method.as_str()).collect();
         cell::code(format!("{} {}", methods.join(", "), item.name).trim_start())

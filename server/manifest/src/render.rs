@@ -11,6 +11,7 @@ use agentsmap_protocol::{Placement, Section, Worth};
 use agentsmap_text::formatters;
 
 use crate::section::{self, Form};
+use crate::tables::Table;
 use crate::{conventions, index};
 
 /// Visible text, because hosts strip comments.
@@ -114,11 +115,13 @@ fn fit(db: &dyn Db, app: AppId, parts: &mut [Part<'_>], room: u64) {
         };
         let mut order: Vec<usize> =
             (0..parts.len()).filter(|index| is_free(&parts[*index])).collect();
-        order.sort_by_key(|index| {
-            let (worth, size) = (parts[*index].section.about().worth, parts[*index].text.len());
+        order.sort_by_cached_key(|index| {
+            let Part { section, text, .. } = &parts[*index];
+            let (worth, size) = (section.about().worth, text.len());
             // Such a section's summary is its conventions, which are worth more than any list of names.
             let is_kept_longest = form == Form::Pointer && worth < Worth::Named;
-            (is_kept_longest, worth, Reverse(size))
+            let says_little = Table::new(db, app, *section).is_mostly_unknown();
+            (is_kept_longest, if says_little { Worth::Searchable } else { worth }, Reverse(size))
         });
         for index in order {
             if parts.iter().map(|part| part.text.len() as u64).sum::<u64>() <= room {

@@ -10,6 +10,7 @@ use agentsmap_text::wording;
 use super::example;
 use super::variables::{Declaration, describe, is_ambient};
 use crate::Db;
+use crate::definition::Definition;
 use crate::lookup::{Lookup, Meaning, Space};
 
 /// A hosting platform or a tool sets the variables with these prefixes.
@@ -81,6 +82,35 @@ impl Catalog {
                 self.add_read(&read.name, Place::syntax(file, read.at), read.has_fallback);
             }
         }
+    }
+
+    /// Adds the reads of an `env` from a file that `declares` the variable, however that file makes it.
+    pub fn scan_declared(
+        &mut self,
+        db: &dyn Db,
+        files: &[File],
+        declares: impl Fn(File, &str) -> bool,
+    ) {
+        for (file, read) in reads_in(db, files) {
+            let EnvSource::Named(local) = &read.source else { continue };
+            let place = Place::syntax(file, read.at);
+            let is_known =
+                || self.reads.get(&read.name).is_some_and(|all| all.iter().any(|it| it.0 == place));
+            let home = Definition::of_import(db, file, local).map_or(Some(file), |it| it.file());
+            if home.is_some_and(|home| declares(home, &read.name)) && !is_known() {
+                self.add_read(&read.name, place, read.has_fallback);
+            }
+        }
+    }
+
+    /// How many variables are declared or read, by what is known so far.
+    pub fn count(&self) -> usize {
+        self.declared.len()
+            + self
+                .reads
+                .keys()
+                .filter(|it| !self.declared.contains_key(*it) && !is_ambient(it))
+                .count()
     }
 
     /// The name of each variable that is read.

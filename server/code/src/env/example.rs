@@ -36,7 +36,7 @@ pub fn parse(text: &str) -> Vec<Variable> {
     let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
     let mut variables = Vec::new();
     let mut above: Vec<&str> = Vec::new();
-    let mut rest = text;
+    let (mut rest, mut is_in_run) = (text, false);
     while !rest.is_empty() {
         let (line, next) = split_line(rest);
         rest = next;
@@ -47,7 +47,7 @@ pub fn parse(text: &str) -> Vec<Variable> {
                 Some(words) if words.contains(char::is_alphanumeric) && !is_banner(words) => {
                     above.push(words)
                 }
-                _ => above.clear(),
+                _ => (above, is_in_run) = (Vec::new(), false),
             }
             continue;
         };
@@ -56,10 +56,12 @@ pub fn parse(text: &str) -> Vec<Variable> {
         rest = below;
         let name = entry.name;
         let beside = beside.starts_with([' ', '\t']).then(|| comment_in(beside)).flatten();
-        // A comment above a run of variables is about them all, unless it names this one.
-        let heads_others = Assignment::in_line(split_line(rest).0)
-            .is_some_and(|it| it.name != name)
+        // A comment above a run of variables is about them all, unless it names this one. Inside a
+        // run, it is about those that are related.
+        let next = Assignment::in_line(split_line(rest).0).filter(|it| it.name != name);
+        let heads_others = next.is_some_and(|it| !is_in_run || are_related(name, it.name))
             && !above.iter().any(|line| line.contains(name));
+        is_in_run = true;
         let lines =
             if heads_others || above.is_empty() { Vec::from_iter(beside) } else { above.clone() };
         variables.push(Variable {
@@ -165,4 +167,9 @@ fn closing_quote(text: &str, quote: char) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether two variables' names start with the same word.
+pub fn are_related(one: &str, other: &str) -> bool {
+    one.split('_').next() == other.split('_').next()
 }

@@ -1,6 +1,6 @@
 //! The imported functions that a handler calls.
 
-use agentsmap_syntax::{CallId, CallSite, ExprKind, Origin};
+use agentsmap_syntax::{BodyId, Call, CallId, CallSite, Expr, ExprKind, Origin};
 
 use super::facts::Use;
 use super::methods::Run;
@@ -18,7 +18,7 @@ pub(super) fn of(run: Run<'_>) -> Vec<Use> {
 fn gather(
     run: Run<'_>,
     is_routine: bool,
-    seen: &mut Vec<agentsmap_syntax::BodyId>,
+    seen: &mut Vec<BodyId>,
     depth: usize,
     calls: &mut Vec<Use>,
 ) {
@@ -37,30 +37,72 @@ fn gather(
             }
             continue;
         }
-        let is_routine = is_routine && !builds_response(run, id, site);
+        let is_routine =
+            is_routine && is_own_step(run, id, site) && takes_request_or_constants(run, call);
+        let gets_request = inputs(call).any(|it| position_of(run, it) == Some(0));
         match calls.iter_mut().find(|earlier| earlier.definition == named.1) {
             Some(earlier) => {
                 earlier.is_routine |= is_routine;
+                earlier.gets_request |= gets_request;
                 earlier.is_direct |= depth == 0;
             }
-            None => {
-                calls.push(Use {
-                    is_direct: depth == 0,
-                    is_routine,
-                    ..Use::new(named, &call.arguments)
-                });
-            }
+            None => calls.push(Use {
+                is_direct: depth == 0,
+                is_routine,
+                gets_request,
+                ..Use::new(named, &call.arguments)
+            }),
         }
     }
 }
 
-/// Whether the call's result is returned, and no part of the handler runs inside the call.
-fn builds_response(run: Run<'_>, id: CallId, site: &CallSite) -> bool {
-    let is_function = |kind: &ExprKind| matches!(kind, ExprKind::Function(_));
-    let takes_function = site.call().arguments.iter().any(|argument| match &argument.kind {
-        ExprKind::Object(properties) => properties.iter().any(|it| is_function(&it.value.kind)),
-        kind => is_function(kind),
-    });
+/// Whether the call does more than make an argument or the response. One that is returned counts if
+/// a part of the handler runs inside it.
+fn is_own_step(run: Run<'_>, id: CallId, site: &CallSite) -> bool {
+    let is_result = |value: &Expr| value.kind == ExprKind::Result(id);
+    let takes_function = inputs(site.call()).any(|it| matches!(it.kind, ExprKind::Function(_)));
     let mut returned = run.flow[run.body].exits.iter().filter_map(|exit| exit.value.as_ref());
-    !takes_function && returned.any(|value| value.kind == ExprKind::Result(id))
+    let later = run.flow.calls[id.0 as usize + 1..]
+        .iter()
+        .take_while(|it| run.flow.is_within(it.context, run.body));
+    (takes_function || !returned.any(is_result))
+        && !later.flat_map(|it| inputs(it.call())).any(is_result)
+}
+
+fn takes_request_or_constants(run: Run<'_>, call: &Call) -> bool {
+    let is_of_request = |input: &Expr| {
+        let objects = std::iter::successors(Some(input), |it| match &it.kind {
+            ExprKind::Member(object, _) => Some(object),
+            _ => None,
+        });
+        objects.last().is_some_and(|start| position_of(run, start).is_some())
+    };
+    let is_constant = |it: &Expr| {
+        matches!(
+            it.kind,
+            ExprKind::Str(_)
+                | ExprKind::Bool(_)
+                | ExprKind::Number
+                | ExprKind::Name(_)
+                | ExprKind::Array(_)
+        )
+    };
+    inputs(call).any(is_of_request) || inputs(call).all(is_constant)
+}
+
+/// The arguments, with each object literal replaced by its values.
+fn inputs(call: &Call) -> impl Iterator<Item = &Expr> {
+    call.arguments.iter().flat_map(|argument| match &argument.kind {
+        ExprKind::Object(properties) => properties.iter().map(|it| &it.value).collect(),
+        _ => vec![argument],
+    })
+}
+
+/// Which parameter of the function `expr` is, or is destructured from.
+fn position_of(run: Run<'_>, expr: &Expr) -> Option<u32> {
+    let ExprKind::Local(id) = expr.kind else { return None };
+    match run.flow[id].origin {
+        Origin::Parameter { body, position, .. } if body == run.body => Some(position),
+        _ => None,
+    }
 }

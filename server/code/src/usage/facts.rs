@@ -38,8 +38,11 @@ pub struct Use {
     pub options: Vec<(String, Option<Value>)>,
     /// The handler makes the call itself, not through another function of its file.
     pub is_direct: bool,
-    /// The call is made for every request, and does more than build the response.
+    /// The call is a step of its own that runs for every request, as a check or a parser does. It is
+    /// given a part of the request, or constants alone.
     pub is_routine: bool,
+    /// The call is given the handler's first parameter, so it may do the handler's work.
+    pub gets_request: bool,
 }
 
 impl Use {
@@ -53,7 +56,14 @@ impl Use {
             (Key::Name(key), _) => Some((key.clone(), literal(&it.value))),
             _ => None,
         });
-        Self { name, definition, options: options.collect(), is_direct: true, is_routine: true }
+        Self {
+            name,
+            definition,
+            options: options.collect(),
+            is_direct: true,
+            is_routine: true,
+            gets_request: false,
+        }
     }
 }
 

@@ -6,6 +6,10 @@ use agentsmap_protocol::Method;
 pub struct Conventions {
     /// In the order of their first folders. The deepest folder that holds a file decides its rule.
     pub rules: Vec<Rule>,
+    /// What many of the other handlers use, although no folder's majority does.
+    pub minorities: Vec<Habit>,
+    /// Most of the app has no habit, so the exceptions are only those in the rules' folders.
+    pub is_local: bool,
     pub exceptions: Vec<Exceptions>,
 }
 
@@ -38,7 +42,7 @@ pub struct Exceptions {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
-    /// They have none of the rules' habits.
+    /// They have none of the habits.
     NoHabit,
     /// They give a habit a boolean option that few others do.
     Option { habit: String, key: String, value: bool },

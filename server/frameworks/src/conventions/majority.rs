@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use agentsmap_code::definition::Definition;
+use agentsmap_code::definition::{Definition, Home};
 use agentsmap_code::usage::{self, Usage, Use};
 use agentsmap_db::{File, project};
 use rustc_hash::FxHashMap;
@@ -11,6 +11,7 @@ use crate::{Db, Served};
 
 /// Each level of folders can double the search, so deeper ones get no rule of their own.
 const MAX_LEVELS: usize = 6;
+const MAX_MINORITIES: usize = 6;
 
 pub(super) struct Member<'a> {
     pub served: &'a Served<'a>,
@@ -18,6 +19,8 @@ pub(super) struct Member<'a> {
     pub path: String,
     /// The names of the folders in that path.
     pub folders: Vec<String>,
+    /// The framework's own functions are no habit of the app's.
+    framework: &'a [&'a str],
 }
 
 /// A wrapper or a routine call.
@@ -35,11 +38,11 @@ pub(super) struct Group<'a> {
 }
 
 impl<'a> Member<'a> {
-    pub fn new(db: &dyn Db, root: File, served: &'a Served<'a>) -> Self {
+    pub fn new(db: &dyn Db, root: File, framework: &'a [&'a str], served: &'a Served<'a>) -> Self {
         let path = project::in_app(db, root, served.file.path(db));
         let mut folders: Vec<String> = path.split('/').map(str::to_owned).collect();
         folders.pop();
-        Self { served, path, folders }
+        Self { served, path, folders, framework }
     }
 
     pub fn usage(&self) -> &'a Usage {
@@ -52,109 +55,177 @@ impl<'a> Member<'a> {
         usage.wrappers.iter().chain(&usage.calls).find(|it| it.definition == *mark.definition)
     }
 
-    /// Whether it uses `mark` itself, or has a wrapper that does.
+    /// Whether it uses `mark` itself, or leaves that to a wrapper or to a function that gets its request.
     pub fn has(&self, db: &dyn Db, mark: Mark<'_>) -> bool {
         let builds_on_it =
             |it: &Use| usage::builds_on(db, &it.definition).contains(mark.definition);
-        self.use_of(mark).is_some() || self.usage().wrappers.iter().any(builds_on_it)
+        let delegates = self.usage().calls.iter().filter(|call| call.gets_request);
+        self.use_of(mark).is_some()
+            || self.usage().wrappers.iter().chain(delegates).any(builds_on_it)
     }
 
     fn marks(&self) -> impl Iterator<Item = Mark<'a>> {
         let mark =
             |is_wrapper: bool| move |it: &'a Use| Mark { definition: &it.definition, is_wrapper };
         let calls = self.usage().calls.iter().filter(|call| call.is_routine);
-        self.usage().wrappers.iter().map(mark(true)).chain(calls.map(mark(false)))
+        let (all, framework) = (
+            self.usage().wrappers.iter().map(mark(true)).chain(calls.map(mark(false))),
+            self.framework,
+        );
+        all.filter(move |it| !matches!(&it.definition.home, Home::Package(name) if framework.contains(&name.as_str())))
     }
 }
 
 /// The groups, in the order of their folders.
 pub(super) fn groups<'a>(members: &'a [Member<'a>]) -> Vec<Group<'a>> {
-    let readable =
-        members.iter().filter(|it| it.usage().is_whole || !it.usage().wrappers.is_empty());
-    let mut groups = Vec::new();
+    let readable: Vec<_> = members
+        .iter()
+        .filter(|it| it.usage().is_whole || !it.usage().wrappers.is_empty())
+        .collect();
+    let (search, mut groups) = (Search { total: members.len(), levels: MAX_LEVELS }, Vec::new());
     // The app's own folder holds all of its code, so a rule for it would say nothing of where.
-    divide_children(&readable.collect::<Vec<_>>(), 0, &[], MAX_LEVELS, &mut groups);
+    search.divide_children(&readable, 0, &[], &mut groups);
     groups.sort_by_key(|group| group.folder);
-    groups
-}
-
-/// Adds the groups among `members`, which share a folder, and returns the members that are in none.
-/// `inherited` are the marks of the group around that folder.
-fn divide<'a>(
-    members: &[&'a Member<'a>],
-    inherited: &[Mark<'a>],
-    levels: usize,
-    groups: &mut Vec<Group<'a>>,
-) -> Vec<&'a Member<'a>> {
-    let depth = common_folder(members).len();
-    if let Some(lead) = lead(members, inherited) {
-        let (mut inner, expected) = (Vec::new(), [&[lead], &majority(members)[..]].concat());
-        let rest = divide_children(members, depth, &expected, levels, &mut inner);
-        let (marks, holders) = (majority(&rest), holders(&rest, lead));
-        if marks.contains(&lead) && holders.len() >= fewest_holders(lead, inherited) {
-            let folder = common_folder(&holders);
-            let (members, outside) =
-                rest.into_iter().partition(|it| it.folders.starts_with(folder));
-            groups.extend(inner.into_iter().chain([Group { folder, marks, members }]));
-            return outside;
+    let mut merged: Vec<Group<'a>> = Vec::new();
+    for group in groups {
+        let around = merged.iter_mut().rfind(|outer| group.folder.starts_with(outer.folder));
+        match around.filter(|outer| outer.marks == group.marks) {
+            Some(outer) => outer.members.extend(group.members),
+            None => merged.push(group),
         }
     }
-    divide_children(members, depth, inherited, levels, groups)
+    merged
 }
 
-fn divide_children<'a>(
-    members: &[&'a Member<'a>],
-    depth: usize,
-    inherited: &[Mark<'a>],
-    levels: usize,
-    groups: &mut Vec<Group<'a>>,
-) -> Vec<&'a Member<'a>> {
-    let mut sorted = members.to_vec();
-    sorted.sort_by_key(|member| member.folders.get(depth));
-    let mut rest = Vec::new();
-    for child in sorted.chunk_by(|a, b| a.folders.get(depth) == b.folders.get(depth)) {
-        match child[0].folders.len() > depth && levels > 0 {
-            true => rest.extend(divide(child, inherited, levels - 1, groups)),
-            false => rest.extend(child),
-        }
+/// The marks that many of the handlers with none of `known` have, although no folder's majority does.
+pub(super) fn minorities<'a>(
+    db: &dyn Db,
+    members: &'a [Member<'a>],
+    known: &[Mark<'a>],
+) -> Vec<Mark<'a>> {
+    let search = Search { total: members.len(), levels: 0 };
+    let mut rest: Vec<_> =
+        members.iter().filter(|it| known.iter().all(|mark| !it.has(db, *mark))).collect();
+    let mut found = Vec::new();
+    while found.len() < MAX_MINORITIES && !known.is_empty() {
+        let mut counts = counts(&rest);
+        // Without a folder to vouch for it, a call counts only if it is given the request.
+        let gets_request =
+            |mark: Mark<'_>| rest.iter().filter_map(|it| it.use_of(mark)).any(|it| it.gets_request);
+        counts.retain(|(mark, count)| {
+            *count >= search.fewest_holders(*mark, false).max(4)
+                && (mark.is_wrapper || gets_request(*mark))
+        });
+        let Some(mark) = strongest(counts) else { break };
+        rest.retain(|member| !member.has(db, mark));
+        found.push(mark);
     }
-    rest
+    found
+}
+
+#[derive(Clone, Copy)]
+struct Search {
+    /// The number of the section's handlers.
+    total: usize,
+    levels: usize,
+}
+
+impl Search {
+    /// Adds the groups among `members`, which share a folder, and returns the members that are in
+    /// none. `inherited` are the marks of the group around that folder.
+    fn divide<'a>(
+        self,
+        members: &[&'a Member<'a>],
+        inherited: &[Mark<'a>],
+        groups: &mut Vec<Group<'a>>,
+    ) -> Vec<&'a Member<'a>> {
+        let depth = common_folder(members).len();
+        if let Some(lead) = lead(members, inherited) {
+            let mut inner = Vec::new();
+            let rest = self.divide_children(members, depth, &marks_with(lead, members), &mut inner);
+            let holders = holders(&rest, lead);
+            if holders.len() * 2 > rest.len()
+                && holders.len() >= self.fewest_holders(lead, inherited.is_empty())
+            {
+                let folder = common_folder(&holders);
+                let (members, outside): (Vec<_>, _) =
+                    rest.into_iter().partition(|it| it.folders.starts_with(folder));
+                groups.extend(inner.into_iter().chain([Group {
+                    folder,
+                    marks: marks_with(lead, &members),
+                    members,
+                }]));
+                return outside;
+            }
+        }
+        self.divide_children(members, depth, inherited, groups)
+    }
+
+    fn divide_children<'a>(
+        self,
+        members: &[&'a Member<'a>],
+        depth: usize,
+        inherited: &[Mark<'a>],
+        groups: &mut Vec<Group<'a>>,
+    ) -> Vec<&'a Member<'a>> {
+        let mut sorted = members.to_vec();
+        sorted.sort_by_key(|member| member.folders.get(depth));
+        let mut rest = Vec::new();
+        for child in sorted.chunk_by(|a, b| a.folders.get(depth) == b.folders.get(depth)) {
+            match self.levels.checked_sub(1).filter(|_| child[0].folders.len() > depth) {
+                Some(levels) => {
+                    rest.extend(Self { levels, ..self }.divide(child, inherited, groups))
+                }
+                None => rest.extend(child),
+            }
+        }
+        rest
+    }
+
+    /// A rule needs more examples if it rests on a call, if it stands beside another, and in a large app.
+    fn fewest_holders(self, mark: Mark<'_>, is_first: bool) -> usize {
+        let (fewest, percent) = match (mark.is_wrapper, is_first) {
+            (true, true) => (2, 1),
+            (true, false) => (3, 1),
+            (false, true) => (3, 2),
+            (false, false) => (5, 2),
+        };
+        fewest.max(self.total * percent / 100)
+    }
 }
 
 /// The mark that would set this folder apart from the one around it.
 fn lead<'a>(members: &[&'a Member<'a>], inherited: &[Mark<'a>]) -> Option<Mark<'a>> {
-    let counts = counts(members);
-    let keeps_rule =
-        counts.iter().any(|(it, count)| inherited.first() == Some(it) && count * 2 > members.len());
-    let new = counts.iter().filter(|(mark, _)| !inherited.contains(mark));
-    // A folder that follows the rule around it differs only by a further wrapper. Its handlers share
-    // calls merely because they have one subject.
-    let candidates = new.filter(|(mark, _)| mark.is_wrapper || !keeps_rule);
-    // A wrapper is the stronger sign of intent. Among equals, `counts` has the first to run first.
-    let weight =
-        |(mark, count): &&(Mark<'_>, usize)| Reverse(count * (1 + usize::from(mark.is_wrapper)));
-    candidates.min_by_key(weight).map(|(mark, _)| *mark)
-}
-
-/// A rule needs more examples if it rests on a call, and more again if it overrides another.
-fn fewest_holders(mark: Mark<'_>, inherited: &[Mark<'_>]) -> usize {
-    match (mark.is_wrapper, inherited.is_empty()) {
-        (true, true) => 2,
-        (true, false) | (false, true) => 3,
-        (false, false) => 5,
-    }
-}
-
-/// The wrappers that most of `members` have, and their commonest call. Beside a wrapper, that call
-/// counts only if nearly all make it.
-fn majority<'a>(members: &[&'a Member<'a>]) -> Vec<Mark<'a>> {
     let mut counts = counts(members);
-    counts.retain(|(_, count)| count * 2 > members.len());
+    let keeps_rule =
+        counts.iter().any(|(it, count)| inherited.contains(it) && count * 2 > members.len());
+    // A folder that follows the rule around it differs only if nearly all add one wrapper. Its
+    // handlers share calls merely because they have one subject.
+    counts.retain(|(mark, count)| {
+        !inherited.contains(mark)
+            && (!keeps_rule || (mark.is_wrapper && is_nearly_all(*count, members.len())))
+    });
+    strongest(counts)
+}
+
+/// A wrapper is the stronger sign of intent. Among equals, the first to run wins.
+fn strongest(counts: Vec<(Mark<'_>, usize)>) -> Option<Mark<'_>> {
+    let weight =
+        |(mark, count): &(Mark<'_>, usize)| Reverse(count * (1 + usize::from(mark.is_wrapper)));
+    counts.into_iter().min_by_key(weight).map(|(mark, _)| mark)
+}
+
+/// `lead`, with the wrappers and the one call that go with it in nearly all of `members`.
+fn marks_with<'a>(lead: Mark<'a>, members: &[&'a Member<'a>]) -> Vec<Mark<'a>> {
+    let mut counts = counts(members);
+    counts.retain(|(mark, count)| {
+        *mark == lead
+            || is_nearly_all(*count, members.len())
+            || (mark.is_wrapper && *count == members.len())
+    });
     let (wrappers, calls): (Vec<_>, Vec<_>) = counts.into_iter().partition(|it| it.0.is_wrapper);
-    let call = calls.into_iter().min_by_key(|(_, count)| Reverse(*count));
-    let call =
-        call.filter(|(_, count)| wrappers.is_empty() || is_nearly_all(*count, members.len()));
-    wrappers.into_iter().chain(call).map(|(mark, _)| mark).collect()
+    let call = if lead.is_wrapper { strongest(calls) } else { Some(lead) };
+    wrappers.into_iter().map(|(mark, _)| mark).chain(call).collect()
 }
 
 /// At least four, and four of every five.

@@ -13,17 +13,19 @@ pub use facts::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
 pub(crate) use inventory::describe;
 
 use self::majority::Member;
-use crate::{Db, Served};
+use crate::{Db, Framework};
 
 pub(crate) fn infer(
     db: &dyn Db,
     root: File,
+    framework: &dyn Framework,
     section: Section,
-    handlers: &[Served<'_>],
 ) -> (Conventions, Vec<Finding>) {
+    let handlers = framework.handlers(db, root, section);
     // A browser sends its preflight without credentials, so such a handler is never like the others.
     let answering = handlers.iter().filter(|it| it.handler.method != Some(Method::Options));
-    let members: Vec<Member<'_>> = answering.map(|served| Member::new(db, root, served)).collect();
+    let members: Vec<Member<'_>> =
+        answering.map(|served| Member::new(db, root, framework.packages(), served)).collect();
     let groups = majority::groups(&members);
     (summary::of(db, root, &members, &groups), breaches::of(db, section, &members, &groups))
 }

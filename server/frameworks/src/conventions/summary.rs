@@ -8,20 +8,28 @@ use agentsmap_code::usage::Use;
 use agentsmap_db::{File, project};
 
 use super::facts::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
-use super::majority::{Group, Mark, Member};
+use super::majority::{self, Group, Mark, Member};
 use crate::Db;
 
-pub(super) fn of(
+pub(super) fn of<'a>(
     db: &dyn Db,
     root: File,
-    members: &[Member<'_>],
-    groups: &[Group<'_>],
+    members: &'a [Member<'a>],
+    groups: &[Group<'a>],
 ) -> Conventions {
     let mut marks: Vec<Mark<'_>> = Vec::new();
     for mark in groups.iter().flat_map(|group| &group.marks) {
         marks.extend((!marks.iter().any(|it| it.definition == mark.definition)).then_some(mark));
     }
-    let exceptions = exceptions(db, members, &marks);
+    let minorities = majority::minorities(db, members, &marks);
+    let mut exceptions = exceptions(db, members, &[&marks[..], &minorities].concat());
+    // Where the habits are those of a few folders only, a handler elsewhere is no exception.
+    let is_local =
+        exceptions.iter().filter(|it| it.0 == Reason::NoHabit).count() * 2 > members.len();
+    if is_local {
+        exceptions
+            .retain(|(_, member)| groups.iter().any(|it| member.folders.starts_with(it.folder)));
+    }
     let mut rules = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let is_alike = |other: &&Group<'_>| other.marks == group.marks;
@@ -36,7 +44,11 @@ pub(super) fn of(
             examples: examples(members, &inside, &group.marks, &exceptions),
         });
     }
-    Conventions { rules, exceptions: by_reason(&exceptions) }
+    let everyone: Vec<&Member<'_>> = members.iter().collect();
+    let mut minorities: Vec<Habit> =
+        minorities.iter().map(|it| habit(db, root, *it, &everyone)).collect();
+    minorities.sort_by(|a, b| a.name.cmp(&b.name));
+    Conventions { rules, minorities, is_local, exceptions: by_reason(&exceptions) }
 }
 
 fn habit(db: &dyn Db, root: File, mark: Mark<'_>, members: &[&Member<'_>]) -> Habit {

@@ -65,6 +65,9 @@ pub(super) fn add(
         Some((file, Client::Exported(name))) => {
             format!(" The client is {}, from {}.", cell::code(name), path(file))
         }
+        Some((file, Client::DefaultExport)) => {
+            format!(" The client is the default export of {}.", path(file))
+        }
         Some((file, Client::Inside)) => format!(" The client is created in {}.", path(file)),
         None => String::new(),
     };
@@ -90,8 +93,8 @@ pub(super) fn add(
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Client {
-    /// The file exports it, and its importers call it by this name.
     Exported(String),
+    DefaultExport,
     Inside,
 }
 
@@ -106,16 +109,18 @@ impl Client {
         let flow = file.text(db)?.contains(word).then(|| flow(db, file))?;
         flow.calls.iter().find(|site| creates(site))?;
         let locals = module(db, file).exports.iter().filter_map(|export| match &export.source {
-            ExportSource::Local(local) if local != "default" => Some((export, local)),
+            ExportSource::Local(local) => Some((export, local)),
             _ => None,
         });
         let mut exported = locals.filter(|(_, local)| {
             matches!(flow.top_level(local).map(|it| &it.origin), Some(Origin::Value(value))
                 if gives(flow, value, &creates, &mut Vec::new()))
         });
-        Some(exported.next().map_or(Self::Inside, |(export, local)| {
-            Self::Exported(if export.name == "default" { local } else { &export.name }.clone())
-        }))
+        Some(match exported.next().map(|(export, _)| export.name.as_str()) {
+            Some("default") => Self::DefaultExport,
+            Some(name) => Self::Exported(name.to_owned()),
+            None => Self::Inside,
+        })
     }
 }
 

@@ -1,13 +1,11 @@
 //! The section of tools, which several libraries fill.
 
-use agentsmap_db::{Place, project};
+use agentsmap_db::{File, Place, project};
 use agentsmap_protocol::{Section, Tool};
+use agentsmap_text::cell;
 
 use crate::Db;
 use crate::library::Draft;
-
-const OPENING: &str =
-    "Add one beside these, with the AI SDK's `tool()` or an MCP server's `registerTool`.";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Found {
@@ -18,8 +16,8 @@ pub(super) struct Found {
     pub is_indirect: bool,
 }
 
-/// Adds tools to the app's, which stay sorted by name.
-pub(super) fn add(db: &dyn Db, found: Vec<Found>, draft: &mut Draft) {
+/// Adds tools to the app's, which stay sorted by name. `opening` says how to add another.
+pub(super) fn add(db: &dyn Db, found: Vec<Found>, opening: &str, draft: &mut Draft) {
     if found.is_empty() {
         return;
     }
@@ -36,5 +34,14 @@ pub(super) fn add(db: &dyn Db, found: Vec<Found>, draft: &mut Draft) {
         }
     }
     draft.facts.tools.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
-    draft.open(Section::Tools, OPENING);
+    draft.open(Section::Tools, opening);
+}
+
+/// Says that `file` has tools that are not listed.
+pub(super) fn note_unnamed(db: &dyn Db, root: File, file: File, draft: &mut Draft) {
+    let file = cell::code(&project::in_app(db, root, file.path(db)));
+    draft.open(
+        Section::Tools,
+        &format!("The list may be partial: {file} has tools whose names could not be determined."),
+    );
 }

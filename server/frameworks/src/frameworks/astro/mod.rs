@@ -32,6 +32,10 @@ impl Framework for Astro {
         &[("astro", "defineConfig"), ("astro", "defineMiddleware")]
     }
 
+    fn packages(&self) -> &'static [&'static str] {
+        &["astro"]
+    }
+
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // The config is optional, and a library depends on Astro too.
         (config::file(db, root).is_some() && !project::has_dropped(db, root, &["astro"]))

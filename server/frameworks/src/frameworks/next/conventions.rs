@@ -153,13 +153,13 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
         Fact::Known(base) if !base.is_empty() => {
             Some(format!("Files' paths, links and matchers leave out the base path `{base}`."))
         }
-        Fact::Unknown => Some(format!("These URLs leave out any `basePath`: see `{name}`.")),
+        Fact::Unknown => Some(format!("URLs leave out any `basePath`: see `{name}`.")),
         _ => None,
     };
     let extensions = config
         .page_extensions
         .is_unknown()
-        .then(|| format!("These rows assume the default `pageExtensions`: see `{name}`."));
+        .then(|| format!("The list assumes the default `pageExtensions`: see `{name}`."));
     [base, extensions].into_iter().flatten().map(|it| (Section::Routes, it)).collect()
 }
 

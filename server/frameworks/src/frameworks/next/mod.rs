@@ -31,6 +31,10 @@ impl Framework for Next {
         "Next.js"
     }
 
+    fn packages(&self) -> &'static [&'static str] {
+        &["next", "react"]
+    }
+
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         let runs_next = || {
             let Some(package) = project::package_json(db, root) else {

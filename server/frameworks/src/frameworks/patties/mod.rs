@@ -64,6 +64,10 @@ impl Framework for Patties {
         &["patties/ai"]
     }
 
+    fn packages(&self) -> &'static [&'static str] {
+        &["patties"]
+    }
+
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // A plugin or a shared package depends on Patties too, but has no app folder.
         config::file(db, root).is_some()

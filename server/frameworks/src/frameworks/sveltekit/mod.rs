@@ -36,6 +36,10 @@ impl Framework for SvelteKit {
         &[("@sveltejs/kit", "defineEnvVars")]
     }
 
+    fn packages(&self) -> &'static [&'static str] {
+        &["@sveltejs/kit", "$app"]
+    }
+
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         let depends = |folder: File| project::depends_on(db, folder, PACKAGE);
         let has_template = || File::behind(db, &root.path(db).join("src/app.html")).is_file(db);

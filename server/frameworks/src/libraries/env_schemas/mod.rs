@@ -1,11 +1,11 @@
 //! A plain Zod or Valibot schema that checks the environment, as in `schema.parse(process.env)`.
 
-use agentsmap_code::calls;
+use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::env::{Declaration, is_ambient};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
+use agentsmap_code::{calls, flow};
 use agentsmap_db::File;
-use agentsmap_syntax::{ExprKind, find_word};
+use agentsmap_syntax::{BodyId, ExprKind, find_word};
 
 use crate::library::{AppCode, Library};
 use crate::{Db, schemas};
@@ -27,17 +27,14 @@ impl Library for EnvSchemas {
                 catalog.declare(name, declaration);
             }
         }
-        let mut places =
-            checking().flat_map(|it| &it.1.variables).filter_map(|it| it.1.place.as_ref());
-        let Some(first) = places.next() else { return };
-        catalog.scan_named(db, app.files, |_, name, meaning| {
-            matches!(meaning, Meaning::Value(value)
-                if checked_in(db, value.file).variables.iter().any(|it| it.0 == name))
+        catalog.scan_declared(db, app.files, |file, name| {
+            checked_in(db, file).variables.iter().any(|it| it.0 == name)
         });
-        // With schemas in several files, none is known to be the place for a new variable.
-        let is_the_place = places.all(|it| it.file == first.file)
-            && first.file.path(db).starts_with(app.root.path(db));
-        catalog.schema_file = catalog.schema_file.or(is_the_place.then_some(first.file));
+        // A schema of one feature's variables is no place for the app's others.
+        let main = checking().map(|it| &it.1.variables).find(|it| it.len() * 2 > catalog.count());
+        let home = main.and_then(|it| Some(it.first()?.1.place.as_ref()?.file));
+        catalog.schema_file =
+            catalog.schema_file.or(home.filter(|it| it.path(db).starts_with(app.root.path(db))));
     }
 }
 
@@ -65,16 +62,18 @@ pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
             .then(|| schemas::shape(&lookup, Value::new(file, schema)));
         let Some(shape) = shape.flatten() else { continue };
         checked.is_partial |= shape.entries.is_partial;
-        for entry in shape.entries.known.iter().filter(|entry| !is_ambient(entry.name)) {
+        // Code that only asks whether the check passes copes without the variables.
+        let throws = |body: BodyId| flow(db, file)[body].exits.iter().any(|exit| exit.throws);
+        let insists = shape.is_plain
+            && (site.name() == Some("parse") || site.context.body.is_none_or(throws));
+        for (name, declaration) in schemas::declarations(&lookup, &shape.entries.known) {
             // In `{ port: process.env.PORT }`, the key is no variable.
-            let given = lookup.property(input, entry.name).known();
-            if given.is_none_or(|value| variable(&lookup, value).is_some_and(|it| it == entry.name))
-            {
-                let declaration = schemas::declaration(&lookup, entry);
-                let required = declaration.required.filter(|_| shape.is_plain);
-                checked
-                    .variables
-                    .push((entry.name.to_owned(), Declaration { required, ..declaration }));
+            let given = lookup.property(input, name).known();
+            if given.is_none_or(|value| variable(&lookup, value).is_some_and(|it| it == name)) {
+                let required = declaration
+                    .required
+                    .filter(|required| insists || (shape.is_plain && !required));
+                checked.variables.push((name.to_owned(), Declaration { required, ..declaration }));
             }
         }
     }

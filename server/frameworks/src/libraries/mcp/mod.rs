@@ -1,10 +1,9 @@
 //! Tools that are registered with an MCP server.
 
-use agentsmap_code::definition::Definition;
+use agentsmap_code::definition::{Definition, Home};
 use agentsmap_code::lookup::{Lookup, Value};
 use agentsmap_code::{calls, flow, module};
 use agentsmap_db::{File, Place, project};
-use agentsmap_protocol::Section;
 use agentsmap_syntax::{CallSite, Expr, ExprKind, Flow, Origin};
 use agentsmap_text::cell;
 
@@ -26,15 +25,21 @@ impl Library for McpServers {
         if !helpers.is_empty() {
             all.extend(app.files.iter().map(|file| (*file, through(db, *file, helpers.clone()))));
         }
-        tools::add(db, all.iter().flat_map(|it| it.1.tools.clone()).collect(), draft);
-        if let Some((file, _)) =
-            all.iter().find(|it| it.1.has_unnamed && !draft.facts.tools.is_empty())
-        {
-            let file = cell::code(&project::in_app(db, app.root, file.path(db)));
-            draft.open(
-                Section::Tools,
-                &format!("The list may be partial: {file} registers tools by computed names."),
-            );
+        let found: Vec<Found> = all.iter().flat_map(|it| it.1.tools.clone()).collect();
+        let is_mostly_indirect = found.iter().filter(|it| it.is_indirect).count() * 2 > found.len();
+        let opening = match &helpers[..] {
+            [Helper { definition: Definition { home: Home::File(file), name }, .. }]
+                if is_mostly_indirect =>
+            {
+                let file = cell::code(&project::in_app(db, app.root, file.path(db)));
+                format!("Add an MCP tool with {}, from {file}.", cell::code(name))
+            }
+            _ if is_mostly_indirect => "Add an MCP tool in the way of those beside it.".to_owned(),
+            _ => "Add an MCP tool beside these, with the server's `registerTool`.".to_owned(),
+        };
+        tools::add(db, found, &opening, draft);
+        if let Some((file, _)) = all.iter().find(|it| it.1.has_unnamed) {
+            tools::note_unnamed(db, app.root, *file, draft);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The schemas of t3-env: `createEnv({ server, client, shared })`.
 
 use agentsmap_code::calls;
+use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::env::{Declaration, is_ambient};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
 use agentsmap_db::{Fact, File};
 use agentsmap_syntax::ExprKind;
@@ -18,11 +18,9 @@ impl Library for T3Env {
     }
 
     fn declare_env(&self, db: &dyn Db, app: AppCode<'_>, catalog: &mut Catalog) {
-        catalog.scan_named(db, app.files, |lookup, name, meaning| {
-            // The schema's own file may pass the variables through more before it exports them.
-            let is_beside_schema = matches!(&meaning, Meaning::Value(value)
-                if schemas_in(db, value.file).variables.iter().any(|it| it.0 == name));
-            is_beside_schema || is_environment(lookup, meaning)
+        catalog.scan_named(db, app.files, |lookup, _, meaning| is_environment(lookup, meaning));
+        catalog.scan_declared(db, app.files, |file, name| {
+            schemas_in(db, file).variables.iter().any(|it| it.0 == name)
         });
         for &file in app.files {
             let schemas = schemas_in(db, file);
@@ -98,14 +96,12 @@ fn schemas_in(db: &dyn Db, file: File) -> Schemas {
                 }
             };
             schemas.is_partial |= shape.is_partial;
-            for entry in shape.known.iter().filter(|entry| !is_ambient(entry.name)) {
+            for (name, declaration) in schemas::declarations(&lookup, &shape.known) {
                 let is_server_side = side == "server";
-                let declaration = Declaration {
-                    secret: (!is_server_side).then_some(false),
-                    is_server_side,
-                    ..schemas::declaration(&lookup, entry)
-                };
-                schemas.variables.push((entry.name.to_owned(), declaration));
+                let secret = (!is_server_side).then_some(false);
+                schemas
+                    .variables
+                    .push((name.to_owned(), Declaration { secret, is_server_side, ..declaration }));
             }
         }
     }
