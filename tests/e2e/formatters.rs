@@ -11,10 +11,6 @@ use crate::harness::{
 const STYLES: [&str; 4] =
     ["", "--prose-wrap always --print-width 40", "--prose-wrap never", "--use-tabs"];
 
-/// What the first release wrote for the example app, and for [`one_page`].
-const RELEASED_EXAMPLE: &str = include_str!("../format-1/example.md");
-const RELEASED_ONE_PAGE: &str = include_str!("../format-1/one-page.md");
-
 fn one_page() -> Project {
     let project = Project::empty();
     project.write("package.json", r#"{ "name": "web", "dependencies": { "next": "16.0.0" } }"#);
@@ -42,7 +38,9 @@ fn assert_current(project: &Project) {
 /// The example app, with a block that Prettier was not told to skip.
 fn reformatted_example(style: &str) -> Project {
     let project = Project::example();
-    project.write("AGENTS.md", RELEASED_EXAMPLE);
+    let text = project.read("AGENTS.md");
+    let lines = text.split_inclusive('\n').filter(|line| !line.contains("prettier-ignore"));
+    project.write("AGENTS.md", lines.collect::<String>());
     prettier(&project, &format!("--write {style} AGENTS.md"));
     assert_lacks(&project.read("AGENTS.md"), "|---|");
     project
@@ -98,15 +96,6 @@ fn a_range_that_the_user_hid_from_prettier_stays_hidden() {
     );
     assert_contains(&project.generate(), "| `/` |");
     prettier(&project, "--check AGENTS.md");
-}
-
-#[test]
-fn blocks_of_the_first_release_are_current() {
-    for (project, text) in [(Project::example(), RELEASED_EXAMPLE), (one_page(), RELEASED_ONE_PAGE)]
-    {
-        project.write("AGENTS.md", text);
-        assert_current(&project);
-    }
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
             rows => report(Code::StaleManifest, format!("{name} is out of date. {rows}")),
         }
     } else if block.is_none() {
-        return report(Code::StaleManifest, format!("{name} has no generated block. "));
+        report(Code::StaleManifest, format!("{name} has no generated block. "));
     } else if output.is_exact(db) || !unlisted.is_empty() {
         let rows = written::rows_in_block(&String::from_utf8_lossy(&wanted), output.markers);
         // Without running modules, a cell that differs may still be right.

@@ -5,6 +5,7 @@ pub mod editor;
 mod fixture;
 mod output;
 mod project;
+pub mod shop;
 mod watcher;
 
 use std::time::Duration;

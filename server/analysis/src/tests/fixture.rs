@@ -28,6 +28,24 @@ impl Fixture {
         Self::with_mode(fixture, Mode::Static)
     }
 
+    /// A Next.js app, unless `files` has a package.json of its own.
+    pub fn next(files: &str) -> Self {
+        Self::new(&format!(
+            "//- package.json\n{{ \"dependencies\": {{ \"next\": \"16.0.0\" }} }}\n{files}"
+        ))
+    }
+
+    /// The lines of a section of the last block, without blank ones and the rules of tables.
+    pub fn section(&self, heading: &str) -> Vec<String> {
+        let body = self.db.plan().bodies.last().unwrap();
+        let text = body.split("\n## ").find(|text| text.starts_with(heading)).unwrap_or_default();
+        text.lines()
+            .skip(1)
+            .filter(|it| !it.is_empty() && !it.starts_with("|---"))
+            .map(str::to_owned)
+            .collect()
+    }
+
     pub fn with_mode(fixture: &str, mode: Mode) -> Self {
         let disk = Arc::new(Disk::default());
         disk.write("package.json", r#"{ "dependencies": { "patties": "0.1.0" } }"#);

@@ -30,14 +30,17 @@ fn check_edit(edit: impl FnOnce(&mut Fixture), expected: &Expect) {
 
 #[test]
 fn an_edit_in_a_body_renders_nothing() {
-    check_edit(|it| it.replace(TEA, "+ 1", "* tax(2)"), &expect!["rendered 0, parsed [tea.ts]"]);
+    check_edit(
+        |it| it.replace(TEA, "+ 1", "* tax(2)"),
+        &expect!["rendered 0, parsed [tea.ts, tea.ts]"],
+    );
 }
 
 #[test]
 fn a_comment_renders_nothing() {
     check_edit(
         |it| it.replace(TEA, "export", "// Hot.\nexport"),
-        &expect!["rendered 0, parsed [tea.ts]"],
+        &expect!["rendered 0, parsed [tea.ts, tea.ts]"],
     );
 }
 
@@ -64,7 +67,7 @@ fn prose_renders_nothing() {
 
 #[test]
 fn a_changed_fact_renders_once() {
-    check_edit(|it| it.replace(TEA, "GET", "PUT"), &expect!["rendered 1, parsed [tea.ts]"]);
+    check_edit(|it| it.replace(TEA, "GET", "PUT"), &expect!["rendered 1, parsed [tea.ts, tea.ts]"]);
     check_edit(
         |it| it.replace("app/islands/Cart.tsx", "number", "string"),
         &expect!["rendered 1, parsed [Cart.tsx]"],

@@ -119,7 +119,7 @@ fn what_cannot_be_told_is_unknown() {
             Cycle(?) []
             Package(?) []
             Union(?) []
-            Untyped(?) []"#]],
+            Untyped(a: ?) []"#]],
     );
 }
 

@@ -3,8 +3,12 @@
 mod astro;
 mod block;
 mod cells;
+mod conventions;
+mod data;
 mod env;
 mod evaluation;
+mod facts;
+mod fit;
 mod fixture;
 mod fuzz;
 mod incremental;

@@ -81,11 +81,11 @@ fn the_base_path_is_read_through_functions_and_plugins_or_called_unknown() {
         | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/` | GET |
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`.
+        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`.
+        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`.
+        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`.
         | `/b` | GET | Files' paths, links and matchers leave out the base path `/b`.
-        | `/` | GET | These URLs leave out any `basePath`: see `next.config.js`. These rows assume the default `pageExtensions`: see `next.config.js`."#]].assert_eq(&rows.join("\n"));
+        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`. The list assumes the default `pageExtensions`: see `next.config.js`. See `next.config.js` for URLs from `redirects`, `rewrites`."#]].assert_eq(&rows.join("\n"));
 }
 
 #[test]
@@ -126,8 +126,8 @@ fn islands_are_the_client_components_that_server_code_imports() {
          export default () => <Inner />;",
         &expect![[r#"
             | `Cart` (`app/cart.jsx`) | `items` (see source), `open?` (see source) | `app/page.tsx` |
-            | `Cart` | `id: string` | `app/page.tsx` |
-            | `Lazy` | none | `app/page.tsx` |
+            | `Cart` (`components/Cart.tsx`) | `id: string` | `app/page.tsx` |
+            | `Lazy` (`components/Lazy.tsx`) | none | `app/page.tsx` |
             | `Tabs` (`components/ui.tsx`) | see source | `app/page.tsx` |"#]],
     );
 }
@@ -196,12 +196,12 @@ fn env_vars_come_from_reads_and_t3_schemas() {
            process.env.NEXT_RUNTIME, process.env.PORT || 3000, process.env.STRAY];",
         &expect![[r#"
             | `BUILT` | see source | see source | `app/page.tsx` |
-            | `DATABASE_URL` | required, secret | Where the data is. | `app/page.tsx` |
-            | `EITHER` | see source, secret | see source | |
+            | `DATABASE_URL` | required, server-side | Where the data is. | `app/page.tsx` |
+            | `EITHER` | server-side | see source | |
             | `KEY` | see source | see source | `app/page.tsx` |
             | `NEXT_PUBLIC_SITE` | optional | see source | |
             | `PORT` | optional | see source | `app/page.tsx` |
-            | `RETRIES` | optional, secret | How often to try. | |
+            | `RETRIES` | optional, server-side | How often to try. | |
             | `STRAY` | see source | see source | `app/page.tsx` |
             undeclared-env app/page.tsx:3:65"#]],
     );

@@ -51,7 +51,8 @@ fn options_of_the_vite_plugin_win() {
          export const PUT = () => {};",
         expect![[r#"
             /shop Page GET
-            /shop/find Api PUT, QUERY"#]],
+            /shop/find Api PUT
+            no-handler src/routes/find/+server.ts:1:1"#]],
     );
 }
 
@@ -111,6 +112,7 @@ fn only_what_sveltekit_refuses_is_reported() {
             no-handler src/routes/(b)/x/+server.ts:1:14
             route-conflict src/routes/[[lang]]/y/+page.svelte:1:1
             route-conflict src/routes/y/+page.svelte:1:1
+            bad-route-file src/routes/z/+page.test.ts:1:1
             route-conflict src/routes/z/+page.ts:1:1
             bad-route-file src/routes/z/+pages.svelte:1:1
             bad-route-file src/routes/z/[a][b]/+page.svelte:1:1"#]],
@@ -158,10 +160,10 @@ fn variables_are_read_in_scripts_and_components() {
          <script lang='ts'>import { env } from '$env/dynamic/public';</script>
          <p>{env.PUBLIC_NAME ?? 'Tea'}</p>",
         expect![[r#"
-            DATABASE required=true secret=true: The database.
-            PORT required=false secret=true: ?
+            DATABASE required=true secret=?: The database.
+            PORT required=false secret=?: ?
             PUBLIC_NAME required=false secret=false: ?
-            TYPO required=true secret=true: ?
+            TYPO required=true secret=?: ?
             tool brew
             undeclared-env src/lib/db.ts:1:27"#]],
     );
@@ -183,11 +185,11 @@ fn variables_are_declared_in_version_3() {
          //- src/lib/keys.ts
          import { KEY, KYE } from '$app/env/private';",
         expect![[r#"
-            KEY required=true secret=true: Signs cookies.
-            KYE required=? secret=true: ?
-            LEVEL required=false secret=true: ?
+            KEY required=true secret=?: Signs cookies.
+            KYE required=? secret=?: ?
+            LEVEL required=false secret=?: ?
             ORIGIN required=true secret=false: ?
-            PORT required=? secret=true: ?
+            PORT required=? secret=?: ?
             undeclared-env src/lib/keys.ts:1:15"#]],
     );
 }

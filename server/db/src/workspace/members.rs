@@ -44,6 +44,9 @@ pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
         false if project::holds(db, root, ".git") => packages_below(db, root, UNDECLARED_DEPTH),
         false => Vec::new(),
     };
+    // A pattern with `**` takes in every package, and so picks none.
+    let picking = patterns(db, root).iter().filter(|it| !it.starts_with('!') && !it.contains("**"));
+    let named: Vec<File> = picking.flat_map(|pattern| expand(db, root, pattern)).collect();
     found.retain(|folder| {
         let path = RelativePath::between(root.path(db), folder.path(db));
         let path = path.as_str();
@@ -58,7 +61,7 @@ pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
             SAMPLES.iter().any(is_like) || (!is_declared && SHOWCASES.contains(&part))
         };
         // The workspace's own list decides what a package is, whatever the package is called.
-        let is_listed = listed(db, root).contains(folder) || above.ends_with("apps");
+        let is_listed = named.contains(folder) || above.ends_with("apps");
         let judged = if is_listed { above } else { path };
         // A nested repository is left out, because it needs trust of its own.
         let mut between = folder.path(db).ancestors().take_while(|path| *path != root.path(db));

@@ -27,7 +27,8 @@ pub(super) struct Config {
     /// Where the routes are, or which extensions they have, is computed, so the default stands in.
     pub may_miss_routes: bool,
     pub has_hash_router: bool,
-    pub is_version_3: bool,
+    /// package.json asks for a version that refuses `QUERY`, and tests whose names start with `+`.
+    pub is_before_3: bool,
     pub component_extensions: Vec<String>,
     pub module_extensions: Vec<String>,
     /// The path of the server's hooks. It has no extension unless the user wrote one.
@@ -56,7 +57,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     let entry = |stem: &Path| entry(db, stem, &module_extensions);
     Config {
         file: options.file,
-        is_version_3: is_version_3(db, root),
+        is_before_3: project::major_version(db, root, PACKAGE).is_some_and(|major| major < 3),
         base: options.string_or(&["paths", "base"], ""),
         source: File::behind(db, &source),
         routes: File::behind(db, &file_option(&["files", "routes"], "routes")),

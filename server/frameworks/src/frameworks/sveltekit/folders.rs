@@ -94,7 +94,7 @@ fn read(db: &dyn Db, config: &Config, id: String, files: &Named, notes: &mut Not
             extensions.iter().find_map(|extension| name.strip_suffix(extension.as_str()))
         };
         let is_test = [".test.", ".spec.", ".stories."].iter().any(|infix| name.contains(infix));
-        if name.contains(".d.ts") || (is_test && config.is_version_3) {
+        if name.contains(".d.ts") || (is_test && !config.is_before_3) {
             continue;
         }
         let role = match (stem(&config.component_extensions), stem(&config.module_extensions)) {

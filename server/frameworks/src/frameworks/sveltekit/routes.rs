@@ -36,7 +36,8 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
                 add(RouteKind::Page, methods, Place::start(file));
             }
             if let Some(file) = folder.file(Role::Endpoint) {
-                let (methods, place, findings) = endpoint(db, file, config::is_version_3(db, root));
+                let (methods, place, findings) =
+                    endpoint(db, file, !config::config(db, root).is_before_3);
                 add(RouteKind::Api, methods.clone(), place.clone());
                 notes.findings.extend_from_slice(findings);
             }
