@@ -7,7 +7,7 @@ use agentsmap_frameworks::{all_markers, apps};
 use agentsmap_protocol::normalize;
 use agentsmap_text::block;
 
-use super::Ide;
+use super::view::Ide;
 
 /// A file that has a block.
 #[derive(Debug, Clone, PartialEq, Eq)]

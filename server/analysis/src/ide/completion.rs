@@ -8,7 +8,7 @@ use agentsmap_code as code;
 use agentsmap_frameworks::apps;
 use agentsmap_protocol::Section;
 
-use super::{Ide, is_identifier_part, is_name_part, word_at};
+use super::view::{Ide, is_identifier_part, is_name_part, word_at};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Completions {
@@ -33,7 +33,7 @@ impl Ide<'_> {
         let (facts, typed) = (apps::facts(self.db, app), &text[range.clone()]);
         // A half-typed variable counts as read, and must not offer itself.
         let is_echo = |name: &str| {
-            let target = super::Target { app, section, name };
+            let target = super::view::Target { app, section, name };
             section == Section::Env
                 && name == typed
                 && self.definitions_of(target) == self.references_to(target)

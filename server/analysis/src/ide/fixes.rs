@@ -8,7 +8,7 @@ use agentsmap_protocol::{Code, Section, Settings};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 
-use super::{Ide, Location};
+use super::view::{Ide, Location};
 use crate::Located;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use agentsmap_manifest::tables::Table;
 
-use super::{Ide, Target};
+use super::view::{Ide, Target};
 
 impl Ide<'_> {
     pub fn hover(self, path: &Path, offset: usize) -> Option<(Range<usize>, String)> {

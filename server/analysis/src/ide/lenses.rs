@@ -9,7 +9,7 @@ use agentsmap_manifest::{self as manifest, Output, drift, written};
 use agentsmap_protocol::{Section, UNKNOWN};
 use agentsmap_text::block;
 
-use super::{Ide, Location, Target};
+use super::view::{Ide, Location, Target};
 
 const MAX_NAMED_USERS: usize = 3;
 

@@ -6,99 +6,11 @@ mod fixes;
 mod hover;
 mod lenses;
 mod navigation;
-
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-
-use agentsmap_code as code;
-use agentsmap_db::{File, Mention, Place};
-use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_protocol::Section;
-
-use crate::Database;
+mod view;
 
 pub use blocks::{ExistingBlock, has_block};
 pub use completion::Completions;
 pub use fixes::{Edit, Fix};
 pub use lenses::{Action, Lens};
 pub use navigation::Symbol;
-
-#[derive(Clone, Copy)]
-pub struct Ide<'db> {
-    db: &'db Database,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Location {
-    pub path: PathBuf,
-    /// Bytes of the file's decoded text.
-    pub range: Range<usize>,
-}
-
-/// An item, whether or not it exists.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Target<'db> {
-    app: AppId,
-    section: Section,
-    name: &'db str,
-}
-
-impl<'db> Target<'db> {
-    fn of(app: AppId, mention: &'db Mention) -> Self {
-        Self { app, section: mention.section, name: &mention.name }
-    }
-
-    fn is(self, mention: &Mention) -> bool {
-        mention.section == self.section && mention.name == self.name
-    }
-}
-
-impl<'db> Ide<'db> {
-    pub fn new(db: &'db Database) -> Self {
-        Self { db }
-    }
-
-    fn file(self, path: &Path) -> File {
-        File::at(self.db, path)
-    }
-
-    fn locate(self, place: &Place) -> Location {
-        Location {
-            path: place.file.path(self.db).to_path_buf(),
-            range: code::range(self.db, place),
-        }
-    }
-
-    fn definitions(self) -> impl Iterator<Item = (Target<'db>, &'db Place)> {
-        apps::all(self.db).iter().flat_map(move |&app| {
-            let mentions = apps::model(self.db, app).notes.definitions.iter();
-            mentions.map(move |mention| (Target::of(app, mention), &mention.place))
-        })
-    }
-
-    fn definitions_of(self, target: Target<'db>) -> Vec<Location> {
-        self.places(target, &apps::model(self.db, target.app).notes.definitions)
-    }
-
-    fn references_to(self, target: Target<'db>) -> Vec<Location> {
-        self.places(target, &apps::model(self.db, target.app).notes.references)
-    }
-
-    fn places(self, target: Target<'db>, mentions: &[Mention]) -> Vec<Location> {
-        mentions.iter().filter(|it| target.is(it)).map(|it| self.locate(&it.place)).collect()
-    }
-}
-
-/// The name that `offset` touches, which may be empty.
-fn word_at(text: &str, offset: usize, is_part: impl Fn(char) -> bool + Copy) -> Range<usize> {
-    let (before, after) = text.split_at(text.floor_char_boundary(offset));
-    before.trim_end_matches(is_part).len()..text.len() - after.trim_start_matches(is_part).len()
-}
-
-fn is_identifier_part(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || letter == '$'
-}
-
-fn is_name_part(letter: char) -> bool {
-    is_identifier_part(letter) || letter == '-'
-}
+pub use view::{Ide, Location};

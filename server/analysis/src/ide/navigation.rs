@@ -8,7 +8,7 @@ use agentsmap_manifest::{self as manifest, written};
 use agentsmap_protocol::Section;
 use rustc_hash::FxHashMap;
 
-use super::{Ide, Location, Target, is_name_part, word_at};
+use super::view::{Ide, Location, Target, is_name_part, word_at};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symbol {

@@ -71,6 +71,7 @@ fn wrappers_are_found_in_each_way_that_they_are_written() {
         ),
         ("f".to_owned(), "const make = () => withCron(() => json(1)); export const GET = make();"),
         ("g".to_owned(), "import { serve } from 'queue'; export const POST = withShop(serve);"),
+        ("gg".to_owned(), "export const GET = withShop({ GET: () => 1, POST: () => 2 });"),
         ("h".to_owned(), "const a = b, b = a; export const GET = withShop(a);"),
     ]);
     fixture.write(
@@ -88,6 +89,7 @@ fn wrappers_are_found_in_each_way_that_they_are_written() {
         GET /e [withShop] []
         GET /f [withCron] [json]
         POST /g [withShop] []
+        GET /gg [withShop] []
         GET /h [withShop] []
         GET /i [lib.withShop] [lib.json]"#]],
     );

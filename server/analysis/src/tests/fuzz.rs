@@ -11,6 +11,7 @@ use super::fixture::Fixture;
 use crate::Dialect;
 
 /// Runs `case` once for each seed, and names the one that fails.
+#[expect(clippy::disallowed_methods, reason = "the variable steers the test, and is no input")]
 pub(super) fn for_each_seed(count: u64, case: impl Fn(&mut Rng)) {
     let factor = std::env::var("AGENTSMAP_FUZZ").map_or(1, |factor| factor.parse().unwrap());
     for seed in 0..count * factor {

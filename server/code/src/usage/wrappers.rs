@@ -1,7 +1,7 @@
 //! From an exported value, through its wrappers, to the function inside.
 
 use agentsmap_db::File;
-use agentsmap_syntax::{BodyId, Call, Expr, ExprKind, Origin};
+use agentsmap_syntax::{BodyId, Call, Expr, ExprKind, Origin, Property};
 
 use super::facts::Use;
 use crate::Db;
@@ -26,6 +26,11 @@ pub(super) fn unwrap<'db>(
                 wrappers.extend(wrapper(lookup, value.file, call));
                 unwrap(lookup, inner, wrappers)
             }
+            // As in `wrap({ GET: list, POST: create })`, where no one function is the handler.
+            None if properties(call).any(|it| leads_to_function(lookup, value.part(&it.value))) => {
+                wrappers.extend(wrapper(lookup, value.file, call));
+                None
+            }
             None => unwrap(lookup, made_by(lookup, value.part(&call.callee))?, wrappers),
         }),
         _ => None,
@@ -34,12 +39,8 @@ pub(super) fn unwrap<'db>(
 
 /// The argument that is the handler. It may be a property, as in `wrap({ handler })`.
 fn wrapped<'db>(lookup: &Lookup<'db>, outer: Value<'db>, call: &'db Call) -> Option<Value<'db>> {
-    let properties = call.arguments.iter().flat_map(|argument| match &argument.kind {
-        ExprKind::Object(properties) => properties.as_slice(),
-        _ => &[],
-    });
     let direct = || call.arguments.iter().map(|argument| outer.part(argument));
-    let nested = || properties.clone().map(|property| outer.part(&property.value));
+    let nested = || properties(call).map(|property| outer.part(&property.value));
     let is_written_here = |value: &Value<'db>| matches!(value.expr.kind, ExprKind::Function(_));
     let leads_to_one = |value: &Value<'db>| leads_to_function(lookup, *value);
     (direct().rfind(is_written_here))
@@ -47,6 +48,13 @@ fn wrapped<'db>(lookup: &Lookup<'db>, outer: Value<'db>, call: &'db Call) -> Opt
         .or_else(|| only(nested().filter(is_written_here)))
         .or_else(|| only(nested().filter(leads_to_one)))
         .or_else(|| direct().rfind(|value| may_hide_function(lookup, *value)))
+}
+
+fn properties(call: &Call) -> impl Iterator<Item = &Property> {
+    call.arguments.iter().flat_map(|argument| match &argument.kind {
+        ExprKind::Object(properties) => properties.as_slice(),
+        _ => &[],
+    })
 }
 
 /// Whether `value` is from a package, from a factory or of unknown origin.

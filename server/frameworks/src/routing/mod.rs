@@ -4,8 +4,8 @@
 mod pattern;
 
 use agentsmap_protocol::{Method, Route};
+pub(crate) use pattern::decode;
 pub use pattern::{Hole, Pattern, Piece};
-use percent_encoding::percent_decode_str;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RouteMatch<'db> {
@@ -29,8 +29,4 @@ pub fn most_specific<'db>(routes: &'db [Route], path: &str) -> Vec<RouteMatch<'d
     matching.sort_by(|a, b| a.0.cmp(&b.0));
     let url = matching.first().map(|(_, best)| &best.route.url);
     matching.into_iter().map(|(_, it)| it).filter(|it| Some(&it.route.url) == url).collect()
-}
-
-fn decode(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into_owned()
 }

@@ -102,10 +102,14 @@ fn capture(
         let ends = (1..=most).map(|end| if hole.is_rest { most + 1 - end } else { end });
         for (value, left) in ends.filter_map(|end| path.split_at_checked(end)) {
             if let Some(mut params) = capture(later, left, tried) {
-                params.splice(..0, hole.name.clone().map(|name| (name, super::decode(value))));
+                params.splice(..0, hole.name.clone().map(|name| (name, decode(value))));
                 return Some(params);
             }
         }
     }
     hole.is_optional.then(|| capture(later, path, tried))?
+}
+
+pub(crate) fn decode(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }

@@ -8,12 +8,12 @@ use agentsmap_protocol::{Action, Section};
 use agentsmap_syntax::{Directive, Export, ExportSource, ExprKind};
 use rustc_hash::FxHashSet;
 
-use super::files;
+use super::sources;
 use crate::{Db, Served};
 
 #[salsa::tracked]
 pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
-    let imported: FxHashSet<File> = files::sources(db, root).iter().copied().collect();
+    let imported: FxHashSet<File> = sources::sources(db, root).iter().copied().collect();
     let mut found: Vec<_> = homes(db, root).iter().flat_map(|it| actions_in(db, *it)).collect();
     found.sort_by_cached_key(|it| (&it.action.name, project::rank(db, &it.action.file)));
     Part::of(|notes| {
@@ -41,7 +41,7 @@ pub(super) fn handlers(db: &dyn Db, root: File) -> Vec<Served<'_>> {
 /// The files that hold actions, whether or not anything imports them yet.
 #[salsa::tracked]
 fn homes(db: &dyn Db, root: File) -> Vec<File> {
-    let all = files::sources(db, root).iter().chain(files::other_sources(db, root));
+    let all = sources::sources(db, root).iter().chain(sources::other_sources(db, root));
     let mut homes: Vec<File> =
         all.copied().filter(|file| !actions_in(db, *file).is_empty()).collect();
     homes.sort_by_key(|file| file.path(db));

@@ -4,14 +4,14 @@ use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_db::File;
 
-use super::{config, files};
+use super::{config, sources};
 use crate::Db;
 
 pub(super) const PUBLIC_PREFIX: &str = "NEXT_PUBLIC_";
 
 #[salsa::tracked]
 pub(super) fn catalog(db: &dyn Db, root: File) -> Catalog {
-    let (sources, inlined) = (files::sources(db, root), &config::config(db, root).env);
+    let (sources, inlined) = (sources::sources(db, root), &config::config(db, root).env);
     let mut catalog = Catalog::default();
     catalog.public_prefixes = vec![PUBLIC_PREFIX.to_owned()];
     catalog.built_in = &[

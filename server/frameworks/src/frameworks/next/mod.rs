@@ -10,6 +10,7 @@ mod metadata;
 mod middleware;
 mod rewrites;
 mod routes;
+mod sources;
 mod urls;
 
 use std::path::PathBuf;
@@ -101,15 +102,15 @@ impl Framework for Next {
 
     fn reach(&self, db: &dyn Db, root: File) -> Reach {
         Reach {
-            files: files::sources(db, root).clone(),
+            files: sources::sources(db, root).clone(),
             routers: files::Router::BOTH.iter().filter_map(|it| it.folder(db, root)).collect(),
-            code: files::CODE_FOLDERS.iter().map(|name| root.child(db, name)).collect(),
+            code: sources::CODE_FOLDERS.iter().map(|name| root.child(db, name)).collect(),
             skipped: Vec::new(),
         }
     }
 
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        files::own_sources(db, root).iter().map(|&file| Source { file, is_item: true }).collect()
+        sources::own_sources(db, root).iter().map(|&file| Source { file, is_item: true }).collect()
     }
 
     fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf> {

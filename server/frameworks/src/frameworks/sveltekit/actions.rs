@@ -8,7 +8,6 @@ use agentsmap_db::{Fact, File, Finding, Part, Place, project};
 use agentsmap_protocol::{Action, Section};
 
 use super::folders::{self, Role};
-use super::routes;
 use crate::{Db, Served};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,7 +29,7 @@ pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
             let found = in_file(db, file);
             notes.findings.extend_from_slice(&found.findings);
             for (name, (summary, place)) in &found.named {
-                let name = format!("{}?/{name}", routes::url(db, root, folder));
+                let name = format!("{}?/{name}", folders::url(db, root, folder));
                 notes.define(Section::Actions, &name, place.clone());
                 let file = project::relative(db, file).clone();
                 actions.push(Action::new(name, file, summary.clone()));
@@ -48,7 +47,7 @@ pub(super) fn handlers(db: &dyn Db, root: File) -> Vec<Served<'_>> {
         let has_actions = |file: &File| !in_file(db, *file).export.is_absent();
         let Some(file) = folder.file(Role::PageServer).filter(has_actions) else { continue };
         served.extend(usage::of_entries(db, file, "actions").iter().map(|handler| Served {
-            name: format!("{}?/{}", routes::url(db, root, folder), handler.name),
+            name: format!("{}?/{}", folders::url(db, root, folder), handler.name),
             file,
             handler,
         }));

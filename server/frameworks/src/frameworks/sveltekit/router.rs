@@ -26,7 +26,7 @@ pub(super) fn find<'db>(db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMat
     // SvelteKit's order is not transitive, so a sort cannot be used.
     while let Some(best) = (0..left.len()).min_by(|a, b| compare(&left[*a].0.id, &left[*b].0.id)) {
         let (folder, params) = left.remove(best);
-        let url = routes::url(db, root, folder);
+        let url = folders::url(db, root, folder);
         let holds = |file: &RelativePath| {
             folder.files.iter().any(|(_, own)| project::relative(db, *own) == file)
         };

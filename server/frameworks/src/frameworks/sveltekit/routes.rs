@@ -20,7 +20,7 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
         let folders = notes.adopt(folders::scan(db, root));
         let mut routes = Vec::new();
         for folder in &folders {
-            let url = url(db, root, folder);
+            let url = folders::url(db, root, folder);
             let mut add = |kind, methods, place: Place| {
                 let file = project::relative(db, place.file).clone();
                 notes.define(Section::Routes, &url, place);
@@ -46,10 +46,6 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
         routes.sort_by_cached_key(|it| (it.url.clone(), it.kind, project::rank(db, &it.file)));
         routes
     })
-}
-
-pub(super) fn url(db: &dyn Db, root: File, folder: &Folder) -> String {
-    id::url(config::config(db, root).base.as_deref().unwrap_or_default(), &folder.id)
 }
 
 #[salsa::tracked]

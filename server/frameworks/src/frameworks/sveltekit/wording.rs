@@ -4,7 +4,7 @@ use agentsmap_db::{File, project};
 use agentsmap_protocol::{Middleware, Section, Tool};
 
 use super::folders::{self, Role};
-use super::{actions, config, env, routes};
+use super::{actions, config, env};
 use crate::{Db, Layout};
 
 /// The app's base path, and the paths that the opening lines name, relative to its folder.
@@ -110,7 +110,7 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
     let partial = folders::scan(db, root).items.iter().filter(|folder| {
         folder.file(Role::PageServer).is_some_and(|file| actions::in_file(db, file).is_partial)
     });
-    let partial: Vec<_> = partial.map(|it| format!("`{}`", routes::url(db, root, it))).collect();
+    let partial: Vec<_> = partial.map(|it| format!("`{}`", folders::url(db, root, it))).collect();
     let of_actions = (!partial.is_empty())
         .then(|| format!("Not all are listed for {}: see source.", partial.join(", ")));
     let of_routes = of_routes.into_iter().flatten().map(|text| (Section::Routes, text));
