@@ -41,15 +41,15 @@ fn a_block_with_the_right_items_passes_with_a_warning_until_it_is_replaced() {
 
 #[test]
 fn a_block_with_a_wrong_item_is_stale_and_the_item_is_named() {
-    let edits: [(&dyn Fn(&Project), &str); 4] = [
-        (&|it| it.write("app/api/new/route.ts", WRAPPED), "Rows to add: `/api/new`."),
-        (&|it| it.remove("app/api/tea-3/route.ts"), "Rows to remove: `/api/tea-3`."),
+    let edits: [(fn(&Project), _); 4] = [
+        (|it| it.write("app/api/new/route.ts", WRAPPED), "Rows to add: `/api/new`."),
+        (|it| it.remove("app/api/tea-3/route.ts"), "Rows to remove: `/api/tea-3`."),
         (
-            &|it| it.write("app/api/tea-3/route.ts", WRAPPED.replace("GET", "PUT")),
+            |it| it.write("app/api/tea-3/route.ts", WRAPPED.replace("GET", "PUT")),
             "Rows to change: `/api/tea-3`.",
         ),
         (
-            &|it| it.write("lib/mail.ts", "export const host = process.env.HOST;"),
+            |it| it.write("lib/mail.ts", "export const host = process.env.HOST;"),
             "Rows to add: `HOST`.",
         ),
     ];
