@@ -132,6 +132,15 @@ codes! {
     DeadScript = "dead-script", Warning;
     /// The prose names a URL, or a method of one, that no route serves.
     DeadRoute = "dead-route", Warning;
+    /// The prose names a function, type, class or env var that the project no longer has, or misses
+    /// a real one by a letter's case.
+    DeadName = "dead-name", Warning;
+    /// A rule file's scope matches no file, so an agent never gets the rule.
+    DeadGlob = "dead-glob", Warning;
+    /// The prose gives a package a major version that no package.json asks for.
+    WrongVersion = "wrong-version", Warning;
+    /// The prose uses one package manager, and the lock file or `packageManager` names another.
+    WrongPackageManager = "wrong-package-manager", Warning;
     /// The prose holds the markers of a merge conflict.
     MergeConflict = "merge-conflict", Error;
     /// An AGENTS.md has more bytes than `budget`. A target counts together with the files of its name
@@ -147,6 +156,17 @@ codes! {
 impl Code {
     /// The word in a comment that silences the findings beside it.
     pub const SILENCER: &str = "agentsmap-ignore";
+
+    /// Whether it says that hand-written text names something that is not there.
+    pub fn is_dead(self) -> bool {
+        matches!(self, Self::DeadPath | Self::DeadScript | Self::DeadRoute | Self::DeadName)
+    }
+
+    /// Whether it is about one statement of hand-written text.
+    pub fn is_claim(self) -> bool {
+        self.is_dead()
+            || matches!(self, Self::DeadGlob | Self::WrongVersion | Self::WrongPackageManager)
+    }
 
     /// Whether writing the manifest is all that it takes to fix.
     pub fn is_drift(self) -> bool {

@@ -30,6 +30,9 @@ pub struct Settings {
     pub eval_env: BTreeMap<String, String>,
     /// Files and folders, relative to this file, that the block may do without if they cannot be read.
     pub skip_unread: Vec<String>,
+    /// Globs of further instruction files to check, from the project's root. One that starts with `!`
+    /// leaves files out.
+    pub instructions: Vec<String>,
     /// A hook gives an agent the path of a file with more lines than this, instead of its text.
     pub threshold: usize,
     /// The names of the files that a hook gives to an agent.
@@ -56,6 +59,7 @@ impl Default for Settings {
             timeout_ms: 5000,
             eval_env: BTreeMap::new(),
             skip_unread: Vec::new(),
+            instructions: Vec::new(),
             threshold: 200,
             patterns: vec!["AGENTS.md".to_owned()],
             exclude: Vec::new(),

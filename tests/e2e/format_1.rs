@@ -65,7 +65,7 @@ fn a_block_with_a_wrong_item_is_stale_and_the_item_is_named() {
 fn generate_says_once_what_it_summarised() {
     let project = released_shop();
     let said = project.run("generate").exits(0).stderr;
-    assert_contains(&said, "these sections are now summaries: routes.");
+    assert_contains(&said, "these sections are now summaries: routes, env.");
     assert_contains(&said, r#""sections": { "routes": "inline" }"#);
     project.write("app/api/new/route.ts", WRAPPED.replace("withShop(", "("));
     assert_lacks(&project.run("generate").exits(0).stderr, "summaries");

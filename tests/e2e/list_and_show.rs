@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::harness::shop::{BARE, WRAPPED, shop};
-use crate::harness::{Editor, assert_contains, assert_lacks, findings};
+use crate::harness::{Editor, assert_contains, assert_lacks};
 
 #[test]
 fn a_large_app_gets_a_short_block_that_a_conventional_route_leaves_alone() {
@@ -15,10 +15,8 @@ fn a_large_app_gets_a_short_block_that_a_conventional_route_leaves_alone() {
 
     // This one would be the first choice of a file to copy.
     project.write("app/api/a/route.ts", WRAPPED);
-    assert_eq!(
-        findings(&project.run("check --json").exits(0).json()),
-        ["app/api/health/route.ts:1 hint breaks-convention"]
-    );
+    let breach = project.run("check --json").exits(0).diagnostic("breaks-convention");
+    assert_eq!(breach["file"], "app/api/health/route.ts");
     assert_eq!(project.generate(), block);
     assert_eq!(project.inventory()["routes"].as_array().unwrap().len(), 503);
 

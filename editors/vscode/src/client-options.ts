@@ -18,7 +18,15 @@ const LANGUAGES = [
 ];
 
 /** By name, as their language ids depend on the version and on other extensions. */
-const PATTERNS = ["**/*.{svelte,astro}", "**/.env", "**/.env.*"];
+const PATTERNS = [
+  "**/*.{svelte,astro,vue,prisma,mdc}",
+  "**/*.{c,cc,cpp,cs,dart,ex,exs,go,h,hpp,java,kt,lua,php,py,rb,rs,scala,sh,swift,zig}",
+  "**/.cursorrules",
+  "**/.github/**/*.md",
+  "**/.claude/**/*.md",
+  "**/.env",
+  "**/.env.*",
+];
 
 export function clientOptions(log: OutputChannel): LanguageClientOptions {
   return {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use agentsmap_db::history::Head;
 use agentsmap_db::project::{self, Mode, Project};
 use agentsmap_db::{File, Store, settings};
 use agentsmap_frameworks::evaluation::{self, Evaluations};
@@ -138,6 +139,15 @@ impl Database {
     /// Whether the analysis has asked for the text at `path`.
     pub fn has_read(&self, path: &Path) -> bool {
         self.store.has_read(path)
+    }
+
+    pub fn head(&self) -> Option<&Head> {
+        self.store.head(self, File::at(self, self.top()))
+    }
+
+    /// Whether a finding may depend on the commit at `HEAD`.
+    pub fn has_asked_history(&self) -> bool {
+        self.store.has_asked_history()
     }
 
     /// The folder of the app, or of the monorepo, that `output` describes.

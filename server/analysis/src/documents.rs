@@ -18,7 +18,7 @@ pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {
 /// The hand-written files and the targets, behind any links.
 #[salsa::tracked]
 pub(crate) fn documents(db: &dyn Db) -> Vec<File> {
-    let written = claims::instruction_files(db).iter().map(|file| File::behind(db, file.path(db)));
+    let written = claims::instruction_files(db).iter().copied();
     let targets = shown_plan(db).outputs.iter().map(|output| File::at(db, &output.path));
     let mut all: Vec<File> = written
         .chain(targets)
@@ -34,7 +34,7 @@ fn over_budget(db: &dyn Db, document: File) -> Option<Finding> {
     let folder = apps::owner(db, document).map_or(File::at(db, project::root(db)), |app| app.root);
     let (size, budget) = (document.text(db)?.len(), settings::settings(db, folder).budget);
     let is_target = || shown_plan(db).outputs.iter().any(|output| output.path == document.path(db));
-    (size as u64 > budget && !is_target()).then(|| {
+    (size as u64 > budget && !is_target() && claims::is_main_file(db, document)).then(|| {
         let message = format!(
             "{} has {size} bytes, over the budget of {budget}; an agent may not read it all. Move a part to a file of \
              its own, or raise `budget` in .agents-md.json.",

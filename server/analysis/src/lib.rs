@@ -15,6 +15,7 @@ mod root;
 #[cfg(test)]
 mod tests;
 
+pub use agentsmap_db::history;
 pub use agentsmap_db::project::Mode;
 pub use agentsmap_db::{
     Content, Entry, FileSystem, Kind, Listing, MAX_FILE_BYTES, Probe, is_installed,
@@ -28,5 +29,5 @@ pub use database::Database;
 pub use guide::Guide;
 pub use host::Host;
 pub use prefetch::STACK_BYTES;
-pub use report::{Located, Report};
+pub use report::{Located, Report, new_findings};
 pub use root::find_root;

@@ -8,7 +8,7 @@ use agentsmap_db::positions::position;
 use agentsmap_db::{File, Finding, Remedy, project, settings};
 use agentsmap_frameworks::{Db, apps};
 use agentsmap_manifest::{drift, unread};
-use agentsmap_protocol::Diagnostic;
+use agentsmap_protocol::{Code, Diagnostic};
 use serde::{Deserialize, Serialize};
 
 use crate::documents;
@@ -25,8 +25,42 @@ pub struct Located {
     pub path: PathBuf,
     /// Bytes of the file's decoded text.
     pub range: Range<usize>,
+    /// The start of the text in that range.
+    pub covered: String,
+    /// What that text should be, where this is certain.
+    pub correction: Option<String>,
     #[serde(skip)]
     pub(crate) remedies: Vec<Remedy>,
+}
+
+impl Located {
+    /// What a finding is about, which stays the same when lines move or history grows.
+    pub fn subject(&self) -> String {
+        let Diagnostic { code, message, .. } = &self.diagnostic;
+        let words = if code.is_claim() || *code == Code::BreaksConvention {
+            &self.covered
+        } else {
+            message
+        };
+        // A message may count bytes or rows, which any edit changes.
+        let is_counted = matches!(code, Code::OverBudget);
+        format!("{code} {}", if is_counted { "" } else { words })
+    }
+}
+
+/// Leaves out of `findings` one for each of the `earlier` files and subjects. A statement that went to
+/// another file, as in a rename of its document, is not new either.
+pub fn new_findings<'a>(
+    findings: impl IntoIterator<Item = &'a Located>,
+    mut earlier: Vec<(PathBuf, String)>,
+) -> Vec<&'a Located> {
+    let mut take = |is_it: &dyn Fn(&(PathBuf, String)) -> bool| {
+        earlier.iter().position(is_it).map(|at| earlier.swap_remove(at)).is_some()
+    };
+    let mut new: Vec<_> = findings.into_iter().map(|it| (it, it.subject())).collect();
+    new.retain(|(it, subject)| !take(&|old| old.0 == it.path && old.1 == *subject));
+    new.retain(|(it, subject)| !(it.diagnostic.code.is_claim() && take(&|old| old.1 == *subject)));
+    new.into_iter().map(|(finding, _)| finding).collect()
 }
 
 impl Report {
@@ -83,5 +117,12 @@ fn locate(db: &dyn Db, finding: &Finding) -> Option<Located> {
         message: finding.message.clone(),
     };
     let remedies = finding.remedies.clone();
-    Some(Located { diagnostic, path: file.path(db).to_path_buf(), range, remedies })
+    let covered = file.text(db).and_then(|text| text.get(range.clone())?.lines().next());
+    let covered = covered.unwrap_or_default().chars().take(400).collect();
+    let correction = remedies.iter().find_map(|remedy| match remedy {
+        Remedy::Replace { new, is_certain: true, .. } => Some(new.clone()),
+        _ => None,
+    });
+    let path = file.path(db).to_path_buf();
+    Some(Located { diagnostic, path, range, covered, correction, remedies })
 }

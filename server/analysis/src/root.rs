@@ -12,7 +12,7 @@ use crate::{Database, Host};
 
 /// The nearest app at or above `start`, within its git repository. Without one: the nearest
 /// monorepo, else the nearest folder with settings, else the repository, else the nearest with a
-/// package or an AGENTS.md, else `start`.
+/// package or an instruction file, else `start`.
 pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
     let db = &Database::new(start, Mode::Static, host);
     let folders: Vec<File> = upwards(db, start).collect();
@@ -23,6 +23,6 @@ pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
         .or_else(|| folders.iter().find(|folder| workspace::may_be_root(db, **folder)))
         .or_else(|| with(&[Settings::FILE_NAME]))
         .or_else(|| with(&[".git"]))
-        .or_else(|| with(&["package.json", "AGENTS.md"]));
+        .or_else(|| with(&[&["package.json"], agentsmap_claims::HOST_FILES].concat()));
     root.map_or(start, |root| root.path(db)).to_path_buf()
 }

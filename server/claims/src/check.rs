@@ -3,7 +3,13 @@
 use agentsmap_db::{File, Finding, project};
 use agentsmap_frameworks::Db;
 
-use crate::{claims, conflicts, hedges, lookup, paths, routes, scripts};
+use crate::claim::{Claim, Form};
+use crate::claims::claims;
+use crate::dead::{Dead, Evidence};
+use crate::hedges::Doubt;
+use crate::{
+    conflicts, documents, lookup, managers, names, paths, routes, scopes, scripts, versions,
+};
 
 /// The most findings for one document. Nobody reads more, and each costs a search of the project.
 pub const MAX_FINDINGS: usize = 200;
@@ -13,20 +19,37 @@ const MAX_NESTED_FINDINGS: usize = 15;
 #[salsa::tracked]
 pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
     let _span = tracing::info_span!("claims", file = %project::relative(db, document)).entered();
-    let claims = claims::claims(db, document).iter();
-    let dead = claims.filter(|claim| lookup::runs_here(db, claim)).flat_map(|claim| {
-        let named = (claim.doubt == hedges::Doubt::None).then(|| {
-            paths::check(db, document, claim).or_else(|| routes::check(db, document, claim))
-        });
-        let dead = named.flatten().into_iter().chain(scripts::check(db, claim));
-        dead.map(move |dead| dead.finding(document, claim))
-    });
-    let mut dead: Vec<Finding> = dead.take(MAX_FINDINGS).collect();
+    let is_skill = documents::is_skill(db, document);
+    let claims = claims(db, document).iter().filter(|claim| !is_skill || claim.form == Form::Link);
+    let claims = claims.filter(|claim| claim.form == Form::Branch || lookup::runs_here(db, claim));
+    let dead = claims.flat_map(|claim| check(db, document, claim).map(move |dead| (claim, dead)));
+    let mut dead: Vec<_> = dead.take(MAX_FINDINGS).collect();
+
+    let is_unproven = |(_, dead): &(&Claim, Dead<'_>)| matches!(dead.evidence, Evidence::Absence);
     let folder = File::at(db, document.folder(db));
     let is_home =
         folder.path(db) == project::root(db) || project::holds(db, folder, "package.json");
-    if !is_home && dead.len() > MAX_NESTED_FINDINGS {
-        dead.clear();
+    let is_copied =
+        !is_home && dead.iter().filter(|it| is_unproven(it)).count() > MAX_NESTED_FINDINGS;
+    dead.retain(|it| !(is_copied && is_unproven(it)));
+
+    let mut findings = conflicts::conflicts(db, document);
+    findings.extend(dead.into_iter().map(|(claim, dead)| dead.finding(document, claim)));
+    findings.extend(scopes::check(db, document));
+    if !is_skill && !is_copied {
+        findings.extend(versions::check(db, document));
+        findings.extend(managers::check(db, document));
     }
-    conflicts::conflicts(db, document).into_iter().chain(dead).collect()
+    findings
+}
+
+fn check<'a>(
+    db: &dyn Db,
+    document: File,
+    claim: &'a Claim,
+) -> impl Iterator<Item = Dead<'a>> + use<'a> {
+    let route = || routes::check(db, document, claim).filter(|_| claim.doubt == Doubt::None);
+    let named = paths::check(db, document, claim).or_else(route);
+    let named = named.or_else(|| names::check(db, document, claim));
+    named.into_iter().chain(scripts::check(db, document, claim))
 }

@@ -8,38 +8,16 @@ use agentsmap_frameworks::{Db, all_markers};
 use agentsmap_text::block;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use crate::claim::{Claim, Form};
 use crate::hedges::{self, Doubt};
 use crate::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
+use crate::{links, trees};
 
 pub(super) const SILENCER: &str = agentsmap_protocol::Code::SILENCER;
 const SHELLS: &[&str] = &["", "bash", "console", "fish", "powershell", "sh", "shell", "zsh"];
+pub(super) const MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
 /// A claim longer than this is not the name of one thing.
 const MAX_BYTES: usize = 400;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Claim {
-    pub form: Form,
-    pub text: String,
-    pub start: usize,
-    pub sentence: Sentence,
-    /// The nearest heading above the claim.
-    pub heading: String,
-    /// The sentence that leads into its list, table or fence.
-    pub lead_in: String,
-    /// Where an earlier command in its fence went with `cd`.
-    pub folder: Option<String>,
-    pub doubt: Doubt,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    /// A code span.
-    Code,
-    /// A link's destination.
-    Link,
-    /// A line in a fence of shell commands.
-    Command,
-}
 
 #[salsa::tracked]
 pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
@@ -49,13 +27,25 @@ pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
     for part in generated_parts(text) {
         masked.replace_range(part.clone(), &"\n".repeat(part.len()));
     }
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let mut events = Parser::new_ext(&masked, options).into_offset_iter();
     let mut reader = Reader::default();
-    for (event, range) in
-        Parser::new_ext(&masked, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-            .into_offset_iter()
-    {
-        reader.read(&masked, &event, range);
+    while let Some((event, range)) = events.next() {
+        if let Event::Start(Tag::Link { id, dest_url, .. } | Tag::Image { id, dest_url, .. }) =
+            &event
+        {
+            // The target of `[text][id]` is written where the id is defined.
+            let defined = events.reference_definitions().get(id).map(|it| it.span.clone());
+            let range = defined.unwrap_or(range);
+            reader.note_within(Form::Link, dest_url, &masked[range.clone()], range.start);
+        } else {
+            reader.read(&masked, &event, range);
+        }
     }
+    reader.claims.sort_by_key(|claim| claim.start);
+    reader.claims.dedup_by(|a, b| (a.start, a.form) == (b.start, b.form));
     let silenced = silenced_lines(&masked);
     reader.claims.retain(|claim| {
         let next = silenced.partition_point(|line| line.end <= claim.start);
@@ -127,6 +117,9 @@ struct Reader {
     last: LeadIn,
     shell: Shell,
     is_struck: bool,
+    is_commented: bool,
+    /// A fence or the front matter is being read, whose words are no prose.
+    is_verbatim: bool,
 }
 
 impl Reader {
@@ -140,7 +133,12 @@ impl Reader {
                     start += line.len();
                 }
             }
-            Event::Text(words) => self.words += words,
+            Event::Text(words) if self.is_verbatim => self.words += words,
+            Event::Text(words) => self.read_words(words, text, range),
+            Event::Start(Tag::MetadataBlock(_)) => self.is_verbatim = true,
+            Event::End(TagEnd::MetadataBlock(_)) => {
+                (self.is_verbatim, self.words) = (false, String::new())
+            }
             Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::TableCell) => {
                 self.words.push(' ')
             }
@@ -154,9 +152,6 @@ impl Reader {
                 let is_outside = code.starts_with(['~', '$', '%', '<']) && code.contains('/');
                 self.words.push(if is_outside { OUTSIDE } else { CODE });
             }
-            Event::Start(Tag::Link { dest_url, .. }) => {
-                self.note_within(Form::Link, dest_url, source, range.start)
-            }
             Event::Start(Tag::Strikethrough) => self.is_struck = true,
             Event::End(TagEnd::Strikethrough) => self.is_struck = false,
             Event::Html(_)
@@ -165,6 +160,19 @@ impl Reader {
             {
                 self.last.doubt = Doubt::All;
             }
+            Event::Html(_) | Event::InlineHtml(_) => {
+                self.is_commented |= source.contains("<!--");
+                for (offset, target) in links::in_html(source).filter(|_| !self.is_commented) {
+                    self.pending.push((
+                        self.words.len(),
+                        Form::Link,
+                        target.into(),
+                        range.start + offset,
+                    ));
+                }
+                self.is_commented &= !source.contains("-->");
+            }
+            Event::End(TagEnd::HtmlBlock) if !self.pending.is_empty() => self.flush(),
             Event::Start(Tag::Paragraph) => self.last = LeadIn::default(),
             Event::Start(tag @ (Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_))) => {
                 self.flush();
@@ -172,10 +180,15 @@ impl Reader {
                 lead_in.doubt = lead_in.doubt.max(self.doubt_of_lead_in());
                 self.lead_ins.push(lead_in);
                 self.shell.is_open = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(kind)) if SHELLS.contains(&kind.trim()));
+                self.is_verbatim = matches!(tag, Tag::CodeBlock(_));
+                if self.is_verbatim {
+                    self.read_tree(source, range.start);
+                }
             }
             Event::End(TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) => {
                 self.flush();
                 self.lead_ins.pop();
+                self.is_verbatim = false;
                 (self.shell, self.last) = (Shell::default(), LeadIn::default());
             }
             Event::End(TagEnd::Heading(level)) => {
@@ -198,6 +211,39 @@ impl Reader {
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => self.flush(),
             _ => {}
         }
+    }
+
+    fn read_words(&mut self, words: &str, text: &str, range: Range<usize>) {
+        // With an escape or an entity in it, the words' offsets are not those of the source.
+        if words == &text[range.clone()] && !self.is_struck {
+            let mut note = |form: Form, offset: usize, word: &str| {
+                let claim =
+                    (self.words.len() + offset, form, word.to_owned(), range.start + offset);
+                self.pending.push(claim);
+            };
+            for (offset, path) in links::imports(text, range.clone()) {
+                note(Form::Import, offset, path);
+            }
+            for word in words.split(|letter: char| !letter.is_alphanumeric()) {
+                let number = word.strip_prefix('v').unwrap_or(word);
+                let is_number = number.len() <= 2 && number.parse::<u8>().is_ok();
+                if is_number || MANAGERS.iter().any(|it| it.eq_ignore_ascii_case(word)) {
+                    note(Form::Word, word.as_ptr() as usize - words.as_ptr() as usize, word);
+                }
+            }
+        }
+        self.words += words;
+    }
+
+    fn read_tree(&mut self, fence: &str, start: usize) {
+        for branch in trees::branches(fence) {
+            // What stands after the name, such as "(planned)", may excuse it.
+            self.note(Form::Branch, branch.name, start + branch.offset);
+            self.words = format!("{CODE} {}", branch.remark);
+            self.shell.folder = Some(branch.folder);
+            self.flush();
+        }
+        self.shell.folder = None;
     }
 
     fn read_command(&mut self, line: &str, start: usize) {
@@ -239,11 +285,14 @@ impl Reader {
         let paragraph = |at: usize| hedges::doubt_of_earlier(earlier(&words, at));
         for (at, form, text, start) in std::mem::take(&mut self.pending) {
             let sentence = Sentence::around(&words, at);
-            let doubt = above.max(match form {
-                Form::Link => hedges::doubt_of_link(&sentence),
-                Form::Code if sentence.is_unreadable() => Doubt::All,
-                Form::Code | Form::Command => hedges::doubt(&sentence).max(paragraph(at)),
-            });
+            let doubt = match form {
+                // A link promises its target, though the words above may excuse a mere name.
+                Form::Link | Form::Import => {
+                    hedges::doubt_of_link(&sentence).max(above.beyond_files())
+                }
+                Form::Code if sentence.is_unreadable() => above.max(Doubt::Unproven),
+                _ => above.max(hedges::doubt(&sentence)).max(paragraph(at)),
+            };
             if doubt != Doubt::All {
                 let heading = self.heading.clone();
                 let lead_in = self.lead_ins.last().map(|it| it.text.clone()).unwrap_or_default();

@@ -9,7 +9,16 @@ pub(super) enum Doubt {
     None,
     /// The words excuse a missing file, which may be made later, but not a missing command.
     Files,
+    /// It may be an example, so it counts only if the project had it when its line was written.
+    Unproven,
+    /// The words say that it is gone, forbidden, yet to come, or another project's.
     All,
+}
+
+impl Doubt {
+    pub fn beyond_files(self) -> Self {
+        if self == Self::Files { Self::None } else { self }
+    }
 }
 
 // In each list, `|` separates the phrases.
@@ -39,13 +48,15 @@ const MAKINGS: &str = "become|becomes|built to|bundled|compiled|compiles|copies|
 const EXAMPLES: &str =
     "e g|eg|example|examples|for instance|such as|beispiel|ejemplo|exemple|exemplo";
 /// These count only right before the name.
-const LAST_WORDS: &str = "add|add a|add an|adding|as|binary|called|legacy|like|make|named|new|\
-    new file|old|or|out of|own|say|stale|to delete|to remove|was|was at|was in|were in|write|your";
+const LAST_WORDS: &str = "add|add a|add an|adding|as|binary|called|like|make|named|new|new file|or|\
+    own|say|write|your";
+const LAST_WORDS_OF_ABSENCE: &str =
+    "legacy|old|out of|stale|to delete|to remove|was|was at|was in|were in";
 /// These count only right after it.
 const NEXT_WORDS: &str = "is a smell|is bad|is forbidden|is wrong|was|were|will be|will contain|\
     will hold|would";
-const SECTIONS: &str = "anti patterns|avoid|backlog|changelog|don't|don'ts|do not|example|\
-    examples|history|legacy|never|next steps|non goals|not in|old|out of scope|plan|roadmap|todo|\
+const SECTIONS: &str = "anti patterns|avoid|backlog|changelog|don't|don'ts|do not|\
+    history|legacy|never|next steps|non goals|not in|old|out of scope|plan|roadmap|todo|\
     to delete|to remove";
 
 pub(super) fn doubt(sentence: &Sentence) -> Doubt {
@@ -58,19 +69,24 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
     // Only the condition itself is in doubt, not what follows its comma.
     let condition = words(clause.rsplit(',').next().unwrap_or_default());
 
+    let is_last = |list: &str| list.split('|').any(|last| before.ends_with(&format!(" {last} ")));
+
     if around(ABSENT)
         || around(UNCERTAIN)
         || (is_negated && !is_presumed)
-        || has_any(&condition, "if|once|unless|whether|will|would")
-        || has_any(&before, EXAMPLES)
-        || sentence.after.ends_with('?')
         || around("in that repo|in that repository|in that project")
         || has_any(&clause_words, FOREIGN)
         || names_another_repository(&words(&sentence.whole()))
-        || LAST_WORDS.split('|').any(|last| before.ends_with(&format!(" {last} ")))
+        || is_last(LAST_WORDS_OF_ABSENCE)
         || NEXT_WORDS.split('|').any(|next| after.starts_with(&format!(" {next} ")))
     {
         Doubt::All
+    } else if has_any(&condition, "if|once|unless|whether|will|would")
+        || has_any(&before, EXAMPLES)
+        || sentence.after.ends_with('?')
+        || is_last(LAST_WORDS)
+    {
+        Doubt::Unproven
     } else if around(UNTRACKED)
         || (has_any(&clause_words, MAKINGS) && !is_presumed)
         || clause_words.starts_with(" store ")
@@ -149,6 +165,8 @@ pub(super) fn doubt_of_section(heading: &str) -> Doubt {
     let is_contrast = heading == " before " || has_any(&heading, "before after|before and after");
     if is_contrast || [ABSENT, UNCERTAIN, SECTIONS].iter().any(|list| has_any(&heading, list)) {
         Doubt::All
+    } else if has_any(&heading, "example|examples") {
+        Doubt::Unproven
     } else if has_any(&heading, UNTRACKED)
         || has_any(&heading, "artifacts|log|output|outputs|syntax")
         || surely_names_another_repository(&heading)

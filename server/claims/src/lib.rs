@@ -4,20 +4,32 @@
 #![deny(clippy::disallowed_methods)]
 
 mod check;
+mod claim;
 mod claims;
 mod conflicts;
 mod dead;
 mod documents;
 mod hedges;
+mod links;
 mod lookup;
+mod managers;
+mod mentions;
+mod names;
+mod past;
 mod paths;
 mod placeholders;
+mod plain_paths;
 mod routes;
+mod scopes;
 mod scripts;
 mod sentence;
 mod servers;
 mod silence;
+mod trees;
+mod versions;
+mod written;
 
 pub use check::{MAX_FINDINGS, findings};
-pub use documents::instruction_files;
+pub use documents::{HOST_FILES, instruction_files, is_main_file};
+pub use mentions::{definitions_of, name_at, named_definitions};
 pub use silence::silencer;

@@ -8,7 +8,7 @@ use agentsmap_frameworks::Db;
 use agentsmap_protocol::normalize;
 use agentsmap_text::wording;
 
-use crate::claims::Claim;
+use crate::claim::Claim;
 
 /// An entry point that is renamed most often gets another of these names.
 const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];
@@ -22,12 +22,7 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
         let (folder, is_last) = (file, index + 1 == inside.iter().count());
         file = folder.child(db, part);
         let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
-        if tree::is_built(db, part)
-            || part.contains("generated")
-            || part.contains(".local")
-            || is_ignored(true)
-            || (is_last && is_ignored(false))
-        {
+        if is_made(db, part) || is_ignored(true) || (is_last && is_ignored(false)) {
             return true;
         }
         match file.kind(db) {
@@ -50,6 +45,41 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
         }
     }
     *file.kind(db) != Kind::Missing
+}
+
+/// Whether a file at `path` would lie where the analysis does not look.
+pub(super) fn is_unseen(db: &dyn Db, path: &Path) -> bool {
+    let top = project::top(db);
+    let mut folders = path.ancestors().skip(1).take_while(|it| it.starts_with(top) && *it != top);
+    folders.any(|it| is_made(db, File::at(db, it).name(db)))
+        || walk::is_within_ignored(db, top, path, false)
+}
+
+fn is_made(db: &dyn Db, name: &str) -> bool {
+    tree::is_built(db, name) || name.contains("generated") || name.contains(".local")
+}
+
+/// The folders that a path in `document` may start from: its own, and those above it.
+pub(super) fn bases(db: &dyn Db, document: File) -> Vec<File> {
+    let folders = project::upwards(db, document.folder(db));
+    folders.take_while(|it| it.path(db).starts_with(project::top(db))).collect()
+}
+
+/// `path` as the listings below `base` spell it, so that the answer is the same on a disk that ignores
+/// the case of letters.
+pub(super) fn spelling(db: &dyn Db, base: File, path: &str) -> Option<String> {
+    let (mut folder, mut parts) = (base, Vec::new());
+    for part in path.split('/') {
+        let names = || folder.entries(db).iter().map(|entry| entry.name.as_str());
+        let name = match part {
+            "." | ".." => part,
+            _ if tree::has_entry(db, folder, part) => part,
+            _ => names().find(|name| name.eq_ignore_ascii_case(part))?,
+        };
+        folder = File::at(db, &normalize(&folder.path(db).join(name)));
+        parts.push(name);
+    }
+    Some(parts.join("/"))
 }
 
 /// False for a command that follows a `cd` to a folder that the project lacks, such as a new app's.

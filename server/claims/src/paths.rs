@@ -1,197 +1,176 @@
 //! `dead-path`: a file or folder that is nowhere in the project.
 
+use std::path::Path;
+
+use agentsmap_db::history::{Removal, Remover, Subject, likeness};
 use agentsmap_db::{File, Kind, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::{Code, RelativePath, normalize};
 
-use crate::claims::{Claim, Form, claims, names_another_repository};
-use crate::dead::Dead;
-use crate::hedges;
-use crate::lookup::{ends_a_path, holds_ignored_files, may_exist, nearest};
+use crate::claim::{Claim, Form};
+use crate::claims::claims;
+use crate::dead::{Dead, Evidence};
+use crate::hedges::Doubt;
+use crate::lookup::{self, ends_a_path, may_exist, nearest};
+use crate::past;
 use crate::placeholders::has_placeholder;
-use crate::sentence::{has_any, is_one_of, words};
-
-const EXTENSIONS: &[&str] = &[
-    "astro", "c", "cc", "cjs", "cpp", "cs", "css", "dart", "ex", "exs", "go", "gradle", "graphql",
-    "h", "hpp", "html", "java", "js", "json", "jsonc", "jsx", "kt", "kts", "lua", "md", "mdx",
-    "mjs", "mts", "php", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss", "sh",
-    "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml", "zig",
-];
-/// With no extension after it, one of these starts a branch's name, a MIME type or a Go package.
-const NOT_FOLDERS: &str = "application|audio|build|chore|ci|dev|docs|feat|feature|fix|font|image|\
-    model|perf|pkg|release|style|test|text|video";
-/// At the start of a path, these stand for a folder on the user's machine.
-const STAND_INS: &str = "appdata|cwd|home|project|repo|root|userdata|workspace";
-/// A link that starts with one of these leads to its author's disk.
-const DISKS: &str = "Users|Volumes|home|mnt|opt|private|root|srv|var|workspace|workspaces";
-/// Most projects have such folders, so a path that starts with one is meant for this project.
-const USUAL_FOLDERS: &str = "app|apps|backend|client|components|config|docs|frontend|lib|packages|\
-    scripts|server|src|test|tests|utils";
-/// These often stand empty, or are filled by a program, so git does not keep them.
-const FILLED_LATER: &str = "adr|archive|artifacts|assets|backups|bin|cache|data|decisions|\
-    downloads|exports|logs|output|outputs|plans|reports|results|scratch|screenshots|specs|uploads";
-/// What is in these is often its author's alone, and kept out of git by rules that we cannot see.
-const PERSONAL: &str = ".agents|.claude|.cursor|.vscode";
-const MCP_METHODS: &str = "prompts/get|prompts/list|resources/list|resources/read|tools/call|\
-    tools/list";
-const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
+use crate::plain_paths::{home, is_in_named_folder, is_plainly_ours};
+use crate::written::{self, WrittenPath};
 
 pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
-    let written = candidate(claim)?;
-    let path = written.trim_start_matches("./").trim_start_matches('/').trim_end_matches('/');
-    let (first, name) = (path.split('/').next()?, path.rsplit('/').next()?);
-    let bases: Vec<File> = project::upwards(db, document.folder(db))
-        .take_while(|it| it.path(db).starts_with(project::top(db)))
-        .collect();
-    let at = |base: &File| normalize(&base.path(db).join(path));
-    if bases.iter().any(|base| may_exist(db, &at(base), written.ends_with('/'))) {
+    let written = written::path(claim)?;
+    let (path, is_branch) = (written.path.as_str(), claim.form == Form::Branch);
+    let is_path = path.contains('/') || written.is_file() || written.is_folder();
+    let is_url = written.start == "/" && claim.form != Form::Link && !written.is_file();
+    if !(is_path || is_branch || claim.form == Form::Link) || is_url {
         return None;
     }
-
-    let is_file = name
-        .rsplit_once('.')
-        .is_some_and(|(stem, extension)| !stem.is_empty() && EXTENSIONS.contains(&extension));
-    let home = bases.iter().find(|base| {
-        path.contains('/') && *base.child(db, first).kind(db) == Kind::Folder || first == ".."
-    });
-    let is_folder = written.ends_with('/');
-    let is_branch = !is_file
-        && has_any(&words(&claim.sentence.whole()), "branch|branches|label|prefix|prefixes");
-    let is_unmade = || {
-        is_one_of(name, FILLED_LATER)
-            || holds_ignored_files(db, &bases, path)
-            || hedges::is_destination(&claim.sentence, &claim.heading)
-    };
-    let is_sure = match (claim.form, home) {
-        (Form::Link, None) if written.starts_with('/') && is_one_of(first, DISKS) => false,
-        (Form::Link, _) => is_file || is_folder || home.is_some(),
-        _ if is_branch || is_one_of(first, PERSONAL) || !is_file && is_unmade() => false,
-        (_, Some(_)) if is_file || is_folder => true,
-        // A path that starts at a folder in between is more likely a module's name, a symbol or a
-        // key.
-        (_, Some(home)) => {
-            !is_symbol(db, File::at(db, &at(home)))
-                && !is_one_of(path, MCP_METHODS)
-                && [bases.first(), bases.last()].contains(&Some(home))
-                && !has_any(&words(&claim.heading), "exports|import|imports")
-                && !is_one_of(first, NOT_FOLDERS)
-                && !is_foreign(db, &bases, path)
-        }
-        // Either the path's first folder is gone too, or the file belongs to a package or a host.
-        (_, None) => {
-            let is_listed = is_folder
-                && claim.sentence.is_led_by_name()
-                && is_one_of(first, USUAL_FOLDERS)
-                && !is_one_of(first, NOT_FOLDERS);
-            (is_file || is_folder)
-                && !has_any(&words(&claim.sentence.before), "each|every|per")
-                && (path.contains('/') && is_likely_ours(db, first, name, is_file)
-                    || written.starts_with("./") && (first == name || name.ends_with(".sh"))
-                    || is_listed
-                    || is_pointed_at(claim))
-                && !is_foreign(db, &bases, path)
-                && !names_another_repository(db, document)
-        }
+    let bases = match &claim.folder {
+        Some(folder) if is_branch => drawn_folders(db, document, folder),
+        _ => lookup::bases(db, document),
     };
     let root = File::at(db, project::root(db));
     // A link is followed from its document. Any other path may be short for a longer one.
+    let may_be_short = !matches!(claim.form, Form::Link | Form::Branch);
     let is_elsewhere = || {
         // A TypeScript file is imported, and run once it is built, under this name.
         let source = path.strip_suffix(".js").map(|stem| format!("{stem}.ts"));
         !tree::tree(db, root).is_complete
-            || ends_a_path(db, root, path, is_folder)
+            || ends_a_path(db, root, path, written.is_folder())
             || source.is_some_and(|source| ends_a_path(db, root, &source, false))
+            || is_in_named_folder(db, document, path)
     };
-    // The text may have named the folder earlier, as in "The scripts are in `.tools/bin`".
-    let is_in_named_folder = || {
-        let folders =
-            claims(db, document).iter().filter(|it| it.form == Form::Code && it.text.contains('/'));
-        folders.take(200).any(|folder| {
-            let file = normalize(&document.folder(db).join(&folder.text).join(path));
-            file.starts_with(root.path(db)) && File::at(db, &file).is_file(db)
-        })
+    let dead = |nearest: Option<String>, evidence: Evidence| {
+        let shown = claim.folder.as_deref().filter(|_| is_branch).unwrap_or_default();
+        let message = format!("`{shown}{}` does not exist.", written.text);
+        Dead { code: Code::DeadPath, name: written.text, message, nearest, evidence }
     };
-    if !is_sure || (claim.form != Form::Link && (is_elsewhere() || is_in_named_folder())) {
+
+    let spellings: Vec<_> = bases.iter().filter_map(|it| lookup::spelling(db, *it, path)).collect();
+    if let Some(right) = spellings.first() {
+        let is_wrong = claim.doubt <= Doubt::Files
+            && spellings.iter().all(|it| it != path)
+            && (path.contains('/') || !may_be_short || path.ends_with(".md"))
+            && !(may_be_short && is_elsewhere());
+        return is_wrong
+            .then(|| dead(None, Evidence::Spelling(written.respell(right, claim.form))));
+    }
+    let at = |base: &File| normalize(&base.path(db).join(path));
+    if bases.iter().any(|base| may_exist(db, &at(base), written.is_folder()))
+        || may_be_short && is_elsewhere()
+    {
         return None;
     }
-    let base = home.or(bases.first())?.path(db);
-    let base = if claim.form == Form::Link && !written.starts_with('/') {
-        document.folder(db)
-    } else {
-        base
+
+    let base = match claim.form {
+        Form::Link if written.start != "/" && !claim.text.starts_with("mdc:") => *bases.first()?,
+        _ => home(db, &written, &bases).or(bases.first().copied())?,
     };
-    let nearest = nearest(db, root, base, path).filter(|it| it.path(db) != base).map(|found| {
-        written.replacen(path, RelativePath::between(base, found.path(db)).as_str(), 1)
+    let guess = nearest(db, root, base.path(db), path).filter(|found| *found != base);
+    let is_sure = match is_branch {
+        true => is_among_real_branches(db, document, claim, &written, base),
+        false => is_plainly_ours(db, document, claim, &written, &bases),
+    };
+    let exact = bases.iter().filter_map(|base| past::from_top(db, &at(base))).collect();
+    let ending = (may_be_short && !path.starts_with("..")).then(|| path.to_owned());
+    let subject = Subject::Path { exact, ending };
+    let removal = match is_sure {
+        true => past::ever(db, document, subject),
+        false => Some(past::since_written(db, document, claim, written.text, subject)?),
+    };
+    // What git once tracked and now ignores is still there for whoever runs the project.
+    let was = |it: &Removal| past::file_at(db, &it.path).path(db);
+    let removal = removal.filter(|it| !may_exist(db, was(it), written.is_folder()));
+    let new_name = removal.as_ref().and_then(|removal| {
+        let new = successor(db, removal, guess)?;
+        Some(written.respell(&in_the_same_style(was(removal), new.path(db), path)?, claim.form))
     });
-    Some(Dead {
-        code: Code::DeadPath,
-        name: written,
-        message: format!("`{written}` does not exist."),
-        nearest,
-    })
-}
-
-/// The part of the claim that has the form of one path.
-fn candidate(claim: &Claim) -> Option<&str> {
-    let mut words = claim.text.trim_start_matches(['$', ' ']).split_whitespace();
-    let text = match (words.next()?, words.next(), claim.form) {
-        (only, None, Form::Code | Form::Link) => only,
-        (_, _, Form::Link) => return None,
-        (script, _, _) if script.starts_with("./") && script.contains(".sh") => script,
-        (runner, Some(script), _) if RUNNERS.contains(&runner) && script.contains('/') => script,
-        _ => return None,
+    let guess = guess.map(|found| {
+        written.respell(RelativePath::between(base.path(db), found.path(db)).as_str(), claim.form)
+    });
+    // A file that went to another folder belongs on another line of a tree.
+    let fits = |name: &String| {
+        !is_branch || name.matches('/').count() == written.text.matches('/').count()
     };
-    // A line, an anchor or a symbol may follow.
-    let path = text.split([':', '#']).next()?;
-    let is_plain = path
-        .replace("[id]", "")
-        .replace("[slug]", "")
-        .chars()
-        .all(|letter| letter.is_alphanumeric() || "/._-+()".contains(letter));
-    let is_url = text[path.len()..].starts_with(":/")
-        || (claim.form == Form::Link && text[path.len()..].starts_with(':'));
-    let is_rooted = path.starts_with('/') && (claim.form != Form::Link || path.starts_with("//"));
-    let is_vague = path.contains("...")
-        || path.contains("()")
-        || path.starts_with('-')
-        || has_placeholder(path);
-    Some(path).filter(|_| {
-        is_plain && !is_url && !is_rooted && !is_vague && path.contains(char::is_alphabetic)
-    })
+    (is_sure || removal.is_some())
+        .then(|| dead(guess.filter(fits), Evidence::of(removal, new_name.filter(fits))))
 }
 
-/// A bare name may be a convention, or a product such as Next.js, unless the reader is sent to it.
-fn is_pointed_at(claim: &Claim) -> bool {
-    let is_product = claim.text.ends_with(".js") && claim.text.starts_with(char::is_uppercase);
-    !is_product
-        && !claim.text.trim_end_matches('/').contains('/')
-        && !claim.text.starts_with(['.', '_'])
-        && ["see", "read", "edit", "defined in", "lives in", "live in", "entry point is"]
-            .iter()
-            .any(|cue| claim.sentence.before.trim_end().to_lowercase().ends_with(cue))
+/// Where the file went. Git has recorded no uncommitted rename, so its text has to show it.
+fn successor(db: &dyn Db, removal: &Removal, guess: Option<File>) -> Option<File> {
+    let Remover::WorkTree(Some(old)) = &removal.by else {
+        let new = past::file_at(db, removal.successor.as_ref()?);
+        return Some(new).filter(|new| *new.kind(db) != Kind::Missing);
+    };
+    let folder = File::at(db, past::file_at(db, &removal.path).folder(db));
+    let extension = Path::new(&removal.path).extension();
+    let beside =
+        folder.entries(db).iter().filter(|it| Path::new(&it.name).extension() == extension);
+    let mut alike: Vec<File> = beside.map(|it| folder.child(db, &it.name)).chain(guess).collect();
+    alike.retain(|file| file.text(db).is_some_and(|new| likeness(old.as_str(), new) >= 0.9));
+    alike.retain(|file| past::is_uncommitted(db, *file));
+    let first = *alike.first()?;
+    alike.iter().all(|file| *file == first).then_some(first)
 }
 
-/// A path whose first folder is not here is often in another repository, unless that folder has a
-/// usual name, or both it and the file are elsewhere in the project.
-fn is_likely_ours(db: &dyn Db, first: &str, name: &str, is_file: bool) -> bool {
-    let is_here =
-        |name| !tree::files_named(db, File::at(db, project::root(db)), &[name]).is_empty();
-    is_one_of(first, USUAL_FOLDERS) || is_file && is_here(first) && is_here(name)
+/// `new` from the folder at which `written` starts in `old`, without an extension if that had none.
+fn in_the_same_style(old: &Path, new: &Path, written: &str) -> Option<String> {
+    let (up, down): (Vec<_>, Vec<_>) = written.split('/').partition(|part| *part == "..");
+    if !up.is_empty() {
+        return None;
+    }
+    let start = old.ancestors().nth(down.len())?;
+    let is_import = old.file_name()? != *down.last()?;
+    let new = if is_import { new.with_extension("") } else { new.to_path_buf() };
+    Some(RelativePath::between(start, &new).to_string())
 }
 
-/// Whether the last segment names a symbol, as in `http/run_server`. A capital letter also suggests
-/// one, except beside components whose files have capitals.
-fn is_symbol(db: &dyn Db, missing: File) -> bool {
-    let (name, siblings) = (missing.name(db), File::at(db, missing.folder(db)).entries(db));
-    let is_component = |name: &str| name.starts_with(char::is_uppercase) && !name.ends_with(".md");
-    name.contains(['.', '_'])
-        || name.contains(char::is_uppercase)
-            && !(is_component(name) && siblings.iter().any(|it| is_component(&it.name)))
+/// The real folders that a folder of a drawn tree may stand for. Its first line is often the
+/// project's own name.
+fn drawn_folders(db: &dyn Db, document: File, drawn: &str) -> Vec<File> {
+    let bases = lookup::bases(db, document);
+    let below = |path: &str| -> Vec<File> {
+        let folders = bases.iter().map(|it| File::at(db, &normalize(&it.path(db).join(path))));
+        folders
+            .filter(|it| *it.kind(db) == Kind::Folder && it.path(db).starts_with(project::top(db)))
+            .collect()
+    };
+    let drawn = drawn.trim_start_matches('/');
+    let (first, rest) = drawn.split_once('/').unwrap_or_default();
+    let mut found = below(drawn);
+    if below(first).is_empty() || bases.iter().any(|base| base.name(db) == first) {
+        found.extend(below(rest));
+    }
+    if !drawn.is_empty() {
+        let all = &tree::tree(db, File::at(db, project::root(db))).folders;
+        found.extend(all.iter().filter(|folder| folder.path(db).ends_with(drawn)));
+    }
+    found
 }
 
-fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
-    let Some((first, _)) = path.split_once('/') else { return false };
-    (first.contains('.') && !first.starts_with('.'))
-        || STAND_INS.split('|').any(|it| it.eq_ignore_ascii_case(first))
-        || bases.iter().any(|base| project::depends_on(db, *base, first))
+/// A tree may be a sketch or a template. It shows the real `folder` if most of the other names in
+/// that folder exist.
+fn is_among_real_branches(
+    db: &dyn Db,
+    document: File,
+    claim: &Claim,
+    written: &WrittenPath<'_>,
+    folder: File,
+) -> bool {
+    let siblings = claims(db, document).iter().filter(|it| {
+        it.form == Form::Branch
+            && (&it.folder, &it.heading, &it.lead_in)
+                == (&claim.folder, &claim.heading, &claim.lead_in)
+            && it.start != claim.start
+    });
+    let exists =
+        |it: &&Claim| lookup::spelling(db, folder, it.text.trim_end_matches('/')).is_some();
+    let (real, all) = (siblings.clone().filter(exists).count(), siblings.count());
+    claim.doubt == Doubt::None
+        && written.is_file()
+        && claim.folder.as_ref().is_some_and(|folder| !folder.is_empty())
+        && !has_placeholder(&written.path)
+        && !written.path.contains(['[', '$'])
+        && real > 0
+        && real * 3 >= all * 2
 }

@@ -6,8 +6,8 @@ use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::{Code, Method, Route, RouteKind};
 use agentsmap_text::wording;
 
-use crate::claims::{Claim, Form};
-use crate::dead::Dead;
+use crate::claim::{Claim, Form};
+use crate::dead::{Dead, Evidence};
 use crate::placeholders::has_placeholder;
 use crate::sentence::{has_any, words};
 use crate::servers;
@@ -64,6 +64,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         name: url,
         message: format!("No route serves `{url}`."),
         nearest,
+        evidence: Evidence::Absence,
     })
 }
 
@@ -116,6 +117,7 @@ fn dead_method<'a>(written: &'a str, url: &str, routes: &[&Route]) -> Option<Dea
             nearest: nearest
                 .or(served.first().copied().filter(|_| served.len() == 1))
                 .map(|method| method.to_string()),
+            evidence: Evidence::Absence,
         }
     })
 }

@@ -3,7 +3,7 @@
 use agentsmap_db::{File, project, tree};
 use agentsmap_frameworks::{Db, apps};
 
-use crate::claims::Claim;
+use crate::claim::Claim;
 use crate::sentence::{has_any, words};
 
 const OTHER_SERVICES: &str = "daemon|external|integration|integrations|provider|proxied|proxy|\

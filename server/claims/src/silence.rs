@@ -3,7 +3,8 @@
 use agentsmap_db::File;
 use agentsmap_frameworks::Db;
 
-use crate::claims::{Form, SILENCER, claims};
+use crate::claim::Form;
+use crate::claims::{SILENCER, claims};
 
 /// The offset and the text to insert, for the claim at `offset`. It goes at the end of the line,
 /// since a line of its own would split a table or a paragraph.
@@ -16,9 +17,9 @@ pub fn silencer(db: &dyn Db, document: File, offset: usize) -> Option<(usize, St
     let (words, comment) = match claim.form {
         // A comment would cut off the rest of the command.
         Form::Command if words.ends_with('\\') => return None,
-        Form::Command => (words, format!(" # {SILENCER}")),
+        Form::Command | Form::Branch => (words, format!(" # {SILENCER}")),
         // The end of a table's row, and a hard break, must stay last.
-        Form::Code | Form::Link => {
+        Form::Code | Form::Link | Form::Import | Form::Word => {
             (words.trim_end_matches(['|', '\\']).trim_end(), format!(" <!-- {SILENCER} -->"))
         }
     };

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_text::Text;
 
+use crate::history::{Answer, Head, Question};
+
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// Sorted by name, and empty for anything but a folder; or why the folder cannot be read.
@@ -19,6 +21,20 @@ pub trait FileSystem: Send + Sync {
     /// Whether git tracks the file. It is true where git cannot say, as in an unpacked archive.
     fn is_tracked(&self, _path: &Path) -> bool {
         true
+    }
+
+    /// `None` if there is no repository at `top`, or it has no commit that can be read.
+    fn head(&self, _top: &Path) -> Option<Head> {
+        None
+    }
+
+    fn ask_history(&self, _top: &Path, _head: &Head, _question: &Question) -> Answer {
+        Answer::default()
+    }
+
+    /// Grows whenever a pending answer has arrived.
+    fn history_progress(&self) -> u64 {
+        0
     }
 }
 

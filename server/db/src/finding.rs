@@ -36,6 +36,8 @@ pub enum Remedy {
     Replace {
         old: String,
         new: String,
+        /// Git has recorded the rename, or only the letters' case differs.
+        is_certain: bool,
     },
     /// Add `entry` to the array or object literal at `into`.
     Insert {
@@ -57,7 +59,7 @@ pub enum Remedy {
 
 impl Remedy {
     pub fn replace(old: &str, new: &str) -> Self {
-        Self::Replace { old: old.to_owned(), new: new.to_owned() }
+        Self::Replace { old: old.to_owned(), new: new.to_owned(), is_certain: false }
     }
 }
 

@@ -12,6 +12,7 @@ mod fact;
 mod file;
 mod file_system;
 mod finding;
+pub mod history;
 mod notes;
 pub mod positions;
 mod probe;

@@ -20,6 +20,7 @@ pub(super) enum Aspect {
     Kind,
     Listing,
     Tracked,
+    Head,
 }
 
 impl Probe {
@@ -30,6 +31,7 @@ impl Probe {
                 Aspect::Kind => digest(host.kind(&self.path)),
                 Aspect::Listing => digest(host.list(&self.path)),
                 Aspect::Tracked => digest(host.is_tracked(&self.path)),
+                Aspect::Head => digest(host.head(&self.path)),
             }
     }
 }

@@ -83,12 +83,17 @@ impl Reader {
                 ("rules", ast::Value::Object(object)) => self
                     .table(object, &Code::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>()),
                 ("evalEnv", object @ ast::Value::Object(_)) => scalars_as_strings(object.into()),
-                ("targets", ast::Value::StringLit(one)) => vec![one.value.into_owned()].into(),
+                ("targets" | "instructions", ast::Value::StringLit(one)) => {
+                    vec![one.value.into_owned()].into()
+                }
                 (_, other) => other.into(),
             };
             match serde_json::from_value::<Settings>(serde_json::json!({ &key: &value })) {
                 Ok(alone) if alone.timeout_ms == 0 => {
                     drop(self.fail(range, "`timeoutMs` must be at least 1"))
+                }
+                Ok(alone) if let Some(cause) = bad_glob(&alone.instructions) => {
+                    drop(self.fail(range, &format!("`instructions` has an {cause}")))
                 }
                 Ok(_) => drop(accepted.insert(key, value)),
                 Err(error) => {
@@ -146,4 +151,8 @@ fn scalars_as_strings(mut object: Value) -> Value {
         }
     }
     object
+}
+
+fn bad_glob(globs: &[String]) -> Option<globset::Error> {
+    globs.iter().find_map(|glob| globset::Glob::new(glob).err())
 }

@@ -12,6 +12,7 @@ use salsa::{Durability, Setter};
 
 use crate::digest;
 use crate::file_system::{Content, FileSystem, Kind, Listing};
+use crate::history::{Head, Question, Removal};
 use crate::probe::{Aspect, Probe};
 
 type Table<K, V> = DashMap<K, V, FxBuildHasher>;
@@ -40,6 +41,8 @@ pub struct Store {
     kinds: Table<File, KindInput>,
     listings: Table<File, ListingInput>,
     tracked: Table<File, TrackedInput>,
+    heads: Table<File, HeadInput>,
+    progress: Table<File, ProgressInput>,
     /// Each folder in which a change can alter an input, and all above it. `true` if the folder
     /// is listed or holds a file that was read.
     folders: Table<PathBuf, bool>,
@@ -65,6 +68,16 @@ struct TrackedInput {
     value: bool,
 }
 
+#[salsa::input]
+struct HeadInput {
+    value: Option<Head>,
+}
+
+#[salsa::input]
+struct ProgressInput {
+    value: u64,
+}
+
 impl Store {
     pub fn new(host: Arc<dyn FileSystem>) -> Self {
         Self {
@@ -74,6 +87,8 @@ impl Store {
             kinds: Table::default(),
             listings: Table::default(),
             tracked: Table::default(),
+            heads: Table::default(),
+            progress: Table::default(),
             folders: Table::default(),
         }
     }
@@ -114,6 +129,29 @@ impl Store {
         *load(&self.tracked, file, ask).value(db)
     }
 
+    pub fn head<'db>(&self, db: &'db dyn Db, top: File) -> Option<&'db Head> {
+        load(&self.heads, top, || HeadInput::new(db, self.host.head(top.path(db))))
+            .value(db)
+            .as_ref()
+    }
+
+    /// Asks the history of the repository at `top`.
+    pub fn removal(&self, db: &dyn Db, top: File, question: &Question) -> Option<Removal> {
+        let head = self.head(db, top)?;
+        // This is loaded before the question, so that an answer which comes at once still changes it.
+        let progress =
+            load(&self.progress, top, || ProgressInput::new(db, self.host.history_progress()));
+        let answer = self.host.ask_history(top.path(db), head, question);
+        if answer.is_pending {
+            progress.value(db);
+        }
+        answer.removal
+    }
+
+    pub fn has_asked_history(&self) -> bool {
+        !self.heads.is_empty()
+    }
+
     /// Loads again each input at or below `paths`, and their folders' listings. True if one changed.
     pub fn refresh(&self, db: &mut dyn Db, paths: &BTreeSet<PathBuf>) -> bool {
         let known = |path: &Path| self.files.get(path.as_os_str()).map(|file| *file);
@@ -135,6 +173,7 @@ impl Store {
         }
         // `git add` changes whether a file is tracked, and no watcher event reports that.
         files.extend(self.tracked.iter().map(|entry| *entry.key()));
+        files.extend(self.heads.iter().map(|entry| *entry.key()));
         self.reload(db, files)
     }
 
@@ -162,6 +201,8 @@ impl Store {
             update!(kinds, self.host.kind(&path));
             update!(listings, self.host.list(&path));
             update!(tracked, self.host.is_tracked(&path));
+            update!(heads, self.host.head(&path));
+            update!(progress, self.host.history_progress());
         }
         changed
     }
@@ -212,7 +253,11 @@ impl Store {
             .tracked
             .iter()
             .map(|it| probe(*it.key(), Aspect::Tracked, digest(it.value().value(db))));
-        listings.chain(kinds).chain(contents).chain(tracked).collect()
+        let heads = self
+            .heads
+            .iter()
+            .map(|it| probe(*it.key(), Aspect::Head, digest(it.value().value(db))));
+        listings.chain(kinds).chain(contents).chain(tracked).chain(heads).collect()
     }
 
     pub fn has_read(&self, path: &Path) -> bool {

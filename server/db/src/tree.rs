@@ -1,4 +1,5 @@
-//! The folders that a project's authors keep: none that is ignored, installed or built.
+//! The folders that a project's authors keep: none that is ignored, installed or built, and no
+//! other checkout.
 
 use crate::{Db, File, Kind, project, walk};
 
@@ -80,5 +81,17 @@ pub fn subfolders(db: &dyn Db, folder: File) -> Vec<File> {
     let children = entries.map(|entry| folder.child(db, &entry.name));
     children
         .filter(|child| !walk::is_ignored(db, project::outermost(db), child.path(db), true))
+        .filter(|child| !is_another_checkout(db, *child))
         .collect()
+}
+
+/// A clone or a linked worktree inside this repository. A submodule is part of the project.
+fn is_another_checkout(db: &dyn Db, folder: File) -> bool {
+    let top = File::at(db, project::top(db));
+    let is_submodule = || {
+        let path = project::in_app(db, top, folder.path(db));
+        let listed = top.child(db, ".gitmodules").text(db).unwrap_or_default();
+        listed.lines().any(|line| line.split_once('=').is_some_and(|(_, it)| it.trim() == path))
+    };
+    has_entry(db, folder, ".git") && project::holds(db, top, ".git") && !is_submodule()
 }

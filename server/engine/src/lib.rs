@@ -4,6 +4,7 @@
 pub mod cache;
 mod engine;
 pub mod git;
+mod history;
 pub mod process;
 pub mod terminal;
 mod watch;

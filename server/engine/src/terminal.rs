@@ -30,6 +30,10 @@ pub fn log(text: impl Display) {
     anstream::stderr().write_all(text.to_string().as_bytes()).ok();
 }
 
+pub fn note(message: impl Display) {
+    log(format_args!("\x1b[1mnote\x1b[0m: {}\n", plain(message)));
+}
+
 pub fn warning(message: impl Display) {
     log(format_args!("\x1b[1;33mwarning\x1b[0m: {}\n", plain(message)));
 }

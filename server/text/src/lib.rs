@@ -7,6 +7,7 @@ pub mod block;
 pub mod cell;
 mod conflict;
 mod decode;
+pub mod definitions;
 mod fences;
 pub mod formatters;
 mod lines;

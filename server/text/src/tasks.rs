@@ -32,12 +32,12 @@ impl Runner {
 
     pub fn tasks(self, text: &str) -> Tasks<'_> {
         let mut tasks = Tasks::default();
-        for line in text.lines().filter(|line| !line.starts_with([' ', '\t', '#', '['])) {
+        for line in joined_lines(text).filter(|line| !line.starts_with([' ', '\t', '#', '['])) {
             let first_word = line.split_whitespace().next().unwrap_or_default();
             tasks.is_partial |= INCLUDES.contains(&first_word);
             let Some((head, rest)) = line.split_once(':') else { continue };
             let is_assignment = rest.trim_start_matches(':').starts_with('=');
-            let words: Vec<&str> = head.split_whitespace().collect();
+            let words: Vec<&str> = head.split_whitespace().filter(|word| *word != "\\").collect();
             match (self, &words[..]) {
                 (Self::Just, ["alias", name]) => tasks.add(name, false),
                 _ if is_assignment => {}
@@ -47,8 +47,9 @@ impl Runner {
                 }
                 (Self::Make, names) if !head.contains('=') => {
                     // A pattern with an extension, such as `%.o`, stands for files and not for tasks.
-                    tasks.is_partial |=
-                        head.contains('$') || head.contains('%') && !head.contains('.');
+                    tasks.is_partial |= head.contains('$')
+                        || head.contains('%') && !head.contains('.')
+                        || names == [".DEFAULT"];
                     names.iter().for_each(|name| tasks.add(name, false));
                 }
                 _ => {}
@@ -56,6 +57,16 @@ impl Runner {
         }
         tasks
     }
+}
+
+/// A line that ends in a backslash goes on in the next.
+fn joined_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_continued = false;
+    text.split(move |letter| {
+        let ends_line = letter == '\n' && !is_continued;
+        is_continued = letter == '\\' || (is_continued && letter == '\r');
+        ends_line
+    })
 }
 
 impl<'a> Tasks<'a> {
@@ -88,6 +99,8 @@ mod tests {
     fn an_include_or_a_pattern_may_define_more() {
         assert_eq!(names(Runner::Make, "-include a.mk\nall:"), "all …");
         assert_eq!(names(Runner::Make, "run-%:"), "run-% …");
+        assert_eq!(names(Runner::Make, ".DEFAULT:"), ".DEFAULT …");
+        assert_eq!(names(Runner::Make, "a \\\r\n  b: c\r\nd:"), "a b d");
         assert_eq!(names(Runner::Make, "%.o: %.c"), "%.o");
         assert_eq!(names(Runner::Just, "mod docs"), "…");
     }

@@ -1,6 +1,7 @@
 //! `agentsmap check`.
 
-use agentsmap_engine::terminal;
+use agentsmap_analysis::new_findings;
+use agentsmap_engine::{Engine, Verdict, terminal};
 use agentsmap_protocol::{CheckOutput, Severity};
 use anyhow::Result;
 
@@ -10,7 +11,7 @@ use super::project::{Project, require_app};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  agentsmap check\n  agentsmap check --format github --deny-warnings"
+    after_help = "Examples:\n  agentsmap check\n  agentsmap check --since origin/main\n  agentsmap check --fix\n  agentsmap check --format github --deny-warnings"
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -24,6 +25,12 @@ pub struct Arguments {
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
+    /// Report only what has broken since this branch, tag or commit
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+    /// Apply the fixes that are certain, such as a rename that git recorded
+    #[arg(long)]
+    fix: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,10 +43,14 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let verdict = match arguments.project.recall()? {
+        _ if arguments.fix || arguments.since.is_some() => narrowed_and_fixed(arguments)?,
         Some(verdict) => verdict,
         None => arguments.project.settled()?.lasting_verdict(),
     };
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
+    if let Some(gap) = &verdict.history_gap {
+        terminal::note(gap);
+    }
     let findings = Findings::all(&verdict);
     match if arguments.json { Format::Json } else { arguments.format } {
         Format::Text => {
@@ -50,4 +61,25 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Format::Sarif => terminal::print_json(&sarif::log(&findings)),
     }?;
     Ok(findings.status(if arguments.deny_warnings { Severity::Warning } else { Severity::Error }))
+}
+
+/// The findings that are new since `--since`, and that `--fix` has left.
+fn narrowed_and_fixed(arguments: &Arguments) -> Result<Verdict> {
+    let engine = arguments.project.settled()?;
+    let earlier =
+        arguments.since.as_ref().map(|revision| engine.findings_at(revision)).transpose()?;
+    let narrowed = |engine: &Engine| {
+        let verdict = engine.verdict();
+        let new = new_findings(&verdict.findings, earlier.clone().unwrap_or_default());
+        Verdict { findings: new.into_iter().cloned().collect(), ..verdict }
+    };
+    if arguments.fix {
+        for outcome in engine.correct(&narrowed(engine).findings) {
+            match outcome {
+                Ok(line) => terminal::note(format_args!("fixed {line}")),
+                Err(error) => terminal::warning(format_args!("{error:#}")),
+            }
+        }
+    }
+    Ok(narrowed(engine))
 }

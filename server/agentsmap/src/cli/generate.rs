@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 /// Also returns the block's Markdown, if `--stdout` asks for it.
 fn generate(arguments: &Arguments) -> Result<(Verdict, Writes, Option<String>)> {
     if !arguments.stdout
-        && let Some(verdict) = arguments.project.recall()?
+        && let Some(verdict) = arguments.project.recall()?.filter(|it| it.is_written)
     {
         let writes = Writes { unchanged: verdict.outputs.clone(), ..Writes::default() };
         return Ok((verdict, writes, None));

@@ -56,7 +56,8 @@ impl Project {
     pub fn options(&self) -> Options {
         let mut overrides = self.overrides.clone().unwrap_or_default();
         overrides.app_dir = overrides.app_dir.map(|app| dunce::canonicalize(&app).unwrap_or(app));
-        Options { runs_modules: !self.no_eval, skips_cache: self.no_cache, overrides }
+        let (runs_modules, skips_cache) = (!self.no_eval, self.no_cache);
+        Options { runs_modules, skips_cache, overrides, ..Options::default() }
     }
 
     pub fn settled(&self) -> Result<&'static mut Engine> {

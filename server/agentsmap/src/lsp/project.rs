@@ -53,7 +53,8 @@ impl Project {
             flag.store(true, Ordering::SeqCst);
             wake_session();
         });
-        let mut live = Live::open(&root, &Options::default(), wake);
+        let options = Options { defers_history: true, ..Options::default() };
+        let mut live = Live::open(&root, &options, wake);
         // Rows and links need a plan, and an editor asks for them before any module has run.
         let early_notices = live.advance(|_| false).unwrap_or_default().notices;
         live.request_pass();

@@ -273,7 +273,7 @@ impl Session {
     }
 
     fn refresh_lenses(&self) {
-        if !self.projects.iter().any(Project::has_apps) {
+        if !self.projects.iter().any(|it| it.has_apps() || it.live.engine().db().has_documents()) {
             return;
         }
         if self.editor.can("/workspace/codeLens/refreshSupport") {

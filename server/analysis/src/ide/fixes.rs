@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use agentsmap_claims as prose;
 use agentsmap_db::{Content, File, Place, Remedy, settings};
-use agentsmap_protocol::{Code, Section, Settings};
+use agentsmap_protocol::{Section, Settings};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 
@@ -31,7 +31,7 @@ impl Ide<'_> {
         let fix = |remedy: &Remedy| {
             let edit = match remedy {
                 Remedy::Regenerate => return Some(Fix::Regenerate),
-                Remedy::Replace { old, new } => self.replace(finding, old, new),
+                Remedy::Replace { old, new, .. } => self.replace(finding, old, new),
                 Remedy::Insert { title, into, entry } => self.insert(title, into, entry),
                 Remedy::Append { title, file, line } => self.append(title, *file, line),
                 Remedy::MoveSection { root, section } => self.move_section(*root, *section),
@@ -41,9 +41,14 @@ impl Ide<'_> {
         finding.remedies.iter().filter_map(fix).collect()
     }
 
+    /// The edit that needs no judgement, if there is one.
+    pub fn certain_fix(self, finding: &Located) -> Option<Edit> {
+        self.replace(finding, &finding.covered, finding.correction.as_ref()?)
+    }
+
     /// For prose that is right as it stands.
     pub fn silencer(self, finding: &Located) -> Option<Edit> {
-        if !matches!(finding.diagnostic.code, Code::DeadPath | Code::DeadRoute | Code::DeadScript) {
+        if !finding.diagnostic.code.is_claim() {
             return None;
         }
         let file = self.file(&finding.path);

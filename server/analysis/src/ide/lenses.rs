@@ -82,6 +82,22 @@ impl<'db> Ide<'db> {
         lenses
     }
 
+    /// A lens on each definition that an instruction file names. It needs no app and no block.
+    pub fn name_lenses(self, path: &Path) -> Vec<Lens> {
+        let lens = |(range, places): (Range<usize>, Vec<(File, Range<usize>)>)| {
+            let mut names: Vec<&str> = places.iter().map(|(file, _)| file.name(self.db)).collect();
+            names.sort_unstable();
+            names.dedup();
+            let title = format!("named in {}", names.join(", "));
+            let places = places.into_iter().map(|(file, at)| self.locate(&Place::bytes(file, at)));
+            Lens { range, title, action: Action::Reveal(places.collect()) }
+        };
+        agentsmap_claims::named_definitions(self.db, self.file(path))
+            .into_iter()
+            .map(lens)
+            .collect()
+    }
+
     /// It should have a row, and has none. A plugin's hook may take rows out on purpose.
     pub(super) fn is_unlisted(self, item: Target<'_>) -> bool {
         let is_hooked = apps::layout(self.db, item.app).hooks.is_some();

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use agentsmap_claims as claims;
+use agentsmap_db::Place;
 use agentsmap_frameworks::apps;
 use agentsmap_manifest::{self as manifest, written};
 use agentsmap_protocol::Section;
@@ -60,9 +62,12 @@ impl<'db> Ide<'db> {
     }
 
     pub fn definition(self, path: &Path, offset: usize) -> Vec<Location> {
-        self.target_at(path, offset)
-            .map(|(target, _)| self.definitions_of(target))
-            .unwrap_or_default()
+        if let Some((target, _)) = self.target_at(path, offset) {
+            return self.definitions_of(target);
+        }
+        let name = claims::name_at(self.db, self.file(path), offset);
+        let places = name.into_iter().flat_map(|name| claims::definitions_of(self.db, name));
+        places.map(|(file, range)| self.locate(&Place::bytes(file, range))).collect()
     }
 
     pub fn references(self, path: &Path, offset: usize, with_definition: bool) -> Vec<Location> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
+use agentsmap_analysis::history::{Answer, Head, Question};
 use agentsmap_analysis::{
     Content, Detail, Dialect, Entry, Evaluation, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES,
     Parsed,
@@ -12,6 +13,7 @@ use agentsmap_protocol::evaluation::Task;
 use agentsmap_text::Text;
 
 use crate::cache::Cache;
+use crate::history::Answers;
 use crate::workspace::Disk;
 
 pub type Drafts = BTreeMap<PathBuf, Text>;
@@ -20,12 +22,13 @@ pub type Drafts = BTreeMap<PathBuf, Text>;
 /// parsing.
 pub(super) struct Overlay {
     pub cache: Option<Cache>,
+    pub history: Answers,
     drafts: RwLock<Drafts>,
 }
 
 impl Overlay {
     pub fn new(cache: Option<Cache>) -> Self {
-        Self { cache, drafts: RwLock::default() }
+        Self { cache, history: Answers::default(), drafts: RwLock::default() }
     }
 
     /// Returns the paths that now read differently.
@@ -78,6 +81,18 @@ impl FileSystem for Overlay {
 
     fn is_tracked(&self, path: &Path) -> bool {
         Disk.is_tracked(path)
+    }
+
+    fn head(&self, top: &Path) -> Option<Head> {
+        Disk.head(top)
+    }
+
+    fn ask_history(&self, top: &Path, head: &Head, question: &Question) -> Answer {
+        self.history.ask(top, head, question)
+    }
+
+    fn history_progress(&self) -> u64 {
+        self.history.progress()
     }
 
     fn list(&self, path: &Path) -> Listing {

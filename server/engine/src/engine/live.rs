@@ -1,5 +1,6 @@
 //! An engine that follows the disk. Its front calls [`Live::advance`] when woken, and at the deadline.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,6 +10,7 @@ use agentsmap_analysis::{Database, Output, Plan, is_installed};
 use super::presence::Presence;
 use super::upkeep::{Pass, RIVAL, Upkeep};
 use super::{Drafts, Engine, Options, Wake};
+use crate::git::Repository;
 use crate::watch::{Changes, Watcher};
 use crate::workspace::log::{self, Kind};
 
@@ -36,11 +38,16 @@ pub struct Live {
     upkeep: Upkeep,
     presence: Presence,
     cache_due: Option<Instant>,
+    /// How many of history's answers the database has seen.
+    history_progress: u64,
 }
 
 impl Live {
     pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
         let engine = Engine::open(root, options, wake.clone());
+        if options.defers_history {
+            engine.overlay.history.defer(wake.clone());
+        }
         Self {
             engine,
             watcher: Watcher::new(wake),
@@ -53,6 +60,7 @@ impl Live {
             upkeep: Upkeep::default(),
             presence: Presence::default(),
             cache_due: None,
+            history_progress: 0,
         }
     }
 
@@ -126,6 +134,11 @@ impl Live {
             Some(Changes::Unknown) => self.engine.refresh(None) || self.has_had_drafts,
             None => false,
         };
+        let progress = self.engine.overlay.history.progress();
+        if std::mem::replace(&mut self.history_progress, progress) != progress {
+            self.engine.refresh(Some(&BTreeSet::new()));
+            self.is_dirty = true;
+        }
         if self.cache_due.take_if(|due| *due <= Instant::now()).is_some() && !self.is_dirty {
             self.engine.save_cache();
         }
@@ -199,7 +212,10 @@ impl Live {
                 && (*is_used || folder == top || !top.starts_with(folder))
         };
         let folders = self.engine.db.folders().into_iter().filter(matters);
-        let added = self.watcher.cover(top, folders.map(|(folder, _)| folder));
+        // A commit changes no file of the project, but git adds a line to its log of `HEAD`.
+        let repository = self.engine.db.has_asked_history().then(|| Repository::at(top)).flatten();
+        let log = repository.and_then(|it| dunce::canonicalize(it.folder.join("logs")).ok());
+        let added = self.watcher.cover(top, folders.map(|(folder, _)| folder).chain(log));
         !added.is_empty() && self.engine.refresh(Some(&added))
     }
 }

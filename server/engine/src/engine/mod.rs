@@ -1,11 +1,13 @@
 //! Owns one project's database, and feeds it from the disk and from Bun. It belongs to one thread.
 
+mod corrections;
 mod drafts;
 mod holds;
 mod live;
 mod presence;
 mod rivals;
 mod runner;
+mod since;
 mod state;
 mod upkeep;
 mod verdict;

@@ -21,6 +21,8 @@ use crate::writer::{self, Failure};
 pub struct Options {
     pub runs_modules: bool,
     pub skips_cache: bool,
+    /// A live engine never waits for git's history, and reports what it says a little later.
+    pub defers_history: bool,
     pub overrides: Overrides,
 }
 
@@ -29,7 +31,7 @@ pub struct Engine {
     pub(super) overlay: Arc<Overlay>,
     pub(super) runner: Runner,
     has_prefetched: bool,
-    /// The engine has the default options, so a later run can reuse its verdict.
+    /// The engine uses the cache and no overrides, so a later run can reuse its verdict.
     pub(super) is_plain: bool,
 }
 
@@ -42,7 +44,7 @@ pub struct Writes {
 
 impl Options {
     pub(super) fn is_plain(&self) -> bool {
-        self.runs_modules && !self.skips_cache && self.overrides == Overrides::default()
+        !self.skips_cache && self.overrides == Overrides::default()
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::{self, File, FileType};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use agentsmap_analysis::history::Head;
 use agentsmap_analysis::{Content, Entry, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES};
 use agentsmap_text::Text;
 
@@ -38,6 +39,10 @@ impl FileSystem for Disk {
 
     fn is_tracked(&self, path: &Path) -> bool {
         super::tracked::is_tracked(path)
+    }
+
+    fn head(&self, top: &Path) -> Option<Head> {
+        crate::history::head(top)
     }
 }
 

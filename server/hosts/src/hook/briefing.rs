@@ -64,6 +64,10 @@ impl<'a> Briefing<'a> {
         self.outcome.siblings = named.filter_map(|path| Sibling::read(path)).collect();
     }
 
+    pub fn add(&mut self, short: String) {
+        self.parts.extend((!short.is_empty()).then_some(Part { full: None, short }));
+    }
+
     pub fn text(&self) -> String {
         message::compose(&self.parts, &self.siblings)
     }

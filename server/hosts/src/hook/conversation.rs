@@ -1,14 +1,9 @@
 //! What one conversation has been given, kept between hooks.
 
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use agentsmap_engine::cache::prune;
 use agentsmap_engine::workspace::user;
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use super::InstructionFile;
 use super::scope::read_text;
@@ -80,32 +75,4 @@ impl Conversation {
     pub fn find(&self, real: &Path) -> Option<&Known> {
         self.files.iter().find(|file| file.real == real)
     }
-
-    pub fn load(session: &str) -> Option<Self> {
-        let file = folder().ok()?.join(user::key(Path::new(session)));
-        postcard::from_bytes(&fs::read(file).ok()?).ok()
-    }
-
-    /// Returns false if the conversation could not be saved.
-    pub fn save(&self, session: &str) -> bool {
-        self.store(&user::key(Path::new(session))).is_ok()
-    }
-
-    fn store(&self, key: &str) -> Result<()> {
-        let folder = folder()?;
-        fs::create_dir_all(&folder)?;
-        // Clearing old conversations needs a slow listing of the folder, so only one in 16 does it.
-        if key.ends_with('0') {
-            prune(&folder);
-        }
-        // A temporary file is its owner's alone, which suits a copy of AGENTS.local.md.
-        let mut file = NamedTempFile::new_in(&folder)?;
-        file.write_all(&postcard::to_stdvec(self)?)?;
-        file.persist(folder.join(key))?;
-        Ok(())
-    }
-}
-
-fn folder() -> Result<PathBuf> {
-    Ok(user::state_folder()?.join("conversations"))
 }

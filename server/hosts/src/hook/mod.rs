@@ -1,11 +1,13 @@
 //! Answers a coding agent's hooks with what the agent does not have yet.
 
+mod breakage;
 mod briefing;
 mod changes;
 mod conversation;
 mod files;
 pub(crate) mod host;
 mod layout;
+mod memory;
 mod message;
 mod refresh;
 mod request;
@@ -15,8 +17,10 @@ mod template;
 
 use std::path::{Path, PathBuf};
 
+use agentsmap_engine::Verdict;
 use agentsmap_engine::workspace::log::{self, Kind};
 use anyhow::Result;
+use breakage::Moment;
 use briefing::Briefing;
 use conversation::Conversation;
 
@@ -28,13 +32,19 @@ pub(crate) use scope::{read_json, strings};
 /// The context for the agent, which may be empty.
 pub fn answer(request: &Request, folder: &Path) -> Result<String> {
     let event = request.hook_event_name.as_str();
+    if event == "PostToolUse" {
+        // The block is not written here: the agent may have read its file, and be about to edit it.
+        let verdicts = refresh::refresh(&[&Scope::of(folder)?], false).verdicts;
+        let edited = request.edited_file().and_then(|it| dunce::canonicalize(folder.join(it)).ok());
+        return Ok(broken(request, &verdicts, Moment::AfterTool(edited.as_deref())));
+    }
     let (is_prompt, is_subagent) = (event == "UserPromptSubmit", event == "SubagentStart");
     if !(is_prompt || is_subagent || event == "SessionStart") {
         return Ok(String::new());
     }
     let (session, source) = (request.session_id.as_deref(), request.source.as_deref());
     let is_new = event == "SessionStart" && matches!(source, None | Some("startup" | "clear"));
-    let earlier = session.filter(|_| !is_new).and_then(Conversation::load);
+    let earlier = session.filter(|_| !is_new).and_then(memory::load::<Conversation>);
 
     // The host reads from where it was started, wherever the agent has gone since.
     let here = Scope::of(folder)?;
@@ -43,8 +53,8 @@ pub fn answer(request: &Request, folder: &Path) -> Result<String> {
     let scopes: Vec<&Scope> = start.iter().chain([&here]).collect();
 
     let before = files_of(&scopes);
-    let has_written = refresh::refresh(&scopes);
-    let after = has_written.then(|| files_of(&scopes));
+    let refreshed = refresh::refresh(&scopes, true);
+    let after = refreshed.may_have_written.then(|| files_of(&scopes));
     let files = after.as_ref().unwrap_or(&before);
 
     let mut has = Conversation::loaded(&scopes[0].folder, &before);
@@ -68,8 +78,9 @@ pub fn answer(request: &Request, folder: &Path) -> Result<String> {
     }
 
     let is_unchanged = earlier.as_ref() == Some(&briefing.outcome);
-    let is_kept =
-        is_subagent || is_unchanged || session.is_some_and(|id| briefing.outcome.save(id));
+    let is_kept = is_subagent
+        || is_unchanged
+        || session.is_some_and(|id| memory::save(id, &briefing.outcome).is_ok());
     if is_prompt && !is_kept {
         // Without a saved conversation, the same context would be repeated at every prompt.
         log::record(
@@ -78,6 +89,11 @@ pub fn answer(request: &Request, folder: &Path) -> Result<String> {
             "cannot remember this conversation, so prompts get nothing",
         );
         return Ok(String::new());
+    }
+    match event {
+        "UserPromptSubmit" => briefing.add(broken(request, &refreshed.verdicts, Moment::Prompt)),
+        "SessionStart" => drop(broken(request, &refreshed.verdicts, Moment::Start)),
+        _ => {}
     }
     let context = briefing.text();
     if !is_prompt || !context.is_empty() {
@@ -95,6 +111,13 @@ pub fn preview(scope: &Scope, files: &[InstructionFile], subagent: Option<&str>)
     let mut briefing = Briefing::new(scope, files, &Conversation::loaded(&scope.folder, loaded));
     briefing.name_siblings();
     briefing.text()
+}
+
+/// What has broken since the conversation last heard, a line for each.
+fn broken(request: &Request, verdicts: &[Verdict], moment: Moment<'_>) -> String {
+    let Some(session) = &request.session_id else { return String::new() };
+    let projects = verdicts.iter().filter(|it| it.has_apps || it.has_documents);
+    projects.flat_map(|it| breakage::news(session, it, moment)).collect::<Vec<_>>().join("\n")
 }
 
 /// Returns the first scope's files, then those that the other scopes add.

@@ -1,4 +1,4 @@
-//! Brings a trusted project's manifest up to date, if that can be done in time.
+//! Analyses a project, and brings its manifest up to date if it is trusted, as far as time allows.
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -20,46 +20,63 @@ const TOTAL_TIME: Duration = Duration::from_millis(3500);
 const PATIENCE: Duration = Duration::from_millis(200);
 const TOO_SLOW: &str = "time ran out. Run `agentsmap generate`, or keep `agentsmap watch` running";
 
-/// Refreshes the blocks. Returns false if no file can have changed.
-pub(super) fn refresh(scopes: &[&Scope]) -> bool {
+#[derive(Default)]
+pub(super) struct Refreshed {
+    pub may_have_written: bool,
+    /// One for each project whose analysis ended in time.
+    pub verdicts: Vec<Verdict>,
+}
+
+pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
     let start = Instant::now();
-    let candidates = scopes.iter().filter(|scope| trust::may_be_trusted(&scope.folder));
-    let roots = candidates
+    // A folder outside any repository may be a whole home folder, which is not worth reading.
+    let is_project =
+        |it: &&&Scope| it.top.join(".git").exists() || trust::may_be_trusted(&it.folder);
+    let roots = (scopes.iter().filter(is_project))
         .filter_map(|it| Some((workspace::find_root(&it.folder).ok()?, it.settings.cache)));
-    let mut roots: Vec<_> = roots.filter(|(root, _)| trust::is_trusted(root)).collect();
+    let mut roots: Vec<_> = roots.collect();
     roots.dedup();
 
-    let mut is_stale = false;
+    let mut refreshed = Refreshed::default();
     for (root, uses_cache) in roots {
+        let runs_modules = trust::is_trusted(&root);
+        let options = Options { runs_modules, skips_cache: !uses_cache, ..Options::default() };
+        let (writes, project) = (may_write && runs_modules, root.clone());
         // The analysis cannot be interrupted, so it gets a thread that we can leave behind.
         let (sender, receiver) = mpsc::channel();
-        let project = root.clone();
-        let work = move || sender.send(update(&project, uses_cache, start + MODULES_TIME)).ok();
+        let work =
+            move || sender.send(update(&project, &options, writes, start + MODULES_TIME)).ok();
         thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
         let cause = match receiver.recv_timeout(TOTAL_TIME.saturating_sub(start.elapsed())) {
-            Ok(Ok(has_run)) => {
-                is_stale |= has_run;
+            Ok(Ok((verdict, has_run))) => {
+                refreshed.may_have_written |= writes && has_run;
+                refreshed.verdicts.push(verdict);
                 continue;
             }
             Ok(Err(error)) => format!("{error:#}"),
             Err(mpsc::RecvTimeoutError::Timeout) => TOO_SLOW.to_owned(),
             Err(mpsc::RecvTimeoutError::Disconnected) => "agentsmap failed".to_owned(),
         };
-        log::record(Kind::Notice, &root, format_args!("cannot refresh the manifest: {cause}"));
-        is_stale = true;
+        let task = if writes { "refresh the manifest" } else { "check the instructions" };
+        log::record(Kind::Notice, &root, format_args!("cannot {task}: {cause}"));
+        refreshed.may_have_written |= writes;
     }
-    is_stale
+    refreshed
 }
 
-/// False if there was nothing to do.
-fn update(root: &Path, uses_cache: bool, deadline: Instant) -> Result<bool> {
-    let options = Options { runs_modules: true, skips_cache: !uses_cache, ..Options::default() };
-    if Verdict::recall(root, &options).is_some() {
-        return Ok(false);
+/// Returns the verdict, and false if it is that of an earlier run.
+fn update(
+    root: &Path,
+    options: &Options,
+    writes: bool,
+    deadline: Instant,
+) -> Result<(Verdict, bool)> {
+    if let Some(verdict) = Verdict::recall(root, options).filter(|it| it.is_written || !writes) {
+        return Ok((verdict, false));
     }
     ensure!(Instant::now() < deadline, TOO_SLOW);
     // The engine is leaked, because freeing it would take longer than the work.
-    let engine = Box::leak(Box::new(Engine::open(root, &options, Arc::new(|| {}))));
+    let engine = Box::leak(Box::new(Engine::open(root, options, Arc::new(|| {}))));
     let outcome = engine.settle(Some(deadline));
     engine.stop_modules();
     // Even half of the results spare the next prompt some work.
@@ -67,10 +84,9 @@ fn update(root: &Path, uses_cache: bool, deadline: Instant) -> Result<bool> {
     // Without all modules' results, a write would replace known facts with "see source".
     ensure!(outcome?, TOO_SLOW);
     let repository = Repository::at(engine.db().top());
-    let is_git_at_rest = |_: &_| !repository.as_ref().is_some_and(Repository::is_at_work);
-    for (file, failure) in engine.write(PATIENCE, is_git_at_rest).failed {
+    let may_write = |_: &_| writes && !repository.as_ref().is_some_and(Repository::is_at_work);
+    for (file, failure) in engine.write(PATIENCE, may_write).failed {
         log::record(Kind::Notice, root, format_args!("cannot write {file}: {failure}"));
     }
-    engine.lasting_verdict();
-    Ok(true)
+    Ok((engine.lasting_verdict(), true))
 }

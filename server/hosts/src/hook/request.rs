@@ -20,9 +20,15 @@ pub struct Request {
     pub(super) session_id: Option<String>,
     pub(super) source: Option<String>,
     pub(super) agent_type: Option<String>,
+    #[serde(default)]
+    tool_input: serde_json::Value,
 }
 
 impl Request {
+    pub(super) fn edited_file(&self) -> Option<&str> {
+        self.tool_input["file_path"].as_str()
+    }
+
     /// Returns at the object's closing brace, whether or not stdin ends there.
     pub fn read() -> Result<Self> {
         #[cfg(unix)]

@@ -7,6 +7,9 @@ use super::json::Document;
 use super::program::{Invocation, NAME, Program};
 
 pub const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "SubagentStart"];
+/// Without this hook, an agent hears of what its edit broke only at the next prompt.
+const AFTER_TOOL: &str = "PostToolUse";
+const EDITING_TOOLS: &str = "Edit|MultiEdit|Write|Bash|PowerShell";
 const TIMEOUT_SECONDS: u32 = 10;
 
 /// A command hook, ours or not.
@@ -23,11 +26,15 @@ pub fn add(text: Option<&str>, program: &Program) -> Result<String> {
     let mut document = Document::parse(text.unwrap_or_default())?;
     let wanted = entry(program)?;
     document.ensure("", "hooks", &json!({}))?;
-    for event in EVENTS {
+    for event in EVENTS.into_iter().chain([AFTER_TOOL]) {
         document.ensure("/hooks", event, &json!([]))?;
         let Some(hook) = all(&document).into_iter().find(|it| it.event == event && it.is_ours())
         else {
-            document.add(&format!("/hooks/{event}"), None, &json!({ "hooks": [wanted] }))?;
+            let group = match event {
+                AFTER_TOOL => json!({ "matcher": EDITING_TOOLS, "hooks": [wanted] }),
+                _ => json!({ "hooks": [wanted] }),
+            };
+            document.add(&format!("/hooks/{event}"), None, &group)?;
             continue;
         };
         // Only the command is replaced, because the user may have set the hook's timeout and

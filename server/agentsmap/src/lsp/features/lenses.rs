@@ -51,7 +51,9 @@ impl Session {
 /// Returns the file's lenses in the order of their lines.
 pub fn lenses(view: &View<'_>, path: &Path, uri: &Url) -> Vec<(Range, Command)> {
     let (lines, mut lenses) = (view.lines(path), view.ide().lenses(path, view.is_provisional));
-    lenses.retain(|_| view.reach.covers(path));
+    lenses.extend(view.ide().name_lenses(path));
+    // A project without an app has no block to opt in with.
+    lenses.retain(|_| view.reach.covers(path) || !view.db.has_apps());
     let is_target = view.db.plan().outputs.iter().any(|output| output.path == path);
     let must_be_saved = view.drafts.contains_key(path) && !is_target;
     lenses.sort_by_key(|lens| lens.range.start);

@@ -1,0 +1,112 @@
+//! `dead-glob`: the scope in a rule file's front matter matches no file.
+
+use agentsmap_db::history::Subject;
+use agentsmap_db::{File, Finding, Place, project, tree};
+use agentsmap_frameworks::Db;
+use agentsmap_protocol::{Code, RelativePath};
+use globset::GlobBuilder;
+
+use crate::claims::SILENCER;
+use crate::{dead, documents, lookup, past};
+
+/// Cursor's, Claude Code's and Copilot's.
+const KEYS: [&str; 3] = ["globs", "paths", "applyTo"];
+
+pub(super) fn check(db: &dyn Db, document: File) -> Vec<Finding> {
+    let (text, home) = (document.text(db).unwrap_or_default(), documents::home(db, document));
+    let is_rule = home.path(db) != document.folder(db) && !documents::is_skill(db, document);
+    let globs = if is_rule { globs(text) } else { Vec::new() };
+    let dead: Vec<&str> =
+        globs.iter().copied().filter(|glob| !may_match(db, home, glob.to_string())).collect();
+    let finding = |glob: &&str| {
+        let exact = Vec::from_iter(past::from_top(db, &home.path(db).join(fixed_start(glob))));
+        let is_gone = !lookup::may_exist(db, &home.path(db).join(fixed_start(glob)), true);
+        let subject = Subject::Path { exact, ending: None };
+        let removal = is_gone.then(|| past::ever(db, document, subject)).flatten();
+        // A list often has globs to spare, as for extensions that the project does not use.
+        let effect = match (dead.len() == globs.len(), &removal) {
+            (true, _) => ", so an agent never gets this rule",
+            (false, Some(_)) => "",
+            (false, None) => return None,
+        };
+        let story = removal.map(|it| {
+            let story = dead::story(&it.by, it.successor.as_deref());
+            story.replacen(" it", &format!(" `{}`", it.path), 1)
+        });
+        let message =
+            format!("`{glob}` matches no file{effect}.{} Correct it.", story.unwrap_or_default());
+        let start = glob.as_ptr() as usize - text.as_ptr() as usize;
+        Some(Finding::new(
+            Code::DeadGlob,
+            Place::bytes(document, start..start + glob.len()),
+            message,
+        ))
+    };
+    dead.iter().filter_map(finding).collect()
+}
+
+/// Cursor writes `globs: *.ts,*.tsx`, which is not YAML, so the lines are read as they stand.
+fn globs(text: &str) -> Vec<&str> {
+    let mut lines = text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty());
+    let has_matter = lines.next() == Some("---");
+    let (mut globs, mut is_in_scope) = (Vec::new(), false);
+    for line in lines.take_while(|line| has_matter && *line != "---") {
+        let value = match line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic)) {
+            _ if line.contains(SILENCER) => return Vec::new(),
+            Some(("alwaysApply", value)) if value.trim() == "true" => return Vec::new(),
+            Some((key, value)) => {
+                is_in_scope = KEYS.contains(&key);
+                value
+            }
+            None => line.trim_start().trim_start_matches("- "),
+        };
+        let value = value.split(" #").next().unwrap_or_default().trim();
+        let value = value.strip_prefix('[').unwrap_or(value);
+        let is_closed = value.matches(']').count() > value.matches('[').count();
+        let value = if is_closed { value.trim_end_matches(']') } else { value };
+        let mut depth = 0;
+        let items = value.split(|letter| {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            letter == ',' && depth == 0
+        });
+        let items = items.map(|item| item.trim().trim_matches(['"', '\'']));
+        let is_glob =
+            |it: &&str| !it.starts_with(['!', '#', '>', '|']) && !["", "null", "~"].contains(it);
+        globs.extend(items.filter(|it| is_in_scope && is_glob(it)));
+    }
+    globs
+}
+
+/// Hosts differ on whether a glob starts at the root, so it may start in any folder.
+#[salsa::tracked(returns(copy))]
+fn may_match(db: &dyn Db, home: File, glob: String) -> bool {
+    let glob = glob.trim_start_matches("./").trim_matches('/');
+    let parts: Vec<&str> = glob.split('/').collect();
+    let start = home.path(db).join(fixed_start(glob));
+    let is_unseen = parts[..parts.len() - 1].iter().any(|part| tree::is_built(db, part))
+        || lookup::is_unseen(db, &start.join("file"));
+    // The brackets of a route's folder are meant as they stand.
+    let literal = glob.replace('[', "\0").replace(']', "[]]").replace('\0', "[[]");
+    let matchers = [glob, &literal].map(|glob| GlobBuilder::new(&format!("**/{glob}")).build());
+    let matchers: Vec<_> = matchers.into_iter().flatten().map(|it| it.compile_matcher()).collect();
+    let tree = tree::tree(db, File::at(db, project::top(db)));
+    let matches = |folder: &File| {
+        let prefix = RelativePath::between(project::top(db), folder.path(db));
+        let mut paths = folder.entries(db).iter().map(|entry| format!("{prefix}/{}", entry.name));
+        paths.any(|path| matchers.iter().any(|matcher| matcher.is_match(&path)))
+    };
+    is_unseen
+        || glob.contains([' ', '\\', '|'])
+        || matchers.is_empty()
+        || !tree.is_complete
+        || tree.folders.iter().any(matches)
+}
+
+/// The folders of a glob that come before its first wildcard.
+fn fixed_start(glob: &str) -> &str {
+    let glob = glob.trim_start_matches("./").trim_start_matches('/');
+    match glob.find(['*', '?', '{']) {
+        Some(wildcard) => glob[..wildcard].rsplit_once('/').map_or("", |(folders, _)| folders),
+        None => glob,
+    }
+}

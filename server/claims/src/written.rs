@@ -1,0 +1,107 @@
+//! The part of a claim that has the form of a path or of a name.
+
+use agentsmap_text::definitions::is_name_part;
+use percent_encoding::percent_decode_str;
+
+use crate::claim::{Claim, Form};
+
+const EXTENSIONS: &[&str] = &[
+    "astro", "c", "cc", "cjs", "cpp", "cs", "css", "dart", "ex", "exs", "go", "gradle", "graphql",
+    "h", "hpp", "html", "java", "js", "json", "jsonc", "jsx", "kt", "kts", "lua", "md", "mdc",
+    "mdx", "mjs", "mts", "php", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss",
+    "sh", "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml", "zig",
+];
+const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
+const MIN_NAME_BYTES: usize = 4;
+
+pub(super) struct WrittenPath<'a> {
+    /// A slice of the claim's text.
+    pub text: &'a str,
+    /// What leads into the path: `./`, `/`, an alias such as `@/`, or nothing.
+    pub start: &'a str,
+    /// The rest, decoded and without a final `/`.
+    pub path: String,
+}
+
+impl WrittenPath<'_> {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn first(&self) -> &str {
+        self.path.split('/').next().unwrap_or_default()
+    }
+
+    pub fn is_file(&self) -> bool {
+        has_extension(self.name())
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.text.ends_with('/')
+    }
+
+    /// How the document would write another path in this one's place.
+    pub fn respell(&self, path: &str, form: Form) -> String {
+        let is_encoded = form == Form::Link && !self.text.contains(' ');
+        let path = if is_encoded { path.replace(' ', "%20") } else { path.to_owned() };
+        let start = if path.starts_with("../") { "" } else { self.start };
+        format!("{start}{path}{}", if self.is_folder() { "/" } else { "" })
+    }
+}
+
+pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
+    let mut words = claim.text.trim_start_matches(['$', ' ']).split_whitespace();
+    let text = match (words.next()?, words.next(), claim.form) {
+        (_, _, Form::Word) => return None,
+        // Cursor writes its links as `mdc:path`.
+        (_, _, Form::Link) => claim.text.strip_prefix("mdc:").unwrap_or(&claim.text),
+        (only, None, Form::Code | Form::Import | Form::Branch) => only,
+        (script, _, _) if script.starts_with("./") && script.contains(".sh") => script,
+        (runner, Some(script), _) if RUNNERS.contains(&runner) && script.contains('/') => script,
+        _ => return None,
+    };
+    // A line, an anchor, a query or a symbol may follow.
+    let is_link = claim.form == Form::Link;
+    let (whole, text) = (text, text.split([':', '#']).next()?);
+    let text = if is_link { text.split('?').next()? } else { text };
+    let rest = &whole[text.len()..];
+    let is_url =
+        rest.starts_with(":/") || is_link && rest.starts_with(':') || text.starts_with("//");
+
+    let start = ["./", "/", "@/"].into_iter().find(|it| text.starts_with(it)).unwrap_or_default();
+    let path = text[start.len()..].trim_end_matches('/');
+    let path = if is_link { percent_decode_str(path).decode_utf8().ok()? } else { path.into() };
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || "/._-+()[]$".contains(letter) || is_link && letter == ' '
+    };
+    let is_vague = path.contains("...") && !path.contains("[...")
+        || path.contains("()")
+        || path.starts_with(['-', '$']);
+    (path.chars().all(is_plain) && path.contains(char::is_alphabetic) && !is_url && !is_vague)
+        .then(|| WrittenPath { text, start, path: path.into_owned() })
+}
+
+/// The names in a code span such as `withAuth`, `Shop.open()`, `<Menu />` or `API_KEY=1`. A word in
+/// lower case counts only if it is called.
+pub(super) fn names(claim: &Claim) -> Vec<&str> {
+    let text = claim.text.trim_start_matches(['<', '$', '@', '{']);
+    let text = ["new ", "await "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+    let rest = text.trim_start_matches(|it: char| is_name_part(it) || ".:#".contains(it));
+    let chain = &text[..text.len() - rest.len()];
+    let is_whole =
+        rest.is_empty() || rest.starts_with(['(', '<', '>', '=', '}']) || rest.ends_with('>');
+    if claim.form != Form::Code || !is_whole || has_extension(chain) {
+        return Vec::new();
+    }
+    let is_name = |part: &&str| {
+        let is_called = rest.starts_with('(') && chain.ends_with(part);
+        part.len() >= MIN_NAME_BYTES
+            && !part.starts_with(|it: char| it.is_ascii_digit())
+            && (is_called || part.contains(|it: char| it == '_' || it.is_ascii_uppercase()))
+    };
+    chain.split(['.', ':', '#']).filter(is_name).collect()
+}
+
+fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(stem, it)| !stem.is_empty() && EXTENSIONS.contains(&it))
+}

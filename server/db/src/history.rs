@@ -1,0 +1,142 @@
+//! What the analysis may ask of git's history. An answer depends on its question and on the commit at
+//! `HEAD` alone, so that commit is the only input.
+
+use agentsmap_text::definitions::{self, is_code};
+use agentsmap_text::{Text, tasks};
+
+use crate::config_file::parse_jsonc;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Head {
+    pub commit: String,
+    /// The commits at which a shallow clone's history is cut off.
+    pub cuts: Vec<String>,
+}
+
+/// Did the project have `subject` while `document` said `words`, and what became of it?
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Question {
+    /// Paths here are from the top of the repository, with `/`.
+    pub document: String,
+    /// If this is empty, all of history counts.
+    pub words: String,
+    pub subject: Subject,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A file or folder at one of the `exact` paths, or else at any path with that `ending`.
+    Path {
+        exact: Vec<String>,
+        ending: Option<String>,
+    },
+    Defined(Vocabulary, String),
+}
+
+/// A kind of name that files define.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Vocabulary {
+    Code,
+    Scripts,
+    Tasks(tasks::Runner),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Answer {
+    pub removal: Option<Removal>,
+    /// The real answer is being worked out, and this is the last one, if any.
+    pub is_pending: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Removal {
+    /// Where the subject was, or the file that defined it.
+    pub path: String,
+    pub by: Remover,
+    /// The path or the name that commits have since given it.
+    pub successor: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remover {
+    /// The commit's short id and its day.
+    Commit { id: String, day: String },
+    /// `HEAD` still has the subject. This is the text of its file there, unless it is a folder.
+    WorkTree(Option<Text>),
+}
+
+impl Vocabulary {
+    pub fn is_defined_in(self, file_name: &str) -> bool {
+        match self {
+            Self::Code => is_code(file_name),
+            Self::Scripts => file_name == "package.json",
+            Self::Tasks(runner) => runner.file_names().contains(&file_name),
+        }
+    }
+
+    pub fn names(self, file_name: &str, text: &str) -> Vec<String> {
+        match self {
+            Self::Code => {
+                let found = definitions::definitions(file_name, text);
+                found.iter().map(|it| it.name.to_owned()).collect()
+            }
+            Self::Scripts => scripts(text).into_iter().map(|(name, _)| name).collect(),
+            Self::Tasks(runner) => {
+                runner.tasks(text).list.iter().map(|task| task.name.to_owned()).collect()
+            }
+        }
+    }
+
+    /// What `name` is called in the `new` text of a file: the only new name that is defined as it was.
+    pub fn successor(self, file_name: &str, name: &str, old: &str, new: &str) -> Option<String> {
+        let (old, new) = (self.bodies(file_name, old), self.bodies(file_name, new));
+        let (_, body) = old.iter().find(|(other, _)| other == name)?;
+        let has = |list: &[(String, String)], name: &str| list.iter().any(|(it, _)| it == name);
+        let alike = |list: &[(String, String)], others: &[(String, String)]| {
+            let alike =
+                list.iter().filter(|it| !has(others, &it.0) && likeness(body, &it.1) >= 0.75);
+            alike.map(|(name, _)| name.clone()).collect::<std::collections::BTreeSet<_>>()
+        };
+        let (mut came, went) = (alike(&new, &old), alike(&old, &new));
+        came.pop_first().filter(|_| came.is_empty() && went.len() == 1)
+    }
+
+    fn bodies(self, file_name: &str, text: &str) -> Vec<(String, String)> {
+        let with_body =
+            |it: definitions::Definition<'_>| (it.name.to_owned(), definitions::body(text, &it));
+        match self {
+            Self::Code => {
+                definitions::definitions(file_name, text).into_iter().map(with_body).collect()
+            }
+            Self::Scripts => scripts(text),
+            Self::Tasks(runner) => {
+                let tasks =
+                    runner.tasks(text).list.into_iter().map(|task| definitions::Definition {
+                        name: task.name,
+                        start: task.name.as_ptr() as usize - text.as_ptr() as usize,
+                        is_env: false,
+                    });
+                tasks.map(with_body).collect()
+            }
+        }
+    }
+}
+
+/// The share of the longer text that is in lines which both have, much as git judges a rename.
+pub fn likeness(a: &str, b: &str) -> f32 {
+    let mut unmatched = rustc_hash::FxHashMap::<&str, usize>::default();
+    a.lines().for_each(|line| *unmatched.entry(line).or_default() += 1);
+    let mut take = |line: &&str| {
+        let count = unmatched.get_mut(*line).filter(|count| **count > 0);
+        count.map(|count| *count -= 1).is_some()
+    };
+    let size = |text: &str| text.lines().map(str::len).sum::<usize>();
+    let shared: usize = b.lines().filter(|line| take(line)).map(str::len).sum();
+    shared as f32 / size(a).max(size(b)).max(1) as f32
+}
+
+fn scripts(package: &str) -> Vec<(String, String)> {
+    let package = parse_jsonc(package).unwrap_or_default();
+    let scripts = package["scripts"].as_object().into_iter().flatten();
+    scripts.map(|(name, command)| (name.clone(), command.to_string())).collect()
+}

@@ -1,0 +1,12 @@
+//! Reads git's history with gix, which runs no program and changes nothing in the repository.
+
+mod answers;
+mod objects;
+mod removal;
+mod renames;
+mod snapshot;
+mod subjects;
+
+pub use answers::Answers;
+pub use objects::head;
+pub use snapshot::Snapshot;

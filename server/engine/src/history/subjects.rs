@@ -1,0 +1,93 @@
+//! Looks for a path or a definition in the tree of one commit.
+
+use agentsmap_analysis::history::{Subject, Vocabulary};
+use gix::ObjectId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::objects::{Item, Objects};
+
+/// What these hold is not the project's own, even where it is committed.
+const INSTALLED: [&str; 2] = ["node_modules", "vendor"];
+
+/// The hashes of the names that each version of a file defines.
+pub(super) type Definitions = FxHashMap<(ObjectId, Vocabulary), Box<[u64]>>;
+
+pub(super) struct Finder<'a> {
+    pub objects: &'a mut Objects,
+    pub definitions: &'a mut Definitions,
+    pub subject: &'a Subject,
+    /// The trees that are known not to hold the subject. Most are shared between commits.
+    pub searched: FxHashSet<ObjectId>,
+}
+
+impl Finder<'_> {
+    /// The subject's path in `tree`, or that of a file which defines it.
+    pub fn find(&mut self, tree: ObjectId) -> Option<String> {
+        match self.subject {
+            Subject::Path { exact, ending } => {
+                let at_exact = exact.iter().find_map(|path| self.path_in(tree, path));
+                at_exact.or_else(|| {
+                    let ending = ending.as_ref()?;
+                    self.search(tree, &|finder, folder| finder.path_in(folder, ending))
+                })
+            }
+            Subject::Defined(vocabulary, name) => {
+                let hash = xxh3_64(name.as_bytes());
+                self.search(tree, &|finder, folder| {
+                    let items = finder.objects.items(folder);
+                    let file = items.iter().find(|file| finder.defines(file, *vocabulary, hash))?;
+                    Some(file.name.to_string())
+                })
+            }
+        }
+    }
+
+    /// Tries `look` in each folder from `tree` down.
+    fn search(
+        &mut self,
+        tree: ObjectId,
+        look: &dyn Fn(&mut Self, ObjectId) -> Option<String>,
+    ) -> Option<String> {
+        let mut folders = vec![(String::new(), tree)];
+        let mut searched = Vec::new();
+        while let Some((prefix, folder)) = folders.pop() {
+            if self.searched.contains(&folder) {
+                continue;
+            }
+            if let Some(path) = look(self, folder) {
+                return Some(prefix + &path);
+            }
+            searched.push(folder);
+            let items = self.objects.items(folder);
+            let below = items.iter().filter(|it| it.is_folder() && !INSTALLED.contains(&&*it.name));
+            folders.extend(below.rev().map(|it| (format!("{prefix}{}/", it.name), it.id)));
+        }
+        self.searched.extend(searched);
+        None
+    }
+
+    /// An import leaves out a file's extension, so `a/b` also finds `a/b.ts`.
+    fn path_in(&mut self, tree: ObjectId, path: &str) -> Option<String> {
+        let name = path.rsplit('/').next()?;
+        let prefix = &path[..path.len() - name.len()];
+        let folder = self.objects.item(tree, prefix).filter(Item::is_folder)?;
+        let items = self.objects.items(folder.id);
+        let is_imported = |it: &&Item| {
+            !prefix.is_empty() && it.name.rsplit_once('.').is_some_and(|(stem, _)| stem == name)
+        };
+        let item = items.iter().find(|it| *it.name == *name).or(items.iter().find(is_imported))?;
+        Some(format!("{prefix}{}", item.name))
+    }
+
+    fn defines(&mut self, file: &Item, vocabulary: Vocabulary, hash: u64) -> bool {
+        let read = || {
+            let Some(text) = self.objects.text(file.id) else { return Box::default() };
+            let names = vocabulary.names(&file.name, text.as_str());
+            names.iter().map(|name| xxh3_64(name.as_bytes())).collect()
+        };
+        file.is_file()
+            && vocabulary.is_defined_in(&file.name)
+            && self.definitions.entry((file.id, vocabulary)).or_insert_with(read).contains(&hash)
+    }
+}

@@ -1,0 +1,35 @@
+//! What is kept of a conversation between two hooks, in the user's state folder.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use agentsmap_engine::cache::prune;
+use agentsmap_engine::workspace::user;
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+pub(super) fn load<T: DeserializeOwned>(name: &str) -> Option<T> {
+    let file = folder().ok()?.join(user::key(Path::new(name)));
+    postcard::from_bytes(&fs::read(file).ok()?).ok()
+}
+
+pub(super) fn save(name: &str, value: &impl Serialize) -> Result<()> {
+    let (folder, key) = (folder()?, user::key(Path::new(name)));
+    fs::create_dir_all(&folder)?;
+    // Clearing old conversations needs a slow listing of the folder, so only one in 16 does it.
+    if key.ends_with('0') {
+        prune(&folder);
+    }
+    // A temporary file is its owner's alone, which suits a copy of AGENTS.local.md.
+    let mut file = NamedTempFile::new_in(&folder)?;
+    file.write_all(&postcard::to_stdvec(value)?)?;
+    file.persist(folder.join(key))?;
+    Ok(())
+}
+
+fn folder() -> Result<PathBuf> {
+    Ok(user::state_folder()?.join("conversations"))
+}
