@@ -16,6 +16,7 @@ mod findings;
 mod format_1;
 mod formatters;
 mod git;
+mod history;
 mod hook;
 mod init;
 mod list_and_show;

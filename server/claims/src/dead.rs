@@ -25,12 +25,19 @@ pub(super) enum Evidence {
     Absence,
     /// The project has it with this spelling, which differs only in the case of letters.
     Spelling(String),
-    /// History has it. A new name is written as the document would write it.
-    Removal { by: Remover, new_name: Option<String> },
+    /// History has it.
+    Removal { by: Remover, new_name: Option<NewName> },
+}
+
+pub(super) enum NewName {
+    /// It can take the old name's place as it is.
+    InPlace(String),
+    /// The text around the name must change too.
+    Elsewhere(String),
 }
 
 impl Evidence {
-    pub fn of(removal: Option<Removal>, new_name: Option<String>) -> Self {
+    pub fn of(removal: Option<Removal>, new_name: Option<NewName>) -> Self {
         removal.map_or(Self::Absence, |removal| Self::Removal { by: removal.by, new_name })
     }
 }
@@ -40,7 +47,11 @@ impl Dead<'_> {
         let (story, certain) = match self.evidence {
             Evidence::Absence => (String::new(), None),
             Evidence::Spelling(right) => (format!(" It is spelled `{right}`."), Some(right)),
-            Evidence::Removal { by, new_name } => (story(&by, new_name.as_deref()), new_name),
+            Evidence::Removal { by, new_name } => match new_name {
+                Some(NewName::InPlace(name)) => (story(&by, Some(&name)), Some(name)),
+                Some(NewName::Elsewhere(name)) => (story(&by, Some(&name)), None),
+                None => (story(&by, None), None),
+            },
         };
         let otherwise = format!("Correct it, or put `<!-- {SILENCER} -->` on the line above.");
         let advice = match certain {

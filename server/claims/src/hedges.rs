@@ -155,7 +155,11 @@ pub(super) fn doubt_of_link(sentence: &Sentence) -> Doubt {
     let is_excused = has_any(&all, UNCERTAIN)
         || has_any(&all, UNTRACKED)
         || has_any(&all, "do not read|don't read|never read");
-    if is_excused { Doubt::All } else { Doubt::None }
+    match is_excused {
+        true => Doubt::All,
+        false if has_any(&words(&sentence.before), EXAMPLES) => Doubt::Unproven,
+        false => Doubt::None,
+    }
 }
 
 /// The doubt that a heading, or the head of a table, casts on what is below it.

@@ -7,7 +7,7 @@ use agentsmap_frameworks::Db;
 use agentsmap_protocol::Code;
 
 use crate::claim::Claim;
-use crate::dead::{Dead, Evidence};
+use crate::dead::{Dead, Evidence, NewName};
 use crate::hedges::Doubt;
 use crate::mentions::{is_used_outside_code, mentions};
 use crate::{lookup, past, written};
@@ -33,7 +33,7 @@ fn check_name<'a>(db: &dyn Db, document: File, claim: &Claim, name: &'a str) -> 
                 return None;
             }
             let new_name = past::new_name(db, &removal, Vocabulary::Code, name);
-            Evidence::of(Some(removal), new_name)
+            Evidence::of(Some(removal), new_name.map(NewName::InPlace))
         }
     };
     let top = File::at(db, project::outermost(db));

@@ -9,7 +9,7 @@ use agentsmap_protocol::{Code, RelativePath, normalize};
 
 use crate::claim::{Claim, Form};
 use crate::claims::claims;
-use crate::dead::{Dead, Evidence};
+use crate::dead::{Dead, Evidence, NewName};
 use crate::hedges::Doubt;
 use crate::lookup::{self, ends_a_path, may_exist, nearest};
 use crate::past;
@@ -49,6 +49,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let spellings: Vec<_> = bases.iter().filter_map(|it| lookup::spelling(db, *it, path)).collect();
     if let Some(right) = spellings.first() {
         let is_wrong = claim.doubt <= Doubt::Files
+            && (is_path || !is_branch)
             && spellings.iter().all(|it| it != path)
             && (path.contains('/') || !may_be_short || path.ends_with(".md"))
             && !(may_be_short && is_elsewhere());
@@ -56,7 +57,9 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
             .then(|| dead(None, Evidence::Spelling(written.respell(right, claim.form))));
     }
     let at = |base: &File| normalize(&base.path(db).join(path));
-    if bases.iter().any(|base| may_exist(db, &at(base), written.is_folder()))
+    // A document may itself lie in a folder that tools fill, where anything may exist.
+    let is_seen = |base: &&File| !may_be_short || !lookup::is_unseen(db, &base.path(db).join("a"));
+    if bases.iter().filter(is_seen).any(|base| may_exist(db, &at(base), written.is_folder()))
         || may_be_short && is_elsewhere()
     {
         return None;
@@ -72,7 +75,9 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         false => is_plainly_ours(db, document, claim, &written, &bases),
     };
     let exact = bases.iter().filter_map(|base| past::from_top(db, &at(base))).collect();
-    let ending = (may_be_short && !path.starts_with("..")).then(|| path.to_owned());
+    // A bare name such as `+page.ts` or `_app.tsx` is a framework's convention, and no one file.
+    let is_kind = !path.contains('/') && !path.starts_with(char::is_alphanumeric);
+    let ending = (may_be_short && !is_kind && !path.starts_with("..")).then(|| path.to_owned());
     let subject = Subject::Path { exact, ending };
     let removal = match is_sure {
         true => past::ever(db, document, subject),
@@ -81,19 +86,21 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     // What git once tracked and now ignores is still there for whoever runs the project.
     let was = |it: &Removal| past::file_at(db, &it.path).path(db);
     let removal = removal.filter(|it| !may_exist(db, was(it), written.is_folder()));
+    let from_base = |file: File| {
+        written.respell(RelativePath::between(base.path(db), file.path(db)).as_str(), claim.form)
+    };
     let new_name = removal.as_ref().and_then(|removal| {
         let new = successor(db, removal, guess)?;
-        Some(written.respell(&in_the_same_style(was(removal), new.path(db), path)?, claim.form))
+        Some(match (claim.form, in_the_same_style(was(removal), new.path(db), path)) {
+            (Form::Link | Form::Import, _) => NewName::InPlace(from_base(new)),
+            (_, Some(alike)) => NewName::InPlace(written.respell(&alike, claim.form)),
+            _ => NewName::Elsewhere(past::from_top(db, new.path(db))?),
+        })
     });
-    let guess = guess.map(|found| {
-        written.respell(RelativePath::between(base.path(db), found.path(db)).as_str(), claim.form)
-    });
-    // A file that went to another folder belongs on another line of a tree.
-    let fits = |name: &String| {
-        !is_branch || name.matches('/').count() == written.text.matches('/').count()
-    };
-    (is_sure || removal.is_some())
-        .then(|| dead(guess.filter(fits), Evidence::of(removal, new_name.filter(fits))))
+    let is_renamed = new_name.is_some();
+    let guess =
+        guess.map(from_base).filter(|it| !(is_renamed || is_branch && it.starts_with("..")));
+    (is_sure || removal.is_some()).then(|| dead(guess, Evidence::of(removal, new_name)))
 }
 
 /// Where the file went. Git has recorded no uncommitted rename, so its text has to show it.
@@ -113,16 +120,13 @@ fn successor(db: &dyn Db, removal: &Removal, guess: Option<File>) -> Option<File
     alike.iter().all(|file| *file == first).then_some(first)
 }
 
-/// `new` from the folder at which `written` starts in `old`, without an extension if that had none.
+/// `new` from the folder at which `written` starts in `old`, if it is below that, and without an
+/// extension if `written` has none.
 fn in_the_same_style(old: &Path, new: &Path, written: &str) -> Option<String> {
-    let (up, down): (Vec<_>, Vec<_>) = written.split('/').partition(|part| *part == "..");
-    if !up.is_empty() {
-        return None;
-    }
-    let start = old.ancestors().nth(down.len())?;
-    let is_import = old.file_name()? != *down.last()?;
+    let start = old.ancestors().nth(written.split('/').count()).filter(|it| new.starts_with(it))?;
+    let is_import = old.file_name()? != written.rsplit('/').next()?;
     let new = if is_import { new.with_extension("") } else { new.to_path_buf() };
-    Some(RelativePath::between(start, &new).to_string())
+    (!written.contains("../")).then(|| RelativePath::between(start, &new).to_string())
 }
 
 /// The real folders that a folder of a drawn tree may stand for. Its first line is often the

@@ -97,7 +97,10 @@ fn is_pointed_at(claim: &Claim) -> bool {
         && !claim.text.starts_with(['.', '_'])
         && ["see", "read", "edit", "defined in", "lives in", "live in", "entry point is"]
             .iter()
-            .any(|cue| claim.sentence.before.trim_end().to_lowercase().ends_with(cue))
+            .any(|cue| {
+                format!(" {}", claim.sentence.before.trim_end().to_lowercase())
+                    .ends_with(&format!(" {cue}"))
+            })
 }
 
 /// A path whose first folder is not here is often in another repository, unless that folder has a

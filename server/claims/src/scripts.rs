@@ -11,7 +11,7 @@ use agentsmap_text::tasks::Runner::{Just, Make};
 use agentsmap_text::wording;
 
 use crate::claim::Claim;
-use crate::dead::{Dead, Evidence};
+use crate::dead::{Dead, Evidence, NewName};
 use crate::hedges::Doubt;
 use crate::placeholders::has_placeholder;
 use crate::{lookup, past};
@@ -77,6 +77,9 @@ fn check_command<'a>(
         false => Some(past::since_written(db, document, claim, name, subject)?),
     };
     let new_name = removal.as_ref().and_then(|it| past::new_name(db, it, vocabulary, name));
+    // `npm test` has no such short form for another name.
+    let is_short = words[..2] == ["npm", name];
+    let new_name = new_name.map(if is_short { NewName::Elsewhere } else { NewName::InPlace });
     let what = match vocabulary {
         Vocabulary::Tasks(Make) => "Makefile has a target",
         Vocabulary::Tasks(Just) => "justfile has a recipe",
@@ -89,8 +92,7 @@ fn check_command<'a>(
         name,
         message: format!("No {what} `{name}`."),
         nearest: wording::nearest(name, names()).or_else(longer).map(str::to_owned),
-        // `npm test` has no such short form for another name.
-        evidence: Evidence::of(removal, new_name.filter(|_| words[..2] != ["npm", name])),
+        evidence: Evidence::of(removal, new_name),
     })
 }
 

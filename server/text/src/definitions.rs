@@ -145,10 +145,14 @@ fn defined_by(line: &str) -> Option<&str> {
         ((word, rest), has_modifier) = (next, true);
     }
     let name = if KEYWORDS.contains(&word) {
-        // Go puts a method's receiver before its name, and Ruby puts `self.` there.
+        // Go puts a method's receiver before its name.
         let rest = if word == "func" { past_parentheses(rest.trim_start()) } else { rest };
-        let (name, after) =
-            split_name(rest.trim_start_matches([' ', '*', '!']).trim_start_matches("self."));
+        let (name, after) = split_name(rest.trim_start_matches([' ', '*', '!']));
+        // In `class Shop::Menu`, the shop is defined elsewhere.
+        let (name, after) = std::iter::successors(Some((name, after)), |(_, after)| {
+            Some(split_name(after.strip_prefix("::").or(after.strip_prefix('.'))?))
+        })
+        .last()?;
         let is_imported = word == "type" && !after.contains(['=', '{', '<']);
         Some(name).filter(|_| !is_imported && rest.starts_with([' ', '*', '!']))?
     } else if BINDINGS.contains(&word) {
@@ -217,6 +221,7 @@ mod tests {
             ("type Shop struct {", "Shop"),
             ("    async def sync_data(self):", "sync_data"),
             ("  def self.from_menu", "from_menu"),
+            ("class Shop::Menu < Base", "Menu"),
             ("MAX_CUPS: int = 3", "MAX_CUPS"),
             ("    public List<Tea> findAll(int a) {", "findAll"),
             ("int tea_open(char *a) {", "tea_open"),

@@ -2,10 +2,10 @@
 
 mod random;
 
-use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
+use crate::harness::git::{commit, git, git_command};
 use crate::harness::{Editor, Output, PAGE, Project, Watcher, findings, row};
 
 const PROSE: &str = "# Shop\n\nBe brief.\n";
@@ -20,28 +20,6 @@ fn repository() -> Project {
     project.generate();
     commit(&project);
     project
-}
-
-fn git_command(project: &Project, arguments: &str) -> Command {
-    let mut command = project.program("git");
-    command.args(arguments.split(' ')).env("GIT_EDITOR", "true").env("GIT_CONFIG_NOSYSTEM", "1");
-    for role in ["AUTHOR", "COMMITTER"] {
-        command
-            .env(format!("GIT_{role}_NAME"), "test")
-            .env(format!("GIT_{role}_EMAIL"), "test@example.com");
-        command.env(format!("GIT_{role}_DATE"), "2026-01-01T00:00:00Z");
-    }
-    command
-}
-
-#[track_caller]
-fn git(project: &Project, arguments: &str) -> String {
-    Output::of(&mut git_command(project, arguments)).exits(0).stdout
-}
-
-fn commit(project: &Project) {
-    git(project, "add -A");
-    git(project, "commit -q --allow-empty -m work");
 }
 
 /// Commits `files` on a new branch, without a new block, and goes back to `main`.

@@ -3,6 +3,7 @@
 mod connection;
 pub mod editor;
 mod fixture;
+pub mod git;
 mod output;
 mod project;
 pub mod shop;

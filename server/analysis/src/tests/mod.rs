@@ -12,6 +12,7 @@ mod fit;
 mod fixture;
 mod fuzz;
 mod incremental;
+mod instructions;
 mod islands;
 mod middleware;
 mod monorepos;

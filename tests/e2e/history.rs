@@ -1,0 +1,285 @@
+//! Statements that git's history shows to be stale.
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use crate::harness::git::{commit, git};
+use crate::harness::shop::{BARE, shop};
+use crate::harness::{Editor, Output, Project, assert_contains, assert_lacks, findings};
+
+const AUTH: &str = "export function withAuth(handler) {\n  return check(handler);\n}\n";
+const DATES: &str = "export const today = () => new Date();\n";
+
+fn repository(prose: &str) -> Project {
+    let project = Project::empty();
+    project.write("package.json", r#"{ "scripts": { "seed": "node seed.js", "dev": "vite" } }"#);
+    project.write("src/auth.ts", AUTH);
+    project.write("src/util/dates.ts", DATES);
+    project.write("AGENTS.md", prose);
+    git(&project, "init -q -b main");
+    commit(&project);
+    project
+}
+
+/// Each message, with the id of `HEAD` as `HEAD` and without the advice.
+fn messages(project: &Project, flags: &str) -> Vec<String> {
+    let head = git(project, "rev-parse --short=9 HEAD");
+    let report = project.run(&format!("check --json {flags}")).exits(0).json();
+    let shown = report["diagnostics"].as_array().unwrap().iter().map(|finding| {
+        let message = finding["message"].as_str().unwrap().replace(head.trim(), "HEAD");
+        message.split(" Correct it").next().unwrap().split(" `agentsmap").next().unwrap().into()
+    });
+    shown.collect()
+}
+
+#[test]
+fn a_removal_is_reported_before_and_after_its_commit() {
+    let project = repository("Wrap handlers in `withAuth`, and call `useQuery()`.\n");
+    assert_eq!(messages(&project, ""), [""; 0]);
+    project.write("src/auth.ts", "// withAuth used to be here.\n");
+    assert_eq!(
+        messages(&project, ""),
+        ["`withAuth` is not in the code. An uncommitted change removed it."]
+    );
+    commit(&project);
+    assert_eq!(
+        messages(&project, ""),
+        ["`withAuth` is not in the code. Commit HEAD (2026-01-01) removed it."]
+    );
+    project.write("src/other.ts", "import { withAuth } from 'auth';\n");
+    assert_eq!(messages(&project, ""), [""; 0]);
+}
+
+#[test]
+fn any_language_and_env_vars_count() {
+    for (file, text, name) in [
+        ("shop.py", "class Shop:\n    def open_door(self):\n        pass\n", "open_door()"),
+        ("shop.go", "func (s *Shop) OpenDoor() {\n}\n", "Shop.OpenDoor"),
+        ("shop.rs", "pub struct TeaShop;\n", "TeaShop"),
+        (".env.example", "TEA_KEY=\n", "TEA_KEY=1"),
+        ("mail.ts", "send(process.env.MAIL_HOST);\n", "$MAIL_HOST"),
+    ] {
+        let project = repository("");
+        project.write(file, text);
+        project.write("CLAUDE.md", format!("Use `{name}`.\n"));
+        commit(&project);
+        project.remove(file);
+        commit(&project);
+        let report = project.run("check --json").json();
+        assert_eq!(findings(&report), ["CLAUDE.md:1 warning dead-name"], "{file}");
+    }
+}
+
+#[test]
+fn a_line_that_was_written_after_the_removal_is_no_evidence() {
+    let project = repository("Es gibt `withAuth`. Tests sehen aus wie, e.g., `dates.ts`.\n");
+    project.remove("src/auth.ts");
+    project.remove("src/util/dates.ts");
+    commit(&project);
+    assert_eq!(messages(&project, "").len(), 2);
+    project.write("AGENTS.md", "");
+    commit(&project);
+    project.write("AGENTS.md", "Früher gab es `withAuth` und `dates.ts`.\n");
+    commit(&project);
+    assert_eq!(messages(&project, ""), [""; 0]);
+}
+
+#[test]
+fn fix_follows_renames_and_keeps_every_other_byte() {
+    let prose = "\u{feff}# Thé  \r\n\r\n`withAuth` is in `src/auth.ts`.\r\n\r\nSee [dates](src/util/dates.ts#L1), \
+        `@/util/dates`, `src/util/` and `SRC/auth2.ts`.\r\n\r\n```sh\r\nnpm run seed\r\n```\r\n\r\nSee `src/gone.ts`.";
+    let project = repository(prose);
+    project.write("src/auth2.ts", "");
+    project.write("src/auth.ts", AUTH.replace("withAuth", "withUser"));
+    project.write("package.json", r#"{ "scripts": { "db:seed": "node seed.js", "dev": "vite" } }"#);
+    commit(&project);
+    git(&project, "mv src/auth.ts src/session.ts");
+    git(&project, "mv src/util src/lib");
+    commit(&project);
+    git(&project, "mv src/session.ts src/guard.ts");
+    commit(&project);
+
+    assert_contains(&project.run("check").stdout, "renamed it to `src/guard.ts`");
+    assert_contains(
+        &project.run("check --fix").exits(0).stderr,
+        "AGENTS.md:3: `withAuth` is now `withUser`",
+    );
+    let renames = [
+        ("withAuth", "withUser"),
+        ("src/auth.ts", "src/guard.ts"),
+        ("/util/", "/lib/"),
+        ("SRC", "src"),
+        ("run seed", "run db:seed"),
+    ];
+    let expected = renames.iter().fold(prose.to_owned(), |text, (old, new)| text.replace(old, new));
+    assert_eq!(project.read("AGENTS.md"), expected);
+    assert_eq!(messages(&project, ""), ["`src/gone.ts` does not exist."]);
+}
+
+#[test]
+fn an_uncommitted_rename_is_known_by_its_text_and_a_guess_is_not_applied() {
+    let project = repository("See `src/auth.ts` and `src/util/dates.ts`.\n");
+    project.rename("src/auth.ts", "src/guard.ts");
+    project.remove("src/util/dates.ts");
+    project.write("src/util/date.ts", "export const other = 1;\n");
+    project.run("check --fix").exits(0);
+    assert_eq!(project.read("AGENTS.md"), "See `src/guard.ts` and `src/util/dates.ts`.\n");
+}
+
+#[test]
+fn the_commit_inside_a_merged_branch_is_named() {
+    let project = repository("Use `withAuth`.\n");
+    git(&project, "checkout -q -b work");
+    project.remove("src/auth.ts");
+    commit(&project);
+    let remover = git(&project, "rev-parse --short=9 HEAD");
+    commit(&project);
+    git(&project, "checkout -q main");
+    git(&project, "merge -q --no-ff work");
+    (0..20).for_each(|_| commit(&project));
+    git(&project, "gc -q");
+    assert_contains(&messages(&project, "")[0], remover.trim());
+}
+
+#[test]
+fn a_drawn_tree_and_a_scope_go_stale_with_their_folder() {
+    let project = repository(
+        "```\nshop/\n└── src/\n    ├── auth.ts  # Guards\n    ├── util/\n    │   └── dates.ts\n    └── later/\n```\n",
+    );
+    project.write(".cursor/rules/a.mdc", "---\nglobs: *.ts,*.vue,src/util/**\n---\n");
+    commit(&project);
+    assert_eq!(messages(&project, ""), [""; 0]);
+    git(&project, "rm -qr src/util");
+    commit(&project);
+    assert_eq!(
+        messages(&project, ""),
+        [
+            "`src/util/**` matches no file. Commit HEAD (2026-01-01) removed `src/util`.",
+            "`shop/src/util/` does not exist. Commit HEAD (2026-01-01) removed it."
+        ]
+    );
+}
+
+#[test]
+fn what_git_now_ignores_is_not_gone() {
+    let project = repository("Dates are in `dates.ts`.\n");
+    project.remove("src/util/dates.ts");
+    project.write(".gitignore", "/src/util/dates.ts\n");
+    commit(&project);
+    assert_eq!(messages(&project, ""), [""; 0]);
+}
+
+#[test]
+fn another_checkout_inside_this_one_hides_nothing() {
+    let project = repository("Edit `src/auth.ts`, then run `npm run seed`.\n");
+    git(&project, "worktree add -q .claude/worktrees/w");
+    project.write(".claude/worktrees/w/AGENTS.md", "<<<<<<< a\n");
+    project.remove("src/auth.ts");
+    project.write("package.json", "{}");
+    assert_eq!(
+        findings(&project.run("check --json").exits(0).json()),
+        ["AGENTS.md:1 warning dead-path", "AGENTS.md:1 warning dead-script"]
+    );
+}
+
+#[test]
+fn since_reports_only_what_the_branch_broke() {
+    let project = repository("See `src/gone.ts`.\n\nUse `withAuth` and `src/util/dates.ts`.\n");
+    project.remove("src/util/dates.ts");
+    commit(&project);
+    git(&project, "checkout -q -b work");
+    git(&project, "mv AGENTS.md CLAUDE.md");
+    commit(&project);
+    assert_eq!(messages(&project, "--since main --deny-warnings"), [""; 0]);
+    project.remove("src/auth.ts");
+    commit(&project);
+    assert_eq!(messages(&project, "").len(), 3);
+    let report = project.run("check --since main --deny-warnings --json").exits(1).json();
+    assert_eq!(findings(&report), ["CLAUDE.md:3 warning dead-name"]);
+    assert_contains(&project.run("check --since nowhere").exits(2).stderr, "no commit `nowhere`");
+}
+
+#[test]
+fn without_history_it_says_once_what_it_left_out() {
+    let project = repository("Use `withAuth` and `withUser`, in `src/auth.ts`.\n");
+    project.remove("src/auth.ts");
+    commit(&project);
+    assert_eq!(project.run("check").stderr, "");
+    project.write(".git/shallow", git(&project, "rev-parse HEAD"));
+    git(&project, "reflog expire --expire=now --all");
+    git(&project, "gc -q --prune=now");
+    for cause in ["this clone is shallow", "there is no git history"] {
+        let output = project.run("check --json").exits(0);
+        assert_eq!(findings(&output.json()), ["AGENTS.md:1 warning dead-path"]);
+        assert_eq!(output.stderr.matches(cause).count(), 1, "{}", output.stderr);
+        std::fs::remove_dir_all(project.path(".git")).ok();
+    }
+}
+
+#[test]
+fn the_editor_underlines_a_name_as_its_definition_is_typed_away() {
+    let project = repository("Wrap handlers in `withAuth`.\n");
+    let mut editor = Editor::reporting(&project);
+    editor.open("src/auth.ts");
+    editor.wait_for_lens("src/auth.ts", "named in AGENTS.md");
+    let places = editor.ask_at("definition", "AGENTS.md", "with|Auth");
+    assert_contains(&editor.places(places).join(" "), "src/auth.ts");
+
+    editor.replace("src/auth.ts", "withAuth", "withUser");
+    let finding = editor.wait_for_finding("AGENTS.md", "dead-name");
+    assert_contains(
+        finding["message"].as_str().unwrap(),
+        "uncommitted change renamed it to `withUser`",
+    );
+    editor.save("src/auth.ts");
+    commit(&project);
+    editor.wait_until("the commit is named", |editor| {
+        editor
+            .finding("AGENTS.md", "dead-name")
+            .is_some_and(|it| it.to_string().contains("Commit "))
+    });
+    editor.fix("AGENTS.md", "with|Auth", "withUser");
+    editor.wait_for_no_finding("AGENTS.md", "dead-name");
+}
+
+fn hook(project: &Project, event: &str) -> String {
+    let request = json!({ "hook_event_name": event, "session_id": "one", "cwd": project.path("") });
+    project.write("../request", request.to_string());
+    let request = File::open(project.path("../request")).unwrap();
+    let output = Output::of(project.command("hook").stdin(request)).exits(0);
+    let answer: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
+    answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default().to_owned()
+}
+
+#[test]
+fn the_hook_tells_once_of_what_an_edit_broke() {
+    let project = repository("See `src/gone.ts`.\n\nUse `withAuth`.\n\nSee `src/util/dates.ts`.\n");
+    assert_lacks(&hook(&project, "SessionStart"), "exist");
+    assert_eq!(hook(&project, "PostToolUse"), "");
+    project.write("src/auth.ts", "");
+    assert_eq!(
+        hook(&project, "PostToolUse"),
+        "You removed `withAuth`. AGENTS.md:3 still names it. Update that line."
+    );
+    commit(&project);
+    assert_eq!(hook(&project, "PostToolUse") + &hook(&project, "UserPromptSubmit"), "");
+    // The hooks of the first release have no event after a tool.
+    project.remove("src/util/dates.ts");
+    assert_contains(
+        &hook(&project, "UserPromptSubmit"),
+        "AGENTS.md:5: `src/util/dates.ts` does not",
+    );
+}
+
+#[test]
+fn the_hook_tells_of_a_new_handler_that_breaks_a_convention() {
+    let project = shop(40);
+    git(&project, "init -q");
+    hook(&project, "SessionStart");
+    project.write("app/api/open/route.ts", BARE);
+    let told = hook(&project, "PostToolUse");
+    assert_contains(&told, "app/api/open/route.ts:1: Nearly all of its neighbours");
+    assert_lacks(&told, "health");
+    assert!(!project.exists("AGENTS.md"));
+}
