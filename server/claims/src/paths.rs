@@ -172,9 +172,10 @@ fn is_among_real_branches(
     let (real, all) = (siblings.clone().filter(exists).count(), siblings.count());
     claim.doubt == Doubt::None
         && written.is_file()
-        && claim.folder.as_ref().is_some_and(|folder| !folder.is_empty())
+        && claim.folder.as_ref().is_some_and(|it| !it.is_empty())
+        && !folder.name(db).starts_with('.')
         && !has_placeholder(&written.path)
         && !written.path.contains(['[', '$'])
-        && real > 0
+        && real > 1
         && real * 3 >= all * 2
 }

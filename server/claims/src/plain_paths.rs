@@ -3,6 +3,7 @@
 use agentsmap_db::{File, Kind, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::normalize;
+use agentsmap_text::definitions::is_code;
 
 use crate::claim::{Claim, Form};
 use crate::claims::{claims, names_another_repository};
@@ -92,8 +93,10 @@ pub(super) fn is_in_named_folder(db: &dyn Db, document: File, path: &str) -> boo
 /// A bare name may be a convention, or a product such as Next.js, unless the reader is sent to it.
 fn is_pointed_at(claim: &Claim) -> bool {
     let is_product = claim.text.ends_with(".js") && claim.text.starts_with(char::is_uppercase);
-    !is_product
-        && !claim.text.trim_end_matches('/').contains('/')
+    // A data file is often one that the program writes.
+    (claim.text.ends_with(".md") || is_code(&claim.text))
+        && !is_product
+        && !claim.text.contains('/')
         && !claim.text.starts_with(['.', '_'])
         && ["see", "read", "edit", "defined in", "lives in", "live in", "entry point is"]
             .iter()
