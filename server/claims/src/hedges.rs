@@ -85,6 +85,7 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         || has_any(&before, EXAMPLES)
         || sentence.after.ends_with('?')
         || is_last(LAST_WORDS)
+        || has_any(&after.split_inclusive(' ').take(5).collect::<String>(), "never|not")
     {
         Doubt::Unproven
     } else if around(UNTRACKED)

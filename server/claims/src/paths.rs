@@ -6,6 +6,7 @@ use agentsmap_db::history::{Removal, Remover, Subject, likeness};
 use agentsmap_db::{File, Kind, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::{Code, RelativePath, normalize};
+use agentsmap_text::definitions::is_code;
 
 use crate::claim::{Claim, Form};
 use crate::claims::claims;
@@ -75,8 +76,11 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         false => is_plainly_ours(db, document, claim, &written, &bases),
     };
     let exact = bases.iter().filter_map(|base| past::from_top(db, &at(base))).collect();
-    // A bare name such as `+page.ts` or `_app.tsx` is a framework's convention, and no one file.
-    let is_kind = !path.contains('/') && !path.starts_with(char::is_alphanumeric);
+    // A bare name stands for no one file if it is like `+page.ts`, or if a program or the reader is to
+    // write such a file.
+    let is_data = written.is_file() && !is_code(path) && !path.ends_with(".md");
+    let is_kind = !path.contains('/')
+        && (!path.starts_with(char::is_alphanumeric) || is_data || claim.doubt == Doubt::Files);
     let ending = (may_be_short && !is_kind && !path.starts_with("..")).then(|| path.to_owned());
     let subject = Subject::Path { exact, ending };
     let removal = match is_sure {

@@ -15,8 +15,6 @@ use crate::written::WrittenPath;
 
 /// At the start of a path, these stand for a folder on the user's machine.
 const STAND_INS: &str = "appdata|cwd|home|project|repo|root|userdata|workspace";
-/// A link that starts with one of these leads to its author's disk.
-const DISKS: &str = "Users|Volumes|home|mnt|opt|private|root|srv|var|workspace|workspaces";
 /// Most projects have such folders, so a path that starts with one is meant for this project.
 const USUAL_FOLDERS: &str = "app|apps|backend|client|components|config|docs|frontend|lib|packages|\
     scripts|server|src|test|tests|utils";
@@ -49,7 +47,8 @@ pub(super) fn is_plainly_ours(
             || hedges::is_destination(&claim.sentence, &claim.heading)
     };
     match claim.form {
-        Form::Link if written.start == "/" && !has_home && is_one_of(first, DISKS) => false,
+        // It may be a URL of a site, or lead to its author's disk.
+        Form::Link | Form::Import if written.start == "/" => has_home,
         Form::Link => is_file || is_folder || has_home,
         Form::Import => is_file && (has_home || name.ends_with(".md")),
         // Without an extension it may be a module, a symbol or a key, and with a leading `/` a URL.

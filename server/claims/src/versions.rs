@@ -90,10 +90,11 @@ fn statement<'db>(db: &'db dyn Db, text: &str, claim: &Claim) -> Option<Statemen
     let two = format!("{}{one}", &first[first.trim_end_matches(is_part).len()..]);
     // A plain word before a plain number may be any word.
     let is_name = one.contains(char::is_uppercase) || gap.contains(['`', '@']) || is_marked;
-    if gap.is_empty()
-        || !is_name
-        || gap.contains(['(', ':', '|']) && !is_marked && !one.contains(char::is_uppercase)
-    {
+    // As in "Prettier (2 spaces)".
+    let is_count = gap.contains(['(', ':'])
+        && !is_marked
+        && after.trim_start().starts_with(char::is_alphabetic);
+    if gap.is_empty() || is_count || !(is_name || gap.contains('|')) {
         return None;
     }
     let packages = packages(db, File::at(db, project::top(db)));

@@ -91,7 +91,10 @@ fn each_form_of_link_is_followed() {
                 "dead-path docs/chart.png",
             ),
             ("## 目次\n\n- [rules](docs/rules/a.md)", "dead-path docs/rules/a.md"),
-            ("[a](docs/gui%64e.md), [b](mailto:a@b.c), [c](//a.b/c.md), <https://a.b/c.md>", ""),
+            (
+                "[a](docs/gui%64e.md), [b](mailto:a@b.c), [c](//a.b/c.md), <https://a.b/c.md>, ![d](/images/d.png)",
+                "",
+            ),
         ],
     );
 }
@@ -146,7 +149,10 @@ fn a_version_is_compared_with_the_manifest() {
             ("Needs Next.js 17+.", "wrong-version 17"),
             ("Next.js 16.0, React 18, Node 20 and Tailwind 3+.", ""),
             ("Next.js 16 differs from Next.js 15.", ""),
-            ("Do not use Tailwind 3 syntax. Read the next 14 lines. Next 3 steps.", ""),
+            (
+                "Do not use Tailwind 3 syntax. Read the next 14 lines. Next 3 steps. Themes (4 colours).",
+                "",
+            ),
         ],
     );
 }

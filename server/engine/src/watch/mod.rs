@@ -1,5 +1,5 @@
-//! Reports changes in the folders that the analysis has looked in. Changes in `.git`, in build output
-//! and inside `node_modules` never wake the engine.
+//! Reports changes in the folders that the analysis has looked in. Changes in build output and
+//! inside `node_modules` never wake the engine.
 
 mod inbox;
 
