@@ -23,6 +23,17 @@ pub struct StatusOutput {
     pub files: Vec<InstructionFile>,
     /// Settings that could not be read.
     pub unreadable: Vec<Unreadable>,
+    #[serde(default)]
+    pub daemon: DaemonStatus,
+}
+
+/// What `daemon status` prints, of this build's daemon for this project.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct DaemonStatus {
+    pub running: bool,
+    pub pid: Option<u32>,
+    /// How many editors, watchers and others it is serving. `null` if it does not answer.
+    pub clients: Option<u32>,
 }
 
 /// One of our entries in a host's settings.
@@ -92,6 +103,7 @@ pub enum Topic {
     Size,
     RivalWriter,
     CcAgentsMd,
+    Daemon,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

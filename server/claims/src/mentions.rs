@@ -89,7 +89,7 @@ pub fn name_at(db: &dyn Db, document: File, offset: usize) -> Option<&str> {
 }
 
 /// Where the code defines a name that a document writes.
-pub fn definitions_of(db: &dyn Db, name: &str) -> Vec<(File, Range<usize>)> {
+pub fn definitions_of(db: &dyn Db, name: &str) -> Vec<Spot> {
     let files = mentions(db).spellings.get(name).into_iter().flatten();
     let places = files.filter_map(|&file| {
         let found = definitions(file.name(db), file.text(db)?);
@@ -98,11 +98,11 @@ pub fn definitions_of(db: &dyn Db, name: &str) -> Vec<(File, Range<usize>)> {
     places.collect()
 }
 
+/// A file, and bytes of its text.
+type Spot = (File, Range<usize>);
+
 /// Each definition in `file` that documents name, with the places that do.
-pub fn named_definitions(
-    db: &dyn Db,
-    file: File,
-) -> Vec<(Range<usize>, Vec<(File, Range<usize>)>)> {
+pub fn named_definitions(db: &dyn Db, file: File) -> Vec<(Range<usize>, Vec<Spot>)> {
     let text = is_code(file.name(db)).then(|| file.text(db)).flatten().unwrap_or_default();
     let named = |definition: &Definition<'_>| {
         let places = instruction_files(db).iter().flat_map(|&document| {

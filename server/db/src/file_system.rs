@@ -18,6 +18,12 @@ pub trait FileSystem: Send + Sync {
     fn kind(&self, path: &Path) -> Kind;
     fn list(&self, path: &Path) -> Listing;
 
+    /// A number that differs once the file's text or the folder's listing may have changed. `None` if
+    /// that cannot be told without reading it.
+    fn stamp(&self, _path: &Path) -> Option<u64> {
+        None
+    }
+
     /// Whether git tracks the file. It is true where git cannot say, as in an unpacked archive.
     fn is_tracked(&self, _path: &Path) -> bool {
         true

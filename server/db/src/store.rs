@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Durability, Setter};
 
 use crate::digest;
@@ -43,6 +43,8 @@ pub struct Store {
     tracked: Table<File, TrackedInput>,
     heads: Table<File, HeadInput>,
     progress: Table<File, ProgressInput>,
+    /// The stamp that each file and folder had before [`Self::refresh_all`] last read it.
+    stamps: Table<File, u64>,
     /// Each folder in which a change can alter an input, and all above it. `true` if the folder
     /// is listed or holds a file that was read.
     folders: Table<PathBuf, bool>,
@@ -89,6 +91,7 @@ impl Store {
             tracked: Table::default(),
             heads: Table::default(),
             progress: Table::default(),
+            stamps: Table::default(),
             folders: Table::default(),
         }
     }
@@ -172,13 +175,31 @@ impl Store {
             );
         }
         // `git add` changes whether a file is tracked, and no watcher event reports that.
-        files.extend(self.tracked.iter().map(|entry| *entry.key()));
-        files.extend(self.heads.iter().map(|entry| *entry.key()));
+        files.extend(keys(&self.tracked).chain(keys(&self.heads)));
         self.reload(db, files)
     }
 
+    /// Loads again each input whose file, or whose folder, has another stamp than the last time.
     pub fn refresh_all(&self, db: &mut dyn Db) -> bool {
-        self.reload(db, self.files.iter().map(|entry| *entry.value()).collect())
+        let mut changed = FxHashMap::default();
+        let mut has_changed = |path: &Path| {
+            let file = self.file(db, path);
+            *changed.entry(file).or_insert_with(|| match self.host.stamp(path) {
+                Some(stamp) => self.stamps.insert(file, stamp) != Some(stamp),
+                None => {
+                    self.stamps.remove(&file);
+                    true
+                }
+            })
+        };
+        let read = keys(&self.contents).chain(keys(&self.listings));
+        let mut files: FxHashSet<File> = read.filter(|file| has_changed(file.path(db))).collect();
+        // Only a change to its folder can make a path another kind of thing.
+        files.extend(
+            keys(&self.kinds).filter(|file| file.path(db).parent().is_none_or(&mut has_changed)),
+        );
+        files.extend(keys(&self.tracked).chain(keys(&self.heads)));
+        self.reload(db, files)
     }
 
     fn reload(&self, db: &mut dyn Db, files: FxHashSet<File>) -> bool {
@@ -267,6 +288,10 @@ impl Store {
     pub fn folders(&self) -> Vec<(PathBuf, bool)> {
         self.folders.iter().map(|entry| (entry.key().clone(), *entry.value())).collect()
     }
+}
+
+fn keys<V>(table: &Table<File, V>) -> impl Iterator<Item = File> + use<V> {
+    table.iter().map(|entry| *entry.key()).collect::<Vec<_>>().into_iter()
 }
 
 /// `create` runs without a lock, so that threads read files side by side.

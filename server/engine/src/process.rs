@@ -61,3 +61,13 @@ fn wait_without_polling(id: rustix::process::Pid) -> bool {
 fn wait_without_polling(_id: rustix::process::Pid) -> bool {
     false
 }
+
+/// Ends process `id` at once.
+pub fn kill(id: u32) {
+    #[cfg(unix)]
+    if let Some(id) = i32::try_from(id).ok().and_then(rustix::process::Pid::from_raw) {
+        rustix::process::kill_process(id, rustix::process::Signal::KILL).ok();
+    }
+    #[cfg(windows)]
+    std::process::Command::new("taskkill").args(["/f", "/pid", &id.to_string()]).output().ok();
+}

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::findings::{Findings, github, sarif};
-use super::project::{Project, require_app};
+use super::project::{Project, Source, require_app};
 
 #[derive(clap::Args)]
 #[command(
@@ -15,7 +15,7 @@ use super::project::{Project, require_app};
 )]
 pub struct Arguments {
     #[command(flatten)]
-    project: Project,
+    pub project: Project,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -41,11 +41,19 @@ enum Format {
     Sarif,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let verdict = match arguments.project.recall()? {
-        _ if arguments.fix || arguments.since.is_some() => narrowed_and_fixed(arguments)?,
-        Some(verdict) => verdict,
-        None => arguments.project.settled()?.lasting_verdict(),
+impl Arguments {
+    pub fn is_plain(&self) -> bool {
+        !self.fix && self.since.is_none()
+    }
+}
+
+pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
+    let verdict = if !arguments.is_plain() {
+        narrowed_and_fixed(arguments, source)?
+    } else if let Some(verdict) = source.recall(&arguments.project)? {
+        verdict
+    } else {
+        source.settled(&arguments.project)?.lasting_verdict()
     };
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
     if let Some(gap) = &verdict.history_gap {
@@ -64,8 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 /// The findings that are new since `--since`, and that `--fix` has left.
-fn narrowed_and_fixed(arguments: &Arguments) -> Result<Verdict> {
-    let engine = arguments.project.settled()?;
+fn narrowed_and_fixed(arguments: &Arguments, source: Source<'_>) -> Result<Verdict> {
+    let engine = source.settled(&arguments.project)?;
     let earlier =
         arguments.since.as_ref().map(|revision| engine.findings_at(revision)).transpose()?;
     let narrowed = |engine: &Engine| {

@@ -6,20 +6,20 @@ use anyhow::Result;
 
 use super::Status;
 use super::findings::Findings;
-use super::project::{Project, require_app};
+use super::project::{Project, Source, require_app};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap diff\n  agentsmap diff --json")]
 pub struct Arguments {
     #[command(flatten)]
-    project: Project,
+    pub project: Project,
     /// Print the changes as JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let engine = arguments.project.settled()?;
+pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
+    let engine = source.settled(&arguments.project)?;
     let verdict = engine.verdict();
     require_app(verdict.has_apps, &verdict.root)?;
     let (changes, findings) = (engine.changes(), Findings::besides_drift(&verdict));

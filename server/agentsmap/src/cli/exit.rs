@@ -2,13 +2,25 @@
 
 use std::process::ExitCode;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use agentsmap_engine::terminal;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Status {
     Fine,
     Findings,
     CouldNotRun,
     /// The exit status of the dev server that `watch` ran.
     OfCommand(u8),
+}
+
+impl Status {
+    /// Prints the error, if there is one.
+    pub fn of(outcome: anyhow::Result<Self>) -> Self {
+        outcome.unwrap_or_else(|error| {
+            terminal::error(format_args!("{error:#}"));
+            Self::CouldNotRun
+        })
+    }
 }
 
 impl From<Status> for ExitCode {

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::findings::Findings;
-use super::project::{Project, require_app};
+use super::project::{Project, Source, require_app};
 
 /// How long to wait for another program to finish with a target.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[command(after_help = "Examples:\n  agentsmap generate\n  agentsmap generate apps/shop --stdout")]
 pub struct Arguments {
     #[command(flatten)]
-    project: Project,
+    pub project: Project,
     /// Print the block's body, and write nothing
     #[arg(long)]
     stdout: bool,
@@ -28,8 +28,8 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let (verdict, Writes { written, unchanged, failed }, markdown) = generate(arguments)?;
+pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
+    let (verdict, Writes { written, unchanged, failed }, markdown) = generate(arguments, source)?;
     require_app(verdict.has_apps, &verdict.root)?;
     arguments.project.record_trust(&verdict.root);
 
@@ -66,14 +66,17 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 /// Also returns the block's Markdown, if `--stdout` asks for it.
-fn generate(arguments: &Arguments) -> Result<(Verdict, Writes, Option<String>)> {
+fn generate(
+    arguments: &Arguments,
+    source: Source<'_>,
+) -> Result<(Verdict, Writes, Option<String>)> {
     if !arguments.stdout
-        && let Some(verdict) = arguments.project.recall()?.filter(|it| it.is_written)
+        && let Some(verdict) = source.recall(&arguments.project)?.filter(|it| it.is_written)
     {
         let writes = Writes { unchanged: verdict.outputs.clone(), ..Writes::default() };
         return Ok((verdict, writes, None));
     }
-    let engine = arguments.project.settled()?;
+    let engine = source.settled(&arguments.project)?;
     let upgrades = upgrades(engine.db());
     let writes = engine.write(PATIENCE, |_| !arguments.stdout);
     for (_, note) in upgrades.iter().filter(|(file, _)| writes.written.contains(file)) {

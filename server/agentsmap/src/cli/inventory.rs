@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::findings::Findings;
-use super::project::{Project, require_app};
+use super::project::{Project, Source, require_app};
 
 #[derive(clap::Args)]
 #[command(
@@ -14,14 +14,14 @@ use super::project::{Project, require_app};
 )]
 pub struct Arguments {
     #[command(flatten)]
-    project: Project,
+    pub project: Project,
     /// Print every fact, as JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let engine = arguments.project.settled()?;
+pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
+    let engine = source.settled(&arguments.project)?;
     let verdict = engine.verdict();
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
     let (inventory, findings) = (engine.db().inventory(), Findings::besides_drift(&verdict));

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Status;
-use super::project::{Project, require_app};
+use super::project::{Project, Source, require_app};
 use crate::items::{self, Entry};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Arguments {
     /// Text that a row must hold, in any letter case
     filter: Option<String>,
     #[command(flatten)]
-    project: Project,
+    pub project: Project,
     /// Only the items with a handler that has this wrapper or call; it may be repeated
     #[arg(long, value_name = "NAME")]
     with: Vec<String>,
@@ -34,8 +34,8 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let db = arguments.project.settled()?.db();
+pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
+    let db = source.settled(&arguments.project)?.db();
     require_app(db.has_apps(), db.root())?;
     let mut entries = items::all(db, Some(arguments.section))?;
     items::retain_by_use(&mut entries, db, &arguments.with, &arguments.without);

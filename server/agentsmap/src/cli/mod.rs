@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod daemon;
 mod diff;
 mod doctor;
 mod exit;
@@ -17,13 +18,13 @@ mod mcp;
 mod migrate;
 mod preview;
 mod project;
+mod query;
 mod setup;
 mod show;
 mod status;
 mod trust;
 mod watch;
 
-use agentsmap_engine::terminal;
 use clap::{CommandFactory, Parser};
 
 pub use exit::Status;
@@ -45,24 +46,16 @@ Exit status: 0 fine, 1 an error-level finding, 2 could not run.";
 enum Command {
     /// Write or refresh the introduction, from the README and manifests
     Init(init::Arguments),
-    /// Write the manifest
-    Generate(generate::Arguments),
-    /// Report findings, and write nothing
-    Check(check::Arguments),
-    /// Print the facts, and write nothing
-    Inventory(inventory::Arguments),
-    /// Print the rows of one section
-    List(list::Arguments),
-    /// Print all that is known of a URL, an item or a file
-    Show(show::Arguments),
-    /// Show what `generate` would change
-    Diff(diff::Arguments),
+    #[command(flatten)]
+    Query(query::Query),
     /// Keep the manifest true on every save
     Watch(watch::Arguments),
     /// Serve an editor over LSP, on stdio
     Lsp(lsp::Arguments),
     /// Serve a coding agent over MCP, on stdio
     Mcp(mcp::Arguments),
+    /// Show or stop the process that keeps this project's analysis warm
+    Daemon(daemon::Arguments),
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
     /// Answer a coding agent's hook, given as JSON on stdin
@@ -90,12 +83,8 @@ enum Command {
 pub fn run() -> Status {
     let outcome = match Command::parse() {
         Command::Init(arguments) => init::run(&arguments),
-        Command::Generate(arguments) => generate::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Inventory(arguments) => inventory::run(&arguments),
-        Command::List(arguments) => list::run(&arguments),
-        Command::Show(arguments) => show::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Query(query) => query.run(),
+        Command::Daemon(arguments) => daemon::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),
         Command::Mcp(arguments) => mcp::run(&arguments),
@@ -110,8 +99,5 @@ pub fn run() -> Status {
         Command::Logs(arguments) => logs::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
     };
-    outcome.unwrap_or_else(|error| {
-        terminal::error(format_args!("{error:#}"));
-        Status::CouldNotRun
-    })
+    Status::of(outcome)
 }

@@ -31,6 +31,36 @@ pub struct Project {
     overrides: Option<Overrides>,
 }
 
+/// Where a one-shot command gets its engine.
+pub enum Source<'a> {
+    Own,
+    /// The daemon's engine, which is settled, and the client's working folder.
+    Daemon(&'a mut Engine, &'a Path),
+}
+
+impl<'a> Source<'a> {
+    pub fn settled(self, project: &Project) -> Result<&'a mut Engine> {
+        match self {
+            Self::Own => Engine::settled(&project.root()?, &project.options()),
+            Self::Daemon(engine, _) => Ok(engine),
+        }
+    }
+
+    pub fn recall(&self, project: &Project) -> Result<Option<Verdict>> {
+        match self {
+            Self::Own => Ok(Verdict::recall(&project.root()?, &project.options())),
+            Self::Daemon(..) => Ok(None),
+        }
+    }
+
+    pub fn working_folder(&self) -> Option<PathBuf> {
+        match self {
+            Self::Own => std::env::current_dir().and_then(dunce::canonicalize).ok(),
+            Self::Daemon(_, folder) => Some(folder.to_path_buf()),
+        }
+    }
+}
+
 impl Folder {
     pub fn root(&self) -> Result<PathBuf> {
         workspace::find_root(&self.folder)
@@ -60,12 +90,15 @@ impl Project {
         Options { runs_modules, skips_cache, overrides, ..Options::default() }
     }
 
-    pub fn settled(&self) -> Result<&'static mut Engine> {
-        Engine::settled(&self.root()?, &self.options())
+    pub fn has_apps(&self, root: &Path) -> bool {
+        let mut db = Database::new(root, Mode::Static, Arc::new(Disk));
+        db.set_overrides(self.options().overrides);
+        db.has_apps()
     }
 
-    pub fn recall(&self) -> Result<Option<Verdict>> {
-        Ok(Verdict::recall(&self.root()?, &self.options()))
+    /// Whether a daemon's engine, which has the default options, can stand in for one of its own.
+    pub fn can_share(&self) -> bool {
+        !self.no_eval && !self.no_cache && self.overrides.is_none()
     }
 
     /// Whoever has run a project's modules by hand trusts it.

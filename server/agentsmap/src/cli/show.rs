@@ -1,5 +1,7 @@
 //! `agentsmap show`.
 
+use std::path::Path;
+
 use agentsmap_analysis::Database;
 use agentsmap_engine::terminal;
 use agentsmap_protocol::{RelativePath, Section, normalize};
@@ -8,7 +10,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Status;
-use super::project::{Project, require_app};
+use super::project::{Project, Source, require_app};
 use crate::items::{self, Entry};
 use crate::urls::path_of;
 
@@ -24,17 +26,18 @@ pub struct Arguments {
     /// A URL, an item's name, or a file
     what: String,
     #[command(flatten)]
-    project: Project,
+    pub project: Project,
     /// Print the facts as a JSON array
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let db = arguments.project.settled()?.db();
+pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
+    let here = source.working_folder();
+    let db = source.settled(&arguments.project)?.db();
     require_app(db.has_apps(), db.root())?;
     let (what, entries) = (arguments.what.trim(), items::all(db, None)?);
-    let file = file_named(db, what);
+    let file = file_named(db, here.as_deref(), what);
     let is_asked =
         |it: &&Entry<'_>| it.item.name == what || (file.is_some() && it.item.file == file.as_ref());
     let mut found: Vec<Value> =
@@ -72,9 +75,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 /// A path may start at the working folder, at the project's root, or at an app, as in its block.
-fn file_named(db: &Database, what: &str) -> Option<RelativePath> {
-    let here = std::env::current_dir().and_then(dunce::canonicalize).ok();
-    let starts = here.as_deref().into_iter().chain([db.root()]).chain(db.app_folders());
+fn file_named(db: &Database, here: Option<&Path>, what: &str) -> Option<RelativePath> {
+    let starts = here.into_iter().chain([db.root()]).chain(db.app_folders());
     let path = starts.map(|start| normalize(&start.join(what))).find(|path| path.is_file())?;
     Some(RelativePath::between(db.root(), &path))
 }

@@ -31,6 +31,7 @@ fn text(status: &StatusOutput) -> String {
     let mut hooks: Vec<_> = status.hooks.iter().map(entry).collect();
     hooks.extend(status.disabled_by.iter().map(|it| format!("switched off in {}", it.display())));
     let mut text = section("Project", &[format!("{} ({trust})", status.root.display())], "")
+        + &section("Daemon", &[super::daemon::describe(&status.daemon)], "")
         + &section("Hooks", &hooks, "not installed. Run `agentsmap setup`")
         + &section("MCP server", &Vec::from_iter(status.mcp.iter().map(entry)), "not registered")
         + &section("Instruction files", &Vec::from_iter(status.files.iter().map(file)), "none");

@@ -23,6 +23,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if let Some(above) = trust::trusted_folder(&root).filter(|_| arguments.revoke) {
         anyhow::bail!("this app is trusted as a part of {}. Revoke it there", above.display());
     }
+    if arguments.revoke {
+        agentsmap_engine::daemon::stop(&root)?;
+    }
     let may = if arguments.revoke { "no longer" } else { "may now" };
     terminal::print(format_args!(
         "Editors and hooks {may} run the modules of {}\n",

@@ -1,10 +1,11 @@
 //! The LSP methods. tower-lsp interleaves handlers, so each one queues its work before any `await`.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use agentsmap_engine::process;
+use agentsmap_engine::{Shared, process};
 use agentsmap_protocol::Inventory;
 use agentsmap_protocol::lsp::{AppOutline, Command, Options, Proposal, Scope, Unsaved};
 use serde::Deserialize;
@@ -26,6 +27,9 @@ const OPENING: Duration = Duration::from_millis(500);
 pub struct Backend {
     client: Client,
     stop: UnboundedSender<()>,
+    shared: Option<Arc<Shared>>,
+    /// The first analysis is under way, which may take seconds.
+    is_analysing: Arc<AtomicBool>,
     documents: Documents,
     queue: Queue<Session>,
     tasks: Mutex<Option<Tasks<Session>>>,
@@ -39,12 +43,14 @@ struct Started {
 }
 
 impl Backend {
-    pub fn new(client: Client, stop: UnboundedSender<()>) -> Self {
+    pub fn new(client: Client, stop: UnboundedSender<()>, shared: Option<Arc<Shared>>) -> Self {
         let (queue, tasks) = Queue::new();
         let tasks = Mutex::new(Some(tasks));
         Self {
             client,
             stop,
+            shared,
+            is_analysing: Arc::default(),
             documents: Documents::default(),
             queue,
             tasks,
@@ -105,7 +111,8 @@ impl LanguageServer for Backend {
         let tasks = tasks.ok_or_else(Error::invalid_request)?;
         let (editor, queue) =
             (Editor::new(self.client.clone(), &params.capabilities), self.queue.clone());
-        let run = move || Session::new(editor, queue, options, encoding).run(&tasks);
+        let shared = self.shared.clone();
+        let run = move || Session::new(editor, queue, options, encoding, shared).run(&tasks);
         let thread = thread::Builder::new()
             .name("session".into())
             .stack_size(agentsmap_analysis::STACK_BYTES);
@@ -119,7 +126,10 @@ impl LanguageServer for Backend {
 
     async fn initialized(&self, _: InitializedParams) {
         let folders = self.started.get().map(|started| started.folders.clone()).unwrap_or_default();
+        let is_analysing = self.is_analysing.clone();
+        is_analysing.store(true, Ordering::SeqCst);
         self.queue.tell(move |session| session.change_folders(&folders, &[]));
+        self.queue.tell(move |_| is_analysing.store(false, Ordering::SeqCst));
         let queue = self.queue.clone();
         tokio::spawn(async move {
             tokio::time::sleep(OPENING).await;
@@ -165,7 +175,12 @@ impl LanguageServer for Backend {
         &self,
         params: WillSaveTextDocumentParams,
     ) -> Result<Option<Vec<TextEdit>>> {
-        self.queue.ask(move |session| session.edits_before_save(&params.text_document.uri)).await
+        let edits =
+            self.queue.ask(move |session| session.edits_before_save(&params.text_document.uri));
+        // A save must not wait for the first analysis. The block is then written after it.
+        let patience =
+            if self.is_analysing.load(Ordering::SeqCst) { OPENING } else { Duration::MAX };
+        tokio::time::timeout(patience, edits).await.unwrap_or(Ok(None))
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {

@@ -43,6 +43,10 @@ impl Documents {
         Some(document.clone())
     }
 
+    pub fn all(&self) -> Vec<Document> {
+        self.0.iter().map(|document| document.clone()).collect()
+    }
+
     pub fn close(&self, uri: &Url) {
         self.0.remove(uri);
     }

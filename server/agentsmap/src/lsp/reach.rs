@@ -7,7 +7,7 @@ use agentsmap_analysis::ide::{ExistingBlock, Ide, has_block};
 use agentsmap_analysis::{Content, Database, FileSystem};
 use agentsmap_engine::workspace::Disk;
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Reach {
     Everything,
     /// Only the apps that have a block. A block at a monorepo's root opts in all of its apps.

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use agentsmap_analysis::{Content, FileSystem};
-use agentsmap_engine::Drafts;
 use agentsmap_engine::workspace::unsaved::{self, Claim};
 use agentsmap_engine::workspace::{self, Disk};
+use agentsmap_engine::{Drafts, Shared};
 use agentsmap_protocol::lsp::{Options, Status};
 use agentsmap_text::Text;
 use tower_lsp::lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
@@ -26,6 +27,8 @@ pub type Published = BTreeMap<PathBuf, PublishDiagnosticsParams>;
 pub struct Session {
     pub editor: Editor,
     pub queue: Queue<Self>,
+    /// The daemon's engine, if the session runs there.
+    shared: Option<Arc<Shared>>,
     pub options: Options,
     pub names: Names,
     pub projects: Vec<Project>,
@@ -44,9 +47,16 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(editor: Editor, queue: Queue<Self>, options: Options, encoding: Encoding) -> Self {
+    pub fn new(
+        editor: Editor,
+        queue: Queue<Self>,
+        options: Options,
+        encoding: Encoding,
+        shared: Option<Arc<Shared>>,
+    ) -> Self {
         Self {
             editor,
+            shared,
             queue,
             modified: real_paths(options.unsaved.as_deref().unwrap_or_default()),
             claims: BTreeMap::new(),
@@ -76,9 +86,10 @@ impl Session {
             deadline = self
                 .projects
                 .iter()
-                .filter_map(|project| project.live.deadline())
+                .filter_map(|project| project.member.live().deadline())
                 .min()
                 .filter(|_| has_survived);
+            self.projects.iter_mut().for_each(|project| project.member.end_turn());
         }
     }
 
@@ -88,7 +99,7 @@ impl Session {
             let unsaved = self.unsaved();
             let project = &mut self.projects[index];
             let pass = project.advance(self.options.auto_write && !self.is_opening, &unsaved);
-            project.busy = match project.live.engine().is_idle() {
+            project.busy = match project.member.live().engine().is_idle() {
                 true => None,
                 false => project
                     .busy
@@ -124,7 +135,7 @@ impl Session {
 
     pub fn finish_opening(&mut self) {
         if std::mem::take(&mut self.is_opening) {
-            self.projects.iter_mut().for_each(|project| project.live.request_pass());
+            self.projects.iter_mut().for_each(|project| project.member.live_mut().request_pass());
         }
     }
 
@@ -135,11 +146,11 @@ impl Session {
     }
 
     pub fn view(&mut self, index: usize) -> View<'_> {
-        let Project { live, is_provisional, reach, .. } = &mut self.projects[index];
+        let Project { member, is_provisional, reach, .. } = &mut self.projects[index];
         View {
             reach,
             drafts: &self.drafts,
-            db: live.with_drafts(&self.drafts),
+            db: member.live_mut().with_drafts(&self.drafts),
             names: &self.names,
             is_provisional: *is_provisional,
         }
@@ -231,7 +242,7 @@ impl Session {
 
     pub fn set_auto_write(&mut self, auto_write: bool) {
         self.options.auto_write = auto_write;
-        self.projects.iter_mut().for_each(|project| project.live.request_pass());
+        self.projects.iter_mut().for_each(|project| project.member.live_mut().request_pass());
     }
 
     /// Not every save comes with a `didSave`, and another program may write the same text.
@@ -264,16 +275,25 @@ impl Session {
         if self.projects.iter().all(|project| project.root != root) {
             let vouched = self.names.vouching(&root, self.options.evaluate);
             let queue = self.queue.clone();
-            self.projects.push(Project::open(root, vouched, self.options.opt_in, move || {
-                queue.tell(|_| {})
-            }));
+            let shared = self.shared.clone().filter(|shared| shared.root() == root);
+            self.projects.push(Project::open(
+                root,
+                vouched,
+                self.options.opt_in,
+                shared,
+                move || queue.tell(|_| {}),
+            ));
             // This runs before any request is answered, so that trust is known and Bun has started.
             self.advance();
         }
     }
 
     fn refresh_lenses(&self) {
-        if !self.projects.iter().any(|it| it.has_apps() || it.live.engine().db().has_documents()) {
+        if !self
+            .projects
+            .iter()
+            .any(|it| it.has_apps() || it.member.live().engine().db().has_documents())
+        {
             return;
         }
         if self.editor.can("/workspace/codeLens/refreshSupport") {

@@ -17,6 +17,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use session::Session;
+pub use session::serve_call;
 
 use crate::queue::Queue;
 
@@ -86,7 +87,7 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        let call = self.0.request(move |session| (tool.call)(session, arguments));
+        let call = self.0.request(move |session| session.call(tool, arguments));
         let result = match context.ct.run_until_cancelled(call).await.flatten() {
             Some(Ok(reply)) => {
                 CallToolResult::success(reply.blocks().map(ContentBlock::text).collect())

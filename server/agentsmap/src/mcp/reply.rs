@@ -6,7 +6,7 @@ const BODY_BYTES: usize = 6000;
 const NOTES_BYTES: usize = 1500;
 const CUT: &str = "… (cut short)";
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Reply {
     body: String,
     notes: Vec<String>,

@@ -1,17 +1,20 @@
-//! Owns the engine, and reads the disk again for each call. It uses no watcher, whose event could
-//! arrive after the call that needed it.
+//! Asks the daemon, or else an engine of its own. Either reads the disk again for each call. A watcher's
+//! event could arrive after the call that needed it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use agentsmap_analysis::Database;
+use agentsmap_engine::daemon::{self, Link, Request, Start};
 use agentsmap_engine::workspace::{self, trust};
 use agentsmap_engine::{Engine, Options};
 use anyhow::Result;
+use rmcp::model::JsonObject;
 
 use super::reply::Reply;
+use super::tools::{self, Call, Entry};
 use crate::queue::Tasks;
 
 /// How long a call waits for modules: longer than their default timeout, and shorter than a host's.
@@ -30,11 +33,13 @@ pub struct Session {
     may_run_modules: bool,
     is_ending: Arc<AtomicBool>,
     engine: Option<Engine>,
+    /// The root of the daemon that this keeps running, and the connection that does so.
+    stay: Option<(PathBuf, Link)>,
 }
 
 impl Session {
     pub fn new(folder: PathBuf, may_run_modules: bool, is_ending: Arc<AtomicBool>) -> Self {
-        Self { folder, may_run_modules, is_ending, engine: None }
+        Self { folder, may_run_modules, is_ending, engine: None, stay: None }
     }
 
     pub fn run(mut self, tasks: &Tasks<Self>) {
@@ -43,8 +48,39 @@ impl Session {
     }
 
     /// Answers from the project as it is now.
-    pub fn answer(&mut self, question: impl FnOnce(&Database) -> Result<Reply>) -> Result<Reply> {
+    pub fn call(&mut self, tool: &Entry, arguments: JsonObject) -> Result<Reply> {
+        let question = (tool.prepare)(arguments.clone())?;
         let root = workspace::find_root(&self.folder)?;
+        let request = Request::Tool {
+            name: tool.name.to_owned(),
+            arguments: serde_json::to_string(&arguments)?,
+        };
+        match self.ask_daemon(&root, request) {
+            Some(reply) => reply.map_err(anyhow::Error::msg),
+            None => self.answer(root, question),
+        }
+    }
+
+    /// Once a daemon has failed, the session keeps to its own engine.
+    fn ask_daemon(&mut self, root: &Path, request: Request) -> Option<Result<Reply, String>> {
+        if !self.may_run_modules
+            || !trust::is_trusted(root)
+            || self.engine.as_ref().is_some_and(Engine::runs_modules)
+        {
+            return None;
+        }
+        if self.stay.as_ref().is_none_or(|(stays_at, _)| stays_at != root) {
+            self.stay = Some((root.to_path_buf(), daemon::connect(root, Request::Stay)?));
+        }
+        let reply = daemon::ask(root, request, Start::Never, Some(Instant::now() + PATIENCE)).ok();
+        match reply {
+            Some(_) => self.engine = None,
+            None => self.stay = None,
+        }
+        reply
+    }
+
+    fn answer(&mut self, root: PathBuf, question: Call) -> Result<Reply> {
         // The engine is taken out of `self`, so that after a panic the next call opens a new one.
         let kept = self.engine.take().filter(|engine| engine.db().root() == root);
         let mut engine =
@@ -67,11 +103,7 @@ impl Session {
         let deadline = Instant::now() + PATIENCE;
         let cause = loop {
             match engine.settle(Some(Instant::now() + GLANCE)) {
-                Ok(true) if engine.runs_modules() => {
-                    let plan = engine.db().plan();
-                    return (plan.is_blocked || !plan.held.is_empty())
-                        .then(|| BROKEN_CONFIG.to_owned());
-                }
+                Ok(true) if engine.runs_modules() => return broken_config(engine.db()),
                 Ok(true) if self.may_run_modules => break UNTRUSTED.to_owned(),
                 Ok(true) => break SWITCHED_OFF.to_owned(),
                 Ok(false) if Instant::now() < deadline && !self.is_ending() => {}
@@ -90,4 +122,15 @@ impl Session {
     fn is_ending(&self) -> bool {
         self.is_ending.load(Ordering::Relaxed)
     }
+}
+
+/// Answers a client's call in the daemon, whose engine is settled.
+pub fn serve_call(name: &str, arguments: &str, engine: &Engine) -> Option<Result<Reply, String>> {
+    let tool = tools::ALL.iter().find(|tool| tool.name == name)?;
+    let reply = (tool.prepare)(serde_json::from_str(arguments).ok()?).ok()?(engine.db());
+    Some(reply.map(|it| it.with_notes(broken_config(engine.db()))).map_err(|it| format!("{it:#}")))
+}
+
+fn broken_config(db: &Database) -> Option<String> {
+    (db.plan().is_blocked || !db.plan().held.is_empty()).then(|| BROKEN_CONFIG.to_owned())
 }

@@ -79,6 +79,10 @@ impl FileSystem for Overlay {
         }
     }
 
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        self.drafts().is_empty().then(|| Disk.stamp(path))?
+    }
+
     fn is_tracked(&self, path: &Path) -> bool {
         Disk.is_tracked(path)
     }

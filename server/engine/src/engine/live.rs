@@ -1,11 +1,11 @@
 //! An engine that follows the disk. Its front calls [`Live::advance`] when woken, and at the deadline.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use agentsmap_analysis::{Database, Output, Plan, is_installed};
+use anyhow::Result;
 
 use super::presence::Presence;
 use super::upkeep::{Pass, RIVAL, Upkeep};
@@ -23,6 +23,7 @@ const CACHE_DELAY: Duration = Duration::from_secs(2);
 
 pub struct Live {
     engine: Engine,
+    wake: Wake,
     watcher: Watcher,
     /// Something changed since the last pass.
     is_dirty: bool,
@@ -38,8 +39,6 @@ pub struct Live {
     upkeep: Upkeep,
     presence: Presence,
     cache_due: Option<Instant>,
-    /// How many of history's answers the database has seen.
-    history_progress: u64,
 }
 
 impl Live {
@@ -50,7 +49,8 @@ impl Live {
         }
         Self {
             engine,
-            watcher: Watcher::new(wake),
+            watcher: Watcher::new(wake.clone()),
+            wake,
             is_dirty: true,
             is_requested: false,
             due: None,
@@ -60,12 +60,16 @@ impl Live {
             upkeep: Upkeep::default(),
             presence: Presence::default(),
             cache_due: None,
-            history_progress: 0,
         }
     }
 
     pub fn engine(&self) -> &Engine {
         &self.engine
+    }
+
+    /// For an answer that may write the blocks, or save the cache.
+    pub fn settled_engine(&mut self) -> &mut Engine {
+        &mut self.engine
     }
 
     /// Changes the engine from outside, which causes a pass.
@@ -83,6 +87,54 @@ impl Live {
     /// edit the app.
     pub fn wait_for_an_edit(&mut self) {
         self.upkeep.wait_for_an_edit();
+    }
+
+    /// For a watcher that the user has just started: a stale block is brought up to date.
+    pub fn start_afresh(&mut self) {
+        self.upkeep.start_afresh();
+        self.request_pass();
+    }
+
+    /// Gives an editor rows and links before the first pass, which may wait for modules.
+    pub fn plan_ahead(&mut self) {
+        if !self.has_rows {
+            self.hide_drafts();
+            self.engine.run_modules();
+            self.plan = Arc::new(self.engine.db.plan().clone());
+        }
+    }
+
+    /// Reads what has changed on the disk, without waiting for the watcher to report it.
+    pub fn catch_up(&mut self) {
+        self.hide_drafts();
+        if self.engine.refresh(None) {
+            self.request_pass();
+        } else if self.engine.failure().is_some() {
+            self.engine.allow_modules(self.engine.runs_modules());
+        }
+    }
+
+    /// True if no module is running and history has answered. It never waits for either.
+    pub(super) fn try_to_settle(&mut self) -> Result<bool> {
+        self.hide_drafts();
+        let (is_settled, has_news) = self.engine.try_to_settle()?;
+        if has_news {
+            self.request_pass();
+        }
+        Ok(is_settled)
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.is_requested
+    }
+
+    /// Ends the watches and the workers, and keeps what is known.
+    pub(super) fn rest(&mut self) {
+        self.hide_drafts();
+        self.engine.save_cache();
+        self.engine.runner.stop();
+        self.watcher = Watcher::new(self.wake.clone());
+        (self.upkeep, self.presence) = Default::default();
     }
 
     /// The user has asked for a write, so the next one does not wait for git or for an edit.
@@ -134,11 +186,7 @@ impl Live {
             Some(Changes::Unknown) => self.engine.refresh(None) || self.has_had_drafts,
             None => false,
         };
-        let progress = self.engine.overlay.history.progress();
-        if std::mem::replace(&mut self.history_progress, progress) != progress {
-            self.engine.refresh(Some(&BTreeSet::new()));
-            self.is_dirty = true;
-        }
+        self.is_dirty |= self.engine.take_in_history();
         if self.cache_due.take_if(|due| *due <= Instant::now()).is_some() && !self.is_dirty {
             self.engine.save_cache();
         }
@@ -159,7 +207,7 @@ impl Live {
         }
     }
 
-    fn hide_drafts(&mut self) {
+    pub(super) fn hide_drafts(&mut self) {
         self.lay_over(&Drafts::new(), None);
     }
 

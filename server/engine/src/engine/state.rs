@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use agentsmap_analysis::{Database, Mode, Output};
+use agentsmap_evaluator::Bun;
 use agentsmap_protocol::{Change, Overrides, RelativePath};
 use anyhow::{Result, bail};
 use similar::TextDiff;
@@ -31,6 +32,8 @@ pub struct Engine {
     pub(super) overlay: Arc<Overlay>,
     pub(super) runner: Runner,
     has_prefetched: bool,
+    /// How many of history's late answers the database has seen.
+    history_progress: u64,
     /// The engine uses the cache and no overrides, so a later run can reuse its verdict.
     pub(super) is_plain: bool,
 }
@@ -44,7 +47,7 @@ pub struct Writes {
 
 impl Options {
     pub(super) fn is_plain(&self) -> bool {
-        !self.skips_cache && self.overrides == Overrides::default()
+        !self.skips_cache && !self.defers_history && self.overrides == Overrides::default()
     }
 }
 
@@ -61,6 +64,7 @@ impl Engine {
             overlay,
             runner: Runner::new(wake),
             has_prefetched: false,
+            history_progress: 0,
             is_plain: options.is_plain(),
         };
         info_span!("find_apps").in_scope(|| engine.db.has_apps());
@@ -146,6 +150,48 @@ impl Engine {
                 return Ok(false);
             }
         }
+    }
+
+    /// Returns whether all modules and history have answered, and whether any has just now.
+    pub(super) fn try_to_settle(&mut self) -> Result<(bool, bool)> {
+        let mut has_news = self.run_modules();
+        if self.runner.is_idle() {
+            self.run_hooks();
+        }
+        if let Some(cause) = self.runner.failure() {
+            bail!("{cause}");
+        }
+        while self.runner.is_idle() {
+            self.db.report();
+            let is_busy = self.overlay.history.is_busy();
+            if !self.take_in_history() {
+                return Ok((!is_busy, has_news));
+            }
+            has_news = true;
+        }
+        self.runner.remember_sources(&self.db);
+        Ok((false, has_news))
+    }
+
+    /// True if answers have come from history since the last call.
+    pub(super) fn take_in_history(&mut self) -> bool {
+        let progress = self.overlay.history.progress();
+        let has_come = std::mem::replace(&mut self.history_progress, progress) != progress;
+        if has_come {
+            self.refresh(Some(&BTreeSet::new()));
+        }
+        has_come
+    }
+
+    /// Whether a new engine, with the Bun that has this identity, would give the same results. A module
+    /// that failed here might not fail there.
+    pub fn stands_in_for(&self, runtime: &str) -> bool {
+        self.has_runtime(runtime) && self.db.is_repeatable()
+    }
+
+    pub fn has_runtime(&self, runtime: &str) -> bool {
+        let own = || Bun::find(self.db.root()).map(|bun| bun.identity()).unwrap_or_default();
+        !self.db.has_modules() || own() == runtime
     }
 
     /// Writes each output that `may_write` accepts, waiting `patience` for other writers.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use agentsmap_analysis::Output;
 use agentsmap_protocol::RelativePath;
 use agentsmap_text::Text;
+use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::holds::{Decision, Holds};
@@ -20,7 +21,7 @@ const LONG_LOCK: Duration = Duration::from_secs(5);
 const LONG_LOCK_RETRY: Duration = Duration::from_secs(1);
 
 /// One round of bringing the files up to date.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Pass {
     pub written: Vec<RelativePath>,
     /// The files that stay as git left them, even if they are stale.
@@ -29,6 +30,15 @@ pub struct Pass {
     pub notices: Vec<String>,
     /// News for a terminal or a log, which is not worth interrupting an editor's user.
     pub remarks: Vec<String>,
+}
+
+impl Pass {
+    pub(super) fn add(&mut self, later: &Self) {
+        self.written.extend_from_slice(&later.written);
+        self.held.clone_from(&later.held);
+        self.notices.extend_from_slice(&later.notices);
+        self.remarks.extend_from_slice(&later.remarks);
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +55,10 @@ pub(super) struct Upkeep {
 impl Upkeep {
     pub fn wait_for_an_edit(&mut self) {
         self.holds = Holds::after_git();
+    }
+
+    pub fn start_afresh(&mut self) {
+        (self.holds, self.notices) = (Holds::default(), Vec::new());
     }
 
     pub fn trouble(&self) -> Option<&str> {

@@ -1,5 +1,6 @@
 //! Remembers history's answers, and works them out on another thread for a front that cannot wait.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Sender};
@@ -26,6 +27,8 @@ struct Shared {
     known: Mutex<FxHashMap<Question, Known>>,
     reader: Mutex<Reader>,
     progress: AtomicU64,
+    /// The questions whose answers `progress` does not count yet.
+    open: AtomicU64,
 }
 
 struct Known {
@@ -50,7 +53,11 @@ impl Answers {
         };
         let job = (top.to_path_buf(), head.clone(), question.clone());
         // The last answer stands in meanwhile, so that a commit makes no finding flicker.
-        let answer = match self.background.get().is_some_and(|it| it.send(job.clone()).is_ok()) {
+        let send = |background: &Sender<Job>| {
+            self.shared.open.fetch_add(1, Ordering::SeqCst);
+            background.send(job.clone()).is_ok()
+        };
+        let answer = match self.background.get().is_some_and(send) {
             true => Answer { removal: last, is_pending: true },
             false => Answer { removal: self.shared.work_out(&job), is_pending: false },
         };
@@ -62,20 +69,29 @@ impl Answers {
         self.shared.progress.load(Ordering::SeqCst)
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.shared.open.load(Ordering::SeqCst) > 0
+    }
+
     /// From now on a new question is pending at first, and `wake` is called when answers have come.
     pub fn defer(&self, wake: Arc<dyn Fn() + Send + Sync>) {
         let (sender, jobs) = mpsc::channel::<Job>();
         let shared = self.shared.clone();
         let work = move || {
             while let Ok(first) = jobs.recv() {
+                let mut done = 0;
                 for job in [first].into_iter().chain(jobs.try_iter()) {
-                    let answer = Answer { removal: shared.work_out(&job), is_pending: false };
+                    done += 1;
+                    // Someone may be waiting for all answers, so not even a panic may leave one out.
+                    let removal = catch_unwind(AssertUnwindSafe(|| shared.work_out(&job)));
+                    let answer = Answer { removal: removal.unwrap_or_default(), is_pending: false };
                     let mut known = lock(&shared.known);
                     if let Some(known) = known.get_mut(&job.2).filter(|known| known.head == job.1) {
                         known.answer = answer;
                     }
                 }
                 shared.progress.fetch_add(1, Ordering::SeqCst);
+                shared.open.fetch_sub(done, Ordering::SeqCst);
                 wake();
             }
         };

@@ -37,6 +37,25 @@ impl FileSystem for Disk {
         })
     }
 
+    /// Unlike the time of modification, the time of the last change cannot be set by a program.
+    #[cfg(unix)]
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+        use std::os::unix::fs::MetadataExt;
+        use std::time::{Duration, UNIX_EPOCH};
+
+        let found = match path.metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Some(0),
+            found => found.ok()?,
+        };
+        let changed = Duration::new(found.ctime().try_into().ok()?, found.ctime_nsec() as u32);
+        // A second write within one tick of the file system's clock would leave the same time.
+        let tick = Duration::from_millis(if found.ctime_nsec() == 0 { 2000 } else { 50 });
+        let identity = (changed, found.dev(), found.ino(), found.len(), found.mtime_nsec());
+        (UNIX_EPOCH.elapsed().ok()? > changed + tick)
+            .then(|| BuildHasherDefault::<DefaultHasher>::default().hash_one(identity))
+    }
+
     fn is_tracked(&self, path: &Path) -> bool {
         super::tracked::is_tracked(path)
     }

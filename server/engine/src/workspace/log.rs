@@ -1,6 +1,7 @@
 //! A log of what hooks and watchers did, as JSON lines in the user's state folder. It holds paths
 //! and our own messages, never a prompt or a file's text.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Write;
@@ -36,14 +37,30 @@ pub enum Kind {
     Notice,
     /// We backed off from a program that keeps replacing the block.
     RivalWriter,
+    /// A daemon has started, has ended or does not answer.
+    Daemon,
+}
+
+thread_local! {
+    static CLIENT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Makes this thread's entries those of the command that the daemon is serving.
+pub fn act_for(command: &str) {
+    CLIENT.set(Some(command.to_owned()));
+}
+
+/// The command that this thread works for.
+pub fn command() -> String {
+    let own = || std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+    CLIENT.with_borrow(Clone::clone).unwrap_or_else(own)
 }
 
 /// A log that cannot be written stops nothing.
 pub fn record(kind: Kind, project: &Path, message: impl Display) {
-    let command = std::env::args_os().nth(1).unwrap_or_default();
     let entry = Entry {
         time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        command: command.to_string_lossy().into_owned(),
+        command: command(),
         kind,
         project: project.to_string_lossy().into_owned().into(),
         message: message.to_string().chars().take(MAX_MESSAGE_CHARS).collect(),

@@ -7,7 +7,7 @@ mod project;
 
 use std::path::Path;
 
-use agentsmap_protocol::{DoctorOutput, Health};
+use agentsmap_protocol::{DoctorOutput, Health, Topic};
 use anyhow::Result;
 use checks::Checks;
 
@@ -19,5 +19,12 @@ pub fn examine(root: &Path, place: &Scope) -> Result<DoctorOutput> {
     let mut checks = Checks(Vec::new());
     project::examine(&mut checks, root, survey.status.trusted)?;
     hosts::examine(&mut checks, &survey, place);
+    let daemon = &survey.status.daemon;
+    if daemon.running && daemon.clients.is_none() {
+        let message = "The daemon does not answer, so each hook and command waits for it in vain";
+        checks.problem(Topic::Daemon, Health::Warning, message, "Run `agentsmap daemon stop`");
+    }
+    let state = daemon.pid.map(|pid| format!("The daemon is running, as process {pid}"));
+    checks.otherwise(Topic::Daemon, state.as_deref().unwrap_or("No daemon is running"));
     Ok(DoctorOutput { ok: checks.0.iter().all(|it| it.status != Health::Error), checks: checks.0 })
 }

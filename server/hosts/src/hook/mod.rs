@@ -25,6 +25,7 @@ use briefing::Briefing;
 use conversation::Conversation;
 
 pub use files::{InstructionFile, instruction_files};
+pub use refresh::conclude;
 pub use request::Request;
 pub use scope::Scope;
 pub(crate) use scope::{read_json, strings};

@@ -5,11 +5,12 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use agentsmap_engine::daemon::{self, Request, Start, Unanswered};
 use agentsmap_engine::git::Repository;
 use agentsmap_engine::workspace::log::{self, Kind};
 use agentsmap_engine::workspace::{self, trust};
 use agentsmap_engine::{Engine, Options, Verdict};
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::Scope;
 
@@ -19,6 +20,8 @@ const TOTAL_TIME: Duration = Duration::from_millis(3500);
 /// How long to wait for another program to finish with a target.
 const PATIENCE: Duration = Duration::from_millis(200);
 const TOO_SLOW: &str = "time ran out. Run `agentsmap generate`, or keep `agentsmap watch` running";
+
+const STILL_AT_WORK: &str = "time ran out. The daemon carries on, for the next prompt";
 
 #[derive(Default)]
 pub(super) struct Refreshed {
@@ -42,12 +45,28 @@ pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
         let runs_modules = trust::is_trusted(&root);
         let options = Options { runs_modules, skips_cache: !uses_cache, ..Options::default() };
         let (writes, project) = (may_write && runs_modules, root.clone());
+        let time_left = || TOTAL_TIME.saturating_sub(start.elapsed());
+        let asked = (runs_modules && uses_cache).then(|| {
+            daemon::ask(
+                &root,
+                Request::Hook { writes },
+                Start::IfNoneRuns,
+                Some(start + TOTAL_TIME),
+            )
+        });
         // The analysis cannot be interrupted, so it gets a thread that we can leave behind.
         let (sender, receiver) = mpsc::channel();
-        let work =
-            move || sender.send(update(&project, &options, writes, start + MODULES_TIME)).ok();
-        thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
-        let cause = match receiver.recv_timeout(TOTAL_TIME.saturating_sub(start.elapsed())) {
+        match asked.unwrap_or(Err(Unanswered::NoDaemon)) {
+            Ok(verdict) => drop(sender.send(Ok((verdict, true)))),
+            Err(Unanswered::Late) => drop(sender.send(Err(anyhow!(STILL_AT_WORK)))),
+            Err(Unanswered::NoDaemon) => {
+                let work = move || {
+                    sender.send(update(&project, &options, writes, start + MODULES_TIME)).ok()
+                };
+                thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
+            }
+        }
+        let cause = match receiver.recv_timeout(time_left()) {
             Ok(Ok((verdict, has_run))) => {
                 refreshed.may_have_written |= writes && has_run;
                 refreshed.verdicts.push(verdict);
@@ -83,10 +102,19 @@ fn update(
     engine.save_cache();
     // Without all modules' results, a write would replace known facts with "see source".
     ensure!(outcome?, TOO_SLOW);
+    Ok((conclude(engine, writes), true))
+}
+
+/// The hook's use of a settled engine, which may be the daemon's.
+pub fn conclude(engine: &mut Engine, writes: bool) -> Verdict {
     let repository = Repository::at(engine.db().top());
     let may_write = |_: &_| writes && !repository.as_ref().is_some_and(Repository::is_at_work);
     for (file, failure) in engine.write(PATIENCE, may_write).failed {
-        log::record(Kind::Notice, root, format_args!("cannot write {file}: {failure}"));
+        log::record(
+            Kind::Notice,
+            engine.db().root(),
+            format_args!("cannot write {file}: {failure}"),
+        );
     }
-    Ok((engine.lasting_verdict(), true))
+    engine.lasting_verdict()
 }

@@ -35,6 +35,7 @@ pub fn survey(root: &Path, place: &hook::Scope) -> Result<Survey> {
         mcp: Vec::new(),
         files: hook::instruction_files(place).into_iter().map(describe).collect(),
         unreadable: Vec::new(),
+        daemon: agentsmap_engine::daemon::status(root),
     };
     let mut survey = Survey { status, rival_hooks: Vec::new() };
     // In the home folder, the project's settings are the user's.

@@ -1,21 +1,23 @@
 //! `agentsmap watch`.
 
 mod command;
+mod passes;
 mod reporter;
 mod seat;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Instant;
 
-use agentsmap_engine::workspace::unsaved;
-use agentsmap_engine::{Live, process, terminal};
-use anyhow::{Result, bail};
+use agentsmap_engine::daemon::{self, Request};
+use agentsmap_engine::{Shared, process, terminal};
+use anyhow::Result;
+use passes::Event;
 use reporter::Reporter;
 use seat::Seat;
+
+pub use passes::serve;
 
 use super::Status;
 use super::project::{Project, require_app};
@@ -41,11 +43,6 @@ pub struct Arguments {
     /// A dev server to run beside the watcher, which ends with it and with its status
     #[arg(last = true)]
     command: Vec<OsString>,
-}
-
-enum Event {
-    Wake,
-    Stop,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
@@ -93,29 +90,15 @@ fn watch(
     waker: Sender<Event>,
     events: &Receiver<Event>,
 ) -> Result<()> {
-    let wake = Arc::new(move || drop(waker.send(Event::Wake)));
-    let mut live = Live::open(root, &arguments.project.options(), wake);
-    require_app(live.engine().db().has_apps(), root)?;
+    require_app(arguments.project.has_apps(root), root)?;
     arguments.project.record_trust(root);
-
     let mut reporter = Reporter::new(arguments.json);
-    loop {
-        let pass = live.advance(|output| !unsaved::is_claimed(&output.path));
-        if let Some(cause) = live.engine().failure().filter(|_| !reporter.is_ready) {
-            bail!("{cause}");
-        }
-        if let Some(pass) = pass
-            && reporter.report(pass, live.engine().db()).is_err()
-        {
-            // No one is reading any more.
-            return Ok(());
-        }
-        let first = match live.deadline() {
-            Some(at) => events.recv_timeout(at.saturating_duration_since(Instant::now())).ok(),
-            None => events.recv().ok(),
-        };
-        if first.into_iter().chain(events.try_iter()).any(|event| matches!(event, Event::Stop)) {
-            return Ok(());
-        }
+    let link =
+        arguments.project.can_share().then(|| daemon::connect(root, Request::Watch)).flatten();
+    if link.is_some_and(|link| passes::relay(link, &waker, events, &mut reporter)) {
+        return Ok(());
     }
+    let shared = Shared::open(root, &arguments.project.options());
+    let is_resumed = reporter.is_ready;
+    passes::follow(&shared, waker, events, is_resumed, |news| reporter.report(news).is_ok())
 }

@@ -2,9 +2,15 @@
 
 use std::io;
 
-use agentsmap_analysis::Database;
 use agentsmap_engine::{Pass, terminal};
 use agentsmap_protocol::{Code, Diagnostic, Severity, WatchEvent};
+
+/// A pass, and all findings after it.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct News {
+    pub pass: Pass,
+    pub diagnostics: Vec<Diagnostic>,
+}
 
 pub struct Reporter {
     is_json: bool,
@@ -17,14 +23,13 @@ impl Reporter {
         Self { is_json, is_ready: false, reported: Vec::new() }
     }
 
-    pub fn report(&mut self, pass: Pass, db: &Database) -> io::Result<()> {
+    pub fn report(&mut self, News { pass, mut diagnostics }: News) -> io::Result<()> {
         for notice in pass.notices.iter().chain(&pass.remarks) {
             terminal::log(format_args!("agentsmap: {}\n", terminal::plain(notice)));
         }
         if !pass.written.is_empty() {
             self.emit(&WatchEvent::Updated { files: pass.written })?;
         }
-        let mut diagnostics = db.report().diagnostics();
         // Other findings about a stale block are left out, because the next write resolves them.
         diagnostics.retain(|diagnostic| {
             !diagnostic.code.is_drift()

@@ -112,9 +112,9 @@ impl Session {
             return (State::Off, None);
         } else if !project.is_trusted() {
             return (State::Untrusted, None);
-        } else if project.is_provisional || !project.live.engine().is_idle() {
+        } else if project.is_provisional || !project.member.live().engine().is_idle() {
             return (State::Working, None);
-        } else if let Some(trouble) = project.live.trouble() {
+        } else if let Some(trouble) = project.member.live().trouble() {
             return (State::Blocked, Some(for_an_editor(trouble)));
         }
         let is_opening = self.is_opening;

@@ -31,7 +31,7 @@ impl Session {
                 || folders.iter().any(|it| it.0.starts_with(app))
         };
         let is_unwanted = trust::is_declined(&project.root)
-            || !project.live.engine().db().app_folders().iter().any(is_at_hand);
+            || !project.member.live().engine().db().app_folders().iter().any(is_at_hand);
         if is_unwanted && project.requested_write.is_none() {
             return;
         }
@@ -58,7 +58,7 @@ impl Session {
             return;
         };
         project.requested_write = project.requested_write.filter(|_| is_granted);
-        project.live.request_pass();
+        project.member.live_mut().request_pass();
         if let Err(error) = if is_granted { trust::grant(root) } else { trust::decline(root) } {
             self.editor.say(MessageType::ERROR, &format!("{error:#}"));
         }

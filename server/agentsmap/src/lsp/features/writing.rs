@@ -43,17 +43,17 @@ impl Session {
         project.requested_write = project.requested_write.max(Some(write));
         project.was_offered_trust = false;
         // Bun may have been installed since.
-        if project.live.engine().failure().is_some() {
-            project.live.engine_mut().allow_modules(true);
+        if project.member.live().engine().failure().is_some() {
+            project.member.live_mut().engine_mut().allow_modules(true);
         }
-        project.live.engine_mut().refresh(None);
-        project.live.command_write();
+        project.member.live_mut().engine_mut().refresh(None);
+        project.member.live_mut().command_write();
     }
 
     /// Finishes a write after a pass, which has already written each file without unsaved edits.
     pub fn finish_requested_write(&mut self, index: usize) {
         let project = &self.projects[index];
-        let is_done = project.is_trusted() && project.live.engine().is_idle();
+        let is_done = project.is_trusted() && project.member.live().engine().is_idle();
         let Some(write) = project.requested_write.filter(|_| is_done) else { return };
         let mut targets = project.targets.clone();
         targets.retain(|path| write == Write::Everywhere || project.reach.covers(path));
@@ -95,7 +95,7 @@ impl Session {
 
     fn block_edit(&mut self, index: usize, path: &Path) -> Option<TextEdit> {
         let project = &self.projects[index];
-        let engine = project.live.engine();
+        let engine = project.member.live().engine();
         if !engine.runs_modules() || project.is_provisional || engine.failure().is_some() {
             return None;
         }

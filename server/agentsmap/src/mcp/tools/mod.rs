@@ -7,13 +7,13 @@ mod list_items;
 mod question;
 mod where_to_add;
 
+use agentsmap_analysis::Database;
 use anyhow::{Context, Result};
 use question::Question;
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::generate::SchemaSettings;
 
 use super::reply::Reply;
-use super::session::Session;
 
 pub static ALL: &[Entry] = &[
     Entry::of::<find_route::FindRoute>(),
@@ -23,16 +23,24 @@ pub static ALL: &[Entry] = &[
     Entry::of::<list_findings::ListFindings>(),
 ];
 
+pub type Call = Box<dyn FnOnce(&Database) -> Result<Reply>>;
+
 pub struct Entry {
     pub name: &'static str,
-    pub call: fn(&mut Session, JsonObject) -> Result<Reply>,
+    /// Reads the arguments, before any work is done for them.
+    pub prepare: fn(JsonObject) -> Result<Call>,
     description: &'static str,
     schema: fn() -> JsonObject,
 }
 
 impl Entry {
-    const fn of<Q: Question>() -> Self {
-        Self { name: Q::NAME, call: call::<Q>, description: Q::DESCRIPTION, schema: schema::<Q> }
+    const fn of<Q: Question + 'static>() -> Self {
+        Self {
+            name: Q::NAME,
+            prepare: prepare::<Q>,
+            description: Q::DESCRIPTION,
+            schema: schema::<Q>,
+        }
     }
 
     pub fn listing(&self) -> Tool {
@@ -41,10 +49,10 @@ impl Entry {
     }
 }
 
-fn call<Q: Question>(session: &mut Session, arguments: JsonObject) -> Result<Reply> {
+fn prepare<Q: Question + 'static>(arguments: JsonObject) -> Result<Call> {
     let question: Q = serde_json::from_value(arguments.into())
         .with_context(|| format!("Wrong arguments for {}", Q::NAME))?;
-    session.answer(|db| {
+    Ok(Box::new(|db| {
         if Q::NEEDS_APP && !db.has_apps() {
             return Ok(Reply::new(format!(
                 "Found no app of a supported framework in {}. If it is elsewhere, start the server \
@@ -53,7 +61,7 @@ fn call<Q: Question>(session: &mut Session, arguments: JsonObject) -> Result<Rep
             )));
         }
         question.answer(db)
-    })
+    }))
 }
 
 /// Builds a tool's input schema without `$ref`, which some hosts do not follow.
