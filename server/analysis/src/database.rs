@@ -219,6 +219,10 @@ impl Database {
         project::top(self)
     }
 
+    pub fn outermost(&self) -> &Path {
+        project::outermost(self)
+    }
+
     /// Whether it has an AGENTS.md, or another file of instructions.
     pub fn has_documents(&self) -> bool {
         !crate::documents::documents(self).is_empty()

@@ -2,10 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use agentsmap_code::{imports, module};
-use agentsmap_db::project;
+use agentsmap_claims as claims;
+use agentsmap_code::{imports, may_read_env, module};
+use agentsmap_db::{File, project};
 use agentsmap_frameworks::Source;
 use agentsmap_frameworks::apps::{self, AppId};
+use rustc_hash::FxHashSet;
 use tracing::{debug_span, info_span};
 
 use crate::Database;
@@ -19,9 +21,34 @@ impl Database {
         let sources = apps::all(self).iter().flat_map(|app| {
             app.framework().sources(self, app.root).into_iter().map(move |source| (*app, source))
         });
-        let sources: Vec<_> = info_span!("walk").in_scope(|| sources.collect());
+        let mut sources: Vec<_> = info_span!("walk").in_scope(|| sources.collect());
         let _span = info_span!("parse", files = sources.len(), threads).entered();
-        prefetch(self, &sources, threads);
+        let mut seen: FxHashSet<File> = sources.iter().map(|(_, source)| source.file).collect();
+        // Each round takes the files that those of the last one import.
+        while !sources.is_empty() {
+            prefetch(self, &sources, threads);
+            let imported = sources.iter().flat_map(|(app, source)| {
+                imports(self, source.file)
+                    .iter()
+                    .map(|&file| (*app, Source { file, is_item: false }))
+            });
+            sources = imported.filter(|(_, source)| seen.insert(source.file)).collect();
+        }
+    }
+
+    /// Works out the apps' facts on this thread, and meanwhile checks the hand-written text on another.
+    pub fn model_apps_beside_claims(&self) {
+        std::thread::scope(|scope| {
+            let db = self.clone();
+            let check = move || {
+                for document in claims::instruction_files(&db) {
+                    claims::findings(&db, *document);
+                }
+            };
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check).ok();
+            self.model_apps();
+            self.plan();
+        });
     }
 
     /// Works out each app's facts now, so that the time shows under that app's name.
@@ -40,11 +67,11 @@ fn prefetch(db: &Database, sources: &[(AppId, Source)], threads: usize) {
             sources.get(next.fetch_add(1, Ordering::Relaxed))
         {
             let _span = debug_span!("file", path = %project::relative(db, file)).entered();
-            if is_item {
+            if is_item || may_read_env(db, file) {
                 module(db, file);
             }
-            imports(db, file);
             apps::prefetch(db, app, file);
+            imports(db, file);
         }
     };
     std::thread::scope(|scope| {

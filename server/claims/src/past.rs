@@ -45,7 +45,7 @@ pub(super) fn new_name(
 ) -> Option<String> {
     let Remover::WorkTree(Some(old)) = &removal.by else { return removal.successor.clone() };
     let file = file_at(db, &removal.path);
-    vocabulary.successor(file.name(db), name, old.as_str(), file.text(db)?)
+    vocabulary.successor(file.name(db), name, old, file.text(db)?)
 }
 
 /// Whether `HEAD` has nothing at the path of `file`.

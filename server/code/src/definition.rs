@@ -4,6 +4,7 @@
 use agentsmap_db::{File, workspace};
 use agentsmap_syntax::{ExportSource, Expr, ExprKind, Imported};
 
+use crate::barrels::stars_for;
 use crate::lookup::Lookup;
 use crate::source::{flow, module};
 use crate::{Db, resolve};
@@ -80,7 +81,7 @@ fn search(lookup: &Lookup<'_>, file: File, name: &str) -> Option<Definition> {
     };
     let step = || {
         let Some(export) = module.exports.iter().find(|it| it.name == name && !it.type_only) else {
-            let stars = module.star_exports.iter().filter(|star| !star.type_only);
+            let stars = stars_for(db, file, name).into_iter().filter(|star| !star.type_only);
             let mut targets = stars.filter_map(|star| resolve::source(db, file, &star.specifier));
             return targets.find_map(|target| search(lookup, target, name));
         };

@@ -2,6 +2,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+mod barrels;
 pub mod calls;
 pub mod chain;
 mod db;
@@ -18,7 +19,10 @@ pub mod tsconfig;
 pub mod usage;
 mod values;
 
+pub use barrels::stars_for;
 pub use db::Db;
 pub use graph::{imports, is_source, may_hold_sources, sources_below, with_imports};
-pub use source::{dialect, flow, module, obstacle, range, reexported, scanned, span};
+pub use source::{
+    dialect, flow, head, may_read_env, module, obstacle, range, reexported, scanned, span,
+};
 pub use values::{Entries, Entry, Item};

@@ -9,6 +9,7 @@ use agentsmap_syntax::{
     VariableId,
 };
 
+use crate::barrels::stars_for;
 use crate::source::{flow, module, obstacle};
 use crate::{Db, resolve};
 
@@ -155,9 +156,7 @@ impl<'db> Lookup<'db> {
             return Fact::Known(found);
         }
         let mut result = Fact::Absent;
-        for star in
-            module.star_exports.iter().filter(|star| name != "default" && visible(star.type_only))
-        {
+        for star in stars_for(self.db, file, name).into_iter().filter(|it| visible(it.type_only)) {
             let target = self.source(file, &star.specifier);
             match Fact::from(target).and_then(|target| self.export(target, name, space)) {
                 Fact::Known((meaning, _)) => return Fact::Known((meaning, Place::start(file))),

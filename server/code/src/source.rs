@@ -8,7 +8,7 @@ use agentsmap_db::{Content, File, Finding, MAX_FILE_BYTES, Place, Span};
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
     Detail, Dialect, Export, ExportSource, Flow, Imported, MAX_DEPTH, Module, Parsed, SpanId,
-    embedded,
+    embedded, imports_end,
 };
 use agentsmap_text::Text;
 use memchr::memmem::Finder;
@@ -168,6 +168,43 @@ pub fn scanned(db: &dyn Db, file: File) -> Option<&Module> {
             .is_some_and(|text| WORDS.iter().any(|word| word.find(text.as_bytes()).is_some()))
     }
     may_matter(db, file).then(|| module(db, file))
+}
+
+/// The facts of a file's start, as far as its last import. Its directive and what it loads are those
+/// of the whole file, most of which is so never parsed. `None` if it imports nothing.
+pub fn head(db: &dyn Db, file: File) -> Option<&Module> {
+    #[derive(PartialEq)]
+    enum Head {
+        Nothing,
+        Start(Arc<Parsed>),
+        Whole,
+    }
+    #[salsa::tracked]
+    fn head_of_file(db: &dyn Db, file: File) -> Head {
+        let (name, text) = (file.name(db), file.text(db).unwrap_or_default());
+        let Some(dialect) = dialect(name) else { return Head::Nothing };
+        // A file that may read an env var is parsed in full anyway.
+        match imports_end(text).filter(|_| markup_format(name).is_none() && !may_read_env(db, file))
+        {
+            Some(0) => Head::Nothing,
+            Some(end) if end < text.len() / 2 => {
+                let start =
+                    db.parse(&Text::decode(&text.as_bytes()[..end]), dialect, Detail::Module);
+                if start.module.error.is_none() { Head::Start(start) } else { Head::Whole }
+            }
+            _ => Head::Whole,
+        }
+    }
+    match head_of_file(db, file) {
+        Head::Nothing => None,
+        Head::Start(start) => Some(&start.module),
+        Head::Whole => Some(module(db, file)),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+pub fn may_read_env(db: &dyn Db, file: File) -> bool {
+    file.text(db).is_some_and(|text| memchr::memmem::find(text.as_bytes(), b"env").is_some())
 }
 
 /// The specifier and the name that `export` passes on, if it comes from another module.

@@ -15,7 +15,12 @@ impl File {
 
     /// The file or folder that `path` leads to through any links, or where it would be.
     pub fn behind(db: &dyn Db, path: &Path) -> Self {
-        Self::at(db, real_path(db, path).as_deref().unwrap_or(path))
+        let file = Self::at(db, path);
+        if is_real(db, file) {
+            file
+        } else {
+            Self::at(db, follow(db, path).as_deref().unwrap_or(path))
+        }
     }
 
     pub fn child(self, db: &dyn Db, name: &str) -> Self {
@@ -64,6 +69,25 @@ impl File {
 
 /// Follows every link in `path`. `None` if they loop.
 pub fn real_path(db: &dyn Db, path: &Path) -> Option<PathBuf> {
+    let file = File::at(db, path);
+    if is_real(db, file) { Some(file.path(db).to_path_buf()) } else { follow(db, path) }
+}
+
+/// Whether the path has neither a link nor a `..` in it, as most have not.
+fn is_real(db: &dyn Db, file: File) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn is_real_folder(db: &dyn Db, folder: File) -> bool {
+        is_real(db, folder)
+    }
+    let path = file.path(db);
+    path.parent().is_none_or(|folder| {
+        path.file_name().is_some()
+            && is_real_folder(db, File::at(db, folder))
+            && !matches!(file.kind(db), Kind::Link(_))
+    })
+}
+
+fn follow(db: &dyn Db, path: &Path) -> Option<PathBuf> {
     let mut rest = path.to_path_buf();
     'links: for _ in 0..=MAX_LINKS {
         let mut real = PathBuf::new();

@@ -1,8 +1,11 @@
 //! What the analysis may ask of git's history. An answer depends on its question and on the commit at
 //! `HEAD` alone, so that commit is the only input.
 
+use std::sync::Arc;
+
 use agentsmap_text::definitions::{self, is_code};
-use agentsmap_text::{Text, tasks};
+use agentsmap_text::tasks;
+use serde::{Deserialize, Serialize};
 
 use crate::config_file::parse_jsonc;
 
@@ -48,7 +51,7 @@ pub struct Answer {
     pub is_pending: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Removal {
     /// Where the subject was, or the file that defined it.
     pub path: String,
@@ -57,12 +60,12 @@ pub struct Removal {
     pub successor: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Remover {
     /// The commit's short id and its day.
     Commit { id: String, day: String },
     /// `HEAD` still has the subject. This is the text of its file there, unless it is a folder.
-    WorkTree(Option<Text>),
+    WorkTree(Option<Arc<str>>),
 }
 
 impl Vocabulary {

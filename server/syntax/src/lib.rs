@@ -36,4 +36,4 @@ mod words;
 pub use facts::*;
 pub use flow::facts::*;
 pub use readings::{Parsed, parse, parse_flow};
-pub use words::find_word;
+pub use words::{find_word, imports_end};

@@ -7,6 +7,23 @@ pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize
     find_word_start(text, word).filter(|at| !text[at + word.len()..].starts_with(is_name_char))
 }
 
+/// The end of the last line that may load a module, or 0 if there is none. `None` if that line is no
+/// statement at the top level, so that the text cannot be cut there.
+pub fn imports_end(text: &str) -> Option<usize> {
+    let loads = ["import", "require", "from"].into_iter().flat_map(|word| {
+        find_word(text, word).filter_map(move |at| {
+            let rest = text[at + word.len()..].trim_start();
+            let is_call = rest.starts_with('(') && word != "from";
+            (is_call || rest.starts_with(['"', '\'', '/'])).then_some((at, text.len() - rest.len()))
+        })
+    });
+    let Some((at, specifier)) = loads.max() else { return Some(0) };
+    let line = &text[at - last_line(&text[..at]).len()..];
+    let is_statement = ["import", "export", "}"].iter().any(|start| line.starts_with(start));
+    let end = text[specifier..].find('\n').map_or(text.len(), |length| specifier + length);
+    is_statement.then_some(end)
+}
+
 /// The offset of each name that starts with `prefix`.
 pub(crate) fn find_word_start<'a>(
     text: &'a str,

@@ -154,7 +154,7 @@ impl Project {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null()).env_clear();
         command.env("PATH", env::join_paths(path).unwrap());
-        command.envs(env::var_os("AGENTSMAP_DAEMON").map(|value| ("AGENTSMAP_DAEMON", value)));
+        command.envs(self.is_alone.get().then_some(("AGENTSMAP_DAEMON", "0")));
         // Windows starts few programs without it.
         command.envs(env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
         for (name, folder) in [

@@ -12,6 +12,7 @@ use super::variables::{Declaration, describe, is_ambient};
 use crate::Db;
 use crate::definition::Definition;
 use crate::lookup::{Lookup, Meaning, Space};
+use crate::source::{may_read_env, module};
 
 /// A hosting platform or a tool sets the variables with these prefixes.
 const PLATFORM_PREFIXES: &[&str] = &[
@@ -209,7 +210,8 @@ impl Catalog {
 
 fn reads_in<'db>(db: &'db dyn Db, files: &[File]) -> impl Iterator<Item = (File, &'db EnvRead)> {
     files.iter().flat_map(move |&file| {
-        let reads = crate::scanned(db, file).into_iter().flat_map(|module| &module.env_reads);
+        let reads =
+            may_read_env(db, file).then(|| &module(db, file).env_reads).into_iter().flatten();
         reads.map(move |read| (file, read))
     })
 }

@@ -2,17 +2,22 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use agentsmap_db::{File, Kind, config_file, real_path};
 use agentsmap_protocol::normalize;
 use oxc_resolver::{
-    FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
-    TsconfigOptions, TsconfigReferences,
+    FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsConfig,
+    TsconfigDiscovery, TsconfigOptions, TsconfigReferences,
 };
 use serde_json::Value;
 
 use super::bases;
 use crate::Db;
+
+/// They are tried in Bun's order.
+const EXTENSIONS: &[&str] =
+    &[".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts"];
 
 /// The file that a runtime would load, which may be an installed one.
 pub fn any(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
@@ -60,16 +65,48 @@ pub fn is_relative(specifier: &str) -> bool {
 /// This query is keyed on the import's target, so the many importers of one file share a result.
 #[salsa::tracked(returns(copy))]
 pub(super) fn relative(db: &dyn Db, target: File, names_folder: bool) -> Option<File> {
-    // This shortcut gives the resolver's answer at a fraction of its cost.
-    let (real, is_typescript) = (
-        File::behind(db, target.path(db)),
-        [".ts", ".tsx"].iter().any(|it| target.name(db).ends_with(it)),
-    );
-    if is_typescript && !names_folder && real.is_file(db) {
-        return Some(real);
+    if let Some(file) = plainly(db, target).filter(|_| !names_folder) {
+        return Some(file);
     }
     let specifier = format!("./{}{}", target.name(db), if names_folder { "/" } else { "" });
     run(db, target.folder(db), &specifier, Inputs(Tsconfig::Unused, View::Installed), None).ok()
+}
+
+/// The resolver's answer at a fraction of its cost, where no link, package or other spelling is in play.
+fn plainly(db: &dyn Db, target: File) -> Option<File> {
+    let (folder, name) = (File::behind(db, target.folder(db)), target.name(db));
+    let kind = |folder: File, name: &str| {
+        let entries = folder.entries(db);
+        Some(&entries[entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()?].kind)
+    };
+    let with_extension = |folder: File, stem: &str| {
+        let mut names = EXTENSIONS.iter().map(|extension| format!("{stem}{extension}"));
+        names.find_map(|name| Some((kind(folder, &name)?, folder.child(db, &name))))
+    };
+    let (kind, file) = match kind(folder, name) {
+        _ if name.contains(['?', '#']) || name.trim_end_matches('x').ends_with("js") => {
+            return None;
+        }
+        Some(Kind::File) => return Some(folder.child(db, name)),
+        Some(Kind::Folder) => with_extension(folder, name).or_else(|| {
+            let inner = folder.child(db, name);
+            with_extension(inner, "index").filter(|_| kind(inner, "package.json").is_none())
+        })?,
+        Some(_) => return None,
+        None => with_extension(folder, name)?,
+    };
+    (*kind == Kind::File).then_some(file)
+}
+
+/// A config with what it inherits, or without that if a base cannot be read.
+pub(super) fn tsconfig(db: &dyn Db, file: File) -> Option<Arc<TsConfig>> {
+    [Tsconfig::Whole, Tsconfig::WithoutBases].into_iter().find_map(|mode| {
+        let resolver = ResolverGeneric::new_with_file_system(
+            Inputs(mode, View::Checkout),
+            ResolveOptions::default(),
+        );
+        DATABASE.set(db, || resolver.resolve_tsconfig(file.path(db)).ok())
+    })
 }
 
 #[salsa::tracked(returns(copy))]
@@ -114,10 +151,7 @@ fn run(
             None => (inputs.0 != Tsconfig::Unused).then_some(TsconfigDiscovery::Auto),
         },
         modules: strings(if inputs.1 == View::Installed { &["node_modules"] } else { &[] }),
-        // The extensions are tried in Bun's order.
-        extensions: strings(&[
-            ".tsx", ".jsx", ".mts", ".ts", ".mjs", ".js", ".cts", ".cjs", ".json", ".d.ts",
-        ]),
+        extensions: strings(EXTENSIONS),
         extension_alias: vec![
             (".js".to_owned(), strings(&[".js", ".ts", ".tsx", ".d.ts"])),
             (".jsx".to_owned(), strings(&[".jsx", ".tsx"])),

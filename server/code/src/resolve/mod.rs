@@ -3,6 +3,7 @@
 mod bases;
 mod exports;
 mod files;
+mod scope;
 mod siblings;
 
 use agentsmap_db::{File, is_installed};
@@ -19,7 +20,7 @@ pub fn source(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
     if is_relative(specifier) {
         any(db, importer, specifier).filter(|file| !is_installed(file.path(db)))
     } else {
-        bare_source(db, File::at(db, importer.folder(db)), specifier.to_owned())
+        bare_source(db, scope::of(db, File::at(db, importer.folder(db))), specifier.to_owned())
     }
 }
 
@@ -27,9 +28,7 @@ pub fn source(db: &dyn Db, importer: File, specifier: &str) -> Option<File> {
 fn bare_source(db: &dyn Db, folder: File, specifier: String) -> Option<File> {
     let aliased = db.alias(folder, &specifier);
     let aliased = || relative(db, File::at(db, &normalize(&aliased?)), false);
-    let resolved = || {
-        files::in_checkout(db, folder.child(db, "_.ts"), &specifier)
-            .filter(|file| !is_installed(file.path(db)))
-    };
+    let resolved =
+        || scope::resolve(db, folder, &specifier).filter(|file| !is_installed(file.path(db)));
     aliased().or_else(|| siblings::source(db, folder, specifier.clone())).or_else(resolved)
 }

@@ -61,6 +61,17 @@ impl Contents {
         self.bytes.get(self.entries.get(&key)?.clone())
     }
 
+    /// In the order in which they were added.
+    pub fn entries(&self) -> impl Iterator<Item = (u128, &[u8])> {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_unstable_by_key(|(_, range)| range.start);
+        entries.into_iter().map(|(key, range)| (*key, &self.bytes[range.clone()]))
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn add(&mut self, key: u128, value: &[u8]) {
         let Ok(length) = u32::try_from(value.len()) else { return };
         self.bytes.extend(key.to_le_bytes().into_iter().chain(length.to_le_bytes()));

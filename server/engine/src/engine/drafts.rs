@@ -92,7 +92,8 @@ impl FileSystem for Overlay {
     }
 
     fn ask_history(&self, top: &Path, head: &Head, question: &Question) -> Answer {
-        self.history.ask(top, head, question)
+        let ask = || self.history.ask(top, head, question);
+        self.cache.as_ref().map_or_else(ask, |cache| cache.history(head, question, ask))
     }
 
     fn history_progress(&self) -> u64 {

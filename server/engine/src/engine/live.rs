@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::{Database, Output, Plan, is_installed};
+use agentsmap_analysis::{Database, Mode, Output, Plan, is_installed};
 use anyhow::Result;
 
 use super::presence::Presence;
@@ -100,7 +100,14 @@ impl Live {
         if !self.has_rows {
             self.hide_drafts();
             self.engine.run_modules();
-            self.plan = Arc::new(self.engine.db.plan().clone());
+            let db = &mut self.engine.db;
+            let mode = db.mode().clone();
+            // An app whose config is still running has no plan, but its source alone gives one.
+            if !db.wanted().is_empty() {
+                db.set_mode(Mode::Static);
+            }
+            self.plan = Arc::new(db.plan().clone());
+            db.set_mode(mode);
         }
     }
 

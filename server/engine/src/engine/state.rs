@@ -15,6 +15,7 @@ use tracing::info_span;
 use super::drafts::Overlay;
 use super::runner::{Runner, Wake};
 use crate::cache::Cache;
+use crate::workspace;
 use crate::workspace::log::{self, Kind};
 use crate::writer::{self, Failure};
 
@@ -54,9 +55,9 @@ impl Options {
 impl Engine {
     /// `root` is a real, absolute path. Nothing runs yet.
     pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
-        let overlay = Arc::new(Overlay::new(
-            (!options.skips_cache).then(|| info_span!("load_cache").in_scope(|| Cache::open(root))),
-        ));
+        let overlay = Arc::new(Overlay::new((!options.skips_cache).then(|| {
+            info_span!("load_cache").in_scope(|| Cache::open(&workspace::outermost(root)))
+        })));
         let mut db = Database::new(root, Mode::Static, overlay.clone());
         db.set_overrides(options.overrides.clone());
         let mut engine = Self {
@@ -94,16 +95,15 @@ impl Engine {
         self.db.plan();
     }
 
-    /// Does nothing if modules do not run, because saving would then drop their cached results.
     pub fn save_cache(&self) {
-        if let Some(cache) = self.overlay.cache.as_ref().filter(|_| self.runs_modules()) {
+        if let Some(cache) = &self.overlay.cache {
             let _span = info_span!("save_cache").entered();
             cache.save(self.db.evaluations());
         }
     }
 
     pub(super) fn has_news_for_cache(&self) -> bool {
-        self.runs_modules() && self.overlay.cache.as_ref().is_some_and(Cache::has_news)
+        self.overlay.cache.as_ref().is_some_and(Cache::has_news)
     }
 
     pub fn db(&self) -> &Database {
@@ -268,6 +268,9 @@ impl Engine {
         if !std::mem::replace(&mut self.has_prefetched, true) {
             let for_bun = usize::from(!self.runner.is_idle());
             self.db.prefetch(crate::process::threads() - for_bun);
+            if self.runner.is_idle() && self.db.has_apps() {
+                self.db.model_apps_beside_claims();
+            }
         }
         has_replies
     }

@@ -90,6 +90,8 @@ impl Answers {
                         known.answer = answer;
                     }
                 }
+                // The next questions may be hours away, and the packs take much memory.
+                lock(&shared.reader).objects = None;
                 shared.progress.fetch_add(1, Ordering::SeqCst);
                 shared.open.fetch_sub(done, Ordering::SeqCst);
                 wake();

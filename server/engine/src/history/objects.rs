@@ -12,7 +12,7 @@ use gix::object::tree::EntryKind;
 use rustc_hash::FxHashMap;
 
 /// The bytes kept of delta bases, which the versions of one file share.
-const PACK_CACHE_BYTES: usize = 32 << 20;
+const PACK_CACHE_BYTES: usize = 8 << 20;
 
 pub(super) struct Objects {
     pub repository: gix::Repository,

@@ -35,7 +35,7 @@ pub(super) fn removal(
     let subject = &question.subject;
     let mut finder = Finder { objects, definitions, subject, searched: FxHashSet::default() };
     if let Some(path) = finder.find(head.tree) {
-        let by = Remover::WorkTree(objects.text_at(head.tree, &path));
+        let by = Remover::WorkTree(objects.text_at(head.tree, &path).map(|it| it.as_str().into()));
         return Some(Removal { path, by, successor: None });
     }
 

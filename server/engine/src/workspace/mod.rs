@@ -27,6 +27,11 @@ pub fn real_folder(start: &Path) -> Result<PathBuf> {
     Ok(real.parent().filter(|_| real.is_file()).unwrap_or(&real).to_path_buf())
 }
 
+/// The top of the git repository or of the monorepo that holds the project.
+pub fn outermost(root: &Path) -> PathBuf {
+    Database::new(root, Mode::Static, Arc::new(Disk)).outermost().to_path_buf()
+}
+
 pub fn is_app(root: &Path) -> bool {
     Database::new(root, Mode::Static, Arc::new(Disk)).has_apps()
 }

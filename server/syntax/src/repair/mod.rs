@@ -7,6 +7,8 @@ mod containment;
 mod draft;
 mod gaps;
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use tree_sitter::Tree;
@@ -15,6 +17,7 @@ use self::draft::Draft;
 use crate::Dialect;
 use crate::parser::parse_bytes;
 
+#[derive(Clone)]
 pub(crate) struct Repaired {
     pub tree: Tree,
     /// The first error that the tree does not show, because the body around it was blanked.
@@ -23,6 +26,23 @@ pub(crate) struct Repaired {
 
 /// Gives `None` if the text is too long for 32-bit offsets.
 pub(crate) fn parse(text: &str, dialect: Dialect) -> Option<Repaired> {
+    // A file's second reading mostly comes soon after its first, and then needs no parsing.
+    const KEPT: usize = 4;
+    thread_local! {
+        static RECENT: RefCell<VecDeque<(String, Dialect, Repaired)>> = RefCell::default();
+    }
+    RECENT.with_borrow_mut(|recent| {
+        if let Some((.., known)) = recent.iter().find(|it| it.0 == text && it.1 == dialect) {
+            return Some(known.clone());
+        }
+        let repaired = parse_anew(text, dialect)?;
+        recent.truncate(KEPT - 1);
+        recent.push_front((text.to_owned(), dialect, repaired.clone()));
+        Some(repaired)
+    })
+}
+
+fn parse_anew(text: &str, dialect: Dialect) -> Option<Repaired> {
     u32::try_from(text.len()).ok()?;
     let mut tree = parse_bytes(text.as_bytes(), dialect)?;
     let mut blanked_error = None;

@@ -140,7 +140,7 @@ fn definition(lookup: &Lookup<'_>, file: File, name: &str) -> Option<(File, Stri
         lookup.once(target, name, None, || lookup.descend(|| definition(lookup, target, name)))
     };
     let Some(export) = module.exports.iter().find(|it| it.name == name && !it.type_only) else {
-        let mut stars = module.star_exports.iter().filter(|_| name != "default");
+        let mut stars = code::stars_for(lookup.db, file, name).into_iter();
         return stars.find_map(|star| behind(&star.specifier, name));
     };
     match code::reexported(module, export) {

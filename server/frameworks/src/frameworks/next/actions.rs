@@ -38,6 +38,12 @@ pub(super) fn handlers(db: &dyn Db, root: File) -> Vec<Served<'_>> {
     homes(db, root).iter().flat_map(of_file).collect()
 }
 
+pub(super) fn prefetch(db: &dyn Db, file: File) {
+    if !actions_in(db, file).is_empty() {
+        usage::of_exports(db, file);
+    }
+}
+
 /// The files that hold actions, whether or not anything imports them yet.
 #[salsa::tracked]
 fn homes(db: &dyn Db, root: File) -> Vec<File> {

@@ -96,7 +96,9 @@ fn server_code(db: &dyn Db, root: File) -> Vec<File> {
 
 #[salsa::tracked(returns(copy))]
 fn is_client(db: &dyn agentsmap_code::Db, file: File) -> bool {
-    code::module(db, file).directive == Some(Directive::Client)
+    let may_say_so = file.text(db).is_some_and(|text| text.contains("use client"));
+    let start = || code::head(db, file).unwrap_or_else(|| code::module(db, file));
+    may_say_so && start().directive == Some(Directive::Client)
         || is_built_as_client(db, File::at(db, file.folder(db)))
 }
 
@@ -114,6 +116,13 @@ fn is_built_as_client(db: &dyn agentsmap_code::Db, folder: File) -> bool {
 
 #[salsa::tracked]
 fn client_imports(db: &dyn Db, file: File) -> Vec<Origin> {
+    // A `.ts` file has no tags, so its imports alone show that it uses no component.
+    let is_typescript = file.name(db).ends_with(".ts") && !is_entry(file.name(db));
+    let start =
+        code::head(db, file).filter(|it| is_typescript && imported_components(it, "").is_empty());
+    if start.is_some() || code::imports(db, file).is_empty() {
+        return Vec::new();
+    }
     let module = code::module(db, file);
     let lookup = Lookup::new(db, file);
     let origins =
@@ -123,9 +132,26 @@ fn client_imports(db: &dyn Db, file: File) -> Vec<Origin> {
     origins.filter(|origin| origin.is_client).collect()
 }
 
+fn is_entry(file_name: &str) -> bool {
+    ENTRIES.iter().any(|entry| file_name.split('.').next() == Some(entry))
+}
+
+/// Reads the components that a page renders, ahead of time.
+pub(super) fn prefetch(db: &dyn Db, page: File) {
+    let (mut pending, mut seen) = (vec![page], FxHashSet::default());
+    while let Some(file) = pending.pop().filter(|_| is_entry(page.name(db)) && seen.len() < 32) {
+        if seen.insert(file) && !is_client(db, file) {
+            for origin in client_imports(db, file) {
+                component(db, origin.file, origin.export.clone());
+            }
+            pending.extend(code::imports(db, file).iter().filter(|it| it.name(db).ends_with('x')));
+        }
+    }
+}
+
 /// The specifier and the exported name of each import that may be a component.
 fn imported_components<'a>(module: &'a Module, file_name: &str) -> Vec<(&'a str, &'a str)> {
-    let is_entry = ENTRIES.iter().any(|entry| file_name.split('.').next() == Some(entry));
+    let is_entry = is_entry(file_name);
     let mut found = Vec::new();
     for import in module.imports.iter().filter(|import| !import.type_only) {
         let local = &import.local;
@@ -174,8 +200,7 @@ fn origin(lookup: &Lookup<'_>, file: File, name: &str) -> Option<Origin> {
         |specifier: &str, name: &str| origin(lookup, resolve::source(db, file, specifier)?, name);
     let search = || {
         let Some(export) = module.exports.iter().find(|it| it.name == name && !it.type_only) else {
-            let mut stars =
-                module.star_exports.iter().filter(|it| !it.type_only && name != "default");
+            let mut stars = code::stars_for(db, file, name).into_iter().filter(|it| !it.type_only);
             return stars.find_map(|star| from(&star.specifier, name));
         };
         match code::reexported(module, export) {

@@ -110,7 +110,10 @@ impl Framework for Next {
     }
 
     fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        sources::own_sources(db, root).iter().map(|&file| Source { file, is_item: true }).collect()
+        let routes: FxHashSet<File> =
+            urls::route_files(db, root).iter().map(|it| it.file).collect();
+        let sources = sources::own_sources(db, root).iter();
+        sources.map(|&file| Source { file, is_item: routes.contains(&file) }).collect()
     }
 
     fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf> {
@@ -121,6 +124,8 @@ impl Framework for Next {
         if file.name(db).starts_with("route.") {
             usage::by_method(db, file, None);
         }
+        actions::prefetch(db, file);
+        islands::prefetch(db, file);
     }
 }
 
