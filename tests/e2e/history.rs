@@ -1,12 +1,8 @@
 //! Statements that git's history shows to be stale.
 
-use std::fs::File;
-
-use serde_json::{Value, json};
-
 use crate::harness::git::{commit, git};
 use crate::harness::shop::{BARE, shop};
-use crate::harness::{Editor, Output, Project, assert_contains, assert_lacks, findings};
+use crate::harness::{Editor, Project, assert_contains, assert_lacks, findings};
 
 const AUTH: &str = "export function withAuth(handler) {\n  return check(handler);\n}\n";
 const DATES: &str = "export const today = () => new Date();\n";
@@ -244,12 +240,7 @@ fn the_editor_underlines_a_name_as_its_definition_is_typed_away() {
 }
 
 fn hook(project: &Project, event: &str) -> String {
-    let request = json!({ "hook_event_name": event, "session_id": "one", "cwd": project.path("") });
-    project.write("../request", request.to_string());
-    let request = File::open(project.path("../request")).unwrap();
-    let output = Output::of(project.command("hook").stdin(request)).exits(0);
-    let answer: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
-    answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default().to_owned()
+    crate::harness::daemon::hook(project, event, &[])
 }
 
 #[test]

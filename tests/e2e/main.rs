@@ -7,6 +7,8 @@ mod harness;
 
 mod astro;
 mod commands;
+#[cfg(unix)]
+mod daemon;
 mod determinism;
 mod dev_server;
 mod doctor;

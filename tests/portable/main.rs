@@ -7,6 +7,7 @@
 #[allow(dead_code, unused_imports, reason = "the end-to-end tests use the rest")]
 mod harness;
 
+mod daemon;
 mod generate;
 mod hook;
 mod lsp;

@@ -1,12 +1,14 @@
-//! The same random git commands in two clones, of which one is watched.
+//! The same random git commands in two clones, of which one is watched. Other clients of its daemon come
+//! and go, and the daemon is killed.
 
 use std::time::Duration;
 use std::{fs, thread};
 
 use fastrand::Rng;
+use serde_json::json;
 
 use super::{commit, git, git_command, give_time_to_interfere, repository};
-use crate::harness::{Output, PAGE, Project, Watcher, cases};
+use crate::harness::{Editor, Output, PAGE, Project, Watcher, cases};
 
 const BRANCHES: [&str; 5] = ["main", "fresh", "stale", "other", "bare"];
 
@@ -23,8 +25,18 @@ fn a_watched_clone_ends_up_as_an_unwatched_one() {
             clone
         });
         let mut watcher = Watcher::start(&clones[1]);
-        let mut steps = Vec::new();
+        let (mut steps, mut editor) = (Vec::new(), None);
         for step in 0..60 {
+            match step {
+                10 | 30 | 50 => {
+                    let options = json!({ "evaluate": true, "optIn": true });
+                    editor = editor.is_none().then(|| Editor::with_options(&clones[1], options));
+                }
+                #[cfg(unix)]
+                40 => crate::harness::daemon::signal_daemon(&clones[1], "KILL"),
+                _ if step % 7 == 0 => drop(clones[1].run("check")),
+                _ => {}
+            }
             let command = command(rng);
             let outcomes = clones.each_ref().map(|clone| run(clone, &command, step));
             // A pause may end before the watcher has heard, while it works, or after it has finished.

@@ -1,6 +1,7 @@
 //! What every test is written with. Anything unexpected panics, which fails the test.
 
 mod connection;
+pub mod daemon;
 pub mod editor;
 mod fixture;
 pub mod git;

@@ -142,6 +142,16 @@ impl Project {
         if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
     }
 
+    /// The process id of the project's daemon.
+    pub fn daemon(&self) -> Option<u32> {
+        self.run("daemon status --json").exits(0).json()["pid"].as_u64().map(|id| id as u32)
+    }
+
+    /// Runs a command that uses no daemon.
+    pub fn run_alone(&self, arguments: &str) -> Output {
+        Output::of(self.command(arguments).env("AGENTSMAP_DAEMON", "0"))
+    }
+
     fn link_packages(&self) {
         symlink(peer().unwrap_or_else(pinned_packages), self.path("node_modules"));
     }
@@ -154,7 +164,6 @@ impl Project {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null()).env_clear();
         command.env("PATH", env::join_paths(path).unwrap());
-        command.envs(self.is_alone.get().then_some(("AGENTSMAP_DAEMON", "0")));
         // Windows starts few programs without it.
         command.envs(env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
         for (name, folder) in [
@@ -170,6 +179,16 @@ impl Project {
             command.env(name, self.home.join(folder));
         }
         command
+    }
+}
+
+/// A daemon for a folder inside the project ends by itself, once the temporary HOME is gone.
+impl Drop for Project {
+    fn drop(&mut self) {
+        let folders = [".local/state", "AppData/Roaming"].map(|it| self.home.join(it));
+        if folders.iter().any(|it| it.join("agentsmap/daemons").exists()) {
+            let _ = self.command("daemon stop").output();
+        }
     }
 }
 

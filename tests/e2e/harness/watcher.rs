@@ -85,9 +85,10 @@ impl<'a> Watcher<'a> {
         self.events.iter().filter(|event| event["event"] == "updated").count()
     }
 
+    /// The process that does the watching.
     #[cfg(target_os = "linux")]
     pub fn id(&self) -> u32 {
-        self.child.id()
+        self.project.daemon().unwrap_or(self.child.id())
     }
 
     #[track_caller]

@@ -1,9 +1,10 @@
-//! After each random edit, the cache and the watcher give what a cold run gives.
+//! After each random edit, the cache, the daemon and the watcher give what a cold run gives, while
+//! clients and daemons come and go.
 
 use fastrand::Rng;
 
 use super::{cases, save};
-use crate::harness::{PAGE, Project, Watcher, block, tool};
+use crate::harness::{Editor, PAGE, Project, Watcher, block, tool};
 
 const LIBRARIES: [&str; 3] = ["app/lib/text.ts", "app/lib/text.tsx", "app/lib/text/index.ts"];
 const ROUTES: [&str; 3] = ["app/routes/api/a.ts", "app/routes/api/b/c.ts", "app/routes/api/d/c.ts"];
@@ -18,16 +19,29 @@ fn the_cache_and_the_watcher_equal_a_cold_run() {
         project.write("tsconfig.json", tsconfig("app/lib"));
         project.write("app/tools/brew.ts", importing_tool("brew"));
         project.write(ROUTES[1], "export * from '@text';");
-        // Its own saves must not stand in for those of the cached runs.
-        let mut command = project.command("watch --json");
-        command.env("XDG_CACHE_HOME", project.path("../watcher"));
-        let mut watcher = Watcher::with_command(&project, &mut command);
+        // The daemon's own saves must not stand in for those of the cached runs.
+        let start = || {
+            let mut command = project.command("watch --json");
+            Watcher::with_command(
+                &project,
+                command.env("XDG_CACHE_HOME", project.path("../watcher")),
+            )
+        };
+        let (mut watcher, mut editor) = (start(), None);
 
         for step in 0..16 {
             (0..rng.u8(1..4)).for_each(|_| edit(&project, rng));
+            match rng.u8(..8) {
+                0 => drop(std::mem::replace(&mut watcher, start())),
+                1 | 2 => editor = editor.is_none().then(|| Editor::writing(&project)),
+                #[cfg(unix)]
+                3 => crate::harness::daemon::signal_daemon(&project, "KILL"),
+                _ => {}
+            }
             let place = format!("seed {seed}, step {step}");
             let cold = project.run("generate --stdout --no-cache").stdout;
             assert_eq!(project.run("generate --stdout").stdout, cold, "{place}");
+            assert_eq!(project.run_alone("generate --stdout").stdout, cold, "{place}");
             let block = block(&cold);
             watcher.wait_for_manifest(&format!("{place}:\n{block}"), |text| text == block);
         }

@@ -11,6 +11,7 @@ mod facts;
 mod fit;
 mod fixture;
 mod fuzz;
+mod imports;
 mod incremental;
 mod instructions;
 mod islands;

@@ -18,10 +18,10 @@ pub fn medians<const N: usize>(
     }))
 }
 
-pub fn ratio(case: &str, scale: usize, measured: f64, against: f64, target: f64) {
+pub fn ratio(case: &str, scale: impl std::fmt::Display, measured: f64, against: f64, target: f64) {
     let ratio = measured / against;
     println!(
-        "| {case} | {scale} | {measured:.0} ms | {ratio:.2} | {target} | {} |",
+        "| {case} | {scale} | {measured:.0} ms | {ratio:.3} | {target} | {} |",
         verdict(ratio <= target)
     );
 }

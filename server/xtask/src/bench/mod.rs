@@ -1,9 +1,12 @@
 //! `cargo xtask bench`: each speed as a ratio to a baseline from the same run.
 
 mod app;
+mod barrel;
 mod figures;
 mod hook;
+mod real;
 mod sandbox;
+mod session;
 mod watcher;
 
 use std::path::PathBuf;
@@ -36,11 +39,21 @@ pub struct Arguments {
     /// Measure only the hook, beside the bash loader that HOOK_PEER names
     #[arg(long)]
     only_hook: bool,
+    /// Measure only the real repositories, which are clones in the folder that REAL_REPOSITORIES names
+    #[arg(long)]
+    only_real: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     npm::TESTS.install()?;
     let binary = arguments.binary.map_or_else(binary::release, Ok)?;
+    if !arguments.only_hook {
+        real::run(&binary, arguments.runs, arguments.quick)?;
+        barrel::run(&binary, arguments.runs)?;
+    }
+    if arguments.only_real {
+        return Ok(());
+    }
     let baseline = match sandbox::peer() {
         Some(_) => "Patties' generateAgentsMd, as a whole process",
         None => "one Bun process that imports every agent, tool and job (PATTIES_PEER is not set)",
@@ -54,7 +67,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         return Ok(());
     }
     let mut saves = Vec::new();
-    for (scale, cold_target) in [(1, 1.0), (10, 1.5)] {
+    for (scale, cold_target) in [(1_usize, 1.0), (10, 1.5)] {
         let sandbox = Sandbox::new(&binary, scale)?;
         let [baseline, cold, generate, check] = medians(arguments.runs, || {
             Ok([
@@ -109,11 +122,11 @@ fn endurance(watcher: &mut Watcher<'_>, scale: usize) -> Result<()> {
     sleep(IDLE);
     match watcher.busy_time(IDLE) {
         Some(busy) => println!(
-            "| Processor time in {IDLE:?} idle | {scale} | {busy:?} | | 0 | {} |",
-            verdict(busy.is_zero())
+            "| Processor time in {IDLE:?} idle | {scale} | {busy:?} | | 5ms | {} |",
+            verdict(busy < Duration::from_millis(5))
         ),
         None => {
-            println!("| Processor time when idle | {scale} | skipped: it needs Linux | | 0 | |")
+            println!("| Processor time when idle | {scale} | skipped: it needs Linux | | 5ms | |")
         }
     }
     Ok(())

@@ -45,6 +45,14 @@ impl Sandbox {
         Ok(Self { root, binary: std::path::absolute(binary)?, folder })
     }
 
+    /// A project that the caller fills.
+    pub fn empty(binary: &Path) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let root = folder.path().join("app");
+        fs::create_dir(&root)?;
+        Ok(Self { root, binary: std::path::absolute(binary)?, folder })
+    }
+
     pub fn baseline(&self) -> Result<Duration> {
         // Patties starts `bun` by name.
         let programs = npm::TESTS.folder().join("node_modules/.bin");
@@ -52,9 +60,18 @@ impl Sandbox {
     }
 
     pub fn cold(&self) -> Result<Duration> {
-        fs::remove_dir_all(self.home()).ok();
+        self.forget();
         fs::remove_file(self.root.join("AGENTS.md")).ok();
         time(&mut self.agentsmap("generate"))
+    }
+
+    pub fn forget(&self) {
+        fs::remove_dir_all(self.home()).ok();
+    }
+
+    pub fn daemon(&self) -> Option<u64> {
+        let status = self.agentsmap("daemon").args(["status", "--json"]).output().ok()?;
+        serde_json::from_slice::<serde_json::Value>(&status.stdout).ok()?["pid"].as_u64()
     }
 
     /// Times a command on an unchanged app. It gets no temporary folder, so it fails if it starts a
@@ -66,11 +83,11 @@ impl Sandbox {
 
     pub fn agentsmap(&self, subcommand: &str) -> Command {
         let mut command = self.command(&self.binary);
-        command.arg(subcommand).env("AGENTSMAP_BUN", npm::bun());
+        command.arg(subcommand).env("AGENTSMAP_BUN", npm::bun()).env("AGENTSMAP_DAEMON", "1");
         command
     }
 
-    fn command(&self, program: &Path) -> Command {
+    pub fn command(&self, program: &Path) -> Command {
         let mut command = shell::command_at_home(program, &self.home());
         command.current_dir(&self.root);
         command
@@ -81,6 +98,18 @@ impl Sandbox {
     }
 }
 
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.agentsmap("daemon").arg("stop").output().ok();
+    }
+}
+
+/// Resident megabytes of one process.
+pub fn memory(id: u64) -> Result<f64> {
+    let output = Command::new("ps").args(["-o", "rss=", "-p", &id.to_string()]).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1024.0)
+}
+
 pub fn peer() -> Option<PathBuf> {
     env::var_os("PATTIES_PEER").filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
@@ -89,8 +118,9 @@ pub fn time(command: &mut Command) -> Result<Duration> {
     let start = Instant::now();
     let output = command.stdout(Stdio::null()).output()?;
     let elapsed = start.elapsed();
+    // A real repository may have findings, which is status 1.
     ensure!(
-        output.status.success(),
+        matches!(output.status.code(), Some(0 | 1)),
         "{command:?} failed:\n{}",
         String::from_utf8_lossy(&output.stderr)
     );

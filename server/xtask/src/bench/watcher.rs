@@ -1,14 +1,14 @@
 //! A running `agentsmap watch`, and what it costs.
 
 use std::io::{BufRead, BufReader, Lines};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
 use super::app;
-use super::sandbox::Sandbox;
+use super::sandbox::{self, Sandbox};
 
 pub struct Watcher<'a> {
     sandbox: &'a Sandbox,
@@ -38,17 +38,17 @@ impl<'a> Watcher<'a> {
         self.save(&app::tool_file(index), &app::tool(index, &format!("Edit {}", self.saves)))
     }
 
-    /// Resident megabytes, without Bun.
+    /// Resident megabytes with the daemon, and without Bun.
     pub fn memory(&self) -> Result<f64> {
-        let output =
-            Command::new("ps").args(["-o", "rss=", "-p", &self.child.id().to_string()]).output()?;
-        Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1024.0)
+        let own = sandbox::memory(self.child.id().into())?;
+        Ok(own + self.sandbox.daemon().map_or(Ok(0.0), sandbox::memory)?)
     }
 
     /// The processor time that its threads take in `period`. Only Linux tells.
     pub fn busy_time(&self, period: Duration) -> Option<Duration> {
+        let id = self.sandbox.daemon().unwrap_or(self.child.id().into());
         let spent = || {
-            let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).ok()?.flatten();
+            let threads = fs::read_dir(format!("/proc/{id}/task")).ok()?.flatten();
             let read = |thread: fs::DirEntry| {
                 fs::read_to_string(thread.path().join("schedstat"))
                     .ok()?
@@ -82,7 +82,7 @@ impl<'a> Watcher<'a> {
         Ok(elapsed)
     }
 
-    fn wait_for(&mut self, event: &str) -> Result<()> {
+    pub fn wait_for(&mut self, event: &str) -> Result<()> {
         let start = format!("{{\"event\":\"{event}\"");
         let found =
             self.events.by_ref().map_while(Result::ok).find(|line| line.starts_with(&start));
