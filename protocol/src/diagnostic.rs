@@ -119,8 +119,11 @@ codes! {
     UnknownIsland = "unknown-island", Error;
     /// A route file, or another agent's trigger, takes a trigger's path.
     ShadowedTrigger = "shadowed-trigger", Warning;
-    /// Two routes differ only in the names of their parameters, so one gets no requests.
+    /// A route gets no requests: another differs only in the names of its parameters, or comes earlier
+    /// in a router that takes the first match.
     ShadowedRoute = "shadowed-route", Warning;
+    /// Code adds the same method and URL twice.
+    DuplicateRoute = "duplicate-route", Warning;
     /// An island's prop is a function, `Date`, `Map`, `bigint` or the like, which JSON cannot carry.
     UnserializableProp = "unserializable-prop", Warning;
     /// An env var is read, but neither the config nor `.env.example` declares it. It is reported at its
@@ -149,6 +152,9 @@ codes! {
     /// A handler or an action lacks the wrapper or the call that nearly all its neighbours have. The
     /// comment `// agentsmap-ignore` above it silences this.
     BreaksConvention = "breaks-convention", Hint;
+    /// An app of a framework that the first release did not read has no block yet. `generate` gives it
+    /// one. Until then its other findings are hints too.
+    UnmappedApp = "unmapped-app", Hint;
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint;
 }

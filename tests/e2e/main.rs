@@ -29,6 +29,7 @@ mod monorepo;
 mod next;
 mod prose;
 mod sections;
+mod servers;
 mod settings;
 mod setup;
 mod survival;

@@ -15,11 +15,14 @@ export class Sample {
   readonly root: string;
   readonly #folder: string;
 
-  /** Copies `<framework>/sample`. The copy lies below the packages, since bundlers refuse links to them. */
-  constructor(framework: string) {
+  /**
+   * Copies `<framework>/sample`, or the folder `name` in it. The copy lies below the packages, since
+   * bundlers refuse links to them.
+   */
+  constructor(framework: string, name = "") {
     this.#folder = realpathSync(mkdtempSync(join(framework, ".sample-")));
     this.root = join(this.#folder, "app");
-    cpSync(join(framework, "sample"), this.root, { recursive: true });
+    cpSync(join(framework, "sample", name), this.root, { recursive: true });
     // It must not take this repository, which ignores it, for its own.
     mkdirSync(join(this.root, ".git"));
   }
@@ -46,9 +49,13 @@ export class Sample {
   }
 
   ourRoutes(): Route[] {
+    return this.ourApp().routes;
+  }
+
+  ourApp(): { routes: Route[]; procedures: { name: string; type: string }[] } {
     const binary = process.env.AGENTSMAP_BINARY;
     if (!binary) throw new Error("AGENTSMAP_BINARY is not set: run `cargo xtask test`");
-    return JSON.parse(this.run(binary, "inventory", "--json")).apps[0].routes;
+    return JSON.parse(this.run(binary, "inventory", "--json")).apps[0];
   }
 
   remove(): void {

@@ -23,9 +23,9 @@ pub trait Described {
     /// One for each column.
     fn cells(&self) -> Vec<Cell<'_>>;
 
-    /// Whether a summary that lists names has this one.
-    fn is_notable(&self) -> bool {
-        true
+    /// What a summary that lists names calls it, unless it leaves it out.
+    fn summary_name(&self) -> Option<&str> {
+        self.name()
     }
 }
 

@@ -58,7 +58,7 @@ impl Described for EnvVar {
         ]
     }
 
-    fn is_notable(&self) -> bool {
-        self.required == Some(true)
+    fn summary_name(&self) -> Option<&str> {
+        (self.required == Some(true)).then_some(&self.name)
     }
 }

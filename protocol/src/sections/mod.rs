@@ -73,6 +73,7 @@ mod islands;
 mod jobs;
 mod middleware;
 mod models;
+mod procedures;
 mod rewrites;
 mod routes;
 mod tools;
@@ -94,6 +95,8 @@ sections! {
     /// In the order of the config.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     Rewrites => rewrites: Rewrite,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    Procedures => procedures: Procedure,
 }
 
 impl Section {
@@ -137,11 +140,11 @@ impl<'a> Item<'a> {
 pub struct Row<'a> {
     pub name: Option<&'a str>,
     pub cells: Vec<Cell<'a>>,
-    pub is_notable: bool,
+    pub summary_name: Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
     fn of(item: &'a impl Described) -> Self {
-        Self { name: item.name(), cells: item.cells(), is_notable: item.is_notable() }
+        Self { name: item.name(), cells: item.cells(), summary_name: item.summary_name() }
     }
 }

@@ -12,7 +12,8 @@ use crate::{Method, RelativePath, Segment, Shape};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Route {
     pub file: RelativePath,
-    /// With `:name` for a parameter and `*` for the rest of a path.
+    /// With `:name` for a parameter, `*` for the rest of a path, and `<unknown>` for a part that could
+    /// not be determined.
     pub url: String,
     pub methods: Option<Vec<Method>>,
     pub kind: RouteKind,
@@ -22,6 +23,12 @@ pub struct Route {
     /// The functions that answer its requests. A page has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers: Vec<Handler>,
+    /// The code adds it only under a condition.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub conditional: bool,
+    /// The env vars whose defaults the URL rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defaults: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -49,6 +56,8 @@ pub enum RouteKind {
 }
 
 impl Route {
+    pub const UNKNOWN_PART: &str = "<unknown>";
+
     /// A route that a file of the app declares.
     pub fn new(
         file: RelativePath,
@@ -56,7 +65,16 @@ impl Route {
         methods: Option<Vec<Method>>,
         kind: RouteKind,
     ) -> Self {
-        Self { file, url, methods, kind, owner: None, handlers: Vec::new() }
+        Self {
+            file,
+            url,
+            methods,
+            kind,
+            owner: None,
+            handlers: Vec::new(),
+            conditional: false,
+            defaults: Vec::new(),
+        }
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
@@ -104,6 +122,10 @@ impl Described for Route {
             ]),
             RouteKind::Page | RouteKind::Api => Cell::Named(&self.url, &self.file),
         };
-        vec![first, Cell::list(self.methods.as_deref(), |method| Cell::Words(method.as_str()))]
+        let methods = Cell::list(self.methods.as_deref(), |method| Cell::Words(method.as_str()));
+        vec![
+            first,
+            if self.conditional { methods.noting([Cell::Words("conditional")]) } else { methods },
+        ]
     }
 }

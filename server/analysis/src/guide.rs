@@ -32,7 +32,7 @@ impl<'db> Guide<'db> {
 
     /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
     pub fn find_route(self, path: &str) -> Vec<RouteMatch<'db>> {
-        self.app.framework().find_route(self.db, self.app.root, path)
+        apps::find_route(self.db, self.app, path)
     }
 
     /// Each section that the framework has, with the line that says where a new item goes.
@@ -62,7 +62,7 @@ impl<'db> Guide<'db> {
 
     /// For each handler in `section`: its item's name and file, and all that it is wrapped in or calls.
     pub fn uses(self, section: Section) -> Vec<(String, &'db RelativePath, Vec<&'db str>)> {
-        let handlers = self.app.framework().handlers(self.db, self.app.root, section).into_iter();
+        let handlers = apps::handlers(self.db, self.app, section).into_iter();
         let describe = |Served { name, file, handler }: Served<'db>| {
             let used = handler.usage.wrappers.iter().chain(&handler.usage.calls);
             let names = used.flat_map(|it| [it.name.as_str(), it.definition.name.as_str()]);

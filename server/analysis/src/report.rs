@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use agentsmap_code::range;
 use agentsmap_db::positions::position;
 use agentsmap_db::{File, Finding, Remedy, project, settings};
-use agentsmap_frameworks::{Db, apps};
-use agentsmap_manifest::{drift, unread};
-use agentsmap_protocol::{Code, Diagnostic};
+use agentsmap_frameworks::Db;
+use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_manifest::{awaits_block, drift, unread};
+use agentsmap_protocol::{Code, Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::documents;
@@ -73,15 +74,28 @@ impl Report {
 pub(crate) fn report(db: &dyn Db) -> Report {
     let _span = tracing::info_span!("findings").entered();
     let root = File::at(db, project::root(db));
-    let of_apps = apps::all(db).iter().flat_map(|app| {
+    // What is found only through an app without a block must not fail a project that passed before.
+    let (awaiting, mapped): (Vec<AppId>, Vec<AppId>) =
+        apps::all(db).iter().partition(|app| awaits_block(db, **app));
+    let of_app = |app: &AppId| {
         apps::model(db, *app).notes.findings.iter().chain(&settings::load(db, app.root).findings)
-    });
-    let all = of_apps
+    };
+    let advice: Vec<&Finding> = awaiting
+        .iter()
+        .flat_map(|app| of_app(app).chain(unread::of_app(db, app.root, *app)))
+        .collect();
+    let all = (mapped.iter().flat_map(of_app))
         .chain(&settings::load(db, root).findings)
-        .chain(unread::findings(db))
+        .chain(unread::findings(db).iter().filter(|it| !advice.contains(it)))
         .chain(drift::findings(db))
         .chain(documents::findings(db));
-    let mut findings: Vec<Located> = all.filter_map(|finding| locate(db, finding)).collect();
+    let all = all.map(|it| (it, it.code == Code::DeadRoute && !awaiting.is_empty()));
+    let advice = advice
+        .iter()
+        .filter(|it| !settings::load(db, root).findings.contains(it))
+        .map(|it| (*it, true));
+    let mut findings: Vec<Located> =
+        all.chain(advice).filter_map(|(it, is_advice)| locate(db, it, is_advice)).collect();
     fn key(Located { diagnostic, .. }: &Located) -> impl Ord {
         (
             &diagnostic.file,
@@ -98,11 +112,12 @@ pub(crate) fn report(db: &dyn Db) -> Report {
 }
 
 /// `None` if the rule is off.
-fn locate(db: &dyn Db, finding: &Finding) -> Option<Located> {
+fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
     let file = finding.place.file;
     let folder =
         apps::owner(db, file).map_or_else(|| File::at(db, project::root(db)), |app| app.root);
     let severity = settings::settings(db, folder).severity(finding.code)?;
+    let severity = if is_advice { Severity::Hint } else { severity };
     let range = range(db, &finding.place);
     let ((line, column), (end_line, end_column)) =
         (position(db, file, range.start), position(db, file, range.end));

@@ -19,7 +19,11 @@ pub fn find_root(start: &Path, host: Arc<dyn Host>) -> PathBuf {
     let with = |names: &[&str]| {
         folders.iter().find(|folder| names.iter().any(|name| holds(db, **folder, name)))
     };
-    let root = (folders.iter().find(|folder| apps::is_app(db, **folder)))
+    // To tell whether a server is an app takes parsing, which a repository's top has no need of.
+    let is_app = |folder: &&File| {
+        holds(db, **folder, ".git") && folders.len() == 1 || apps::is_app(db, **folder)
+    };
+    let root = (folders.iter().find(is_app))
         .or_else(|| folders.iter().find(|folder| workspace::may_be_root(db, **folder)))
         .or_else(|| with(&[Settings::FILE_NAME]))
         .or_else(|| with(&[".git"]))

@@ -38,7 +38,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     {
         return None;
     }
-    let matches = apps.iter().flat_map(|app| app.framework().find_route(db, app.root, &path));
+    let matches = apps.iter().flat_map(|app| apps::find_route(db, *app, &path));
     let serving: Vec<&Route> = matches.map(|found| found.route).collect();
     if !serving.is_empty() {
         return dead_method(method?, url, &serving);
@@ -161,6 +161,26 @@ fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
         })
     };
     let mut prefixes = fixed.match_indices('/').skip(1).map(|(at, _)| &fixed[..at]).chain([fixed]);
+    // Middleware on a path may answer it, and a route whose prefix is unknown may be this one.
+    let is_handed_over = app.framework().is_traced()
+        && facts.middleware.iter().flat_map(|it| it.matcher.iter().flatten()).any(|it| {
+            path.starts_with(it.trim_end_matches(['*', '?', '/']))
+                && !facts
+                    .routes
+                    .iter()
+                    .any(|route| route.url.starts_with(it.trim_end_matches(['*', '?'])))
+        });
+    let is_unplaced = facts
+        .routes
+        .iter()
+        .filter_map(|it| it.url.rsplit_once(Route::UNKNOWN_PART))
+        .any(|(_, end)| path.ends_with(end) || end.contains(':'));
+    if app.framework().is_traced() {
+        return is_file
+            || is_handed_over
+            || is_unplaced
+            || app.framework().may_serve_more(db, app.root);
+    }
     is_file || is_partial || apps::layout(db, app).is_blocked || prefixes.any(is_mentioned)
 }
 

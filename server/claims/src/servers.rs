@@ -59,7 +59,10 @@ fn has_another(db: &dyn Db) -> bool {
         files
     };
     let routes = |manifest: &File| {
-        let package = project::package_json(db, File::at(db, manifest.folder(db))).as_ref();
+        let folder = File::at(db, manifest.folder(db));
+        let is_traced = apps::around(db, folder)
+            .is_some_and(|app| app.root == folder && app.framework().is_traced());
+        let package = project::package_json(db, folder).as_ref().filter(|_| !is_traced);
         package.is_some_and(|it| {
             OTHER_ROUTERS.split('|').any(|name| it["dependencies"].get(name).is_some())
         })

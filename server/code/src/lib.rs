@@ -11,6 +11,7 @@ pub mod env;
 mod graph;
 pub mod handlers;
 pub mod lookup;
+pub mod machine;
 pub mod props;
 pub mod rendering;
 pub mod resolve;

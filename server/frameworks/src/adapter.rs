@@ -23,6 +23,31 @@ pub trait Framework: Sync {
 
     fn detect(&self, db: &dyn Db, root: File) -> bool;
 
+    /// Whether [`Self::detect`] follows imports. Such a framework has no say in what an import means.
+    fn is_traced(&self) -> bool {
+        false
+    }
+
+    /// Whether the app's routes are those of a server that its own code sets up.
+    fn is_server(&self) -> bool {
+        false
+    }
+
+    /// A second test for an app, which may be costly.
+    fn is_confirmed(&self, _db: &dyn Db, _root: File) -> bool {
+        true
+    }
+
+    /// Whether the release of format 1 read such apps. If not, an app needs no block until it has one.
+    fn is_in_format_1(&self) -> bool {
+        true
+    }
+
+    /// Whether the app may answer URLs that none of its routes has.
+    fn may_serve_more(&self, _db: &dyn Db, _root: File) -> bool {
+        false
+    }
+
     /// What the framework alone says of the app. It leaves the env vars to [`Self::env`].
     /// [`crate::apps::model`] adds those, and what the libraries say.
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;

@@ -12,7 +12,8 @@ use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
 use crate::library::{AppCode, Draft, Library};
-use crate::{Db, Framework, Layout, Model};
+use crate::routing::RouteMatch;
+use crate::{Db, Framework, Layout, Model, Served};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,7 +52,15 @@ fn app_in(db: &dyn Db, root: File) -> Option<AppId> {
 
 #[salsa::tracked(returns(copy))]
 fn framework_index(db: &dyn Db, folder: File) -> Option<usize> {
-    FRAMEWORKS.iter().position(|framework| framework.detect(db, folder))
+    let is_it = |it: &&dyn Framework| {
+        it.is_traced() && it.detect(db, folder) && it.is_confirmed(db, folder)
+    };
+    untraced_index(db, folder).or_else(|| FRAMEWORKS.iter().position(is_it))
+}
+
+#[salsa::tracked(returns(copy))]
+fn untraced_index(db: &dyn Db, folder: File) -> Option<usize> {
+    FRAMEWORKS.iter().position(|it| !it.is_traced() && it.detect(db, folder))
 }
 
 pub fn is_app(db: &dyn Db, folder: File) -> bool {
@@ -111,22 +120,30 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Strin
         library.extend(db, code(db, app), &mut draft);
     }
     for section in [Section::Routes, Section::Actions] {
-        conventions::describe(
-            db,
-            &app.framework().handlers(db, root, section),
-            section,
-            &mut draft.facts,
-        );
+        conventions::describe(db, &handlers(db, app, section), section, &mut draft.facts);
         draft.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
     }
     (Model { facts: Arc::new(draft.facts), notes: draft.notes, exact: own.exact }, draft.sections)
+}
+
+/// The handlers of the app's routes or actions, with those that libraries add.
+pub fn handlers(db: &dyn Db, app: AppId, section: Section) -> Vec<Served<'_>> {
+    let added = LIBRARIES.iter().flat_map(|it| it.handlers(db, code(db, app), section));
+    app.framework().handlers(db, app.root, section).into_iter().chain(added).collect()
+}
+
+/// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
+pub fn find_route<'db>(db: &'db dyn Db, app: AppId, path: &str) -> Vec<RouteMatch<'db>> {
+    let own = app.framework().find_route(db, app.root, path);
+    let routes = &facts(db, app).routes;
+    LIBRARIES.iter().fold(own, |found, it| it.reroute(db, code(db, app), routes, path, found))
 }
 
 /// How the app writes the handlers of a section, and the findings for those that differ.
 pub fn conventions(db: &dyn Db, app: AppId, section: Section) -> &(Conventions, Vec<Finding>) {
     #[salsa::tracked]
     fn of(db: &dyn Db, root: File, app: AppId, section: Section) -> (Conventions, Vec<Finding>) {
-        conventions::infer(db, root, app.framework(), section)
+        conventions::infer(db, root, app.framework(), &handlers(db, app, section), section)
     }
     of(db, app.root, app, section)
 }
@@ -194,7 +211,14 @@ pub fn around(db: &dyn Db, folder: File) -> Option<AppId> {
 
 /// What an import stands for in `folder`, by the rules of its app's framework.
 pub fn alias(db: &dyn Db, folder: File, specifier: &str) -> Option<PathBuf> {
-    let app = around(db, folder)?;
+    #[salsa::tracked(returns(copy))]
+    fn untraced_around(db: &dyn Db, folder: File) -> Option<AppId> {
+        let may_be_app = folder.path(db) == project::root(db) || workspace::is_package(db, folder);
+        let framework = may_be_app.then(|| untraced_index(db, folder)).flatten();
+        let own = framework.map(|framework| AppId { root: folder, framework });
+        own.or_else(|| untraced_around(db, project::parent(db, folder)?))
+    }
+    let app = untraced_around(db, folder)?;
     app.framework().alias(db, app.root, specifier)
 }
 

@@ -13,7 +13,9 @@ mod libraries;
 mod library;
 pub mod routing;
 mod schemas;
+mod servers;
 
 pub use adapter::{Framework, Generator, Layout, Model, Reach, Served, Signature, Source};
 pub use evaluation::Db;
 pub use frameworks::{all_markers, returns_its_argument, signatures, titles};
+pub use servers::unread_framework;

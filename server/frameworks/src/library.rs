@@ -2,9 +2,10 @@
 
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_db::{File, Notes, Place};
-use agentsmap_protocol::{App, Section};
+use agentsmap_protocol::{App, Route, Section};
 
-use crate::{Db, Framework};
+use crate::routing::RouteMatch;
+use crate::{Db, Framework, Served};
 
 /// Each library is asked about every app, and adds nothing to one that does not use it.
 pub(crate) trait Library: Sync {
@@ -17,6 +18,28 @@ pub(crate) trait Library: Sync {
     /// Whether the blocks of format 1 listed the env vars that this library finds.
     fn is_in_format_1(&self) -> bool {
         false
+    }
+
+    /// The handlers of the routes that it adds.
+    fn handlers<'db>(
+        &self,
+        _db: &'db dyn Db,
+        _app: AppCode<'db>,
+        _section: Section,
+    ) -> Vec<Served<'db>> {
+        Vec::new()
+    }
+
+    /// Changes what a request for `path` was `found` to reach, among all of the app's `routes`.
+    fn reroute<'db>(
+        &self,
+        _db: &'db dyn Db,
+        _app: AppCode<'db>,
+        _routes: &'db [Route],
+        _path: &str,
+        found: Vec<RouteMatch<'db>>,
+    ) -> Vec<RouteMatch<'db>> {
+        found
     }
 
     /// Adds items, findings and sections. It runs whenever any of the app's facts change, so the

@@ -5,10 +5,11 @@ use agentsmap_frameworks::{Db, all_markers, apps};
 use agentsmap_protocol::{Code, Section};
 use agentsmap_text::{block, formatters};
 
+use crate::notice::NOTICE;
 use crate::plan::{Output, shown_plan};
 use crate::section::Form;
 use crate::written::{self, Difference};
-use crate::{budget, format_1, render};
+use crate::{budget, format_1, index, render};
 
 #[salsa::tracked]
 pub fn findings(db: &dyn Db) -> Vec<Finding> {
@@ -23,6 +24,14 @@ pub fn findings(db: &dyn Db) -> Vec<Finding> {
 fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let file = File::at(db, &output.path);
     let text = file.text(db).unwrap_or_default().as_bytes();
+    if let Some(app) = output.app.filter(|_| output.is_awaited) {
+        let (title, name) = (app.framework().title(), &output.file);
+        let message =
+            format!("{name} has no map of this {title} app yet. Run `agentsmap generate`.");
+        let finding = Finding::new(Code::UnmappedApp, Place::start(file), message)
+            .with(Some(Remedy::Regenerate));
+        return findings.extend(output.section.is_none().then_some(finding));
+    }
     let wanted = match output.apply(text) {
         Ok(wanted) => wanted,
         Err(damage) => {
@@ -37,7 +46,12 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let place =
         block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
     findings.extend(budget::check(db, output, &wanted, &place));
-    if wanted == text {
+    // An index from before other frameworks were named in it says nothing false.
+    let without_unread = output.body.as_deref().and_then(index::without_unread);
+    let is_only_silent = without_unread.is_some_and(|body| {
+        formatters::update_block(text, output.markers, body).is_ok_and(|it| it == text)
+    });
+    if wanted == text || is_only_silent {
         return;
     }
     let name = &output.file;
@@ -94,7 +108,7 @@ pub fn orphan(db: &dyn Db, document: File) -> Option<Finding> {
     let blocks = all_markers().filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
     let block = blocks.into_iter().find(|block| {
         let words = formatters::single_spaced(&formatters::unshielded(&text[block.body.clone()]));
-        words.starts_with(render::NOTICE)
+        words.starts_with(NOTICE)
     })?;
     let mut folders = project::upwards(db, document.folder(db));
     let is_index = document.folder(db) == project::root(db) && !apps::all(db).is_empty();

@@ -6,8 +6,9 @@ use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::{Placement, Section, UNKNOWN};
 use agentsmap_text::formatters;
 
+use crate::notice::{DETAILS, NOTICE};
 use crate::plan::Output;
-use crate::render::{self, DETAILS, NOTICE};
+use crate::render;
 use crate::tables::Table;
 use crate::written::{self, Difference, Row, Rows};
 

@@ -1,19 +1,21 @@
 //! The list of a monorepo's apps, for the file at its root.
 
-use agentsmap_db::File;
-use agentsmap_frameworks::{Db, all_markers, apps};
+use agentsmap_db::{File, project, workspace};
+use agentsmap_frameworks::{Db, all_markers, apps, unread_framework};
 use agentsmap_protocol::{RelativePath, normalize};
 use agentsmap_text::{Markers, block, cell};
 
+use crate::awaiting::awaits_block;
 use crate::targets::targets;
 
+const UNREAD: &str = "\nThese have no map, since agentsmap does not read their frameworks: ";
 const HEADING: &str = "## Apps";
 
 /// A section, or nothing if there is no app below `home`.
 #[salsa::tracked]
 pub(super) fn index(db: &dyn Db, home: File) -> String {
     let mut rows = String::new();
-    for &app in apps::below(db, home) {
+    for &app in apps::below(db, home).iter().filter(|app| !awaits_block(db, **app)) {
         let layout = apps::layout(db, app);
         let target =
             targets(db, app.root, layout.markers, layout.targets.as_ref()).into_iter().next();
@@ -24,9 +26,24 @@ pub(super) fn index(db: &dyn Db, home: File) -> String {
     if rows.is_empty() {
         return rows;
     }
+    let packages = workspace::candidates(db, home).into_iter().filter(|it| !apps::is_app(db, *it));
+    let unread = packages.filter_map(|folder| {
+        Some(format!(
+            "{} ({})",
+            cell::code(&project::in_app(db, home, folder.path(db))),
+            unread_framework(db, folder)?
+        ))
+    });
+    let unread = unread.collect::<Vec<_>>().join(", ");
+    let unread = if unread.is_empty() { unread } else { format!("{UNREAD}{unread}.\n") };
     format!(
-        "\n{HEADING}\nEach has a map of its own. Read it before you work there.\n\n| Map | Framework |\n|---|---|\n{rows}"
+        "\n{HEADING}\nEach has a map of its own. Read it before you work there.\n\n| Map | Framework |\n|---|---|\n{rows}{unread}"
     )
+}
+
+/// A body without the last line of its index, if that names the apps which have no map.
+pub(super) fn without_unread(body: &str) -> Option<&str> {
+    Some(body.rsplit_once(UNREAD)?.0)
 }
 
 /// The folders of the maps that the index in `home` lists, as it was last written.

@@ -2,12 +2,15 @@
 
 #![deny(clippy::disallowed_methods)]
 
+mod awaiting;
 mod budget;
 mod cells;
 pub mod conventions;
 pub mod drift;
 mod format_1;
 mod index;
+mod mounts;
+mod notice;
 mod plan;
 mod render;
 mod section;
@@ -17,6 +20,7 @@ pub mod typescript;
 pub mod unread;
 pub mod written;
 
+pub use awaiting::awaits_block;
 pub use plan::{Output, Plan, SavedPlan, shown_plan};
 pub use render::{form, summarised};
 pub use section::Form;

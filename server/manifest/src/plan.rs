@@ -11,6 +11,8 @@ use agentsmap_protocol::evaluation::{Outcome, Task};
 use agentsmap_protocol::{Code, RelativePath, Section, normalize};
 use agentsmap_text::{Markers, block, formatters};
 
+use crate::awaiting::awaits_block;
+use crate::notice::NOTICE;
 use crate::targets::{has_markers, section_file, targets, writable_path};
 use crate::{index, render, unread};
 
@@ -44,6 +46,8 @@ pub struct Output {
     pub app: Option<AppId>,
     /// The folder whose settings apply.
     pub home: File,
+    /// Its app has had no block yet, and gets one only when the user asks.
+    pub is_awaited: bool,
 }
 
 impl Output {
@@ -93,7 +97,7 @@ fn plan(db: &dyn Db) -> Plan {
     } else if !is_app && !unread::of_index(db, root).is_empty() {
         plan.held.push(project::relative(db, root).clone());
     } else if !is_app && !index.is_empty() {
-        let body: Arc<str> = format!("{}\n{index}", render::NOTICE).into();
+        let body: Arc<str> = format!("{}\n{index}", NOTICE).into();
         plan.bodies.insert(0, body.clone());
         let files = targets(db, root, Markers::OURS, None)
             .into_iter()
@@ -150,7 +154,17 @@ fn add_outputs(
             Ok(path) if plan.outputs.iter().any(|output| output.path == path) => {}
             Ok(path) => {
                 let file = project::relative(db, given).clone();
-                plan.outputs.push(Output { file, path, markers, body, section, app, home });
+                let is_awaited = app.is_some_and(|app| awaits_block(db, app));
+                plan.outputs.push(Output {
+                    file,
+                    path,
+                    markers,
+                    body,
+                    section,
+                    app,
+                    home,
+                    is_awaited,
+                });
             }
             Err(reason) => {
                 let is_inside = given.path(db).starts_with(root);

@@ -5,9 +5,9 @@ use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::Section;
 use agentsmap_text::cell;
 
-use crate::conventions;
 use crate::tables::Table;
 use crate::targets::section_file;
+use crate::{conventions, mounts};
 
 /// How a block shows a section.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,9 +60,12 @@ pub(crate) fn text(db: &dyn Db, app: AppId, section: Section, opening: &str, for
 
 /// The line of a summary that names its items. It is empty if the section has none.
 fn names(db: &dyn Db, app: AppId, section: Section) -> String {
+    if section == Section::Routes {
+        return mounts::table(db, app);
+    }
     let Some(label) = section.about().summary_label else { return String::new() };
-    let rows = apps::facts(db, app).rows_in(section).into_iter().filter(|row| row.is_notable);
-    let mut names: Vec<String> = rows.filter_map(|row| row.name).map(cell::code).collect();
+    let rows = apps::facts(db, app).rows_in(section).into_iter();
+    let mut names: Vec<String> = rows.filter_map(|row| row.summary_name).map(cell::code).collect();
     names.dedup();
     if names.is_empty() { String::new() } else { format!("{label}: {}.", names.join(", ")) }
 }

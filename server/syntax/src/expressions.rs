@@ -127,9 +127,17 @@ impl<'t> Extractor<'t> {
         scope: &Rc<Scope<'t>>,
     ) -> Expr {
         match &bound.path {
-            Some(path) if !bound.has_default && (path.is_empty() || self.may_repeat(value)) => {
-                self.members(value, path, bound.name, scope)
-            }
+            Some(path) if path.is_empty() || self.may_repeat(value) => match bound.default {
+                None => self.members(value, path, bound.name, scope),
+                Some(default) if self.detail == Detail::Flow => {
+                    let both = [
+                        self.members(value, path, bound.name, scope),
+                        self.expression(default, scope),
+                    ];
+                    self.located(ExprKind::Operation(Operator::Coalesce, both.into()), bound.name)
+                }
+                Some(_) => self.located(ExprKind::Unknown, bound.name),
+            },
             _ => self.located(ExprKind::Unknown, bound.name),
         }
     }
@@ -150,7 +158,12 @@ impl<'t> Extractor<'t> {
     }
 
     fn member(&mut self, node: Node<'t>, scope: &Rc<Scope<'t>>) -> Option<ExprKind> {
-        let (object, key) = self.source.member_access(node)?;
+        let Some((object, key)) = self.source.member_access(node) else {
+            let parts = node.field("object").zip(node.field("index"));
+            let (object, key) = parts.filter(|_| self.detail == Detail::Flow)?;
+            let object = Box::new(self.expression(object, scope));
+            return Some(ExprKind::Index(object, Box::new(self.expression(key, scope))));
+        };
         let key = self.source.key(key)?;
         Some(ExprKind::Member(Box::new(self.expression(object, scope)), key))
     }

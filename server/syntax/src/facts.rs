@@ -191,12 +191,14 @@ pub enum ExprKind {
     Function(Box<Function>),
     /// A class, with what it extends, as in `Component<Props>`.
     Class(Option<Box<Type>>),
-    /// A parameter or a local variable. This and the next three occur only in a [`crate::Flow`].
+    /// A parameter or a local variable. This and the next four occur only in a [`crate::Flow`].
     Local(VariableId),
     /// The result of a call or of `new`.
     Result(CallId),
     This,
     Operation(Operator, Vec<Expr>),
+    /// `object[key]`, where the key is no string literal.
+    Index(Box<Expr>, Box<Expr>),
     /// The expression holds a parse error.
     Broken,
     Unknown,

@@ -73,7 +73,7 @@ impl<'t> Extractor<'t> {
             .filter(|pattern| pattern.kind() == "object_pattern" && !pattern.is_broken());
         let key = |entry| {
             let entry = Entry::of(entry)?;
-            Some((self.source.key(entry.key)?, entry.has_default))
+            Some((self.source.key(entry.key)?, entry.default.is_some()))
         };
         let keys = pattern.and_then(|pattern| pattern.parts().into_iter().map(key).collect());
         let annotation =

@@ -11,7 +11,8 @@ pub(crate) struct Bound<'t> {
     pub name: Node<'t>,
     /// The keys that lead from the whole value to this name. `None` if keys alone cannot say.
     pub path: Option<Vec<String>>,
-    pub has_default: bool,
+    /// The innermost default on the way to the name.
+    pub default: Option<Node<'t>>,
 }
 
 /// The names in the order of the text. A name in an array pattern has no path.
@@ -29,15 +30,15 @@ pub(crate) fn bound_names_with_indices<'t>(
 
 fn names_in<'t>(source: Source<'t>, pattern: Node<'t>, with_indices: bool) -> Vec<Bound<'t>> {
     let mut names = Vec::new();
-    let mut pending = vec![(pattern, Some(Vec::new()), false)];
-    while let Some((node, path, has_default)) = pending.pop() {
+    let mut pending = vec![(pattern, Some(Vec::new()), None)];
+    while let Some((node, path, default)) = pending.pop() {
         match node.kind() {
             _ if node.is_missing() => {}
             "identifier" | "shorthand_property_identifier_pattern" => {
-                names.push(Bound { name: node, path, has_default })
+                names.push(Bound { name: node, path, default })
             }
             "assignment_pattern" => {
-                pending.extend(node.field("left").map(|left| (left, path, true)))
+                pending.extend(node.field("left").map(|left| (left, path, node.field("right"))))
             }
             "array_pattern" if with_indices => {
                 let path = path.filter(|path| path.len() < MAX_PATH);
@@ -46,17 +47,16 @@ fn names_in<'t>(source: Source<'t>, pattern: Node<'t>, with_indices: bool) -> Ve
                 for (index, slot) in slots.into_iter().enumerate().rev() {
                     let path = path.as_ref().map(|path| [&path[..], &[index.to_string()]].concat());
                     let item = slot.iter().find(|child| child.is_named() && !child.is_comment());
-                    pending.extend(item.map(|item| (*item, path, has_default)));
+                    pending.extend(item.map(|item| (*item, path, default)));
                 }
             }
             "array_pattern" | "rest_pattern" => {
-                pending
-                    .extend(node.parts().into_iter().rev().map(|part| (part, None, has_default)));
+                pending.extend(node.parts().into_iter().rev().map(|part| (part, None, default)));
             }
             "object_pattern" => {
                 for part in node.parts().into_iter().rev() {
                     let Some(entry) = Entry::of(part) else {
-                        pending.push((part, None, has_default));
+                        pending.push((part, None, default));
                         continue;
                     };
                     let path =
@@ -64,7 +64,7 @@ fn names_in<'t>(source: Source<'t>, pattern: Node<'t>, with_indices: bool) -> Ve
                             path.push(source.key(entry.key)?);
                             Some(path)
                         });
-                    pending.push((entry.target, path, has_default || entry.has_default));
+                    pending.push((entry.target, path, entry.default.or(default)));
                 }
             }
             _ => {}
@@ -77,7 +77,7 @@ fn names_in<'t>(source: Source<'t>, pattern: Node<'t>, with_indices: bool) -> Ve
 pub(crate) struct Entry<'t> {
     pub key: Node<'t>,
     pub target: Node<'t>,
-    pub has_default: bool,
+    pub default: Option<Node<'t>>,
 }
 
 impl<'t> Entry<'t> {
@@ -91,6 +91,6 @@ impl<'t> Entry<'t> {
         };
         let has_default = value.kind().ends_with("assignment_pattern");
         let target = if has_default { value.field("left")? } else { value };
-        Some(Entry { key, target, has_default })
+        Some(Entry { key, target, default: value.field("right").filter(|_| has_default) })
     }
 }

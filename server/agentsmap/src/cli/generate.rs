@@ -78,7 +78,17 @@ fn generate(
     }
     let engine = source.settled(&arguments.project)?;
     let upgrades = upgrades(engine.db());
-    let writes = engine.write(PATIENCE, |_| !arguments.stdout);
+    let is_first = engine.db().plan().outputs.iter().any(|output| output.is_awaited);
+    let mut writes = engine.write(PATIENCE, |_| !arguments.stdout);
+    // A monorepo's index lists a new app only once that has its block.
+    if is_first && !arguments.stdout {
+        let Writes { written, mut unchanged, failed } = engine.write(PATIENCE, |_| true);
+        writes.written.extend(
+            written.into_iter().filter(|it| !writes.written.contains(it)).collect::<Vec<_>>(),
+        );
+        unchanged.retain(|file| !writes.written.contains(file));
+        (writes.unchanged, writes.failed) = (unchanged, failed);
+    }
     for (_, note) in upgrades.iter().filter(|(file, _)| writes.written.contains(file)) {
         terminal::log(terminal::plain(note) + "\n");
     }

@@ -203,8 +203,8 @@ fn a_helper_reads_the_variable_that_it_is_given() {
            }"#,
         &expect![[r#"
             Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Is | Read by |
-            | `API_KEY` | required | `app/page.tsx` |"#]],
+            | Variable | Read by |
+            | `API_KEY` | `app/page.tsx` |"#]],
     );
 }
 

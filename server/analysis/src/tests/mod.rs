@@ -24,6 +24,7 @@ mod routes;
 mod routing;
 mod schedules;
 mod schemas;
+mod servers;
 mod settings;
 mod sveltekit;
 mod tools;

@@ -22,6 +22,14 @@ pub fn by_method(db: &dyn Db, file: File, catch_all: Option<&'static str>) -> Ve
         .collect()
 }
 
+/// The exports with these names, each of which answers one method.
+pub fn by_name(db: &dyn Db, file: File, names: &[(&str, Method)]) -> Vec<Handler> {
+    let read = |&(name, method): &(&str, Method)| {
+        Some(Handler { method: Some(method), ..exported(db, file, name)?.0 })
+    };
+    names.iter().filter_map(read).collect()
+}
+
 /// The default export, as one handler for each method if its tests of the method show which it takes.
 #[salsa::tracked]
 pub fn of_default_export(db: &dyn Db, file: File) -> Vec<Handler> {
@@ -54,6 +62,13 @@ pub fn of_entries(db: &dyn Db, file: File, name: &'static str) -> Vec<Handler> {
         .iter()
         .map(|it| read(&lookup, it.name, Meaning::Value(it.value), it.place()).0)
         .collect()
+}
+
+/// What one function calls.
+#[salsa::tracked]
+pub fn of_body(db: &dyn Db, file: File, body: BodyId) -> Usage {
+    let calls = calls::of(Run::new(db, (file, body), None));
+    Usage { wrappers: Vec::new(), calls, is_whole: !flow(db, file).is_partial }
 }
 
 /// A handler, and the function inside its wrappers.

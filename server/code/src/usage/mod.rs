@@ -7,5 +7,5 @@ mod methods;
 mod wrappers;
 
 pub use facts::{Handler, Usage, Use};
-pub use handlers::{by_method, of_default_export, of_entries, of_exports};
+pub use handlers::{by_method, by_name, of_body, of_default_export, of_entries, of_exports};
 pub use wrappers::builds_on;

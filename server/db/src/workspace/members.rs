@@ -36,6 +36,11 @@ const SHOWCASES: &[&str] = &[
     "samples",
 ];
 
+/// Whether a folder of this name holds samples, showcases or tests rather than the product.
+pub fn is_aside(name: &str) -> bool {
+    [SAMPLES, TESTS, SHOWCASES].iter().any(|names| names.contains(&name))
+}
+
 /// The folders below `root` that may be apps, in the order of their paths.
 pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
     let is_declared = is_root(db, root);

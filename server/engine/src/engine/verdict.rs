@@ -27,6 +27,8 @@ pub struct Verdict {
     pub findings: Vec<Located>,
     /// Each of those files is known to have its block, so there is nothing to write.
     pub is_written: bool,
+    /// The same, but for the apps that wait for their first block.
+    pub is_kept_up: bool,
     pub is_blocked: bool,
     /// The folders that keep their last block, because an input is unread.
     pub held: Vec<RelativePath>,
@@ -59,6 +61,7 @@ impl Engine {
             outputs: plan.outputs.iter().map(|output| output.file.clone()).collect(),
             findings: db.report().findings.clone(),
             is_written: false,
+            is_kept_up: false,
             is_blocked: plan.is_blocked,
             held: plan.held.clone(),
             has_refusals: plan.has_refusals(),
@@ -79,6 +82,7 @@ impl Engine {
             Mode::Static => NO_RUNTIME,
         };
         verdict.is_written = db.plan().outputs.iter().all(is_current);
+        verdict.is_kept_up = db.plan().outputs.iter().all(|it| it.is_awaited || is_current(it));
         if self.is_plain && db.is_repeatable() {
             receipt::store(db.root(), runtime, &db.probes(), &verdict);
         }

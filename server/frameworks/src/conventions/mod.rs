@@ -13,15 +13,15 @@ pub use facts::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
 pub(crate) use inventory::describe;
 
 use self::majority::Member;
-use crate::{Db, Framework};
+use crate::{Db, Framework, Served};
 
 pub(crate) fn infer(
     db: &dyn Db,
     root: File,
     framework: &dyn Framework,
+    handlers: &[Served<'_>],
     section: Section,
 ) -> (Conventions, Vec<Finding>) {
-    let handlers = framework.handlers(db, root, section);
     // A browser sends its preflight without credentials, so such a handler is never like the others.
     let answering = handlers.iter().filter(|it| it.handler.method != Some(Method::Options));
     let members: Vec<Member<'_>> =

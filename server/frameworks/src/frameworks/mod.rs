@@ -1,16 +1,38 @@
-//! One adapter for each framework. A new one is a folder here and a line in [`FRAMEWORKS`].
+//! One adapter for each framework. A new one is a folder or a description here, and a line in [`FRAMEWORKS`].
 
 mod astro;
+mod elysia;
+mod express;
+mod fastify;
+mod hono;
+mod nest;
 mod next;
 mod patties;
+mod react_router;
 mod sveltekit;
 
 use agentsmap_text::Markers;
 
+use crate::servers::{Description, Server};
 use crate::{Framework, Signature};
 
-pub(crate) const FRAMEWORKS: &[&dyn Framework] =
-    &[&patties::Patties, &next::Next, &sveltekit::SvelteKit, &astro::Astro];
+/// An app gets the first that fits, so one that runs on another comes before it.
+pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[
+    &patties::Patties,
+    &next::Next,
+    &sveltekit::SvelteKit,
+    &astro::Astro,
+    &react_router::ReactRouter,
+    &Server(&nest::NEST),
+    &Server(&hono::HONO),
+    &Server(&elysia::ELYSIA),
+    &Server(&fastify::FASTIFY),
+    &Server(&express::EXPRESS),
+];
+
+/// The servers that an app of another framework may hand requests to.
+pub(crate) const INNER_SERVERS: [&Description; 4] =
+    [&hono::HONO, &elysia::ELYSIA, &fastify::FASTIFY, &express::EXPRESS];
 
 pub fn titles() -> impl Iterator<Item = &'static str> {
     FRAMEWORKS.iter().map(|framework| framework.title())

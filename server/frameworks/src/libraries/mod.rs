@@ -6,15 +6,19 @@ mod database;
 mod drizzle;
 mod env_helpers;
 mod env_schemas;
+mod inner_servers;
 mod mcp;
 mod prisma;
 mod t3;
 mod tools;
+mod trpc;
 mod vercel;
 
 use crate::library::Library;
 
 pub(crate) const LIBRARIES: &[&dyn Library] = &[
+    &inner_servers::InnerServers,
+    &trpc::Trpc,
     &t3::T3Env,
     &env_schemas::EnvSchemas,
     &env_helpers::EnvHelpers,

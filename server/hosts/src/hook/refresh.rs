@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use agentsmap_analysis::Output;
 use agentsmap_engine::daemon::{self, Request, Start, Unanswered};
 use agentsmap_engine::git::Repository;
 use agentsmap_engine::workspace::log::{self, Kind};
@@ -90,7 +91,7 @@ fn update(
     writes: bool,
     deadline: Instant,
 ) -> Result<(Verdict, bool)> {
-    if let Some(verdict) = Verdict::recall(root, options).filter(|it| it.is_written || !writes) {
+    if let Some(verdict) = Verdict::recall(root, options).filter(|it| it.is_kept_up || !writes) {
         return Ok((verdict, false));
     }
     ensure!(Instant::now() < deadline, TOO_SLOW);
@@ -108,7 +109,9 @@ fn update(
 /// The hook's use of a settled engine, which may be the daemon's.
 pub fn conclude(engine: &mut Engine, writes: bool) -> Verdict {
     let repository = Repository::at(engine.db().top());
-    let may_write = |_: &_| writes && !repository.as_ref().is_some_and(Repository::is_at_work);
+    let may_write = |it: &Output| {
+        writes && !it.is_awaited && !repository.as_ref().is_some_and(Repository::is_at_work)
+    };
     for (file, failure) in engine.write(PATIENCE, may_write).failed {
         log::record(
             Kind::Notice,

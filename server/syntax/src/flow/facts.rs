@@ -58,6 +58,10 @@ pub struct Variable {
     /// `export default <expression>` declares a variable named `default`.
     pub name: String,
     pub origin: Origin,
+    /// What a parameter is if it is not given.
+    pub default: Option<Box<Expr>>,
+    /// Where it is declared. A parameter stands inside its function.
+    pub context: Context,
     pub annotation: Option<Box<Type>>,
     pub doc: Option<Box<Doc>>,
     /// Expressions refer to a top-level variable by [`ExprKind::Name`], as they do to an import.
@@ -76,6 +80,11 @@ pub enum Origin {
         body: BodyId,
         position: u32,
         path: Vec<String>,
+    },
+    /// `...rest`, which has the arguments from `position` on.
+    Rest {
+        body: BodyId,
+        position: u32,
     },
     /// The variable of `for (const … of list)`.
     Item {
@@ -150,6 +159,8 @@ pub struct Assignment {
     pub target: Expr,
     pub value: Expr,
     pub context: Context,
+    /// The calls from this one on come after the assignment.
+    pub next_call: CallId,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

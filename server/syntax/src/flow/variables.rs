@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::facts::{Origin, Variable};
+use super::facts::{Context, Origin, Variable};
 use super::recorder::{Frame, Recorder};
 use crate::facts::VariableId;
 use crate::patterns::{Bound, bound_names_with_indices};
@@ -65,11 +65,23 @@ impl<'t> Recorder<'_, 't> {
         let body = function.context.body?;
         for (position, parameter) in (0..).zip(parameters(function.node)) {
             let pattern = parameter.field("pattern").unwrap_or(parameter);
-            for Bound { name, path, .. } in self.bound(pattern) {
-                let origin =
-                    path.map_or(Origin::Unknown, |path| Origin::Parameter { body, position, path });
+            for Bound { name, path, default } in self.bound(pattern) {
+                let origin = match path {
+                    _ if pattern.kind() == "rest_pattern"
+                        && pattern.named_child(0) == Some(name) =>
+                    {
+                        Origin::Rest { body, position }
+                    }
+                    Some(path) => Origin::Parameter { body, position, path },
+                    None => Origin::Unknown,
+                };
                 let annotation = (name == pattern).then(|| self.extractor.annotation_of(parameter));
-                self.add(name, origin, false).annotation = annotation.flatten().map(Box::new);
+                let default = default.or(parameter.field("value").filter(|_| name == pattern));
+                let default =
+                    default.map(|it| Box::new(self.extractor.expression(it, &function.scope)));
+                let variable = self.add(name, origin, false);
+                variable.annotation = annotation.flatten().map(Box::new);
+                (variable.default, variable.context) = (default, function.context);
             }
         }
         Some(())
@@ -81,8 +93,9 @@ impl<'t> Recorder<'_, 't> {
 
     fn add(&mut self, name: Node<'t>, origin: Origin, is_top_level: bool) -> &mut Variable {
         let id = self.extractor.links().variable(name.byte_range());
+        let context = self.ancestors.last().map(|parent| parent.context).unwrap_or_default();
         let variable =
-            Variable { origin, is_top_level, ..self.unknown_variable(name.byte_range()) };
+            Variable { origin, is_top_level, context, ..self.unknown_variable(name.byte_range()) };
         self.declared.entry(id).insert_entry(variable).into_mut()
     }
 
@@ -90,6 +103,8 @@ impl<'t> Recorder<'_, 't> {
         Variable {
             name: self.extractor.source.slice(name.clone()).to_owned(),
             origin: Origin::Unknown,
+            default: None,
+            context: Context::default(),
             annotation: None,
             doc: None,
             is_top_level: false,

@@ -169,6 +169,7 @@ impl<'t> Recorder<'_, 't> {
             target: self.extractor.expression(target, &frame.scope),
             value: self.extractor.expression(value, &frame.scope),
             context: frame.context,
+            next_call: CallId(self.flow.calls.len() as u32),
         });
     }
 

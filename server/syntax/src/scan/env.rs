@@ -85,7 +85,7 @@ impl<'t> Finder<'_, 't> {
         while let Some((pattern, origin)) = pending.pop() {
             for entry in pattern.parts().into_iter().filter_map(Entry::of) {
                 if let Origin::Env(from) = &origin {
-                    self.add(entry.key, from.clone(), entry.has_default);
+                    self.add(entry.key, from.clone(), entry.default.is_some());
                 } else if entry.target.kind() == "object_pattern" {
                     let inner = self.source.key(entry.key).and_then(|key| origin.member(&key));
                     pending.extend(inner.map(|inner| (entry.target, inner)));

@@ -24,6 +24,9 @@ fn check(source: &str, expected: Expect) {
             Origin::Parameter { body, position, path } => {
                 format!("parameter {position} of fn{} {path:?}", body.0)
             }
+            Origin::Rest { body, position } => {
+                format!("parameters from {position} of fn{}", body.0)
+            }
             Origin::Item { list, path } => format!("item of {} {path:?}", expr(list)),
             Origin::Unknown => "?".to_owned(),
         };

@@ -32,8 +32,12 @@ pub fn follow(
     mut report: impl FnMut(News) -> bool,
 ) -> Result<()> {
     let mut member = shared.join(Arc::new(move || drop(waker.send(Event::Wake))));
-    member.follow(|output| !unsaved::is_claimed(&output.path));
     member.live_mut().catch_up();
+    // To watch a project without any block is to ask for its first one.
+    let outputs = &member.live().engine().db().plan().outputs;
+    let is_new = outputs.iter().all(|output| output.is_awaited) && !outputs.is_empty();
+    member
+        .follow(move |output| (is_new || !output.is_awaited) && !unsaved::is_claimed(&output.path));
     if is_resumed {
         member.live_mut().wait_for_an_edit()
     } else {

@@ -36,14 +36,9 @@ pub(super) fn routes(db: &dyn Db, root: File) -> Part<Route> {
                 }
                 notes.define(Section::Routes, &route.url, place.clone());
                 let is_page = matches!(route.role, Role::Page | Role::Slot);
-                routes.push(Route {
-                    file: project::relative(db, route.file).clone(),
-                    url: route.url.clone(),
-                    methods: methods.clone(),
-                    kind: if is_page { RouteKind::Page } else { RouteKind::Api },
-                    owner: None,
-                    handlers: Vec::new(),
-                });
+                let kind = if is_page { RouteKind::Page } else { RouteKind::Api };
+                let file = project::relative(db, route.file).clone();
+                routes.push(Route::new(file, route.url.clone(), methods.clone(), kind));
             }
         }
         if is_certain {

@@ -56,14 +56,8 @@ pub(super) fn from_plugins(
         });
         let file = project::relative(db, place.file).clone();
         notes.define(Section::Routes, &url, place);
-        routes.push(Route {
-            file,
-            url,
-            methods,
-            kind: RouteKind::Plugin,
-            owner: Some(plugin.label()),
-            handlers: Vec::new(),
-        });
+        let route = Route::new(file, url, methods, RouteKind::Plugin);
+        routes.push(Route { owner: Some(plugin.label()), ..route });
     }
     routes
 }

@@ -313,14 +313,8 @@ fn trigger_routes(
             }
             notes.define(Section::Routes, url, entry.place.clone());
             let file = project::relative(db, agent.place.file).clone();
-            routes.push(Route {
-                file,
-                url: url.to_owned(),
-                methods: Some(vec![method]),
-                kind: RouteKind::Agent,
-                owner: Some(agent.name.clone()),
-                handlers: Vec::new(),
-            });
+            let route = Route::new(file, url.to_owned(), Some(vec![method]), RouteKind::Agent);
+            routes.push(Route { owner: Some(agent.name.clone()), ..route });
         }
     }
     routes

@@ -1,0 +1,137 @@
+//! React Router 7 in framework mode. A route's `loader` answers GET, and its `action` POST.
+
+mod config;
+mod file_routes;
+mod routes;
+
+use std::sync::Arc;
+
+use agentsmap_code::env::catalog::Catalog;
+use agentsmap_code::usage::{self, Handler};
+use agentsmap_code::{self as code};
+use agentsmap_db::{File, Notes, project};
+use agentsmap_protocol::{App, Method, Route, Section};
+use agentsmap_text::cell;
+
+use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
+
+pub(super) struct ReactRouter;
+
+impl Framework for ReactRouter {
+    fn title(&self) -> &'static str {
+        "React Router"
+    }
+
+    fn packages(&self) -> &'static [&'static str] {
+        &["react-router", "react"]
+    }
+
+    fn is_traced(&self) -> bool {
+        true
+    }
+
+    fn is_in_format_1(&self) -> bool {
+        false
+    }
+
+    fn detect(&self, db: &dyn Db, root: File) -> bool {
+        project::depends_on(db, root, "@react-router/dev")
+            && config::config(db, root).routes.is_some()
+    }
+
+    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
+        model(db, root)
+    }
+
+    fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
+        let routes = model(db, root).facts.routes.iter().filter(|_| section == Section::Routes);
+        let of_route = |route: &'db Route| {
+            let file = File::behind(db, &route.file.under(project::root(db)));
+            handlers(db, file).iter().map(move |handler| Served {
+                name: route.url.clone(),
+                file,
+                handler,
+            })
+        };
+        routes.flat_map(of_route).collect()
+    }
+
+    fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
+        config::listed(db, root).is_partial
+    }
+
+    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
+        let file = File::behind(db, &route.file.under(project::root(db)));
+        let entry = config::listed(db, root).entries.iter().find(|it| it.file == file);
+        entry.map(|it| it.parents.clone()).unwrap_or_default()
+    }
+
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
+        catalog(db, root)
+    }
+
+    fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
+        let list = config::config(db, root).routes.map(|it| project::in_app(db, root, it.path(db)));
+        let opening = format!(
+            "{} lists them. A `loader` answers GET, and an `action` POST.",
+            cell::code(&list.unwrap_or_default())
+        );
+        let mut layout = Layout::of_sections(
+            vec![(Section::Routes, opening), (Section::Env, String::new())],
+            &[],
+        );
+        let remarks = crate::servers::remarks(&facts.routes, self.may_serve_more(db, root));
+        layout.remarks.extend(remarks.into_iter().map(|it| (Section::Routes, it)));
+        layout
+    }
+
+    fn implies(&self, _: &dyn Db, _: File, _: Section, _: &str, _: &str) -> bool {
+        false
+    }
+
+    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
+        let entries = config::listed(db, root).entries.iter();
+        entries.map(|it| Source { file: it.file, is_item: true }).collect()
+    }
+
+    fn prefetch(&self, db: &dyn Db, file: File) {
+        if file.text(db).is_some_and(|text| {
+            text.contains("function loader") || text.contains("function action")
+        }) {
+            handlers(db, file);
+        }
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let code = vec![config::config(db, root).folder];
+        Reach { files: files(db, root).clone(), routers: Vec::new(), code, skipped: Vec::new() }
+    }
+}
+
+#[salsa::tracked]
+fn model(db: &dyn Db, root: File) -> Model {
+    let mut notes = Notes::default();
+    let routes = routes::routes(db, root, &mut notes);
+    let facts = App { routes, ..App::empty(project::relative(db, root).clone(), "react-router") };
+    Model { facts: Arc::new(facts), notes, exact: true }
+}
+
+#[salsa::tracked]
+fn handlers(db: &dyn Db, file: File) -> Vec<Handler> {
+    usage::by_name(db, file, &[("loader", Method::Get), ("action", Method::Post)])
+}
+
+#[salsa::tracked]
+fn files(db: &dyn Db, root: File) -> Vec<File> {
+    let own = code::sources_below(db, config::config(db, root).folder, &[]);
+    code::with_imports(db, [&own[..], crate::servers::entries(db, root)].concat())
+}
+
+#[salsa::tracked]
+fn catalog(db: &dyn Db, root: File) -> Catalog {
+    let mut catalog = Catalog::default();
+    catalog.public_prefixes = vec!["VITE_".to_owned()];
+    catalog.built_in = &["BASE_URL", "DEV", "MODE", "PROD", "SSR"];
+    catalog.scan(db, files(db, root));
+    catalog
+}

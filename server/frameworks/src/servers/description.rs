@@ -1,0 +1,136 @@
+//! All that the tracer needs to know of one framework.
+
+use std::hash::{Hash, Hasher};
+
+use agentsmap_code::machine::{Machine, Site};
+
+use super::routers::Router;
+use super::table::Table;
+
+pub(crate) struct Description {
+    pub title: &'static str,
+    /// Its name in the inventory.
+    pub key: &'static str,
+    /// The first of these makes a package an app of this framework.
+    pub packages: &'static [&'static str],
+    pub makers: &'static [Maker],
+    /// What the methods of a router do, besides those that are named after a method of HTTP.
+    pub verbs: &'static [(&'static str, Verb)],
+    pub order: Order,
+    pub hooks: Hooks,
+    /// A mount copies the routes that a router has by then, and no later ones.
+    pub mounts_copy: bool,
+    /// `/a/` is another URL than `/a`.
+    pub is_strict: bool,
+    /// The number of parameters from which a handler may pass a request on.
+    pub next_position: usize,
+    /// The options of a route or a router that hold its middleware.
+    pub middleware_options: &'static [&'static str],
+    /// The packages whose functions only mark the plugin that they are given as sharing its parent's scope.
+    pub unscoped: &'static [&'static str],
+    /// The packages that register each file of a folder as a plugin.
+    pub autoload: &'static [&'static str],
+    /// A router takes `{ prefix }` when it is made.
+    pub has_prefix_option: bool,
+    /// A route without a path takes that of the route before it.
+    pub repeats_paths: bool,
+    /// A function that is given to `use` is a plugin, and gets the router.
+    pub uses_plugins: bool,
+    /// Adds routes that no call declares, given a root and the call that made it.
+    pub extend: Option<for<'db> fn(&mut Machine<'db>, &Router<'db>, &Site<'db>, &mut Table)>,
+}
+
+/// A function or a class of a package that makes a router.
+pub(crate) struct Maker {
+    pub package: &'static str,
+    /// The members and calls that lead to it, as in `a.b().c`. It is empty for the package itself.
+    pub path: &'static str,
+    /// What it makes can be served without being mounted.
+    pub can_serve: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verb {
+    /// `all(path, …handlers)`.
+    AnyMethod,
+    /// `on(methods, paths, …handlers)`.
+    MethodsFirst,
+    /// `route({ method, url, handler })`, or `openapi({ method, path }, handler)`.
+    Described,
+    /// `doc(path, …)`, which serves a document at GET.
+    Document,
+    /// `route(path)`, whose result takes the methods.
+    Path,
+    /// `use(path?, …middleware or routers)`.
+    Use,
+    /// `route(path, router)`.
+    Mount,
+    /// `basePath(path)`, whose result adds to the same router.
+    Base,
+    /// `register(plugin, { prefix })`.
+    Plugin,
+    /// `group(prefix?, options?, callback)`.
+    Group,
+    /// A function that runs before each handler. It is the last argument.
+    Hook,
+    /// `addHook(name, function)`, where the name must be one of the `middleware_options`.
+    NamedHook,
+    /// It hands a path over to code that is not read.
+    Opaque,
+    Listen,
+}
+
+/// Which of two routes that match a request gets it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    FirstAdded,
+    MostSpecific,
+}
+
+/// Which of a router's routes its middleware applies to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hooks {
+    Later,
+    All,
+}
+
+impl Description {
+    /// What is left for a framework to fill in.
+    pub const PLAIN: Self = Self {
+        title: "",
+        key: "",
+        packages: &[],
+        makers: &[],
+        verbs: &[],
+        order: Order::FirstAdded,
+        hooks: Hooks::Later,
+        mounts_copy: false,
+        is_strict: false,
+        next_position: 0,
+        middleware_options: &[],
+        unscoped: &[],
+        autoload: &[],
+        has_prefix_option: false,
+        repeats_paths: false,
+        uses_plugins: false,
+        extend: None,
+    };
+
+    pub fn logged_packages(&self) -> Vec<&'static str> {
+        self.makers.iter().map(|maker| maker.package).collect()
+    }
+}
+
+impl PartialEq for Description {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Description {}
+
+impl Hash for Description {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}

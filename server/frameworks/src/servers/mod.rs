@@ -1,0 +1,25 @@
+//! Servers whose routes are in code. One tracer serves them all, and each framework is a [`Description`].
+//!
+//! `program` finds where the program starts, the machine of the `code` crate logs its calls on the
+//! framework, `routers` reads that log, and `table` turns the routers into routes.
+
+mod app;
+mod autoload;
+mod description;
+mod findings;
+mod paths;
+mod program;
+mod routers;
+mod table;
+mod tracer;
+mod unread;
+mod verbs;
+
+pub(crate) use app::Server;
+pub(crate) use description::{Description, Hooks, Maker, Order, Verb};
+pub(crate) use paths::{join, urls};
+pub(crate) use program::entries;
+pub(crate) use routers::Router;
+pub(crate) use table::{Declared, Table, remarks};
+pub(crate) use tracer::trace;
+pub use unread::unread_framework;

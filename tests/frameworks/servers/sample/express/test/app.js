@@ -1,0 +1,3 @@
+const app = require("express")();
+app.get("/only-in-a-test", (req, res) => res.end());
+app.listen(0);

@@ -1,0 +1,2 @@
+export { default as buckets } from "./buckets.js";
+export * from "./metrics.js";
