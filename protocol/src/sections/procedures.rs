@@ -24,7 +24,7 @@ impl Described for Procedure {
     const ABOUT: About = About {
         heading: "Procedures",
         noun: "procedure",
-        columns: &[Column("Procedure"), Column("Type"), Column("Built on"), Column("Input")],
+        columns: &[Column("Procedure"), Column("Type"), Column("Built on"), Column("Input schema")],
         has_lenses: false,
         worth: Worth::Implied,
         summary_label: Some("Routers"),
@@ -39,7 +39,8 @@ impl Described for Procedure {
     }
 
     fn detail(&self) -> Option<String> {
-        Some(self.r#type.clone())
+        let input = self.input.iter().map(|it| format!(", input: {it}"));
+        Some(self.r#type.clone() + &input.collect::<String>())
     }
 
     fn cells(&self) -> Vec<Cell<'_>> {

@@ -131,7 +131,7 @@ fn only_a_route_that_can_get_no_request_is_reported() {
     check(
         &fixture,
         expect![[r#"
-        /either GET conditional
+        /either GET
         /files/:name.json GET
         /files/:name.xml GET
         /narrow/:id GET
@@ -251,9 +251,9 @@ fn procedures_have_their_base_and_their_input() {
     );
     expect![[r#"
         The tRPC router is in `root.ts`.
-        | Procedure | Type | Built on |
-        | `teas.add` (`root.ts`) | mutation | `signedIn` |
-        | `teas.find` (`root.ts`) | query | `t.procedure` |"#]]
+        | Procedure | Type | Built on | Input schema |
+        | `teas.add` (`root.ts`) | mutation | `signedIn` | `NewTea` |
+        | `teas.find` (`root.ts`) | query | `t.procedure` | inline |"#]]
     .assert_eq(&fixture.section("Procedures").join("\n"));
 }
 

@@ -94,21 +94,16 @@ impl<'db> Machine<'db> {
 
     /// If one list leads into an `if` and the other into its `else`: the conditions that they share.
     pub fn either_way(&self, one: &[Condition], other: &[Condition]) -> Option<Vec<Condition>> {
-        let branch = |Condition(frame, id): &Condition| match &self
-            .frame(*frame)
-            .flow
-            .guards
-            .get(*id as usize)?
-            .kind
-        {
-            GuardKind::If { test, holds } => Some((*frame, test, *holds)),
-            _ => None,
+        let branch = |Condition(frame, id): &Condition| {
+            let guard = self.frame(*frame).flow.guards.get(*id as usize)?;
+            let GuardKind::If { holds, .. } = guard.kind else { return None };
+            Some((*frame, guard.context, holds))
         };
         let ((last, shared), (other_last, other_shared)) =
             one.split_last().zip(other.split_last())?;
-        let (frame, test, holds) = branch(last)?;
-        (shared == other_shared && branch(other_last)? == (frame, test, !holds))
-            .then(|| shared.to_vec())
+        let (frame, context, holds) = branch(last)?;
+        let is_else = holds && branch(other_last)? == (frame, context, false);
+        (is_else && shared == other_shared).then(|| shared.to_vec())
     }
 
     /// The guards around `context` that lie inside the frame, outermost first.

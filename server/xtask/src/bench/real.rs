@@ -81,7 +81,9 @@ pub fn run(binary: &Path, runs: u8, is_quick: bool) -> Result<()> {
             Ok([time(ours.agentsmap("hook").stdin(File::open(&request)?))?])
         })?;
         ratio("The hook after one edit, with the daemon", name, hook, baseline, 0.02);
-        together(&ours, (name, commit, route), runs, baseline, is_quick)?;
+        if name == REPOSITORIES[0].0 {
+            together(&ours, (name, commit, route), runs, baseline, is_quick)?;
+        }
     }
     Ok(())
 }
@@ -108,7 +110,7 @@ fn together(
         "| Editor, watcher and MCP server | {name} | {first:.0} MB | | 200 MB | {} |",
         verdict(first <= 200.0)
     );
-    if is_quick || name != REPOSITORIES[0].0 {
+    if is_quick {
         return Ok(());
     }
     let mut sizes = Vec::new();
