@@ -73,6 +73,8 @@ codes! {
     StaleManifest = "stale-manifest", Error;
     /// An earlier release wrote the block, and its items are still the app's. `generate` replaces it.
     OutdatedBlock = "outdated-block", Warning;
+    /// An instruction file holds a second generated manifest, which nothing updates.
+    LeftoverBlock = "leftover-block", Warning;
     /// A marker is alone, doubled or out of order, or an unclosed code fence would hide the block.
     /// The file is left as it is.
     DamagedMarkers = "damaged-markers", Error;
@@ -117,6 +119,10 @@ codes! {
     NoDefaultExport = "no-default-export", Error;
     /// `<Island name>` names no island, so it never hydrates.
     UnknownIsland = "unknown-island", Error;
+    /// A Patties island is rendered outside `<Island>`, so it never hydrates.
+    UnwrappedIsland = "unwrapped-island", Warning;
+    /// A Patties tool has no `handler` or no `input`, or an agent has no `model`.
+    MissingField = "missing-field", Warning;
     /// A route file, or another agent's trigger, takes a trigger's path.
     ShadowedTrigger = "shadowed-trigger", Warning;
     /// A route gets no requests: another differs only in the names of its parameters, or comes earlier

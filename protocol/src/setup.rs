@@ -1,5 +1,6 @@
 //! What `status`, `doctor` and `migrate` print with `--json`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -18,6 +19,9 @@ pub struct StatusOutput {
     #[serde(rename = "disabledBy")]
     pub disabled_by: Option<PathBuf>,
     pub hooks: Vec<Registration>,
+    /// The hooks of hosts other than Claude Code, by each host's name.
+    #[serde(default, rename = "otherHooks")]
+    pub other_hooks: BTreeMap<String, Vec<Registration>>,
     pub mcp: Vec<Registration>,
     /// The instruction files that apply to the folder, root first.
     pub files: Vec<InstructionFile>,
@@ -104,6 +108,7 @@ pub enum Topic {
     RivalWriter,
     CcAgentsMd,
     Daemon,
+    Loads,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -140,12 +145,13 @@ pub struct Migration {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum MigrationOutcome {
+    /// `to` is new, or has got the passages that it lacked.
     Copied,
-    /// `to` has the same text.
+    /// `to` has all the text.
     AlreadyCopied,
-    /// `to` has other text.
+    /// `to` has other text, and is a link, cannot be read, or is shared while `from` is private.
     Exists,
-    /// `from` holds nothing, or only the import.
+    /// `from` holds nothing, or only an import of `to` or a pointer to it.
     Empty,
     /// `from` is a link, or `to` links to it.
     Link,

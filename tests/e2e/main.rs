@@ -5,6 +5,7 @@
 
 mod harness;
 
+mod adoption;
 mod astro;
 mod commands;
 #[cfg(unix)]
@@ -20,6 +21,7 @@ mod formatters;
 mod git;
 mod history;
 mod hook;
+mod hosts;
 mod init;
 mod list_and_show;
 mod lsp;

@@ -130,8 +130,13 @@ test("VS Code: a project without a block gets one quiet offer", async () => {
       ["POST /api/orders", "POST /api/orders"],
       ["http://localhost:3000/api/health?deep", "→ /api/health"],
     ]) {
-      await window.search(`#${query}`);
-      await window.find(".quick-input-list .monaco-list-row", route).waitFor();
+      const row = window.find(".quick-input-list .monaco-list-row", route);
+      // The server restarts once the window is trusted, and VS Code asks only once for each query.
+      for (let tries = 0; tries < 10 && (await row.count()) === 0; tries++) {
+        await window.search(`#${query}`);
+        await row.waitFor({ timeout: 5000 }).catch(() => {});
+      }
+      await row.waitFor();
     }
     await window.runCommand("View: Focus Problems");
     await window.find(".markers-panel").waitFor();

@@ -34,7 +34,7 @@ describe.each(["node", "bun"])("under %s", (runtime) => {
       };`;
     expect(await result(body, recording())).toEqual({
       target: "edge",
-      agentsMd: { path: "node_modules/.cache/agentsmap/unused.md" },
+      agentsMd: { path: "node_modules/.cache/agentsmap/see-AGENTS.md" },
       plugins: ["deployer onBuildEnd", "other", "agentsmap onDevStart onBuildEnd"],
       deployed: "edge",
       given: ["OWN.md", "onAgentsMdGenerate"],

@@ -6,7 +6,7 @@ import { messageOf } from "../failure.js";
 import { withoutManifestHook } from "./plugins.js";
 
 /** Patties' writer cannot be switched off. Here its file is neither committed nor deployed. */
-const DIVERTED = "node_modules/.cache/agentsmap/unused.md";
+const DIVERTED = "node_modules/.cache/agentsmap/see-AGENTS.md";
 
 /** Keeps AGENTS.md true under `patties dev`, and writes it once under `patties build`. */
 export function withAgentsmap<T extends object>(config: T): T {

@@ -1,9 +1,14 @@
-//! The `@AGENTS.md` import in a CLAUDE.md.
+//! The imports of an instruction file, such as `@AGENTS.md` in a CLAUDE.md.
 
+use std::collections::VecDeque;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 
+use crate::scope::read_text;
+
+const MAX_IMPORT_HOPS: usize = 4;
 pub const OF_SIBLING: [&str; 2] = ["@AGENTS.md", "@./AGENTS.md"];
 
 /// Adds the import at the top, where no open code fence can swallow it, but after any front matter.
@@ -57,4 +62,44 @@ pub fn find(text: &str, spellings: &[&str]) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// The real paths of `files`, and of all that they import and that `may_import` admits.
+pub fn with_imports(files: Vec<PathBuf>, may_import: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let home = etcetera::home_dir().unwrap_or_default();
+    let mut queue: VecDeque<_> = files.into_iter().map(|file| (file, 0)).collect();
+    let mut loaded = Vec::new();
+    while let Some((file, hops)) = queue.pop_front() {
+        let Some(real) = dunce::canonicalize(file)
+            .ok()
+            .filter(|real| !loaded.contains(real) && (hops == 0 || may_import(real)))
+        else {
+            continue;
+        };
+        let text = read_text(&real).filter(|text| hops < MAX_IMPORT_HOPS && text.contains('@'));
+        for import in text.as_deref().map(imports).unwrap_or_default() {
+            let beside = || real.parent().unwrap_or(&real).join(&import);
+            let path = import.strip_prefix("~/").map_or_else(beside, |rest| home.join(rest));
+            queue.push_back((path, hops + 1));
+        }
+        loaded.push(real);
+    }
+    loaded
+}
+
+/// Each `@path` outside code and comments.
+pub fn imports(markdown: &str) -> Vec<String> {
+    let (mut imports, mut is_code) = (Vec::new(), false);
+    for event in TextMergeStream::new(Parser::new(markdown)) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => is_code = true,
+            Event::End(TagEnd::CodeBlock) => is_code = false,
+            Event::Text(text) if !is_code => {
+                let paths = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
+                imports.extend(paths.filter_map(|path| path.split('#').next()).map(str::to_owned));
+            }
+            _ => {}
+        }
+    }
+    imports
 }

@@ -18,6 +18,7 @@ pub fn findings(db: &dyn Db) -> Vec<Finding> {
     for output in &plan.outputs {
         compare(db, output, &mut findings);
     }
+    findings.extend(crate::leftover::findings(db, plan));
     findings
 }
 

@@ -9,6 +9,7 @@ pub mod conventions;
 pub mod drift;
 mod format_1;
 mod index;
+mod leftover;
 mod mounts;
 mod notice;
 mod plan;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_db::{File, Finding, Place, project, settings};
-use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_frameworks::evaluation::{self, Status, Wanted};
+use agentsmap_frameworks::{Db, all_markers};
 use agentsmap_protocol::evaluation::{Outcome, Task};
 use agentsmap_protocol::{Code, RelativePath, Section, normalize};
 use agentsmap_text::{Markers, block, formatters};
@@ -99,10 +99,22 @@ fn plan(db: &dyn Db) -> Plan {
     } else if !is_app && !index.is_empty() {
         let body: Arc<str> = format!("{}\n{index}", NOTICE).into();
         plan.bodies.insert(0, body.clone());
-        let files = targets(db, root, Markers::OURS, None)
-            .into_iter()
-            .map(|name| (name, None, Some(body.clone())));
-        add_outputs(db, None, root, Markers::OURS, files, &mut plan);
+        // A framework's scaffold may have left its own markers at the root, for the index to fill.
+        for markers in all_markers() {
+            let file = |name: &str| File::behind(db, &root.path(db).join(name));
+            let found = |name: &str| all_markers().find(|it| has_markers(db, file(name), *it));
+            let names = targets(db, root, markers, None)
+                .into_iter()
+                .filter(|it| found(it).unwrap_or(Markers::OURS) == markers);
+            add_outputs(
+                db,
+                None,
+                root,
+                markers,
+                names.map(|name| (name, None, Some(body.clone()))),
+                &mut plan,
+            );
+        }
     }
     plan
 }

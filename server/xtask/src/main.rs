@@ -7,6 +7,7 @@ mod conda;
 mod demo;
 mod editors;
 mod frameworks;
+mod hosts;
 mod lint;
 mod macos;
 mod npm;

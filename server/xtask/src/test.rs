@@ -1,11 +1,11 @@
 //! `cargo xtask test`: every test of every crate, then those of the npm packages, against the
-//! frameworks, under Wine and in editors.
+//! frameworks, in coding agents, under Wine and in editors.
 
 use std::env;
 
 use anyhow::Result;
 
-use crate::{editors, frameworks, npm, shell, tarballs, windows};
+use crate::{editors, frameworks, hosts, npm, shell, tarballs, windows};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Run only the comparison with the framework in this folder of tests/frameworks
     #[arg(long, value_name = "NAME", exclusive = true)]
     only_framework: Option<String>,
+    /// Run only the tests in real coding agents
+    #[arg(long, exclusive = true)]
+    only_hosts: bool,
     /// Fail, rather than skip its tests, if an editor cannot be installed
     #[arg(long)]
     require_editors: bool,
@@ -37,6 +40,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.only_windows {
         return windows::test(&windows::install()?);
     }
+    if arguments.only_hosts {
+        return hosts::install().and_then(|()| hosts::test());
+    }
     if arguments.only_npm {
         return tarballs::test();
     }
@@ -44,6 +50,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         test_crates()?;
         tarballs::test()?;
         frameworks::test(None)?;
+        match hosts::install() {
+            Ok(()) => hosts::test()?,
+            Err(error) => eprintln!("note: SKIPPED the tests in real coding agents: {error:#}"),
+        }
         match windows::install() {
             Ok(toolchain) => windows::test(&toolchain)?,
             Err(error) if arguments.require_windows => return Err(error),

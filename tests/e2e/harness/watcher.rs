@@ -40,6 +40,9 @@ impl<'a> Watcher<'a> {
 
         let mut watcher = Self { project, child, lines, events: Vec::new(), consumed: 0 };
         watcher.wait_for_event("ready", |_| true);
+        if cfg!(windows) {
+            open_folders(&project.path("."));
+        }
         watcher
     }
 
@@ -122,5 +125,14 @@ impl Drop for Watcher<'_> {
         // It may have ended already, and a panic here would hide the test's own.
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+/// Wine watches a folder of a watched tree only once it has been opened, after its parent.
+fn open_folders(folder: &std::path::Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().unwrap().is_dir() {
+            open_folders(&entry.path());
+        }
     }
 }

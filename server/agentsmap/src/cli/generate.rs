@@ -33,6 +33,10 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
     require_app(verdict.has_apps, &verdict.root)?;
     arguments.project.record_trust(&verdict.root);
 
+    let targets: Vec<&str> = written.iter().chain(&unchanged).map(RelativePath::as_str).collect();
+    if !arguments.stdout {
+        agentsmap_hosts::delivery::gaps(&verdict.root, &targets).iter().for_each(terminal::note);
+    }
     let findings = Findings::besides_drift(&verdict);
     if arguments.json {
         let diagnostics = findings.diagnostics();

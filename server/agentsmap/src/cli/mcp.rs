@@ -1,5 +1,8 @@
 //! `agentsmap mcp`.
 
+use std::env;
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use super::Status;
@@ -18,6 +21,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     // A wrong folder fails at the start, when the host still shows the error to the user.
     arguments.folder.root()?;
-    crate::mcp::serve(std::path::absolute(&arguments.folder.folder)?, !arguments.no_eval)?;
+    let named = Some(arguments.folder.folder.clone()).filter(|it| it != Path::new("."));
+    let named =
+        named.or(env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from).filter(|it| it.is_dir()));
+    crate::mcp::serve(named.map(std::path::absolute).transpose()?, !arguments.no_eval)?;
     Ok(Status::Fine)
 }

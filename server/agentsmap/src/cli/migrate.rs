@@ -58,7 +58,9 @@ fn describe(file: &Migration, is_dry_run: bool) -> Option<String> {
     let mut line = match file.outcome {
         Outcome::Copied => format!("{copied} {from} to {to}."),
         Outcome::AlreadyCopied => format!("{to} already has the text of {from}."),
-        Outcome::Exists => format!("Kept {from}: {to} exists, and differs. Merge them by hand."),
+        Outcome::Exists => format!(
+            "Kept {from}: {to} is a link, cannot be read, or is shared while {from} is private. Merge them by hand."
+        ),
         Outcome::Empty => format!("Kept {from}: it has no text of its own to copy."),
         Outcome::Link => format!("Kept {from}: it is a link, or {to} links to it."),
         Outcome::Failed => return None,

@@ -5,6 +5,7 @@ mod completions;
 mod daemon;
 mod diff;
 mod doctor;
+mod edits;
 mod exit;
 mod findings;
 mod generate;
@@ -59,7 +60,7 @@ enum Command {
     /// Let editors and hooks run this project's modules
     Trust(trust::Arguments),
     /// Answer a coding agent's hook, given as JSON on stdin
-    Hook,
+    Hook(hook::Arguments),
     /// Show what the hook gives a new conversation
     Preview(preview::Arguments),
     /// Show what hooks and watchers have done
@@ -81,6 +82,7 @@ enum Command {
 }
 
 pub fn run() -> Status {
+    hook::run_if_bare();
     let outcome = match Command::parse() {
         Command::Init(arguments) => init::run(&arguments),
         Command::Query(query) => query.run(),
@@ -94,7 +96,7 @@ pub fn run() -> Status {
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Command::command()),
-        Command::Hook => Ok(hook::run()),
+        Command::Hook(_) => Ok(hook::run()),
         Command::Preview(arguments) => preview::run(&arguments),
         Command::Logs(arguments) => logs::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),

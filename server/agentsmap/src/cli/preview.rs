@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, stdout};
 
 use agentsmap_engine::terminal;
+use agentsmap_hosts::agents::{self, Agent};
 use agentsmap_hosts::hook::{self, Scope};
 use anyhow::Result;
 use serde_json::json;
@@ -15,6 +16,9 @@ use super::project::Folder;
 pub struct Arguments {
     #[command(flatten)]
     folder: Folder,
+    /// Show what this host gets
+    #[arg(long, default_value = "claude-code", value_parser = agents::parser())]
+    host: &'static Agent,
     /// Show what a subagent of this type gets
     #[arg(long, value_name = "TYPE")]
     subagent: Option<String>,
@@ -25,8 +29,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let scope = Scope::of(&arguments.folder.folder)?;
-    let files = hook::instruction_files(&scope);
-    let context = hook::preview(&scope, &files, arguments.subagent.as_deref());
+    let files = hook::instruction_files(&scope, arguments.host);
+    let context = hook::preview(&scope, arguments.host, arguments.subagent.as_deref());
     scope.problems.iter().for_each(terminal::warning);
     if arguments.json {
         terminal::print_json(
@@ -40,7 +44,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     for file in files.iter().filter(|file| file.loaded_by_host && arguments.subagent.is_none()) {
         let path = terminal::plain(file.path.display());
         terminal::log(format_args!(
-            "Claude Code loads {path} itself, so the hook gives only its changes\n"
+            "{} loads {path} itself, so the hook gives only its changes\n",
+            arguments.host.title
         ));
     }
     let is_terminal = stdout().is_terminal();

@@ -4,18 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use agentsmap_engine::terminal;
+use agentsmap_hosts::agents::{self, Agent, CLAUDE_CODE};
 use agentsmap_hosts::import;
-use agentsmap_hosts::setup::hosts::{self, Host};
+use agentsmap_hosts::setup::hosts::Host;
 use agentsmap_hosts::setup::program::{NAME, Program};
-use agentsmap_hosts::setup::{file, hooks, servers};
+use agentsmap_hosts::setup::{context, file, hooks, ignore, servers};
 use agentsmap_protocol::Scope;
 use anyhow::{Context, Result, ensure};
-use similar::TextDiff;
 
 use super::Status;
+use super::edits::{Change, Edit, rehearse, removal, show};
 use super::project::Folder;
 
-pub const SETUP_EXAMPLES: &str = "Examples:\n  agentsmap setup\n  agentsmap setup --project --native\n  \
+pub const SETUP_EXAMPLES: &str = "Examples:\n  agentsmap setup\n  agentsmap setup --host codex,gemini\n  agentsmap setup --project --native\n  \
     agentsmap setup --project --no-hooks --mcp cursor,vscode";
 pub const REMOVE_EXAMPLES: &str =
     "Examples:\n  agentsmap remove\n  agentsmap remove --project --no-hooks --mcp cursor";
@@ -24,6 +25,9 @@ pub const REMOVE_EXAMPLES: &str =
 pub struct Arguments {
     #[command(flatten)]
     folder: Folder,
+    /// All that these hosts need: hooks, the MCP server, and a way to AGENTS.md
+    #[arg(long, value_delimiter = ',', value_parser = agents::parser())]
+    host: Vec<&'static Agent>,
     /// Edit the project's shared settings, not your own
     #[arg(long)]
     project: bool,
@@ -33,7 +37,7 @@ pub struct Arguments {
     /// The MCP server's entry for these hosts; `remove` takes every host's unless told
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     mcp: Vec<Host>,
-    /// Leave Claude Code's hooks as they are
+    /// Leave the hooks as they are
     #[arg(long)]
     no_hooks: bool,
     /// Show the changes, and write nothing
@@ -41,33 +45,48 @@ pub struct Arguments {
     dry_run: bool,
 }
 
-type Change<'a> = Box<dyn Fn(Option<&str>) -> Result<Option<String>> + 'a>;
-
-struct Edit<'a> {
-    what: &'static str,
-    path: PathBuf,
-    change: Change<'a>,
-}
-
 const HOOKS: &str = "the hooks";
 const SERVER: &str = "the MCP server";
+const CONTEXT: &str = "AGENTS.md as an instruction file";
 const IMPORT: &str = "the `@AGENTS.md` import";
 
 pub fn setup(arguments: &Arguments) -> Result<Status> {
     let (root, scope) = (&arguments.folder.root()?, arguments.scope());
-    let own = &Program::for_user()?;
+    let own = Program::for_user()?;
+    let copy = own.lasting_copy(root);
+    let own = &copy.as_ref().map_or(own, |copy| Program::Absolute(copy.display().to_string()));
     let program = if arguments.project { &Program::for_project(root)? } else { own };
     let mut edits = Vec::new();
-    if !arguments.no_hooks {
-        let change: Change = Box::new(|text| hooks::add(text, program).map(Some));
-        edits.push(Edit { what: HOOKS, path: hosts::hooks_file(scope, root)?, change });
+    let chosen = if arguments.host.is_empty() { &[&CLAUDE_CODE][..] } else { &arguments.host };
+    for &agent in chosen {
+        let path = agent.hooks_file(scope, root)?;
+        if !arguments.no_hooks {
+            let change: Change = Box::new(|text| hooks::add(text, agent, program, root).map(Some));
+            edits.push(Edit { what: HOOKS, path: path.clone(), change });
+        }
+        if agent.lists_context {
+            edits.push(Edit {
+                what: CONTEXT,
+                path,
+                change: Box::new(|text| context::add(text).map(Some)),
+            });
+        }
     }
-    for &host in &arguments.mcp {
+    // VS Code gets settings of the user's own only if it is installed.
+    let has_folder = |host: &Host| {
+        host.servers_file(scope, root).is_ok_and(|it| it.parent().is_some_and(Path::is_dir))
+    };
+    let implied =
+        arguments.servers().filter(|it| *it != Host::Vscode || arguments.project || has_folder(it));
+    for host in implied.chain(arguments.mcp.iter().copied()) {
         let program = if host == Host::ClaudeDesktop { own } else { program };
         let change: Change =
-            Box::new(move |text| servers::add(text, host, program, root).map(Some));
+            Box::new(move |text| servers::add(text, (host, scope), program, root).map(Some));
         edits.push(Edit { what: SERVER, path: host.servers_file(scope, root)?, change });
     }
+    let copy = copy.filter(|_| {
+        !edits.is_empty() && (!arguments.project || arguments.mcp.contains(&Host::ClaudeDesktop))
+    });
     if let Program::Absolute(path) = program
         && !edits.is_empty()
     {
@@ -90,7 +109,16 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
         "there is nothing to set up. Add --mcp or --native"
     );
 
-    for (edit, old, new) in rehearse(&edits)? {
+    let rehearsed = rehearse(&edits)?;
+    if let Some(copy) = copy.filter(|_| !arguments.dry_run) {
+        Program::copy_to(&copy)
+            .with_context(|| format!("cannot copy agentsmap to {}", copy.display()))?;
+        terminal::note(format_args!(
+            "your settings run a copy of agentsmap, {}. Run this again after an upgrade",
+            copy.display()
+        ));
+    }
+    for (edit, old, new) in rehearsed {
         let Edit { what, path, .. } = edit;
         if old == new {
             terminal::print(format_args!("{} already has {what}\n", path.display()))?;
@@ -102,6 +130,32 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
             }
             terminal::print(format_args!("Set up {what} in {}\n", path.display()))?;
         }
+        if arguments.project && ignore::is_ignored(root, &path.to_string_lossy()) == Some(true) {
+            terminal::warning(format_args!(
+                "git ignores {}, so your team will not get {what}",
+                path.display()
+            ));
+        }
+    }
+    advise(arguments, root)
+}
+
+/// Says what is left for the user to do, and which other hosts they have.
+fn advise(arguments: &Arguments, root: &Path) -> Result<Status> {
+    for agent in arguments.host.iter().filter(|_| !arguments.no_hooks) {
+        (agent.obstacle)(&agent.hooks_file(arguments.scope(), root)?)
+            .into_iter()
+            .for_each(terminal::note);
+    }
+    let others = agents::ALL
+        .into_iter()
+        .filter(|it| !it.is_default() && it.is_present() && hooks::installed(it, root).is_empty());
+    let others: Vec<&str> = others.map(|it| it.name).collect();
+    if arguments.host.is_empty() && arguments.mcp.is_empty() && !others.is_empty() {
+        terminal::print(format_args!(
+            "For the other hosts that you have, run `agentsmap setup --host {}`\n",
+            others.join(",")
+        ))?;
     }
     Ok(Status::Fine)
 }
@@ -109,20 +163,34 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
 pub fn remove(arguments: &Arguments) -> Result<Status> {
     let (root, scope) = (&arguments.folder.root()?, arguments.scope());
     let mut edits = Vec::new();
-    if !arguments.no_hooks {
-        edits.push(removal(HOOKS, hosts::hooks_file(scope, root)?, hooks::remove));
-    }
+    // Broken settings of a host that was never set up for agentsmap must not fail the command.
     let mentions_us =
         |path: &Path| file::read(path).is_ok_and(|it| it.is_some_and(|it| it.contains(NAME)));
-    let local = hosts::hooks_file(Scope::Local, root)?;
-    if !arguments.no_hooks && arguments.project && mentions_us(&local) {
-        edits.push(removal(HOOKS, local, hooks::remove));
+    let takes_all = arguments.host.is_empty() && arguments.mcp.is_empty();
+    let chosen = if takes_all {
+        &agents::ALL[..]
+    } else if arguments.host.is_empty() {
+        &[&CLAUDE_CODE][..]
+    } else {
+        &arguments.host
+    };
+    for agent in chosen {
+        let path = agent.hooks_file(scope, root)?;
+        if agent.lists_context && mentions_us(&path) {
+            edits.push(removal(CONTEXT, path.clone(), context::remove));
+        }
+        if !arguments.no_hooks && (!takes_all || agent.is_default() || mentions_us(&path)) {
+            edits.push(removal(HOOKS, path, hooks::remove));
+        }
+        let local = agent.hooks_file(Scope::Local, root)?;
+        if !arguments.no_hooks && arguments.project && mentions_us(&local) {
+            edits.push(removal(HOOKS, local, hooks::remove));
+        }
     }
-    let named = &arguments.mcp;
-    for host in if named.is_empty() { Host::all_in(scope) } else { named.clone() } {
+    let implied = if takes_all { Host::all_in(scope) } else { arguments.servers().collect() };
+    for host in implied.into_iter().chain(arguments.mcp.iter().copied()) {
         let path = host.servers_file(scope, root)?;
-        // Broken settings of a host that was never set up for agentsmap must not fail the command.
-        if !named.is_empty() || mentions_us(&path) {
+        if arguments.mcp.contains(&host) || mentions_us(&path) {
             edits.push(removal(SERVER, path, move |text, kept| servers::remove(text, host, kept)));
         }
     }
@@ -145,52 +213,27 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
         }
         file::update(&edit.path, &edit.change)?;
         // Only an empty folder goes, such as the `.cursor` that `setup` made.
-        edit.path.parent().filter(|folder| folder.parent() == Some(root)).map(fs::remove_dir);
+        for folder in edit
+            .path
+            .ancestors()
+            .skip(1)
+            .take_while(|it| arguments.project && it.starts_with(root) && it != root)
+        {
+            fs::remove_dir(folder).ok();
+        }
         terminal::print(format_args!("Removed {} from {}\n", edit.what, edit.path.display()))?;
     }
     Ok(Status::Fine)
 }
 
 impl Arguments {
+    fn servers(&self) -> impl Iterator<Item = Host> {
+        self.host.iter().flat_map(|agent| agent.servers).copied()
+    }
+
     fn scope(&self) -> Scope {
         if self.project { Scope::Project } else { Scope::User }
     }
-}
-
-type Rehearsal<'a> = (&'a Edit<'a>, Option<String>, Option<String>);
-
-/// Works out each file's text before and after, so that one bad file stops all writes.
-fn rehearse<'a>(edits: &'a [Edit<'a>]) -> Result<Vec<Rehearsal<'a>>> {
-    let rehearse = |edit: &'a Edit<'a>| {
-        let texts =
-            file::read(&edit.path).and_then(|old| Ok(((edit.change)(old.as_deref())?, old)));
-        let (new, old) = texts.with_context(|| format!("left {} alone", edit.path.display()))?;
-        Ok((edit, old, new))
-    };
-    edits.iter().map(rehearse).collect()
-}
-
-fn show(edit: &Edit, old: Option<String>, new: Option<String>) -> Result<()> {
-    let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
-    // The diff shows no context, because the neighbouring lines may hold API keys.
-    let diff = TextDiff::from_lines(&old, &new).unified_diff().context_radius(0).to_string();
-    terminal::print(format_args!("Would change {} in {}\n{diff}", edit.what, edit.path.display()))
-}
-
-/// Deletes the file with its last entry, unless the file was there before `setup`.
-fn removal<'a>(
-    what: &'static str,
-    path: PathBuf,
-    remove: impl Fn(&str, &[String]) -> Result<String> + 'a,
-) -> Edit<'a> {
-    let kept = file::empties(&path);
-    let change = move |old: Option<&str>| {
-        let Some(old) = old else { return Ok(None) };
-        let new = remove(old, &kept)?;
-        let is_spent = new != old && ["", "{}"].contains(&new.trim()) && kept.is_empty();
-        Ok((!is_spent).then_some(new))
-    };
-    Edit { what, path, change: Box::new(change) }
 }
 
 fn add_import<'a>(root: &Path) -> Result<Option<Edit<'a>>> {

@@ -29,6 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 fn text(status: &StatusOutput) -> String {
     let trust = if status.trusted { "trusted" } else { "not trusted" };
     let mut hooks: Vec<_> = status.hooks.iter().map(entry).collect();
+    hooks.extend(status.other_hooks.values().flatten().map(entry));
     hooks.extend(status.disabled_by.iter().map(|it| format!("switched off in {}", it.display())));
     let mut text = section("Project", &[format!("{} ({trust})", status.root.display())], "")
         + &section("Daemon", &[super::daemon::describe(&status.daemon)], "")

@@ -2,6 +2,7 @@
 //! `session`, which owns the engine. Nothing in it writes the project.
 
 mod reply;
+mod roots;
 mod session;
 mod tools;
 
@@ -18,6 +19,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use session::Session;
 pub use session::serve_call;
+use tokio::sync::OnceCell;
 
 use crate::queue::Queue;
 
@@ -25,7 +27,10 @@ const INSTRUCTIONS: &str = "Facts about this project's app, read from its files 
     Paths are relative to the project. null and \"see source\" mean that a fact is unknown.";
 
 /// Serves one client on stdio, until stdin closes or a signal comes.
-pub fn serve(folder: PathBuf, may_run_modules: bool) -> Result<()> {
+/// Without a folder, it serves the working one, unless the client's roots are elsewhere.
+pub fn serve(folder: Option<PathBuf>, may_run_modules: bool) -> Result<()> {
+    let root = OnceCell::new_with(folder.clone());
+    let working = folder.map_or_else(std::env::current_dir, Ok)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
     crate::signals::on_stop(move |_| stop.send(()).unwrap_or(()))?;
@@ -35,10 +40,10 @@ pub fn serve(folder: PathBuf, may_run_modules: bool) -> Result<()> {
     let owner = std::thread::Builder::new()
         .name("session".into())
         .stack_size(agentsmap_analysis::STACK_BYTES)
-        .spawn(move || Session::new(folder, may_run_modules, flag).run(&tasks))?;
+        .spawn(move || Session::new(may_run_modules, flag).run(&tasks))?;
     let outcome = runtime.block_on(async {
         tokio::select! {
-            outcome = converse(Server(queue.clone())) => outcome,
+            outcome = converse(Server { queue: queue.clone(), working, root }) => outcome,
             _ = stopped.recv() => Ok(()),
         }
     });
@@ -59,7 +64,12 @@ async fn converse(server: Server) -> Result<()> {
     }
 }
 
-struct Server(Queue<Session>);
+struct Server {
+    queue: Queue<Session>,
+    working: PathBuf,
+    /// The client is asked once, at its first call.
+    root: OnceCell<PathBuf>,
+}
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
@@ -87,7 +97,11 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        let call = self.0.request(move |session| session.call(tool, arguments));
+        let find = || async {
+            roots::chosen(&context.peer, &self.working).await.unwrap_or(self.working.clone())
+        };
+        let folder = self.root.get_or_init(find).await.clone();
+        let call = self.queue.request(move |session| session.call(&folder, tool, arguments));
         let result = match context.ct.run_until_cancelled(call).await.flatten() {
             Some(Ok(reply)) => {
                 CallToolResult::success(reply.blocks().map(ContentBlock::text).collect())

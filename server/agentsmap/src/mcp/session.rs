@@ -29,7 +29,6 @@ const PENDING: &str = "Some modules are still running, so their facts may be old
 const BROKEN_CONFIG: &str = "The config, the settings or a source failed to load, so some facts may be missing. See list_findings.";
 
 pub struct Session {
-    folder: PathBuf,
     may_run_modules: bool,
     is_ending: Arc<AtomicBool>,
     engine: Option<Engine>,
@@ -38,8 +37,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(folder: PathBuf, may_run_modules: bool, is_ending: Arc<AtomicBool>) -> Self {
-        Self { folder, may_run_modules, is_ending, engine: None, stay: None }
+    pub fn new(may_run_modules: bool, is_ending: Arc<AtomicBool>) -> Self {
+        Self { may_run_modules, is_ending, engine: None, stay: None }
     }
 
     pub fn run(mut self, tasks: &Tasks<Self>) {
@@ -48,9 +47,9 @@ impl Session {
     }
 
     /// Answers from the project as it is now.
-    pub fn call(&mut self, tool: &Entry, arguments: JsonObject) -> Result<Reply> {
+    pub fn call(&mut self, folder: &Path, tool: &Entry, arguments: JsonObject) -> Result<Reply> {
         let question = (tool.prepare)(arguments.clone())?;
-        let root = workspace::find_root(&self.folder)?;
+        let root = workspace::find_root(folder)?;
         let request = Request::Tool {
             name: tool.name.to_owned(),
             arguments: serde_json::to_string(&arguments)?,

@@ -28,7 +28,11 @@ impl Checks {
     /// Says that all is well, unless the topic has a problem.
     pub fn otherwise(&mut self, name: Topic, message: impl Into<String>) {
         if self.0.iter().all(|check| check.name != name) {
-            self.0.push(Checkup { name, status: Health::Ok, message: message.into(), fix: None });
+            self.fine(name, message);
         }
+    }
+
+    pub fn fine(&mut self, name: Topic, message: impl Into<String>) {
+        self.0.push(Checkup { name, status: Health::Ok, message: message.into(), fix: None });
     }
 }

@@ -4,14 +4,13 @@ use agentsmap_protocol::Health::{Error, Warning};
 use agentsmap_protocol::{Registration, Scope, StatusOutput, Topic};
 
 use super::checks::Checks;
+use crate::agents::{self, CLAUDE_CODE};
 use crate::hook;
+use crate::scope::read_text;
 use crate::setup::hooks::EVENTS;
 use crate::setup::status::Survey;
 
 const HOOK_CHARACTERS: usize = 10_000;
-const CODEX_BYTES: u64 = 32 << 10;
-const SHORTEN: &str =
-    "Shorten the text, or set a large section to \"file\" under `sections` in .agents-md.json";
 
 pub(super) fn examine(checks: &mut Checks, survey: &Survey, place: &hook::Scope) {
     let status = &survey.status;
@@ -19,8 +18,28 @@ pub(super) fn examine(checks: &mut Checks, survey: &Survey, place: &hook::Scope)
         checks.explained(Topic::Settings, Error, &format!("{}: {}", it.file.display(), it.error));
     }
     place.problems.iter().for_each(|problem| checks.explained(Topic::Settings, Warning, problem));
+    let files = [Scope::User, Scope::Project, Scope::Local]
+        .map(|it| CLAUDE_CODE.hooks_file(it, &status.root));
+    for file in files
+        .into_iter()
+        .flatten()
+        .filter(|it| status.unreadable.iter().all(|other| other.file != *it))
+    {
+        let text = read_text(&file).filter(|text| !text.trim().is_empty());
+        if text.is_some_and(|text| serde_json::from_str::<serde_json::Value>(&text).is_err()) {
+            let message =
+                format!("Claude Code ignores {}, since it is not strict JSON", file.display());
+            checks.problem(
+                Topic::Settings,
+                Error,
+                message,
+                "Take out its comments and trailing commas",
+            );
+        }
+    }
     checks.otherwise(Topic::Settings, "The settings can be read");
-    hooks(checks, status);
+    other_hooks(checks, status);
+    hooks(checks, status, place);
     binary(checks, status);
     sizes(checks, status, place);
     for (scope, file) in &survey.rival_hooks {
@@ -40,7 +59,41 @@ pub(super) fn examine(checks: &mut Checks, survey: &Survey, place: &hook::Scope)
     checks.otherwise(Topic::CcAgentsMd, "cc-agents-md has no hooks");
 }
 
-fn hooks(checks: &mut Checks, status: &StatusOutput) {
+fn other_hooks(checks: &mut Checks, status: &StatusOutput) {
+    for (agent, hooks) in
+        status.other_hooks.iter().filter_map(|(name, hooks)| Some((agents::named(name)?, hooks)))
+    {
+        let (title, first) = (agent.title, &hooks[0]);
+        let flags = format!("--host {}{}", agent.name, flag(first.scope));
+        if let Some((_, event, _)) =
+            agent.events.iter().find(|it| hooks.iter().all(|hook| hook.name != it.1))
+        {
+            checks.problem(
+                Topic::Hooks,
+                Error,
+                format!("{title} has no hook for {event}"),
+                format!("Run `agentsmap setup {flags}`"),
+            );
+        } else if hooks.iter().any(|it| it.scope != first.scope) {
+            let message = format!("{title} has our hooks twice, so an agent may get a file twice");
+            checks.problem(
+                Topic::Hooks,
+                Warning,
+                message,
+                format!("Run `agentsmap remove {flags}`"),
+            );
+        }
+        (agent.obstacle)(&first.file)
+            .into_iter()
+            .for_each(|it| checks.explained(Topic::Hooks, Warning, it));
+    }
+}
+
+fn hooks(checks: &mut Checks, status: &StatusOutput, place: &hook::Scope) {
+    if status.hooks.is_empty() && !status.other_hooks.is_empty() && !CLAUDE_CODE.is_present() {
+        let names = Vec::from_iter(status.other_hooks.keys().map(String::as_str)).join(", ");
+        return checks.otherwise(Topic::Hooks, format!("Hooks are set for {names}"));
+    }
     let missing = EVENTS.iter().filter(|event| status.hooks.iter().all(|it| it.name != **event));
     let missing = missing.copied().collect::<Vec<_>>().join(", ");
     match (status.hooks.first(), &status.disabled_by) {
@@ -63,6 +116,19 @@ fn hooks(checks: &mut Checks, status: &StatusOutput) {
             format!("There is no hook for {missing}"),
             format!("Run `agentsmap setup{}`", flag(hook.scope)),
         ),
+        _ if place.folder != status.root
+            && status.hooks.iter().all(|it| it.scope != Scope::User) =>
+        {
+            checks.problem(
+                Topic::Hooks,
+                Warning,
+                format!(
+                    "Claude Code reads the project's hooks only if it starts in {}",
+                    status.root.display()
+                ),
+                "Start it there, or run `agentsmap setup`",
+            )
+        }
         _ => {}
     }
     // The host runs equal commands once.
@@ -83,10 +149,16 @@ fn hooks(checks: &mut Checks, status: &StatusOutput) {
 fn binary(checks: &mut Checks, status: &StatusOutput) {
     let hooks = status.hooks.iter().map(|it| (it, String::new()));
     let servers = status.mcp.iter().map(|it| (it, format!(" --no-hooks --mcp {}", it.name)));
-    for (entry, flags) in hooks.chain(servers).filter(|(entry, _)| !entry.found) {
+    let others = status
+        .other_hooks
+        .iter()
+        .flat_map(|(name, all)| all.iter().map(move |it| (it, format!(" --host {name}"))));
+    for (entry, flags) in hooks.chain(others).chain(servers).filter(|(entry, _)| !entry.found) {
         let fix = match entry.scope {
             Scope::Local => "Correct the path there".to_owned(),
-            _ if entry.program.contains("node_modules/.bin") => {
+            _ if entry.scope == Scope::Project
+                && (entry.program.contains("node_modules/") || entry.program == "npx") =>
+            {
                 "Install the project's packages".to_owned()
             }
             scope => format!("Run `agentsmap setup{}{flags}`", flag(scope)),
@@ -117,21 +189,6 @@ fn sizes(checks: &mut Checks, status: &StatusOutput, place: &hook::Scope) {
             "Run `agentsmap setup --native`: an import has no such cap",
         );
     }
-    let read_by_codex = |folder: &std::path::Path| {
-        ["AGENTS.override.md", "AGENTS.md"]
-            .iter()
-            .find_map(|name| folder.join(name).metadata().ok())
-    };
-    let bytes: u64 = place.upwards().filter_map(read_by_codex).map(|file| file.len()).sum();
-    if bytes > CODEX_BYTES {
-        checks.problem(
-            Topic::Size,
-            Warning,
-            format!("The AGENTS.md files have {bytes} bytes, and by default Codex reads only the first 32 KiB"),
-            SHORTEN,
-        );
-    }
-    checks.otherwise(Topic::Size, "The files are within the hosts' caps");
 }
 
 fn flag(scope: Scope) -> &'static str {

@@ -3,6 +3,7 @@
 
 mod checks;
 mod hosts;
+mod loading;
 mod project;
 
 use std::path::Path;
@@ -17,8 +18,9 @@ use crate::setup::status;
 pub fn examine(root: &Path, place: &Scope) -> Result<DoctorOutput> {
     let survey = status::survey(root, place)?;
     let mut checks = Checks(Vec::new());
-    project::examine(&mut checks, root, survey.status.trusted)?;
+    let apps = project::examine(&mut checks, root, survey.status.trusted)?;
     hosts::examine(&mut checks, &survey, place);
+    loading::examine(&mut checks, &survey.status, place, &apps);
     let daemon = &survey.status.daemon;
     if daemon.running && daemon.clients.is_none() {
         let message = "The daemon does not answer, so each hook and command waits for it in vain";

@@ -1,6 +1,6 @@
 //! Bun, trust, the blocks, and whoever else writes them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use agentsmap_analysis::{Database, Generator};
@@ -16,7 +16,8 @@ use crate::setup::file;
 
 const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
 
-pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<()> {
+/// Gives the apps' folders.
+pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<Vec<PathBuf>> {
     let mut engine = Engine::settled(root, &Options::default())?;
     let needs_bun = engine.db().has_modules();
     let bun = Bun::find_with_apps(root, &engine.db().app_folders());
@@ -40,7 +41,7 @@ pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Res
     if !db.has_apps() {
         checks.otherwise(Topic::Trust, "There is no app here, so nothing needs trust");
         checks.otherwise(Topic::Manifest, "There is no app here, so there is no block to keep");
-        return Ok(());
+        return Ok(Vec::new());
     }
     if !is_trusted {
         checks.problem(
@@ -53,7 +54,7 @@ pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Res
     checks.otherwise(Topic::Trust, "The project is trusted");
     blocks(checks, db);
     rivals(checks, db);
-    Ok(())
+    Ok(db.app_folders().into_iter().map(Path::to_path_buf).collect())
 }
 
 fn blocks(checks: &mut Checks, db: &Database) {
@@ -61,6 +62,7 @@ fn blocks(checks: &mut Checks, db: &Database) {
     for finding in db.report().diagnostics() {
         match finding.code {
             Code::StaleManifest => checks.explained(Topic::Manifest, Error, &finding.message),
+            Code::LeftoverBlock => checks.explained(Topic::Manifest, Warning, &finding.message),
             Code::DamagedMarkers
             | Code::ConfigFailed
             | Code::UnreadInput

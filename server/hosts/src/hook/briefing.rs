@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::conversation::{Conversation, Known, Sibling};
 use super::message::{self, Part};
-use super::{InstructionFile, Scope, changes, layout, siblings, template};
+use super::{InstructionFile, changes, layout, siblings, template};
+use crate::scope::Scope;
 
 pub(super) struct Briefing<'a> {
     scope: &'a Scope,
@@ -19,12 +20,15 @@ impl<'a> Briefing<'a> {
         let mut outcome =
             Conversation { start: has.start.clone(), files: Vec::new(), siblings: Vec::new() };
         let mut parts = Vec::new();
-        for InstructionFile { path, real, text, .. } in files {
+        for InstructionFile { path, real, text, rest, .. } in files {
             let text = text.as_deref().map(|text| template::expand(text, scope));
             let known = has.find(real);
             parts.extend(match known {
                 Some(known) => change(path, known.text.as_deref(), text.as_deref()),
-                None => whole(path, text.as_deref(), scope.settings.threshold),
+                None => {
+                    let rest = rest.as_deref().map(|rest| template::expand(rest, scope));
+                    whole(path, rest.as_deref().or(text.as_deref()), scope.settings.threshold)
+                }
             });
             let loaded = known.and_then(|known| known.loaded.clone());
             outcome.files.push(Known { path: path.clone(), real: real.clone(), text, loaded });
@@ -68,8 +72,8 @@ impl<'a> Briefing<'a> {
         self.parts.extend((!short.is_empty()).then_some(Part { full: None, short }));
     }
 
-    pub fn text(&self) -> String {
-        message::compose(&self.parts, &self.siblings)
+    pub fn text(&self, room: usize) -> String {
+        message::compose(&self.parts, &self.siblings, room)
     }
 }
 

@@ -6,7 +6,7 @@ use agentsmap_engine::workspace::user;
 use serde::{Deserialize, Serialize};
 
 use super::InstructionFile;
-use super::scope::read_text;
+use crate::scope::read_text;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Conversation {

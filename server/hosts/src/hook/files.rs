@@ -7,9 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use agentsmap_protocol::Inject;
 use serde::Serialize;
 
-use super::host;
-use super::scope::{Pattern, Scope, read_text};
-use crate::import;
+use crate::agents::{Agent, Loading};
+use crate::scope::{Pattern, Scope, read_text};
+use crate::{import, passages};
 
 const USUAL: [&str; 3] = ["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"];
 
@@ -18,7 +18,7 @@ const USUAL: [&str; 3] = ["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"];
 pub struct InstructionFile {
     /// The absolute path.
     pub path: PathBuf,
-    /// Claude Code reads it by itself, or the `inject` setting says so.
+    /// The host reads it by itself, or the `inject` setting says so.
     pub loaded_by_host: bool,
     /// The path with all links followed.
     #[serde(skip)]
@@ -26,10 +26,13 @@ pub struct InstructionFile {
     /// `None` if it is too large, or cannot be read.
     #[serde(skip)]
     pub text: Option<String>,
+    /// What the host lacks of it, if other files or a cut leave it only a part.
+    #[serde(skip)]
+    pub rest: Option<String>,
 }
 
 /// Finds the files, from the root down. A file that several names lead to comes once.
-pub fn instruction_files(scope: &Scope) -> Vec<InstructionFile> {
+pub fn instruction_files(scope: &Scope, agent: &Agent) -> Vec<InstructionFile> {
     let patterns = scope.settings.patterns.iter().flat_map(|pattern| match pattern.as_str() {
         "AGENTS.md" => USUAL.to_vec(),
         other => vec![other],
@@ -42,21 +45,44 @@ pub fn instruction_files(scope: &Scope) -> Vec<InstructionFile> {
                 && files.iter().all(|file| file.real != real)
             {
                 let loaded_by_host = scope.settings.inject == Inject::Never;
-                files.push(InstructionFile { path, loaded_by_host, text: read_text(&real), real });
+                files.push(InstructionFile {
+                    path,
+                    loaded_by_host,
+                    text: read_text(&real),
+                    real,
+                    rest: None,
+                });
             }
         }
     }
-    if scope.settings.inject == Inject::Auto && !files.is_empty() {
-        let loaded = host::loaded_files(&scope.folder);
-        let texts = LazyCell::new(|| -> Vec<_> {
-            loaded.iter().filter_map(|path| read_text(path)).map(|text| own_text(&text)).collect()
-        });
-        for file in &mut files {
-            file.loaded_by_host = loaded.contains(&file.real)
-                || file.text.as_ref().is_some_and(|text| texts.contains(&own_text(text)));
-        }
+    let loading = if files.is_empty() { Loading::default() } else { (agent.loads)(scope) };
+    files.retain(|file| !loading.excluded.contains(&file.real));
+    if scope.settings.inject == Inject::Auto {
+        compare(&mut files, &loading);
     }
     files
+}
+
+fn compare(files: &mut [InstructionFile], loading: &Loading) {
+    let texts = LazyCell::new(|| -> Vec<String> {
+        let texts = loading.files.iter().filter_map(|it| Some((read_text(&it.real)?, it.cut_at)));
+        texts
+            .map(|(text, cut)| {
+                own_text(&text[..text.floor_char_boundary(cut.unwrap_or(usize::MAX))])
+            })
+            .collect()
+    });
+    for file in files {
+        file.loaded_by_host =
+            loading.files.iter().any(|it| it.real == file.real && it.cut_at.is_none());
+        if let Some(text) =
+            file.text.as_deref().filter(|_| !file.loaded_by_host && !texts.is_empty()).map(own_text)
+        {
+            let rest = passages::missing(&text, &texts);
+            file.loaded_by_host = rest.is_empty() && !text.is_empty();
+            file.rest = Some(rest).filter(|rest| rest.len() < text.len() && !rest.is_empty());
+        }
+    }
 }
 
 /// Returns the text without the imports that `migrate` drops from a copy.

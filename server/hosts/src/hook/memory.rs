@@ -1,8 +1,10 @@
 //! What is kept of a conversation between two hooks, in the user's state folder.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use agentsmap_engine::cache::prune;
 use agentsmap_engine::workspace::user;
@@ -10,6 +12,9 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
+
+/// A little longer than a hook takes at most.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 pub(super) fn load<T: DeserializeOwned>(name: &str) -> Option<T> {
     let file = folder().ok()?.join(user::key(Path::new(name)));
@@ -28,6 +33,18 @@ pub(super) fn save(name: &str, value: &impl Serialize) -> Result<()> {
     file.write_all(&postcard::to_stdvec(value)?)?;
     file.persist(folder.join(key))?;
     Ok(())
+}
+
+/// Waits for any other hook of this conversation, and keeps the next out until the file is closed.
+pub(super) fn take_turn(session: &str) -> Option<File> {
+    let folder = folder().ok()?;
+    fs::create_dir_all(&folder).ok()?;
+    let file = File::create(folder.join(user::key(Path::new(&format!("{session}\0turn"))))).ok()?;
+    let start = Instant::now();
+    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < PATIENCE {
+        thread::sleep(Duration::from_millis(10));
+    }
+    Some(file)
 }
 
 fn folder() -> Result<PathBuf> {

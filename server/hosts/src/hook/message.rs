@@ -1,7 +1,7 @@
 //! Fits what there is to say under the host's cap.
 
-/// The host's 10,000 characters, less the JSON around the text and two lines that count the rest.
-const ROOM: usize = 10_000 - 250;
+/// For the JSON around the text, and two lines that count the rest.
+const MARGIN: usize = 250;
 pub(super) const MAX_SIBLINGS: usize = 30;
 const SIBLINGS: &str =
     "Other packages have their own instructions. Read one before you work there:";
@@ -13,8 +13,8 @@ pub(super) struct Part {
 }
 
 /// Every file is named before any is given in full, and other packages come last.
-pub(super) fn compose(parts: &[Part], siblings: &[String]) -> String {
-    let mut room = ROOM;
+pub(super) fn compose(parts: &[Part], siblings: &[String], room: usize) -> String {
+    let mut room = room - MARGIN;
     let mut take = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
     let named = parts.iter().take_while(|part| take(size(&part.short))).count();
     let mut paragraphs = Vec::new();

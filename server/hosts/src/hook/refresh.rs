@@ -13,7 +13,7 @@ use agentsmap_engine::workspace::{self, trust};
 use agentsmap_engine::{Engine, Options, Verdict};
 use anyhow::{Result, anyhow, ensure};
 
-use super::Scope;
+use crate::scope::Scope;
 
 /// The host ends a hook after 5 s.
 const MODULES_TIME: Duration = Duration::from_millis(2500);
@@ -27,6 +27,8 @@ const STILL_AT_WORK: &str = "time ran out. The daemon carries on, for the next p
 #[derive(Default)]
 pub(super) struct Refreshed {
     pub may_have_written: bool,
+    /// A block that should have been refreshed was not.
+    pub has_failed: bool,
     /// One for each project whose analysis ended in time.
     pub verdicts: Vec<Verdict>,
 }
@@ -80,6 +82,7 @@ pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
         let task = if writes { "refresh the manifest" } else { "check the instructions" };
         log::record(Kind::Notice, &root, format_args!("cannot {task}: {cause}"));
         refreshed.may_have_written |= writes;
+        refreshed.has_failed |= writes;
     }
     refreshed
 }

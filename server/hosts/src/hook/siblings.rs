@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_db::config_file::{npm_workspaces, parse_pnpm_packages};
 
-use super::Scope;
 use super::files::expand;
-use super::scope::{read_json, read_text};
+use crate::scope::Scope;
+use crate::scope::{read_json, read_text};
 
 const USUAL_PACKAGES: [&str; 5] = ["apps/*", "crates/*", "libs/*", "packages/*", "services/*"];
 const MANIFESTS: [&str; 4] = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml"];

@@ -8,8 +8,8 @@ use agentsmap_engine::git::Repository;
 use agentsmap_text::block;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::Scope;
-use super::scope::{Pattern, read_text};
+use crate::scope::Scope;
+use crate::scope::{Pattern, read_text};
 
 pub(super) fn expand(text: &str, scope: &Scope) -> String {
     if !scope.settings.templates {

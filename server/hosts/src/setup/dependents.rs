@@ -9,7 +9,8 @@ use agentsmap_engine::workspace::Disk;
 use agentsmap_protocol::{RelativePath, Settings};
 
 use super::file;
-use crate::hook::{host, read_json, strings};
+use crate::import;
+use crate::scope::{read_json, strings};
 
 /// A clause for each thing that points at the real `path`. `folders` go up to the top, and
 /// `instructions` are the instruction files in them.
@@ -41,13 +42,13 @@ pub fn of(path: &Path, folders: &[&Path], instructions: &[PathBuf]) -> Vec<Strin
         }
     }
     let home = etcetera::home_dir().unwrap_or_default();
-    for other in host::with_imports(instructions.to_vec(), &home) {
+    for other in import::with_imports(instructions.to_vec(), &|_| true) {
         let text = file::read(&other).ok().flatten().unwrap_or_default();
         let leads_here = |import: &String| {
             let beside = || other.parent().unwrap_or(&other).join(import);
             file::real(&import.strip_prefix("~/").map_or_else(beside, |it| home.join(it))) == path
         };
-        if other != path && host::imports(&text).iter().any(leads_here) {
+        if other != path && import::imports(&text).iter().any(leads_here) {
             found.push(format!("{} imports it", shown(&other)));
         }
     }

@@ -22,6 +22,11 @@ pub fn note_empties(path: &Path, text: Option<&str>) {
     };
     if let Some(document) = text.and_then(|text| Document::parse(text).ok()) {
         collect_empties(&document.value, "", &mut found);
+        let is_untouched = !document.text.contains(NAME);
+        found.extend(
+            (is_untouched && !document.value["version"].is_null()).then(|| "/version".to_owned()),
+        );
+        found.extend(super::context::state(&document.value, is_untouched).map(str::to_owned));
     }
     let Some(note) = note(path) else { return };
     // Without the note, `remove` only tidies a little more.

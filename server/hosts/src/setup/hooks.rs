@@ -1,16 +1,18 @@
-//! Our hooks in Claude Code's settings.
+//! Our hooks in a host's settings.
 
+use std::path::Path;
+
+use agentsmap_protocol::Scope;
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::json::Document;
-use super::program::{Invocation, NAME, Program};
+use super::program::{Invocation, NAME, Program, THROUGH_NPX};
+use crate::agents::Agent;
+use crate::scope::read_text;
 
+/// Claude Code needs these. Without the one after a tool, it only hears later of what an edit broke.
 pub const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "SubagentStart"];
-/// Without this hook, an agent hears of what its edit broke only at the next prompt.
-const AFTER_TOOL: &str = "PostToolUse";
-const EDITING_TOOLS: &str = "Edit|MultiEdit|Write|Bash|PowerShell";
-const TIMEOUT_SECONDS: u32 = 10;
 
 /// A command hook, ours or not.
 pub struct Hook {
@@ -22,17 +24,21 @@ pub struct Hook {
     pointer: String,
 }
 
-pub fn add(text: Option<&str>, program: &Program) -> Result<String> {
+pub fn add(text: Option<&str>, agent: &Agent, program: &Program, root: &Path) -> Result<String> {
     let mut document = Document::parse(text.unwrap_or_default())?;
-    let wanted = entry(program)?;
+    let wanted = entry(agent, program, root)?;
+    if agent.is_flat && document.value["version"].is_null() {
+        document.set("", "version", &json!(1))?;
+    }
     document.ensure("", "hooks", &json!({}))?;
-    for event in EVENTS.into_iter().chain([AFTER_TOOL]) {
+    for &(_, event, matcher) in agent.events {
         document.ensure("/hooks", event, &json!([]))?;
         let Some(hook) = all(&document).into_iter().find(|it| it.event == event && it.is_ours())
         else {
-            let group = match event {
-                AFTER_TOOL => json!({ "matcher": EDITING_TOOLS, "hooks": [wanted] }),
-                _ => json!({ "hooks": [wanted] }),
+            let group = match matcher {
+                _ if agent.is_flat => wanted.clone(),
+                Some(tools) => json!({ "matcher": tools, "hooks": [wanted] }),
+                None => json!({ "hooks": [wanted] }),
             };
             document.add(&format!("/hooks/{event}"), None, &group)?;
             continue;
@@ -56,10 +62,15 @@ pub fn remove(text: &str, kept: &[String]) -> Result<String> {
     let ours: Vec<Hook> = all(&document).into_iter().filter(Hook::is_ours).collect();
     for hook in ours.iter().rev() {
         document.remove(&hook.pointer)?;
-        if document.value.pointer(&format!("{}/hooks/0", hook.group)).is_none() {
+        let is_flat = hook.group == hook.pointer;
+        if !is_flat && document.value.pointer(&format!("{}/hooks/0", hook.group)).is_none() {
             document.remove(&hook.group)?;
-            document.prune(&format!("/hooks/{}", hook.event), kept)?;
-            document.prune("/hooks", kept)?;
+        }
+        document.prune(&format!("/hooks/{}", hook.event), kept)?;
+        document.prune("/hooks", kept)?;
+        let is_spent = document.value["hooks"].is_null() && document.value["version"] == 1;
+        if is_flat && is_spent && !kept.iter().any(|it| it == "/version") {
+            document.remove("/version")?;
         }
     }
     Ok(if ours.is_empty() { text.to_owned() } else { document.text })
@@ -74,28 +85,45 @@ pub fn read(text: &str) -> Result<(Vec<Hook>, Option<bool>)> {
 impl Hook {
     pub fn is_ours(&self) -> bool {
         self.invocation.arguments().is_some_and(|arguments| arguments == ["hook"])
+            || self.names_its_host()
+    }
+
+    pub fn names_its_host(&self) -> bool {
+        matches!(self.invocation.arguments(), Some([command, flag, _]) if command == "hook" && flag == "--host")
     }
 }
 
-/// Builds the hook's entry, as a shell line wherever that is safe. A host too old for `args` would
-/// run us without arguments, and the usage error's status 2 would erase the user's prompt.
-fn entry(program: &Program) -> Result<Value> {
+/// Builds the hook's entry, as a line for any shell wherever there is one.
+fn entry(agent: &Agent, program: &Program, root: &Path) -> Result<Value> {
     let mut entry = json!({ "type": "command" });
-    match program {
+    let start = match program {
         // On Windows the host's shell may be Bash or PowerShell, which quote differently.
+        Program::Absolute(path) if cfg!(windows) && agent.is_default() => {
+            (entry["command"], entry["args"]) = (json!(path), json!(["hook"]));
+            None
+        }
         Program::Absolute(path) if cfg!(windows) => {
-            entry["command"] = json!(path);
-            entry["args"] = json!(["hook"]);
+            let path = path.replace('\\', "/");
+            let is_plain = path.chars().all(|it| it.is_alphanumeric() || "/:._-".contains(it));
+            Some(if is_plain { path } else { format!("& '{}'", path.replace('\'', "''")) })
         }
-        Program::Absolute(path) => {
-            entry["command"] = json!(format!("{} hook", shlex::try_quote(path)?));
+        Program::Absolute(path) => Some(shlex::try_quote(path)?.into_owned()),
+        Program::OnPath => Some(NAME.to_owned()),
+        // PowerShell refuses a line that starts with a quote.
+        Program::Installed(path) if agent.is_default() => {
+            Some(match Program::launcher(path, root) {
+                Some(script) => format!("node \"${{CLAUDE_PROJECT_DIR}}/{script}\""),
+                None => format!("\"${{CLAUDE_PROJECT_DIR}}/{path}\""),
+            })
         }
-        Program::OnPath => entry["command"] = json!(format!("{NAME} hook")),
-        Program::Installed(path) => {
-            entry["command"] = json!(format!("\"${{CLAUDE_PROJECT_DIR}}/{path}\" hook"));
-        }
+        Program::Installed(_) => Some(THROUGH_NPX.join(" ")),
+    };
+    if let Some(start) = start {
+        let host =
+            if agent.is_default() { String::new() } else { format!(" --host {}", agent.name) };
+        entry["command"] = json!(format!("{start} hook{host}"));
     }
-    entry["timeout"] = json!(TIMEOUT_SECONDS);
+    entry[agent.timeout.0] = json!(agent.timeout.1);
     Ok(entry)
 }
 
@@ -107,12 +135,14 @@ fn all(document: &Document) -> Vec<Hook> {
     for (event, groups) in document.value["hooks"].as_object().into_iter().flatten() {
         for (index, group) in items(groups) {
             let place = format!("/hooks/{event}/{index}");
-            for (index, hook) in items(&group["hooks"]) {
+            let inner = items(&group["hooks"])
+                .map(|(index, hook)| (format!("{place}/hooks/{index}"), hook));
+            for (pointer, hook) in inner.chain(group.get("command").map(|_| (place.clone(), group)))
+            {
                 let invocation = match (hook["command"].as_str(), hook.get("args")) {
                     (Some(line), None) => Invocation(shlex::split(line).unwrap_or_default()),
                     _ => super::servers::invocation(hook),
                 };
-                let pointer = format!("{place}/hooks/{index}");
                 let line = super::servers::invocation(hook).0.join(" ");
                 hooks.push(Hook {
                     event: event.clone(),
@@ -125,4 +155,13 @@ fn all(document: &Document) -> Vec<Hook> {
         }
     }
     hooks
+}
+
+/// Our hooks in the settings that `agent` reads for the project at `root`.
+pub fn installed(agent: &Agent, root: &Path) -> Vec<Hook> {
+    let files = [Scope::User, Scope::Project, Scope::Local]
+        .into_iter()
+        .filter_map(|it| agent.hooks_file(it, root).ok());
+    let hooks = files.filter_map(|path| read(&read_text(&path)?).ok()).flat_map(|(hooks, _)| hooks);
+    hooks.filter(Hook::is_ours).collect()
 }

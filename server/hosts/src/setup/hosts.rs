@@ -17,6 +17,7 @@ pub enum Host {
     Cursor,
     Codex,
     Gemini,
+    Copilot,
 }
 
 impl Host {
@@ -28,15 +29,18 @@ impl Host {
                 chosen("CLAUDE_CONFIG_DIR").map_or_else(home, Ok)?.join(".claude.json")
             }
             (Self::ClaudeCode, _) => root.join(".mcp.json"),
-            (Self::ClaudeDesktop, _) => desktop()?.join("Claude/claude_desktop_config.json"),
+            (Self::ClaudeDesktop, _) => packaged_claude()
+                .map_or_else(desktop, Ok)?
+                .join("Claude/claude_desktop_config.json"),
             (Self::Vscode, Scope::User) => desktop()?.join("Code/User/mcp.json"),
             (Self::Vscode, _) => root.join(".vscode/mcp.json"),
             (Self::Cursor, _) => base()?.join(".cursor/mcp.json"),
-            (Self::Codex, _) => match chosen("CODEX_HOME").filter(|_| scope == Scope::User) {
-                Some(folder) => folder.join("config.toml"),
-                None => base()?.join(".codex/config.toml"),
-            },
-            (Self::Gemini, _) => base()?.join(".gemini/settings.json"),
+            (Self::Codex, Scope::User) => codex_folder()?.join("config.toml"),
+            (Self::Codex, _) => root.join(".codex/config.toml"),
+            (Self::Gemini, Scope::User) => gemini_folder()?.join("settings.json"),
+            (Self::Gemini, _) => root.join(".gemini/settings.json"),
+            (Self::Copilot, Scope::User) => copilot_folder()?.join("mcp-config.json"),
+            (Self::Copilot, _) => root.join(".github/mcp.json"),
         })
     }
 
@@ -51,24 +55,34 @@ impl Host {
     }
 }
 
-/// The file that holds Claude Code's hooks.
-pub fn hooks_file(scope: Scope, root: &Path) -> Result<PathBuf> {
-    Ok(match scope {
-        Scope::User => claude_folder()?.join("settings.json"),
-        Scope::Project => root.join(".claude").join("settings.json"),
-        Scope::Local => root.join(".claude").join("settings.local.json"),
-    })
-}
-
 pub fn claude_folder() -> Result<PathBuf> {
     chosen("CLAUDE_CONFIG_DIR").map_or_else(|| Ok(home()?.join(".claude")), Ok)
+}
+
+pub fn codex_folder() -> Result<PathBuf> {
+    chosen("CODEX_HOME").map_or_else(|| Ok(home()?.join(".codex")), Ok)
+}
+
+pub fn gemini_folder() -> Result<PathBuf> {
+    Ok(chosen("GEMINI_CLI_HOME").map_or_else(home, Ok)?.join(".gemini"))
+}
+
+pub fn copilot_folder() -> Result<PathBuf> {
+    chosen("COPILOT_HOME").map_or_else(|| Ok(home()?.join(".copilot")), Ok)
+}
+
+/// Claude Desktop's installer for Windows gives it a private copy of the roaming folder.
+fn packaged_claude() -> Option<PathBuf> {
+    let packages = chosen("LOCALAPPDATA")?.join("Packages").read_dir().ok()?.flatten();
+    let mut own = packages.filter(|it| it.file_name().to_string_lossy().starts_with("Claude_"));
+    Some(own.next()?.path().join("LocalCache/Roaming"))
 }
 
 fn chosen(variable: &str) -> Option<PathBuf> {
     std::path::absolute(env::var_os(variable)?).ok()
 }
 
-fn home() -> Result<PathBuf> {
+pub fn home() -> Result<PathBuf> {
     etcetera::home_dir().context("cannot find your home folder. Set HOME")
 }
 

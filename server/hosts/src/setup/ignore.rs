@@ -62,7 +62,7 @@ impl Rule {
     }
 }
 
-fn is_ignored(folder: &Path, name: &str) -> Option<bool> {
+pub fn is_ignored(folder: &Path, name: &str) -> Option<bool> {
     git(folder, &["check-ignore", "--quiet", name]).map(|(is_ignored, _)| is_ignored)
 }
 

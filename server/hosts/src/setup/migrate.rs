@@ -8,12 +8,11 @@ use agentsmap_analysis::all_markers;
 use agentsmap_engine::git;
 use agentsmap_engine::writer::{self, Failure};
 use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
-use agentsmap_text::block;
+use agentsmap_text::{block, line_ending};
 use anyhow::{Context, Result, ensure};
 
 use super::{dependents, file, hosts, ignore};
-use crate::hook::host;
-use crate::import;
+use crate::{import, passages};
 
 /// Each file, its equivalent, and the imports that the equivalent does not need.
 type Pair = (&'static str, &'static str, &'static [&'static str]);
@@ -102,21 +101,20 @@ fn copy(
     let original = fs::read(&source).context("cannot read it")?;
     let bom = if original.starts_with(file::BOM.as_bytes()) { file::BOM } else { "" };
     let text = import::remove(file::decode(&original)?, imports);
-    let outcome = if text.trim().is_empty() {
-        Outcome::Empty
-    } else if target.symlink_metadata().is_err() {
-        Outcome::Copied
-    } else if file::read(&target).is_ok_and(|there| there.as_ref() == Some(&text)) {
-        Outcome::AlreadyCopied
-    } else {
-        Outcome::Exists
+    let is_new = target.symlink_metadata().is_err();
+    // A target that is a link may lead to a file that others share.
+    let there = file::read(&target).ok().flatten().filter(|_| file::real(&target) == target);
+    // A private file's text must not join one that git has.
+    let is_shared = !is_new
+        && ignore::is_ignored(folder, from) == Some(true)
+        && ignore::is_ignored(folder, to) == Some(false);
+    let outcome = match &there {
+        _ if text.trim().is_empty() || !is_new && is_pointer(&text, to) => Outcome::Empty,
+        _ if is_new => Outcome::Copied,
+        Some(there) if merged(there, &text) == *there => Outcome::AlreadyCopied,
+        Some(_) if !is_shared => Outcome::Copied,
+        _ => Outcome::Exists,
     };
-    if outcome == Outcome::Exists && holds_only_block(&target) {
-        let to = &migration.to;
-        migration.warnings.push(format!(
-            "{to} holds only the generated block. Delete it, run this again, and then run `agentsmap generate`"
-        ));
-    }
     if matches!(outcome, Outcome::Empty | Outcome::Exists) {
         migration.outcome = outcome;
         return Ok(());
@@ -129,8 +127,12 @@ fn copy(
         migration.ignored_in = Some(RelativePath::between(top, &rule.file));
     }
     if outcome == Outcome::Copied && !options.is_dry_run {
-        create(&target, &format!("{bom}{text}"), &source)
-            .with_context(|| format!("cannot write {to}"))?;
+        let written = match is_new {
+            true => create(&target, &format!("{bom}{text}"), &source),
+            false => file::update(&target, |old| Ok(Some(merged(old.unwrap_or_default(), &text))))
+                .map(drop),
+        };
+        written.with_context(|| format!("cannot write {to}"))?;
     }
     migration.outcome = outcome;
     // A handle or a package, such as `@types/node`, is no import.
@@ -139,7 +141,7 @@ fn copy(
             || it.ends_with(".md")
             || source.with_file_name("").join(it).is_file()
     };
-    for import in host::imports(&text).into_iter().filter(is_path) {
+    for import in import::imports(&text).into_iter().filter(is_path) {
         let to = &migration.to;
         migration.warnings.push(format!(
             "`@{import}` may not be expanded in {to}: the hook and other agents give it as written. Put its text there, or say to read it"
@@ -158,14 +160,34 @@ fn copy(
     Ok(())
 }
 
-fn holds_only_block(path: &Path) -> bool {
-    let text = file::read(path).ok().flatten().unwrap_or_default();
-    all_markers().any(|markers| {
-        let found = block::find(text.as_bytes(), markers).ok().flatten();
-        found.is_some_and(|it| {
-            text[..it.whole.start].trim().is_empty() && text[it.whole.end..].trim().is_empty()
-        })
-    })
+/// `target` with what `source` adds to it, before a block that ends it. The source's block stays behind.
+fn merged(target: &str, source: &str) -> String {
+    let block_in = |text: &str| {
+        all_markers().find_map(|it| block::find(text.as_bytes(), it).ok()?).map(|it| it.whole)
+    };
+    let source = block_in(source)
+        .map_or(source.to_owned(), |it| [&source[..it.start], &source[it.end..]].join("\n"));
+    let added = passages::missing(&source, &[target.to_owned()]);
+    if added.trim().is_empty() {
+        return target.to_owned();
+    }
+    let last_block = block_in(target).filter(|it| target[it.end..].trim().is_empty());
+    let (head, tail) = target.split_at(last_block.map_or(target.len(), |it| it.start));
+    let ending = line_ending(target.as_bytes());
+    let blank_lines = head.lines().next_back().map_or(0, |last| {
+        usize::from(!last.trim().is_empty()) + usize::from(!head.ends_with('\n'))
+    });
+    let lines = added.trim_matches(['\r', '\n']).lines().chain((!tail.is_empty()).then_some(""));
+    let added: String = lines.flat_map(|line| [line, ending]).collect();
+    [head, &ending.repeat(blank_lines), &added, tail].concat()
+}
+
+/// Whether it only sends the reader to `target`, in one short sentence.
+fn is_pointer(text: &str, target: &str) -> bool {
+    let mut lines = text.lines().filter(|it| !it.trim().is_empty() && !it.starts_with('#'));
+    let is_short =
+        |line: &str| line.split_whitespace().count() <= 10 && !line.trim_end().contains(". ");
+    lines.next().is_some_and(|it| it.contains(target) && is_short(it)) && lines.next().is_none()
 }
 
 /// Creates the file atomically, never over another file, and with the permissions of `like`.

@@ -1,10 +1,11 @@
 //! Our entries in the settings of coding agents, and the move from CLAUDE.md to AGENTS.md.
 
+pub mod context;
 mod dependents;
 pub mod file;
 pub mod hooks;
 pub mod hosts;
-mod ignore;
+pub mod ignore;
 mod json;
 pub mod migrate;
 pub mod program;

@@ -1,9 +1,10 @@
 //! How a host's settings name this program.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use agentsmap_engine::git;
+use agentsmap_engine::workspace::user;
 use anyhow::{Context, Result};
 
 pub const NAME: &str = "agentsmap";
@@ -18,6 +19,11 @@ pub enum Program {
     Installed(String),
 }
 
+/// Finds the project's own copy from any folder in it, in any shell, and fetches nothing.
+pub const THROUGH_NPX: [&str; 4] = ["npx", "--no-install", "--offline", NAME];
+/// The script that `node_modules/.bin` links to, from that folder.
+const LAUNCHER: &str = "agentsmap/lib/launcher.js";
+
 /// A command line in some settings.
 pub struct Invocation(pub Vec<String>);
 
@@ -30,6 +36,29 @@ impl Program {
         let link = on_path(NAME).find(|it| dunce::canonicalize(it).is_ok_and(|it| it == exe));
         let path = link.unwrap_or(exe).into_os_string().into_string().ok();
         path.map(Self::Absolute).context("agentsmap's own path is not UTF-8. Move it")
+    }
+
+    /// The user's own settings must not depend on one project's packages. If that is where the program
+    /// is, this gives the path for a copy of it.
+    pub fn lasting_copy(&self, root: &Path) -> Option<PathBuf> {
+        let Self::Absolute(path) = self else { return None };
+        root.ancestors().find(|it| Path::new(path).starts_with(it.join("node_modules")))?;
+        Some(user::state_folder().ok()?.join("bin").join(Path::new(path).file_name()?))
+    }
+
+    /// Replaces `copy` in one step, since a hook may be running it.
+    pub fn copy_to(copy: &Path) -> Result<()> {
+        let folder = copy.parent().unwrap_or(copy);
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
+        fs::copy(env::current_exe()?, &draft)?;
+        Ok(draft.persist(copy)?)
+    }
+
+    /// The script of the project's own copy, from `root`, if its package is laid out as usual.
+    pub fn launcher(installed: &str, root: &Path) -> Option<String> {
+        let path = installed.replace(&format!(".bin/{NAME}"), LAUNCHER);
+        root.join(&path).is_file().then_some(path)
     }
 
     /// Prefers a name for the program that also works in a teammate's checkout.
@@ -47,10 +76,10 @@ impl Program {
 impl Invocation {
     /// The arguments after `agentsmap`, if that is what it runs.
     pub fn arguments(&self) -> Option<&[String]> {
-        let (first, rest) = self.0.split_first()?;
+        let (first, rest) = self.words().split_first()?;
         let own = env::current_exe().ok();
         let own = own.as_deref().and_then(Path::to_str).map(stem);
-        if stem(first) == NAME || Some(stem(first)) == own {
+        if stem(first) == NAME || Some(stem(first)) == own || first.ends_with(LAUNCHER) {
             return Some(rest);
         }
         let package = rest.iter().position(|word| !word.starts_with('-'))?;
@@ -59,7 +88,15 @@ impl Invocation {
     }
 
     pub fn program(&self) -> &str {
-        self.0.first().map_or("", String::as_str)
+        self.words().first().map_or("", String::as_str)
+    }
+
+    /// Without PowerShell's `&`, or the `node` that runs our script.
+    fn words(&self) -> &[String] {
+        match &self.0[..] {
+            [first, rest @ ..] if first == "&" || first == "node" => rest,
+            all => all,
+        }
     }
 
     /// Whether a host that starts in `root` would find the program.
@@ -72,6 +109,8 @@ impl Invocation {
             env::home_dir().is_some_and(|home| is_program(&home.join(path)))
         } else if program.contains(['/', '\\']) {
             is_program(&root.join(program))
+        } else if self.0.starts_with(&THROUGH_NPX.map(str::to_owned)) {
+            matches!(Program::for_project(root), Ok(Program::Installed(_)))
         } else {
             on_path(program).next().is_some()
         }
@@ -88,7 +127,7 @@ fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 fn is_program(path: &Path) -> bool {
-    which::which(path).is_ok()
+    which::which(path).is_ok() || path.ends_with(LAUNCHER) && path.is_file()
 }
 
 fn stem(path: &str) -> &str {

@@ -2,35 +2,47 @@
 
 use std::path::Path;
 
+use agentsmap_protocol::Scope;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::hosts::Host;
 use super::json::Document;
-use super::program::{Invocation, NAME, Program};
+use super::program::{Invocation, NAME, Program, THROUGH_NPX};
 use super::toml;
 
-pub fn add(text: Option<&str>, host: Host, program: &Program, root: &Path) -> Result<String> {
+pub fn add(
+    text: Option<&str>,
+    (host, scope): (Host, Scope),
+    program: &Program,
+    root: &Path,
+) -> Result<String> {
     let text = text.unwrap_or_default();
     ensure!(
         entry(text, host)?.is_none_or(|entry| is_ours(&entry)),
         "its server `{NAME}` runs another program. Rename that entry"
     );
     let has_variables = matches!(host, Host::Vscode | Host::Cursor);
-    let command = match program {
-        Program::Absolute(path) => path.clone(),
-        Program::OnPath => NAME.to_owned(),
-        Program::Installed(path) if has_variables => format!("${{workspaceFolder}}/{path}"),
-        Program::Installed(path) => path.clone(),
-    };
-    // Some hosts may start a server outside the project, so they are given its folder.
-    let args = match host {
-        Host::ClaudeDesktop => {
-            vec!["mcp", root.to_str().context("the project's path is not UTF-8. Rename it")?]
+    let (command, mut args) = match program {
+        Program::Absolute(path) => (path.clone(), Vec::new()),
+        Program::OnPath => (NAME.to_owned(), Vec::new()),
+        Program::Installed(path) if has_variables => {
+            (format!("${{workspaceFolder}}/{path}"), Vec::new())
         }
-        _ if has_variables => vec!["mcp", "${workspaceFolder}"],
-        _ => vec!["mcp"],
+        // These start a server in the working folder, which may be below the root.
+        Program::Installed(_) if matches!(host, Host::Codex | Host::Copilot) => {
+            (THROUGH_NPX[0].to_owned(), THROUGH_NPX[1..].to_vec())
+        }
+        Program::Installed(path) => (path.clone(), Vec::new()),
     };
+    args.push("mcp");
+    // Some hosts may start a server outside the project, so they are given its folder. A user's own
+    // entry also serves windows with no folder or several, so there the server asks for the roots.
+    if host == Host::ClaudeDesktop {
+        args.push(root.to_str().context("the project's path is not UTF-8. Rename it")?);
+    } else if has_variables && scope != Scope::User {
+        args.push("${workspaceFolder}");
+    }
     if host == Host::Codex {
         return toml::add(text, &command, &args);
     }
@@ -38,7 +50,7 @@ pub fn add(text: Option<&str>, host: Host, program: &Program, root: &Path) -> Re
     let (list, place) = (format!("/{}", key(host)), format!("/{}/{NAME}", key(host)));
     document.ensure("", key(host), &json!({}))?;
     document.ensure(&list, NAME, &json!({}))?;
-    if has_variables || host == Host::ClaudeCode {
+    if has_variables || matches!(host, Host::ClaudeCode | Host::Copilot) {
         document.set(&place, "type", &json!("stdio"))?;
     }
     document.set(&place, "command", &json!(command))?;

@@ -7,9 +7,10 @@ use agentsmap_protocol::{InstructionFile, Registration, Scope, StatusOutput, Unr
 use anyhow::Result;
 
 use super::hooks::{self, EVENTS};
-use super::hosts::{self, Host};
+use super::hosts::Host;
 use super::program::{Invocation, NAME};
 use super::{file, servers};
+use crate::agents::{self, CLAUDE_CODE};
 use crate::hook;
 
 pub struct Survey {
@@ -32,8 +33,9 @@ pub fn survey(root: &Path, place: &hook::Scope) -> Result<Survey> {
         installed: false,
         disabled_by: None,
         hooks: Vec::new(),
+        other_hooks: std::collections::BTreeMap::new(),
         mcp: Vec::new(),
-        files: hook::instruction_files(place).into_iter().map(describe).collect(),
+        files: hook::instruction_files(place, &CLAUDE_CODE).into_iter().map(describe).collect(),
         unreadable: Vec::new(),
         daemon: agentsmap_engine::daemon::status(root),
     };
@@ -48,7 +50,7 @@ pub fn survey(root: &Path, place: &hook::Scope) -> Result<Survey> {
         }
     };
     for scope in [Scope::User, Scope::Project, Scope::Local] {
-        let path = hosts::hooks_file(scope, root)?;
+        let path = CLAUDE_CODE.hooks_file(scope, root)?;
         if is_new(&path)
             && let Err(error) = survey.read_hooks(scope, &path)
         {
@@ -57,6 +59,25 @@ pub fn survey(root: &Path, place: &hook::Scope) -> Result<Survey> {
     }
     let status = &mut survey.status;
     for scope in [Scope::User, Scope::Project] {
+        for agent in agents::ALL.into_iter().filter(|it| !it.is_default()) {
+            let path = agent.hooks_file(scope, root)?;
+            let is_users =
+                scope == Scope::Project && path == agent.hooks_file(Scope::User, root)?;
+            let text =
+                file::read(&path).ok().flatten().filter(|text| text.contains(NAME) && !is_users);
+            match text.map(|text| hooks::read(&text)) {
+                Some(Ok((all, _))) => {
+                    for hook in all.into_iter().filter(hooks::Hook::is_ours) {
+                        let found = registration(hook.event, scope, &path, &hook.invocation, root);
+                        status.other_hooks.entry(agent.name.to_owned()).or_default().push(found);
+                    }
+                }
+                Some(Err(error)) => {
+                    status.unreadable.push(Unreadable { file: path, error: format!("{error:#}") })
+                }
+                None => {}
+            }
+        }
         for host in Host::all_in(scope) {
             let path = host.servers_file(scope, root)?;
             let text = file::read(&path).ok().flatten();

@@ -1,5 +1,7 @@
 //! Our MCP server in Codex's `config.toml`.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use similar::TextDiff;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
@@ -10,7 +12,7 @@ const SERVERS: &str = "mcp_servers";
 
 pub fn add(text: &str, command: &str, args: &[&str]) -> Result<String> {
     let old = entry(text)?.map(|old| old.0).unwrap_or_default();
-    edit(text, |document| {
+    edit(text, &|document| {
         let mut implicit = Table::new();
         implicit.set_implicit(true);
         let servers = document.entry(SERVERS).or_insert(Item::Table(implicit));
@@ -39,7 +41,7 @@ pub fn add(text: &str, command: &str, args: &[&str]) -> Result<String> {
 }
 
 pub fn remove(text: &str) -> Result<String> {
-    edit(text, |document| {
+    edit(text, &|document| {
         let servers = document.get_mut(SERVERS).and_then(Item::as_table_like_mut);
         let removed = servers.and_then(|servers| servers.remove(NAME));
         // The comments above a table count as its own, but they are the user's.
@@ -63,16 +65,25 @@ pub fn entry(text: &str) -> Result<Option<Invocation>> {
 }
 
 /// toml_edit ends every line with LF, the last one too, so unchanged lines come from `text`.
-fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
+fn edit(text: &str, change: &dyn Fn(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let is_open = !text.is_empty() && !text.ends_with('\n');
     let closed = format!("{text}{}", if is_open { newline } else { "" });
     let old = closed.replace("\r\n", "\n");
     let mut document = parse(&old)?;
-    ensure!(
-        document.to_string() == old,
-        "an edit would reorder its dotted keys. Edit [{SERVERS}.{NAME}] by hand"
-    );
+    if document.to_string() != old {
+        // It would reorder dotted keys, so it gets only our own table to edit.
+        let own = own_table(&closed);
+        ensure!(
+            own.len() < closed.len() && (!own.is_empty() || entry(text)?.is_none()),
+            "an edit would reorder its dotted keys. Edit [{SERVERS}.{NAME}] by hand"
+        );
+        let table =
+            edit(&closed[own.clone()], change)?.replace("\r\n", "\n").replace('\n', newline);
+        let edited = [&closed[..own.start], &table, &closed[own.end..]].concat();
+        parse(&edited)?;
+        return Ok(edited.strip_suffix(newline).filter(|_| is_open).unwrap_or(&edited).to_owned());
+    }
     change(&mut document)?;
     let (new, lines) = (document.to_string(), Vec::from_iter(closed.split_inclusive('\n')));
     let mut edited = String::new();
@@ -84,6 +95,18 @@ fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Resu
         }
     }
     Ok(edited.strip_suffix(newline).filter(|_| is_open).unwrap_or(&edited).to_owned())
+}
+
+/// The lines of our table and of those inside it, or else the end of the text.
+fn own_table(text: &str) -> Range<usize> {
+    let (ours, mut at) = (format!("[{SERVERS}.{NAME}"), 0);
+    let mut headers = text.split_inclusive('\n').filter_map(|line| {
+        at += line.len();
+        let is_ours = line.strip_prefix(&ours).is_some_and(|rest| rest.starts_with([']', '.']));
+        line.starts_with('[').then_some((at - line.len(), is_ours))
+    });
+    let start = headers.find(|it| it.1).map_or(text.len(), |it| it.0);
+    start..headers.find(|it| !it.1).map_or(text.len(), |it| it.0)
 }
 
 fn parse(text: &str) -> Result<DocumentMut> {

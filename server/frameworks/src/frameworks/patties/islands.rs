@@ -48,6 +48,11 @@ pub(super) fn islands(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Island>
 
     let pages: FxHashSet<File> = scan(db, root, Section::Routes).iter().copied().collect();
     let sources = reachable_sources(db, root);
+    let named: Vec<_> = scan(db, root, Section::Islands)
+        .iter()
+        .map(|it| (*it, &*island_file(db, root, *it).name))
+        .collect();
+    notes.findings.extend(super::unwrapped::findings(db, sources, &named));
     let mut renderers = None;
     let mut users: BTreeMap<&str, Vec<File>> = BTreeMap::new();
     for used in sources.iter().flat_map(|file| uses(db, *file)) {

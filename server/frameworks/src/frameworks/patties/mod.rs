@@ -12,6 +12,7 @@ mod router;
 mod routes;
 mod schedule;
 mod scripted;
+mod unwrapped;
 
 use std::sync::Arc;
 

@@ -193,6 +193,21 @@ fn finish<T>(
             format!("This {noun} has no `name`. Add `name: \"{name}\"`."),
         ));
     }
+    let needed: &[(&str, &str)] = match section {
+        _ if has_no_export => &[],
+        Section::Tools => &[
+            ("handler", "a function that answers a call"),
+            ("input", "a Zod schema of its arguments"),
+        ],
+        Section::Agents => &[("model", "the name of a model")],
+        _ => &[],
+    };
+    for (key, what) in needed {
+        if definition.written(&[key]).is_absent() && definition.evaluated(key).known().is_none() {
+            let message = format!("The {noun} `{name}` has no `{key}`. Add one: {what}.");
+            findings.push(Finding::new(Code::MissingField, definition.home.clone(), message));
+        }
+    }
     let misnomer = declared.known().filter(|declared| *declared != name);
     if let Some(misnomer) = &misnomer {
         let message = format!(

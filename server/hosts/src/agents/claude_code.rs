@@ -1,23 +1,50 @@
-//! What Claude Code loads by itself: <https://code.claude.com/docs/en/memory#agents-md>.
+//! Claude Code. What it loads is in <https://code.claude.com/docs/en/memory#agents-md>.
 
-use std::collections::VecDeque;
+use std::cell::LazyCell;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 use serde_json::Value;
 
-use super::scope::{Pattern, read_json, read_text, strings};
+use super::agent::{Agent, Event, Loading, downwards, nested_answer};
+use crate::import::with_imports;
+use crate::scope::{Pattern, Scope, read_json, strings};
+use crate::setup::hosts::{Host, claude_folder};
 
 const CLAUDE_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
 /// The names of the built-in plugin that reads AGENTS.md.
 const PLUGINS: [&str; 2] = ["cc-plugin-agents-md@builtin", "agents-md@builtin"];
 const FIRST_NATIVE_VERSION: [u32; 3] = [2, 1, 277];
-const MAX_IMPORT_HOPS: usize = 4;
 
-/// The real paths of what a conversation that starts in `folder` has without us.
-pub fn loaded_files(folder: &Path) -> Vec<PathBuf> {
+pub static CLAUDE_CODE: Agent = Agent {
+    name: "claude-code",
+    title: "Claude Code",
+    user_folder: claude_folder,
+    project_folder: ".claude",
+    hooks_name: "settings.json",
+    events: &[
+        (Event::Start, "SessionStart", None),
+        (Event::Prompt, "UserPromptSubmit", None),
+        (Event::Subagent, "SubagentStart", None),
+        (Event::AfterTool, "PostToolUse", Some("Edit|MultiEdit|Write|Bash|PowerShell")),
+    ],
+    is_flat: false,
+    timeout: ("timeout", 10),
+    servers: &[Host::ClaudeCode],
+    lists_context: false,
+    has_sent: |_| false,
+    answer: nested_answer,
+    room: 10_000,
+    loads,
+    forgets_prompts: false,
+    forgets_start: false,
+    rivals: (&CLAUDE_FILES, "Run `agentsmap setup`, or `agentsmap setup --native`"),
+    obstacle: |_| None,
+};
+
+fn loads(scope: &Scope) -> Loading {
+    let folder = &scope.folder;
     let home = etcetera::home_dir().ok().and_then(|home| dunce::canonicalize(home).ok());
     let home = home.unwrap_or_default();
     let config = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
@@ -37,17 +64,38 @@ pub fn loaded_files(folder: &Path) -> Vec<PathBuf> {
     let own = [config.join("CLAUDE.md"), home.join(".claude/CLAUDE.md")];
     files.retain(|file| !own.contains(file));
     match mode(&user) {
-        Some("managed-only") => return Vec::new(),
+        Some("managed-only") => return Loading::default(),
         Some("claude-md") => {}
         Some("claude-md-and-agents-md") => files.extend(above(&AGENTS_FILES)),
         _ if files.is_empty() => files = above(&AGENTS_FILES),
         _ => {}
     }
-    files.push(config.join("CLAUDE.md"));
     let excludes = [&user, &shared, &local].map(|settings| &settings["claudeMdExcludes"]);
     let excludes: Vec<_> = excludes.into_iter().flat_map(strings).map(Pattern::new).collect();
-    files.retain(|file| !excludes.iter().any(|pattern| pattern.matches(file)));
-    with_imports(files, &home)
+    let is_excluded = |file: &Path| excludes.iter().any(|pattern| pattern.matches(file));
+    files.retain(|file| !is_excluded(file));
+
+    // A project's import from outside the working folder waits for the user's approval.
+    let is_approved = LazyCell::new(|| {
+        let state = Host::ClaudeCode.servers_file(agentsmap_protocol::Scope::User, folder).ok();
+        let state = state.and_then(|it| read_json(&it)).unwrap_or_default();
+        let approves = |it: &Path| {
+            state["projects"][&*it.to_string_lossy()]["hasClaudeMdExternalIncludesApproved"] == true
+        };
+        approves(folder) || approves(&scope.top)
+    });
+    let mut files = with_imports(files, &|path| path.starts_with(folder) || *is_approved);
+    files.extend(with_imports(
+        Vec::from_iter(Some(config.join("CLAUDE.md")).filter(|it| !is_excluded(it))),
+        &|_| true,
+    ));
+    let ours = if excludes.is_empty() {
+        Vec::new()
+    } else {
+        downwards(scope, &["AGENTS.md", ".claude/AGENTS.md", "AGENTS.local.md"])
+    };
+    let excluded = ours.into_iter().filter(|it| is_excluded(it) && !files.contains(it)).collect();
+    Loading { excluded, ..Loading::whole(files) }
 }
 
 /// These built-in subagents start without the project's instructions.
@@ -79,41 +127,4 @@ fn version() -> Option<[u32; 3]> {
     (after(&agent, "claude-code_").or_else(|| after(&agent, "claude-code/")))
         .or_else(|| after(&program, "/claude/versions/"))
         .or_else(|| after(&program, "/claude-code/"))
-}
-
-/// The real paths of `files`, and of all that they import.
-pub fn with_imports(files: Vec<PathBuf>, home: &Path) -> Vec<PathBuf> {
-    let mut queue: VecDeque<_> = files.into_iter().map(|file| (file, 0)).collect();
-    let mut loaded = Vec::new();
-    while let Some((file, hops)) = queue.pop_front() {
-        let Some(real) = dunce::canonicalize(file).ok().filter(|real| !loaded.contains(real))
-        else {
-            continue;
-        };
-        let text = read_text(&real).filter(|text| hops < MAX_IMPORT_HOPS && text.contains('@'));
-        for import in text.as_deref().map(imports).unwrap_or_default() {
-            let beside = || real.parent().unwrap_or(&real).join(&import);
-            let path = import.strip_prefix("~/").map_or_else(beside, |rest| home.join(rest));
-            queue.push_back((path, hops + 1));
-        }
-        loaded.push(real);
-    }
-    loaded
-}
-
-/// Each `@path` outside code and comments.
-pub fn imports(markdown: &str) -> Vec<String> {
-    let (mut imports, mut is_code) = (Vec::new(), false);
-    for event in TextMergeStream::new(Parser::new(markdown)) {
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => is_code = true,
-            Event::End(TagEnd::CodeBlock) => is_code = false,
-            Event::Text(text) if !is_code => {
-                let paths = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-                imports.extend(paths.filter_map(|path| path.split('#').next()).map(str::to_owned));
-            }
-            _ => {}
-        }
-    }
-    imports
 }

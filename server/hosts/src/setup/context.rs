@@ -1,0 +1,62 @@
+//! AGENTS.md among the names of Gemini CLI's instruction files.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::json::Document;
+
+const PLACE: &str = "/context/fileName";
+const OURS: &str = "AGENTS.md";
+/// What `setup` may find there, as it notes it for `remove`.
+const HAD_IT: &str = "context with AGENTS.md";
+const HAD_NAME: &str = "context with one name";
+const HAD_LIST: &str = "context with a list";
+
+/// AGENTS.md comes last, since the host saves what it learns in the first.
+pub fn add(text: Option<&str>) -> Result<String> {
+    let mut document = Document::parse(text.unwrap_or_default())?;
+    document.ensure("", "context", &json!({}))?;
+    match document.value.pointer(PLACE).cloned() {
+        Some(names) if has_it(&names) => {}
+        Some(Value::Array(_)) => document.add(PLACE, None, &json!(OURS))?,
+        name => document.set(
+            "/context",
+            "fileName",
+            &json!([name.unwrap_or(json!("GEMINI.md")), OURS]),
+        )?,
+    }
+    Ok(document.text)
+}
+
+pub fn remove(text: &str, kept: &[String]) -> Result<String> {
+    let (mut document, had) =
+        (Document::parse(text)?, |state: &str| kept.iter().any(|it| it == state));
+    match document.value.pointer(PLACE).and_then(Value::as_array).cloned().as_deref() {
+        _ if had(HAD_IT) => {}
+        Some([name, last]) if had(HAD_NAME) && last == OURS => {
+            document.set("/context", "fileName", name)?
+        }
+        Some([others @ .., last]) if had(HAD_LIST) && last == OURS => {
+            document.remove(&format!("{PLACE}/{}", others.len()))?
+        }
+        Some([first, last]) if first == "GEMINI.md" && last == OURS => {
+            document.remove(PLACE)?;
+            document.prune("/context", kept)?;
+        }
+        _ => return Ok(text.to_owned()),
+    }
+    Ok(document.text)
+}
+
+/// `is_untouched` says that `setup` has not yet edited these settings.
+pub(super) fn state(settings: &Value, is_untouched: bool) -> Option<&'static str> {
+    match settings.pointer(PLACE)? {
+        names if has_it(names) => is_untouched.then_some(HAD_IT),
+        Value::Array(_) => Some(HAD_LIST),
+        _ => Some(HAD_NAME),
+    }
+}
+
+fn has_it(names: &Value) -> bool {
+    names == OURS || names.as_array().is_some_and(|all| all.iter().any(|it| it == OURS))
+}

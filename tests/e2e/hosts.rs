@@ -1,0 +1,125 @@
+//! Hosts other than Claude Code, from their payloads. `tests/hosts` runs the real ones.
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Output, Project, assert_contains, assert_lacks};
+
+fn repository() -> Project {
+    let project = Project::empty();
+    project.write_all("//- .git/HEAD\n//- CLAUDE.md\nHi.\n//- AGENTS.md\nShared words.\n//- AGENTS.local.md\nOwn words.");
+    project
+}
+
+fn send(project: &Project, arguments: &str, request: &Value, variables: &[(&str, &str)]) -> String {
+    project.write("../request", request.to_string());
+    let mut command = project.command(arguments);
+    command.stdin(File::open(project.path("../request")).unwrap()).envs(variables.iter().copied());
+    Output::of(&mut command).exits(0).stdout
+}
+
+fn event(name: &str) -> Value {
+    json!({ "hook_event_name": name, "session_id": "one" })
+}
+
+#[test]
+fn remove_gives_back_every_byte_of_every_host() {
+    let files = [
+        (".gemini/settings.json", r#"{ "context": { "fileName": "MINE.md" } }"#),
+        (".gemini/settings.json", "{\n  \"context\": { \"fileName\": [\"A.md\"] }\n}\n"),
+        (".gemini/settings.json", r#"{ "context": { "fileName": ["GEMINI.md", "AGENTS.md"] } }"#),
+        (".gemini/settings.json", "{\r\n\t\"context\": {} // mine\r\n}"),
+        (".cursor/hooks.json", r#"{ "version": 1 }"#),
+        (
+            ".cursor/hooks.json",
+            r#"{ "version": 1, "hooks": { "sessionStart": [{ "command": "a" }] } }"#,
+        ),
+        (
+            ".codex/config.toml",
+            "[mcp_servers.alpha]\r\nenv.A = \"1\"\r\ncommand = \"x\"\r\nenv.B = \"2\"",
+        ),
+    ];
+    for (file, original) in files {
+        let project = Project::empty();
+        project.write(file, original);
+        for _ in 0..2 {
+            project.run("setup --project --host claude-code,codex,gemini,copilot,cursor").exits(0);
+        }
+        assert_contains(&project.read(file), "agentsmap");
+        assert_contains(&project.read(".gemini/settings.json"), "AGENTS.md");
+        project.run("remove --project").exits(0);
+        assert_eq!(project.read(file), original);
+        assert_eq!(std::fs::read_dir(project.path(".")).unwrap().count(), 1, "{file}");
+    }
+}
+
+#[test]
+fn a_hook_that_lost_its_arguments_answers_in_its_hosts_shape() {
+    let project = repository();
+    let answer: Value =
+        send(&project, "", &event("SessionStart"), &[("COPILOT_CLI", "1")]).parse().unwrap();
+    let text = answer["additionalContext"].as_str().unwrap();
+    assert_contains(text, "Own words");
+    assert_lacks(text, "Shared words");
+    assert_eq!(send(&project, "", &json!({ "other": 1 }), &[]), "");
+    assert_eq!(send(&project, "hook --host nobody", &event("SessionStart"), &[]), "");
+    project.run("").exits(2);
+}
+
+#[test]
+fn cursor_hears_of_a_change_after_a_tool() {
+    let project = repository();
+    let ask = |name: &str| {
+        let request = json!({ "hook_event_name": name, "conversation_id": "c", "workspace_roots": [project.path(".")] });
+        send(&project, "hook --host cursor", &request, &[])
+    };
+    assert_contains(
+        ask("sessionStart").parse::<Value>().unwrap()["additional_context"].as_str().unwrap(),
+        "Own words",
+    );
+    project.write("AGENTS.md", "Newer words.");
+    assert_eq!(ask("beforeSubmitPrompt"), "");
+    assert_contains(&ask("postToolUse"), "Newer words");
+    assert_eq!(ask("postToolUse"), "");
+}
+
+#[test]
+fn gemini_gets_a_change_at_each_turn_since_it_forgets() {
+    let project = repository();
+    assert_contains(
+        &send(&project, "hook --host gemini", &event("SessionStart"), &[]),
+        "Shared words",
+    );
+    project.write("AGENTS.md", "Newer words.");
+    for _ in 0..2 {
+        assert_contains(
+            &send(&project, "hook --host gemini", &event("BeforeAgent"), &[]),
+            "Newer words",
+        );
+    }
+}
+
+#[test]
+fn codex_gets_what_lies_past_its_cap_and_nothing_that_is_overridden() {
+    let project = repository();
+    project
+        .write("AGENTS.md", format!("Early words.\n\n{}Late words.\n", "Filler.\n\n".repeat(4000)));
+    let context = project.run("preview --host codex").stdout;
+    assert_contains(&context, "Late words");
+    assert_lacks(&context, "Early words");
+    assert_contains(&project.run("doctor").stdout, "AGENTS.md (cut after 32768 of 36026 bytes)");
+    project.write("AGENTS.override.md", "Instead.");
+    assert_lacks(&project.run("preview --host codex").stdout, "Late words");
+}
+
+#[test]
+fn claude_code_gets_an_import_from_above_and_no_excluded_file() {
+    let project = repository();
+    project.write_all("//- CLAUDE.md\n@AGENTS.md\n//- apps/web/a.ts");
+    assert_lacks(&project.run("preview").stdout, "Shared words");
+    assert_contains(&project.run("preview apps/web").stdout, "Shared words");
+    project.write("../home/.claude/settings.json", r#"{ "claudeMdExcludes": ["**/AGENTS.md"], }"#);
+    assert_lacks(&project.run("preview apps/web").stdout, "Shared words");
+    assert_contains(&project.run("doctor").exits(1).stdout, "not strict JSON");
+}
