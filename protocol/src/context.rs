@@ -35,8 +35,11 @@ pub enum ProjectType {
 #[serde(default)]
 pub struct DevSetup {
     pub found: bool,
-    /// To set up, build and test, in that order.
+    /// In the order of use, from installing to linting.
     pub commands: Vec<String>,
+    /// The port on which the project answers once it runs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub port: Option<u16>,
     /// The names of the env vars that it needs.
     pub environment: Vec<String>,
 }

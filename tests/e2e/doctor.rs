@@ -49,10 +49,10 @@ fn it_finds_a_moved_binary_the_older_tool_and_a_file_past_the_caps() {
     project.write(USER, json!({ "hooks": { "SessionStart": [{ "hooks": hooks }] } }).to_string());
     assert_eq!(
         problems(&project, 1),
-        ["error hooks", "error binary", "warning size", "warning size", "error cc-agents-md"]
+        ["error hooks", "error binary", "warning size", "error cc-agents-md", "warning size"]
     );
     project.run("setup --native").exits(0);
-    assert_eq!(problems(&project, 1), ["warning size", "error cc-agents-md"]);
+    assert_eq!(problems(&project, 1), ["error cc-agents-md", "warning size"]);
     project.write(USER, "{");
     assert_eq!(problems(&project, 1)[0], "error settings");
 }

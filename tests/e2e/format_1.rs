@@ -70,3 +70,17 @@ fn generate_says_once_what_it_summarised() {
     project.write("app/api/new/route.ts", WRAPPED.replace("withShop(", "("));
     assert_lacks(&project.run("generate").exits(0).stderr, "summaries");
 }
+
+#[test]
+fn an_introduction_is_refreshed_and_keeps_the_users_edits() {
+    let project = Project::empty();
+    project.write("package.json", r#"{ "name": "shop", "scripts": { "test": "vitest" } }"#);
+    let edited = include_str!("../format-1/introduction.md").replace("Sells tea", "Sells fine tea");
+    project.write("AGENTS.md", edited + "- Be kind.\n");
+    project.run("init").exits(0);
+    let text = project.read("AGENTS.md");
+    for part in ["Sells fine tea", "npm run test  # test", "follow the code", "- Be kind."] {
+        assert_contains(&text, part);
+    }
+    assert_lacks(&text, "It serves a network");
+}

@@ -224,7 +224,8 @@ fn a_module_that_hangs_changes_nothing_and_is_ended() {
         json!(project.path("../pid"))
     );
     project.write("app/tools/brew.ts", tool("brew", &hang, "'Brews'"));
-    assert_eq!((start(&project), project.read("AGENTS.md")), (String::new(), before));
+    assert_contains(&start(&project), "could not be refreshed");
+    assert_eq!(project.read("AGENTS.md"), before);
     assert_contains(&project.run("logs").stdout, "time ran out");
     // On a busy machine it may not have started, and a killed one may still be on its way out.
     if let Ok(pid) = fs::read_to_string(project.path("../pid")) {

@@ -60,9 +60,9 @@ fn a_web_app_gets_real_commands_and_no_values() {
         context["devSetup"]["commands"],
         json!([
             "pnpm install",
+            "STRIPE_KEY=\"$STRIPE_KEY\" pnpm seed",
             "pnpm run build",
-            "pnpm run test",
-            "STRIPE_KEY=\"$STRIPE_KEY\" pnpm seed"
+            "pnpm run test"
         ])
     );
     let all = project.read("AGENTS.md") + &output.to_string();
@@ -104,9 +104,9 @@ fn only_a_server_of_its_own_gets_an_mcp_section() {
         ```
         //- index.js
         import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-        new McpServer({});"#;
+        new McpServer({ key: process.env.TEA_KEY });"#;
     let text = init(&project(fixture));
-    assert_contains(&text, r#"{"servers":{"tea-mcp":{"type":"stdio","command":"npx""#);
+    assert_contains(&text, r#"{"servers":{"tea-mcp":{"type":"stdio","command":"node""#);
     assert_contains(&text, r#""env":{"TEA_KEY":"<value>"}"#);
     assert_lacks(&text, "hunter");
     let example = context(&fixture.replace("//- index.js", "//- examples/index.js"));
@@ -123,7 +123,8 @@ fn a_clone_refreshes_what_is_ours_and_keeps_edits_and_deletions() {
     let clone = project(&SHOP.replace("\"build\"", "\"lint\"").replace("to people", "to all"));
     clone.write("AGENTS.md", &edited);
     let second = init(&clone);
-    for part in ["Sells fine tea to people", "pnpm run lint\r\n", "`pnpm run lint`.\r\n- Be kind."]
+    for part in
+        ["Sells fine tea to people", "pnpm run lint  # lint\r\n", "`pnpm run lint`.\r\n- Be kind."]
     {
         assert_contains(&second, part);
     }
@@ -236,7 +237,7 @@ fn notices_and_harmless_names_do_not_mislead() {
     );
     assert_eq!(context["description"], "Note taking for teams.");
     assert_eq!(context["securityKeywords"], json!(["NEXT_AUTH_SECRET"]));
-    let commands = json!(["cargo build", "cargo test", "RUST_LOG=debug cargo run"]);
+    let commands = json!(["cargo build", "RUST_LOG=debug cargo run", "cargo test"]);
     assert_eq!(context["devSetup"]["commands"], commands);
 }
 

@@ -23,6 +23,7 @@ mod history;
 mod hook;
 mod hosts;
 mod init;
+mod init_commands;
 mod list_and_show;
 mod lsp;
 mod migrate;

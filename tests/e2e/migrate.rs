@@ -27,9 +27,9 @@ fn it_copies_up_to_the_git_root_and_deletes_only_copies() {
     assert_eq!(plan["files"], done["files"]);
     let outcomes: Vec<_> =
         done["files"].as_array().unwrap().iter().map(|it| &it["outcome"]).collect();
-    assert_eq!(outcomes, ["exists", "empty", "copied"]);
+    assert_eq!(outcomes, ["copied", "empty", "copied"]);
     assert_eq!(project.read("web/AGENTS.md"), "web\n```\n@AGENTS.md\n```\n");
-    assert_eq!([project.read("AGENTS.md"), project.read("CLAUDE.md")], ["mine\n", "theirs\n"]);
+    assert_eq!(project.read("AGENTS.md"), "mine\n\ntheirs\n");
     assert!(!project.exists("web/CLAUDE.md") && !project.exists("../AGENTS.md"));
 }
 
@@ -94,14 +94,14 @@ fn a_file_that_something_points_at_is_not_deleted() {
 }
 
 #[test]
-fn it_warns_of_imports_and_of_a_lone_block() {
+fn it_warns_of_imports_and_puts_text_before_a_lone_block() {
     let project = Project::empty();
     project.write("CLAUDE.local.md", "@~/.claude/mine.md\nAsk @ann about @types/node.\n");
     project.write("CLAUDE.md", "text\n");
     project.write("AGENTS.md", "<!-- agentsmap:start -->\nmap\n<!-- agentsmap:end -->\n");
     let warnings = project.run("migrate").exits(0).stderr;
     assert_contains(&warnings, "`@~/.claude/mine.md` may not be expanded in AGENTS.local.md");
-    assert_contains(&warnings, "AGENTS.md holds only the generated block");
+    assert!(project.read("AGENTS.md").starts_with("text\n\n<!-- agentsmap:start -->"));
     assert_lacks(&warnings, "@ann");
     assert_lacks(&warnings, "@types");
 }

@@ -29,7 +29,7 @@ fn it_adds_what_the_host_lacks_however_the_folder_is_spelled() {
         assert_contains(context, "Brew tea.");
         assert_contains(context, "| `/` | GET |");
 
-        project.write("CLAUDE.md", "Hi.\r\n\r\n@AGENTS.md\r\n");
+        project.remove("CLAUDE.md");
         assert_eq!(hook().text(), "");
     }
 }

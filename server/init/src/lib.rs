@@ -21,6 +21,7 @@ mod readme;
 mod sources;
 mod target;
 mod template;
+mod variables;
 mod warnings;
 
 pub use detect::detect;

@@ -87,6 +87,16 @@ pub fn template(text: &[u8]) -> Option<String> {
     Some(record.template).filter(|name| !name.is_empty())
 }
 
+/// The text without the sections that are still as we wrote them.
+pub fn theirs(text: &[u8]) -> String {
+    let mut text = text.strip_prefix(BOM).unwrap_or(text).to_vec();
+    let record = find_record(&text).ok().flatten().map(|it| it.1).unwrap_or_default();
+    for (_, sum) in &record.sections {
+        text.drain(locate(&text, sum).unwrap_or_default());
+    }
+    String::from_utf8_lossy(&text).into_owned()
+}
+
 impl Record {
     fn parse(fields: &str) -> Self {
         let mut record = Self::default();

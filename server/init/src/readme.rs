@@ -143,6 +143,8 @@ impl Reader {
             if piece.contains("<h1") || is_name {
                 self.heading(1, words(piece));
             } else {
+                // Links on lines of their own are no part of the sentence above them.
+                let piece = &*pattern!(r"(<br\b[^>]*>\s*)+(<a\s[^>]*>([^<]|<[^/]|</[^a])*</a>[\s·|•-]*|<br\b[^>]*>\s*)+$").replace(piece, "");
                 let links = pattern!(r"(?s)<a\s.*?</a>").find_iter(piece);
                 self.paragraph(words(piece), links.map(|link| words(link.as_str()).len()).sum());
             }

@@ -45,6 +45,11 @@ impl Target {
         merge::template(&self.text)
     }
 
+    /// What the user and the generated block say in it.
+    pub fn other_text(&self) -> String {
+        merge::theirs(&self.text)
+    }
+
     pub fn write(
         &self,
         introduction: &str,

@@ -85,3 +85,31 @@ fn broken_settings_send_nothing() {
     check(&project, Providers::openai(&server), "models.json", BY_RULES);
     assert!(server.posts().is_empty());
 }
+
+#[test]
+fn a_refused_field_is_renamed_and_a_busy_server_is_asked_twice() {
+    let server = Server::new(400, json!({ "error": "Use max_completion_tokens, not max_tokens" }));
+    check(&kettle(), Providers::openai(&server), "HTTP 400", BY_RULES);
+    let is_renamed = |post: &server::Request| post.body.get("max_completion_tokens").is_some();
+    assert_eq!(server.posts().iter().map(is_renamed).collect::<Vec<_>>(), [false, true]);
+
+    let server = Server::busy();
+    check(&kettle(), Providers::openai(&server), "rate limit", BY_RULES);
+    assert_eq!(server.posts().len(), 2);
+    let server = Server::new(403, json!({ "error": "Not in your region" }));
+    check(&kettle(), Providers::openai(&server), "HTTP 403: Not in your region", BY_RULES);
+}
+
+#[test]
+fn a_gateway_gets_its_token_and_may_answer_loosely() {
+    let reply = json!({ "description": BY_MODEL, "devSetup": { "environment": { "A_KEY": "a" } } });
+    let server = Server::anthropic(format!("For /teas/{{slug}}: {reply}"));
+    let providers = Providers { anthropic: Some(&server), ..Providers::default() };
+    let project = kettle();
+    let mut command = providers.command(&project, "--json --model claude-x");
+    let output = Output::of(command.env("ANTHROPIC_AUTH_TOKEN", "gateway-token")).exits(0);
+    assert_eq!(description(&output), BY_MODEL);
+    let post = &server.posts()[0];
+    assert_contains(&post.head, "authorization: bearer gateway-token");
+    assert_eq!(post.body["output_config"]["format"]["type"], "json_schema");
+}

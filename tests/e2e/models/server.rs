@@ -40,6 +40,10 @@ impl Server {
         Self::raw(Some(response(302, &format!("Location: {}\r\n", to.url), "")))
     }
 
+    pub fn busy() -> Self {
+        Self::raw(Some(response(429, "Retry-After: 0\r\n", "{}")))
+    }
+
     pub fn silent() -> Self {
         Self::raw(None)
     }

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let claude = init::unmigrated(&sources);
     sources.problems.iter().for_each(terminal::warning);
     let context = init::model::refine(init::detect(&sources), &sources, &arguments.model);
-    let introduction = template.render(&context, &sources)?;
+    let introduction = template.render(&context, &sources, &target.other_text())?;
 
     let merged = target.write(&introduction, &template.name, arguments.dry_run, PATIENCE)?;
     let is_written = merged.has_changed && !arguments.dry_run;
@@ -81,11 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         terminal::print(report)?;
     }
     if let Some(file) = claude {
-        // `migrate` never overwrites a file, so the new AGENTS.md would be in its way.
-        let first = if is_written { "delete the new AGENTS.md, run it" } else { "run it" };
-        terminal::log(format_args!(
-            "`agentsmap migrate` can bring over the text of {file}: {first}, then `init` again\n"
-        ));
+        terminal::log(format_args!("`agentsmap migrate` can bring over the text of {file}\n"));
     }
     Ok(status)
 }

@@ -48,8 +48,16 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
     } else if what.starts_with('/') || what.contains("://") {
         let path = path_of(what)?;
         notes.extend(db.guides().into_iter().flat_map(|guide| guide.reroutes(&path)));
-        if found.is_empty() {
-            found = routes_serving(db, &entries, &path);
+        // A route that an earlier one hides is shown after that one, which gets its requests.
+        let mut serving = routes_serving(db, &entries, &path);
+        serving.retain(|it| found.is_empty() || it["url"] != what && !path.contains([':', '*']));
+        let is_hidden = db
+            .guides()
+            .into_iter()
+            .flat_map(|it| it.find_route(&path))
+            .all(|it| it.route.url != what);
+        if found.is_empty() || is_hidden {
+            found.splice(..0, serving);
         }
     }
     if arguments.json {

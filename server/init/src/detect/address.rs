@@ -39,7 +39,14 @@ fn coded_ports(Evidence { sources, code, .. }: &Evidence<'_>) -> Vec<u16> {
         r#"(?:(?:\b|_)(?:PORT|[Pp]ort)\b["']?[^\n\d]{0,50}?(?:[=:,(]|\|\||\?\?|\bor)\s*["']?|\.listen\(|"(?:127\.0\.0\.1|0\.0\.0\.0)?:)(\d{4,5})\b"#
     );
     let ports = |text: &str| -> Vec<u16> {
-        let found = default.captures_iter(text).filter_map(|it| it[1].parse().ok());
+        // A port with a name of its own, such as `DB_PORT`, is some other program's.
+        let is_ours =
+            pattern!(r"(?i)(^|[^_a-z]|\b(\w*mcp\w*|http|sse|server|app|listen|default)_?)port\b");
+        let lines = text
+            .lines()
+            .filter(|line| is_ours.is_match(line) || !pattern!(r"(?i)_port\b").is_match(line));
+        let found =
+            lines.flat_map(|line| default.captures_iter(line)).filter_map(|it| it[1].parse().ok());
         found.filter(|port| !OF_OTHERS.contains(port)).collect()
     };
     let own = code.files.iter().filter(|file| pattern!("(?i)mcp").is_match(&file.text));

@@ -1,227 +1,168 @@
-//! The commands to set up, build and test: the README's, if the files bear them out, then the
-//! project's scripts.
+//! Chooses the commands. For each job, CI is the best witness, then task runners, the README and the
+//! toolchain.
 
 use agentsmap_protocol::{McpConfig, ProjectType};
 
-use super::{Evidence, among, distinct, mcp, scripts, shell};
-use crate::readme::{Form, Part};
+use super::code::is_aside;
+use super::label::{self, Label};
+use super::proof::is_borne_out;
+use super::workflows::{self, Job};
+use super::{Evidence, distinct, documented, mcp, python, scripts};
+use crate::sources::Sources;
 
-const SHELLS: &str = "sh bash shell zsh console shell-session sh-session terminal text";
-const MAX_COMMANDS: usize = 14;
-const MAX_PER_JOB: usize = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Job {
-    SetUp,
-    Build,
-    Test,
-    Lint,
-    Run,
-}
+const MAX_MEMBERS: usize = 3;
+/// Each label, with the most commands that it may have.
+const ROOM: [(Label, usize); 6] = [
+    (Label::Install, 4),
+    (Label::Database, 3),
+    (Label::Build, 1),
+    (Label::Run, 2),
+    (Label::Test, 2),
+    (Label::Lint, 3),
+];
 
 pub fn list(evidence: &Evidence<'_>, kind: ProjectType, server: &McpConfig) -> Vec<String> {
-    let mut all = from_readme(evidence, kind);
-    all.extend(scripts::defined(evidence));
-    if kind == ProjectType::Orchestration
-        && evidence.compose().is_some()
-        && !all.iter().any(|it| it.contains("compose up"))
-    {
-        all.push("docker compose up".to_owned());
+    let (sources, jobs) = (evidence.sources, workflows::jobs(evidence.sources));
+    let mut commands = chosen(evidence, kind, &jobs, "");
+    if commands.iter().all(|it| Label::of(it) != Label::Run) {
+        // Clients do not start a server on HTTP, so someone has to.
+        let script =
+            mcp::script(evidence).filter(|_| server.port.is_some()).map(|words| words.join(" "));
+        let is_service = matches!(kind, ProjectType::Web | ProjectType::Orchestration);
+        let compose = evidence
+            .compose()
+            .filter(|it| is_service && (it.contains("build:") || evidence.code.count == 0));
+        commands.extend(script.or(compose.map(|_| "docker compose up".to_owned())));
     }
-    // Clients do not start a server on HTTP, so someone has to.
-    if server.port.is_some() && all.iter().all(|it| job(it) != Job::Run) {
-        all.extend(mcp::script(evidence).map(|words| words.join(" ")));
-    }
-    all.retain(|command| !evidence.readme.warnings.forbid(command));
-    let mut commands: Vec<String> = Vec::new();
-    let same = |command: &str| {
-        command
-            .replace(" run ", " ")
-            .replace(" install", "")
-            .replace("npm ci", "npm")
-            .replace("npm i", "npm")
-    };
-    for command in distinct(all) {
-        let peers = commands.iter().filter(|other| job(other) == job(&command)).count();
-        if peers < MAX_PER_JOB && commands.iter().all(|other| same(other) != same(&command)) {
-            commands.push(command);
-        }
-    }
-    commands.truncate(MAX_COMMANDS);
-    commands.sort_by_key(|command| job(command));
-    commands
-}
-
-fn from_readme(evidence: &Evidence<'_>, kind: ProjectType) -> Vec<String> {
-    let for_developers = pattern!(
-        r"develop|contribut|\bbuild|\btest(s|ing)?\b|hacking|from source|compil|\blint|locally"
-    );
-    let for_anyone = pattern!(
-        r"set ?-?up|setting up|install|getting started|quick ?start|\brun|commands|scripts|usage|bringing up"
-    );
-    let elsewhere = pattern!(
-        r"deploy|releas|publish|production|upgrad|updating|uninstall|clean|troubleshoot|example|windows|migrating"
-    );
-    // The "usage" of a library or a tool is about its users' projects.
-    let is_run_here = matches!(
-        kind,
-        ProjectType::Web | ProjectType::Orchestration | ProjectType::Docs | ProjectType::Unknown
-    );
-    let mut commands = Vec::new();
-    // A `cd` holds until the next heading.
-    let mut away: Option<&Vec<String>> = None;
-    for Part { headings, form, text } in &evidence.readme.parts {
-        let is_under = |pattern: &regex::Regex| headings.iter().any(|it| pattern.is_match(it));
-        let is_shell = match form {
-            Form::Block(language) => language.is_empty() || among(SHELLS, language),
-            Form::Span => text.contains(' ') && is_under(for_developers),
-            Form::Paragraph => false,
-        };
-        let is_wanted = is_under(for_developers)
-            || (is_under(for_anyone) && (is_run_here || text.contains("git clone")));
-        if !is_shell || !is_wanted || is_under(elsewhere) {
-            continue;
-        }
-        for command in shell::commands(text) {
-            if let Some(folder) = command.strip_prefix("cd ") {
-                let is_clone = !folder.trim_end_matches('/').contains('/')
-                    && (text.contains("git clone") && commands.is_empty()
-                        || !evidence.sources.has(folder) && !among("build out target", folder));
-                away = (!is_clone && folder != "..").then_some(headings);
-            } else if away != Some(headings) && is_borne_out(evidence, &command) {
-                commands.push(command);
-            }
-        }
-    }
-    commands
-}
-
-/// Whether the command works on this checkout: each script, target and path that it names exists.
-fn is_borne_out(evidence: &Evidence<'_>, command: &str) -> bool {
-    let Evidence { sources, packages, .. } = evidence;
-    let Some(words) = shlex::split(command) else { return false };
-    let words: Vec<&str> =
-        words.iter().map(String::as_str).skip_while(|it| it.contains('=')).collect();
-    let exists =
-        |path: &str| !path.starts_with(['/', '~']) && !path.contains("..") && sources.has(path);
-    let is_path = pattern!(r"^[^-=$][^=$]*(/|\.(sh|py|[cm]?[jt]s|txt|ya?ml|toml|json|rb|go)$)");
-    let are_paths_real =
-        words.iter().all(|it| !is_path.is_match(it) || exists(it.trim_end_matches("...")));
-    let has_script = |name: &str| packages.npm["scripts"][name].is_string();
-    let only_flags = |rest: &[&str]| {
-        rest.iter().all(|word| word.starts_with('-') && !among("-g --global", word))
-    };
-    let is_python = ["pyproject.toml", "setup.py", "requirements.txt", "Pipfile"]
-        .iter()
-        .any(|it| sources.has(it));
-    let is_python_tool = |tool: &str| {
-        is_python
-            && among(
-                "pytest tox nox ruff mypy black flake8 pre-commit mkdocs uvicorn flask alembic",
-                tool,
+    if commands.iter().all(|it| !matches!(Label::of(it), Label::Test | Label::Install)) {
+        let manifests = sources.files.iter().filter(|it| !is_aside(it));
+        let members = manifests.filter_map(|it| {
+            pattern!(
+                r"^([\w-]+)/(package\.json|pyproject\.toml|requirements\.txt|Cargo\.toml|go\.mod)$"
             )
-            && sources
-                .manifests
-                .iter()
-                .any(|it| it.text.contains(tool) || it.name.starts_with(tool))
-    };
-    let python_manager = scripts::python_manager(sources);
-    let words = match words[..] {
-        [manager, "run", ref rest @ ..] if python_manager == Some(manager) => rest,
-        _ => &words[..],
-    };
-    let is_known = match *words {
-        ["cp", from, to] => {
-            return exists(from)
-                && pattern!("example|sample|template|dist").is_match(from)
-                && !to.starts_with(['/', '~']);
+            .captures(it)
+        });
+        for folder in distinct(members.map(|it| it[1].to_owned())).iter().take(MAX_MEMBERS) {
+            let own = chosen(
+                &Evidence::of(&Sources::read(&sources.root.join(folder))),
+                kind,
+                &jobs,
+                folder,
+            );
+            commands.extend(own.iter().map(|it| format!("(cd {folder} && {it})")));
         }
-        [manager @ ("npm" | "pnpm" | "yarn" | "bun"), ref rest @ ..] => {
-            packages.npm.is_object()
-                && scripts::javascript_manager(sources).unwrap_or("npm") == manager
-                && match *rest {
-                    [] => manager == "yarn",
-                    ["install" | "i" | "ci", ref rest @ ..] => only_flags(rest),
-                    ["run", name, ..] => has_script(name),
-                    [name, ..] => {
-                        has_script(name) && (manager != "npm" || among("test start", name))
-                    }
-                }
-        }
-        [runner @ ("make" | "just"), ref rest @ ..] => {
-            let targets = scripts::targets(sources, runner);
-            let is_target = |name: &&str| name.contains('=') || targets.iter().any(|it| it == name);
-            !targets.is_empty()
-                && rest.iter().all(is_target)
-                && (runner == "make" || !rest.is_empty())
-                && !rest.contains(&"install")
-        }
-        ["cargo", verb, ..] => {
-            sources.has("Cargo.toml") && among("build test run check clippy fmt bench doc", verb)
-        }
-        ["go", verb, ..] => sources.has("go.mod") && among("build test run vet generate mod", verb),
-        ["pip" | "pip3", "install", ref rest @ ..]
-        | ["python" | "python3", "-m", "pip", "install", ref rest @ ..] => {
-            let is_here =
-                |word: &&str| word.starts_with(".[") || *word == "." || word.ends_with(".txt");
-            is_python
-                && python_manager.is_none()
-                && rest.iter().any(is_here)
-                && rest.iter().all(|it| is_here(it) || it.starts_with('-'))
-        }
-        [manager, "sync" | "install", ..] if among("uv poetry pdm pipenv", manager) => {
-            python_manager == Some(manager)
-        }
-        ["python" | "python3", "-m", tool, ..] => is_python_tool(tool),
-        [
-            "python" | "python3" | "node" | "bash" | "sh" | "ruby" | "php" | "ansible-playbook",
-            file,
-            ..,
-        ] => exists(file),
-        ["docker", "compose", ref rest @ ..] | ["docker-compose", ref rest @ ..] => {
-            matches!(*rest, ["up" | "build" | "pull", ..])
-                && evidence.compose().is_some_and(|text| {
-                    rest[1..]
-                        .iter()
-                        .all(|it| it.starts_with('-') || text.contains(&format!(" {it}:")))
-                })
-        }
-        ["docker", "build", .., "."] => sources.has("Dockerfile"),
-        ["bundle", "install" | "exec", ..] => sources.has("Gemfile"),
-        ["composer", "install"] => sources.has("composer.json"),
-        ["mvn", ..] => sources.has("pom.xml"),
-        ["mix", "deps.get" | "compile" | "test"] => sources.has("mix.exs"),
-        ["cmake", ..] => sources.has("CMakeLists.txt"),
-        ["mdbook", "build" | "serve" | "test", ..] => sources.has("book.toml"),
-        ["terraform", "init" | "validate" | "plan"] => sources.has("main.tf"),
-        [program, ..] if program.contains('/') || program.ends_with(".py") => {
-            sources.root.join(program).is_file()
-        }
-        [tool, ..] => is_python_tool(tool),
-        [] => false,
-    };
-    let is_risky = pattern!(r"\b(deploy|publish|release$|reset|clean|destroy|uninstall|prod)\b")
-        .is_match(&command.replace("--release", ""));
-    is_known && are_paths_real && !is_risky
+    }
+    commands.retain(|command| !evidence.readme.warnings.forbid(command));
+    commands.sort_by_cached_key(|command| Label::of(command));
+    commands
 }
 
-fn job(command: &str) -> Job {
-    let command = &*pattern!(r"^(\w+=\S* )+").replace(command, "");
-    let jobs = [
-        (
-            pattern!(
-                r"\b(install|sync|setup|bootstrap|init|deps|migrate|download)\b|^cp |^yarn$|^\w+ (ci|i)$"
-            ),
-            Job::SetUp,
-        ),
-        (pattern!(r"\b(test|tests|pytest|tox|nox|rspec|coverage|e2e)\b"), Job::Test),
-        (
-            pattern!(
-                r"\b(lint|check|typecheck|clippy|vet|fmt|format|prettier|ruff|mypy|pre-commit)\b"
-            ),
-            Job::Lint,
-        ),
-        (pattern!(r"\b(build|compile|html|generate|cmake|configure)\b|^make$"), Job::Build),
-    ];
-    jobs.into_iter().find(|(words, _)| words.is_match(command)).map_or(Job::Run, |(_, job)| job)
+fn chosen(evidence: &Evidence<'_>, kind: ProjectType, jobs: &[Job], folder: &str) -> Vec<String> {
+    let (tasks, readme, standard) = (
+        scripts::tasks(evidence),
+        documented::commands(evidence, kind),
+        scripts::standard(evidence),
+    );
+    let (tested, others) = from_ci(evidence, jobs, folder);
+    let of = |all: &[String], label: Label| -> Vec<String> {
+        let fits = |it: &&String| {
+            Label::of(it) == label
+                && !evidence.readme.warnings.forbid(it)
+                && !(label == Label::Lint && label::rewrites(evidence.sources, it))
+        };
+        all.iter().filter(fits).cloned().collect()
+    };
+    let mut commands = Vec::new();
+    for (label, room) in ROOM {
+        let witnesses = [&tested, &others, &tasks, &readme, &standard].map(|it| of(it, label));
+        let found = match label {
+            // A job's install is whole for its own tests alone. Any other may leave out what they need.
+            Label::Install => {
+                let base =
+                    [0, 4, 3].map(|at| witnesses[at].clone()).into_iter().find(|it| !it.is_empty());
+                let copies = witnesses[3].iter().filter(|it| it.starts_with("cp ")).cloned();
+                base.unwrap_or_else(|| witnesses[2].clone()).into_iter().chain(copies).collect()
+            }
+            // CI prepares and starts a project in ways of its own.
+            Label::Run => {
+                witnesses[3].iter().take(1).cloned().chain(witnesses[2..].concat()).collect()
+            }
+            Label::Database => [3, 2, 4].into_iter().flat_map(|at| witnesses[at].clone()).collect(),
+            Label::Test => {
+                // A script named `test` is the whole suite, where CI may run it in parts.
+                let is_part = |it: &String| pattern!(r" [\w-]*:|^make \w+[-_]").is_match(it);
+                let whole =
+                    witnesses[2].first().filter(|_| witnesses[0].iter().all(is_part)).cloned();
+                whole
+                    .into_iter()
+                    .chain(
+                        witnesses
+                            .into_iter()
+                            .find(|it| !it.is_empty())
+                            .into_iter()
+                            .flatten()
+                            .take(1),
+                    )
+                    .collect()
+            }
+            _ => witnesses.into_iter().find(|it| !it.is_empty()).unwrap_or_default(),
+        };
+        let mut seen = Vec::new();
+        let is_new = |it: &String| {
+            let plain = pattern!(r"^(\w+=\S* )+| run\b").replace_all(it, "").into_owned();
+            !seen.contains(&plain) && {
+                seen.push(plain);
+                true
+            }
+        };
+        commands.extend(found.into_iter().filter(is_new).take(room));
+    }
+    commands
+}
+
+/// The commands of the job that tests the project, and the checks of the other jobs.
+fn from_ci(evidence: &Evidence<'_>, jobs: &[Job], folder: &str) -> (Vec<String>, Vec<String>) {
+    let uses_pip = python::manager(evidence.sources).is_none();
+    let is_pip = |it: &str| pattern!(r"^(python3? -m )?pip3? install ").is_match(it);
+    let only_tools = pattern!(r"install( (-U|--upgrade|pip|wheel|setuptools))+$");
+    let usable = |job: &Job| {
+        let here = job
+            .commands
+            .iter()
+            .filter(|it| it.0 == folder && !only_tools.is_match(&it.1))
+            .map(|it| it.1.clone());
+        let (kept, lost): (Vec<_>, Vec<_>) =
+            here.partition(|it| uses_pip && is_pip(it) || is_borne_out(evidence, it));
+        let is_python = kept
+            .iter()
+            .any(|it| pattern!(r"\b(pip3?|pytest|uv|poetry|python3?|tox)\b").is_match(it));
+        let installs = kept.iter().any(|it| Label::of(it) == Label::Install);
+        let has_lost_one = job.has_lost_install
+            || lost.iter().any(|it| pattern!(r"pip3? install|uv sync").is_match(it));
+        (kept, !is_python || installs && !has_lost_one)
+    };
+    let all: Vec<_> = jobs.iter().map(usable).collect();
+    let test_at = |commands: &[String]| {
+        commands.iter().position(|it| {
+            Label::of(it) == Label::Test
+                && !pattern!(r"^(python3? -m )?(tox|nox)$|coverage (report|xml|html|combine)")
+                    .is_match(it)
+        })
+    };
+    let testing = all
+        .iter()
+        .filter(|it| it.1)
+        .filter_map(|(commands, _)| Some(&commands[..=test_at(commands)?]));
+    let tested = testing.min_by_key(|it| it.last().map(String::len)).unwrap_or_default();
+    // Another job's tool is there only if the project's own install brings it.
+    let checks = all.iter().filter(|it| !it.0.iter().any(|it| is_pip(it))).flat_map(|it| &it.0);
+    let (lints, steps): (Vec<_>, Vec<_>) =
+        tested.iter().cloned().partition(|it| Label::of(it) == Label::Lint);
+    (
+        steps,
+        lints
+            .into_iter()
+            .chain(checks.filter(|it| Label::of(it) == Label::Lint).cloned())
+            .collect(),
+    )
 }

@@ -12,7 +12,12 @@ pub struct Evidence<'a> {
     pub code: Code,
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
+    pub fn of(sources: &'a Sources) -> Self {
+        let readme = sources.readme.as_ref().map(Readme::parse).unwrap_or_default();
+        Self { sources, readme, packages: Packages::read(sources), code: Code::read(sources) }
+    }
+
     pub fn readme_text(&self) -> &str {
         self.sources.readme.as_ref().map_or("", |readme| &readme.text)
     }

@@ -4,11 +4,11 @@ use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_protocol::McpConfig;
 use serde_json::Value;
 
-use super::{Evidence, address, among, distinct, scripts, shell};
+use super::{Evidence, address, among, distinct, python, scripts, secrets, shell};
 use crate::env_names::is_secret;
 use crate::readme::Form;
 
-pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
+pub fn config(evidence: &Evidence<'_>, description: &str) -> McpConfig {
     let imports = pattern!(
         r"@modelcontextprotocol/(sdk/)?server|\bfastmcp\b|\bmcp\.server\b|mcp-go/server|go-sdk/mcp|mcp-golang|\brmcp\b|rust_mcp_sdk|ModelContextProtocol\.Server|io\.modelcontextprotocol\.(kotlin\.sdk\.)?server|MCP::Server|mcp-handler|mcp-framework"
     );
@@ -16,15 +16,31 @@ pub fn config(evidence: &Evidence<'_>, environment: &[String]) -> McpConfig {
         r"new (Mcp|MCP)?Server[(<]|extends (Mcp)?Server\b|\(FastMCP\):|MCP::Server\.new|\b(FastMCP|MCPServer|Server)(\[\w+\])?\(|\bNew(MCP)?Server\(|ServerHandler for|AddMcpServer|McpServer\.|createMcpHandler\("
     );
     let code = &evidence.code;
-    if !code.files.iter().any(|file| imports.is_match(&file.text) && makes.is_match(&file.text)) {
+    let is_server = |text: &str| imports.is_match(text) && makes.is_match(text);
+    if !code.files.iter().any(|file| is_server(&file.text)) {
         return McpConfig::default();
     }
+    // A server on the side of a larger product does not need that product's keys.
+    let about = format!("{} {description}", evidence.packages.name.as_deref().unwrap_or_default());
+    let is_product = pattern!(r"(?i)mcp|model context").is_match(&about);
+    let files =
+        code.files.iter().filter(|it| is_product || is_server(&it.text) || it.name.contains("mcp"));
+    let own_code: String = files.map(|it| it.text.as_str()).collect();
     let entries = entries(evidence);
     let own = entries.iter().find_map(|entry| Some((command(evidence, entry)?, entry)));
     let listed =
         own.iter().filter_map(|(_, entry)| entry["env"].as_object()).flat_map(|it| it.keys());
     let listed = listed.filter(|name| pattern!(r"^[A-Z][A-Z0-9_]+$").is_match(name));
-    let variables = distinct(listed.chain(environment.iter().filter(|it| is_secret(it))).cloned());
+    // A class of settings spells a variable in lower case, and without its prefix.
+    let is_read = |name: &&String| {
+        let bare = name
+            .split_once('_')
+            .filter(|_| own_code.contains("env_prefix"))
+            .map_or(name.as_str(), |it| it.1);
+        own_code.contains(*name) || own_code.contains(&format!("{}:", bare.to_lowercase()))
+    };
+    let keys = secrets::read(&own_code).filter(|it| is_secret(it)).map(str::to_owned);
+    let variables = distinct(listed.filter(is_read).cloned().chain(keys));
 
     let transports = pattern!(
         r#"(?i-u)(streamable[_-]?http\w*|SseServer|NewSSEHandler|serveSSE|run_sse|sse_app|http_app|httpStream|transport ?= ?["'](?:sse|http)|createMcpHandler|MapMcp|McpAgent)"#
@@ -74,15 +90,33 @@ fn command(evidence: &Evidence<'_>, entry: &Value) -> Option<Vec<String>> {
         packages.name.as_deref() == Some(name) || packages.programs.iter().any(|it| it == name)
     };
     let is_module = |word: &&str| words.contains(&"-m") && is_own(&word.replace('_', "-").as_str());
-    let own = words.iter().position(|word| is_own(word) || is_module(word))?;
+    let is_file = |word: &&str| {
+        pattern!(r"^[\w./-]+\.([cm]?[jt]s|py)$").is_match(word)
+            && !word.starts_with('/')
+            && !word.contains("..")
+            && evidence.sources.has(word)
+    };
+    let own = words.iter().position(|word| is_own(word) || is_module(word) || is_file(word))?;
     let is_plain =
         |word: &&str| pattern!(r"^[\w@-][\w@./-]*$").is_match(word) && !word.contains("path");
     if !words[..own].iter().all(is_plain)
-        || (own > 0 && !among("npx bunx pnpm uvx uv pipx python python3", words[0]))
+        || (own > 0 && !among("npx bunx pnpm uvx uv pipx python python3 node bun", words[0]))
     {
         return None;
     }
-    let mut command: Vec<String> = words[..=own].iter().map(|it| (*it).to_owned()).collect();
+    // A package runner would start the published release.
+    let is_fetched = own > 0 && among("npx bunx pnpm uvx pipx", words[0]) && !is_file(&words[own]);
+    let mut command = match is_fetched {
+        true => installed(
+            evidence,
+            packages
+                .programs
+                .iter()
+                .find(|it| words[own].contains(*it))
+                .or(packages.programs.first())?,
+        ),
+        false => words[..=own].iter().map(|it| (*it).to_owned()).collect(),
+    };
     for pair in words[own..].windows(2) {
         let is_value = shell::is_secret_flag(pair[0]) && !pair[1].starts_with('-');
         let is_word =
@@ -114,13 +148,25 @@ fn program(evidence: &Evidence<'_>) -> Option<Vec<String>> {
     let words: Vec<&str> = match (&shown, &packages.programs[..]) {
         (Some(found), _) => found[1].split(' ').collect(),
         (_, [only]) if only.contains("mcp") || evidence.code.count < 10 => {
-            let bin = &packages.npm["bin"];
-            let file = bin.as_str().or_else(|| bin[only].as_str()).filter(|it| it.ends_with("js"));
-            file.map_or_else(|| vec![only.as_str()], |file| vec!["node", file])
+            return Some(installed(evidence, only));
         }
         _ => return script(evidence),
     };
     Some(words.into_iter().map(str::to_owned).collect())
+}
+
+/// How this checkout runs one of the programs that its package installs.
+fn installed(Evidence { sources, packages, .. }: &Evidence<'_>, program: &str) -> Vec<String> {
+    let bin = &packages.npm["bin"];
+    let words = match bin.as_str().or_else(|| bin[program].as_str()).filter(|it| it.ends_with("js"))
+    {
+        Some(file) => vec!["node", file],
+        None if python::manager(sources) == Some("uv") => {
+            vec!["uv", "run", "--directory", ".", program]
+        }
+        None => vec![program],
+    };
+    words.into_iter().map(str::to_owned).collect()
 }
 
 /// The command for the one file that makes a server and starts it, with no build.

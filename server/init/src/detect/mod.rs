@@ -4,20 +4,25 @@ mod address;
 mod code;
 mod commands;
 mod description;
+mod documented;
 mod evidence;
+pub mod exposure;
 mod kind;
+pub mod label;
 mod mcp;
 mod packages;
+mod proof;
+mod python;
 mod scripts;
 mod secrets;
 mod shell;
+mod signs;
+mod stack;
+mod workflows;
 
 use agentsmap_protocol::{DevSetup, ProjectContext};
-use code::Code;
 use evidence::{Evidence, among, distinct};
-use packages::Packages;
 
-use super::readme::Readme;
 use super::sources::Sources;
 pub use scripts::package_manager;
 
@@ -25,12 +30,7 @@ pub use scripts::package_manager;
 pub const NETWORK: &str = "network";
 
 pub fn detect(sources: &Sources) -> ProjectContext {
-    let evidence = &Evidence {
-        sources,
-        readme: sources.readme.as_ref().map(Readme::parse).unwrap_or_default(),
-        packages: Packages::read(sources),
-        code: Code::read(sources),
-    };
+    let evidence = &Evidence::of(sources);
     let Evidence { readme, packages, .. } = evidence;
     let title = readme.title.clone().filter(|title| (1..=60).contains(&title.len()));
     let folder = || sources.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -38,12 +38,14 @@ pub fn detect(sources: &Sources) -> ProjectContext {
     let description = description::of(evidence);
 
     let environment = secrets::environment(evidence);
-    let mcp_config = mcp::config(evidence, &environment);
+    let mcp_config = mcp::config(evidence, &description);
     let r#type = kind::of(evidence, &description, &mcp_config);
     let mut security_keywords = secrets::keywords(evidence, r#type, &environment);
-    if kind::serves_network(evidence, r#type) || mcp_config.port.is_some() {
+    if signs::serves_network(evidence, r#type) || mcp_config.port.is_some() {
         security_keywords.insert(0, NETWORK.to_owned());
     }
+    let port =
+        exposure::port(evidence).filter(|_| security_keywords.iter().any(|it| it == NETWORK));
     let commands = commands::list(evidence, r#type, &mcp_config);
     ProjectContext {
         name,
@@ -51,8 +53,8 @@ pub fn detect(sources: &Sources) -> ProjectContext {
         r#type,
         has_security: !security_keywords.is_empty(),
         security_keywords,
-        dev_setup: DevSetup { found: !commands.is_empty(), commands, environment },
+        dev_setup: DevSetup { found: !commands.is_empty(), commands, port, environment },
         mcp_config,
-        tech_stack: packages.stack(sources),
+        tech_stack: stack::of(evidence),
     }
 }

@@ -2,39 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use agentsmap_analysis::signatures;
 use agentsmap_db::config_file::parse_jsonc;
 use serde_json::Value;
 
 use super::code::is_aside;
 use crate::sources::Sources;
-
-const LANGUAGES: &[(&str, &str)] = &[
-    ("Cargo.toml", "Rust"),
-    ("go.mod", "Go"),
-    ("pyproject.toml setup.py requirements.txt Pipfile", "Python"),
-    ("tsconfig.json", "TypeScript"),
-    ("deno.json", "Deno"),
-    ("Gemfile", "Ruby"),
-    ("composer.json", "PHP"),
-    ("pom.xml", "Maven"),
-    ("build.gradle build.gradle.kts", "Gradle"),
-    ("mix.exs", "Elixir"),
-    ("Package.swift", "Swift"),
-    ("pubspec.yaml", "Dart"),
-    ("CMakeLists.txt", "CMake"),
-    ("Dockerfile compose.yaml compose.yml docker-compose.yml docker-compose.yaml", "Docker"),
-    ("Chart.yaml", "Helm"),
-    ("main.tf", "Terraform"),
-    ("ansible.cfg site.yml galaxy.yml", "Ansible"),
-    ("mkdocs.yml", "MkDocs"),
-    ("book.toml", "mdBook"),
-    ("conf.py", "Sphinx"),
-];
-/// The libraries worth naming in the stack. In lower case, each is its package's name.
-const NOTABLE: &str = "Next Nuxt Astro React Vue Svelte Express Fastify Hono Koa Elysia \
-    Electron Vite Prisma Mongoose Django Flask FastAPI SQLAlchemy Rails Sinatra Axum Actix-web \
-    Rocket Tokio clap Gin Cobra Click Typer";
 
 #[derive(Default)]
 pub struct Packages {
@@ -144,21 +116,6 @@ impl Packages {
     pub fn uses(&self, any_of: &str) -> bool {
         let is_for_development = |name| self.npm["devDependencies"].get(name).is_some();
         self.depends_on(any_of) || any_of.split_whitespace().any(is_for_development)
-    }
-
-    pub fn stack(&self, sources: &Sources) -> Vec<String> {
-        let languages =
-            LANGUAGES.iter().filter(|(files, _)| files.split(' ').any(|it| sources.has(it)));
-        let is_typed = |file: &String| file.ends_with(".ts") && !is_aside(file);
-        let script = if sources.files.iter().any(is_typed) { "TypeScript" } else { "JavaScript" };
-        let is_plain = self.npm.is_object() && !sources.has("tsconfig.json");
-        let notable = NOTABLE.split(' ').filter(|name| self.depends_on(&name.to_lowercase()));
-        let names = is_plain.then_some(script).into_iter().chain(languages.map(|it| it.1));
-        names
-            .chain(signatures().filter(|it| self.depends_on(it.package)).map(|it| it.title))
-            .chain(notable)
-            .map(|it| if it == "Next" { "Next.js" } else { it }.to_owned())
-            .collect()
     }
 }
 

@@ -4,10 +4,12 @@ use agentsmap_analysis::signatures;
 use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_text::tasks::Runner;
 
-use super::Evidence;
+use super::{Evidence, python};
 use crate::sources::Sources;
 
-const USUAL: &str = "setup bootstrap init deps build html test lint typecheck type-check check fmt format dev serve";
+/// Of names with `|` between them, the first that exists. A colon stands for any separator.
+const USUAL: &str = "setup|bootstrap|deps db:up|db:start db:migrate|prisma:migrate|migrate|db:push db:seed|seed \
+    build|html dev|serve|start|run test|tests|test:unit lint typecheck|type:check check";
 const JAVASCRIPT_LOCKS: &[(&str, &str)] = &[
     ("bun.lock", "bun"),
     ("bun.lockb", "bun"),
@@ -16,62 +18,53 @@ const JAVASCRIPT_LOCKS: &[(&str, &str)] = &[
     ("yarn.lock", "yarn"),
     ("package-lock.json", "npm"),
 ];
-const PYTHON_LOCKS: &[(&str, &str)] = &[
-    ("uv.lock", "uv"),
-    ("poetry.lock", "poetry"),
-    ("pdm.lock", "pdm"),
-    ("Pipfile.lock", "pipenv"),
-];
 
-/// The project's scripts first, then what its toolchain gives every project.
-pub fn defined(evidence: &Evidence<'_>) -> Vec<String> {
-    let Evidence { sources, packages, .. } = evidence;
+/// The usual tasks of `just`, `make` and `mise`, and the usual scripts of package.json.
+pub fn tasks(Evidence { sources, packages, .. }: &Evidence<'_>) -> Vec<String> {
+    let mise = ["mise.toml", ".mise.toml"]
+        .iter()
+        .find_map(|it| sources.open(it)?.text.parse::<toml::Table>().ok());
+    let mise = mise.and_then(|it| Some(it.get("tasks")?.as_table()?.keys().cloned().collect()));
+    let scripts = packages.npm["scripts"].as_object().into_iter().flatten();
+    let scripts = scripts
+        .filter(|(_, body)| body.as_str().is_some_and(|it| !it.contains("no test specified")));
+    let runners: [(String, Vec<String>); 4] = [
+        (
+            format!("{} run", javascript_manager(sources).unwrap_or("npm")),
+            scripts.map(|(name, _)| name.clone()).collect(),
+        ),
+        ("just".to_owned(), targets(sources, "just")),
+        ("make".to_owned(), targets(sources, "make")),
+        ("mise run".to_owned(), mise.unwrap_or_default()),
+    ];
     let mut commands = Vec::new();
-    for runner in ["just", "make"] {
-        let targets = targets(sources, runner);
-        let usual = USUAL.split(' ').filter(|name| targets.iter().any(|it| it == name));
-        commands.extend(usual.map(|name| format!("{runner} {name}")));
+    for (runner, names) in runners {
+        let first = |choices: &str| {
+            choices
+                .split('|')
+                .find_map(|it| names.iter().find(|name| name.replace(['-', '_'], ":") == it))
+        };
+        commands.extend(
+            USUAL.split_whitespace().filter_map(first).map(|name| format!("{runner} {name}")),
+        );
     }
-    if packages.npm.is_object() {
-        let manager = javascript_manager(sources).unwrap_or("npm");
-        if ["dependencies", "devDependencies", "workspaces"]
-            .iter()
-            .any(|key| !packages.npm[key].is_null())
-        {
-            commands.push(format!("{manager} install"));
-        }
-        let script = |name: &str| packages.npm["scripts"][name].as_str();
-        let start = script("dev").is_none().then_some("start");
-        let names = USUAL
-            .split(' ')
-            .chain(start)
-            .filter(|name| script(name).is_some_and(|it| !it.contains("no test specified")));
-        commands.extend(names.map(|name| format!("{manager} run {name}")));
+    commands
+}
+
+/// What its toolchain gives every project.
+pub fn standard(evidence: &Evidence<'_>) -> Vec<String> {
+    let Evidence { sources, packages, .. } = evidence;
+    let mut commands = python::commands(sources, &packages.python);
+    if ["dependencies", "devDependencies", "workspaces"]
+        .iter()
+        .any(|key| !packages.npm[key].is_null())
+    {
+        commands.push(format!("{} install", javascript_manager(sources).unwrap_or("npm")));
     }
-    let manager = python_manager(sources);
-    match manager {
-        Some("uv") => commands.push("uv sync".to_owned()),
-        Some(manager) => commands.push(format!("{manager} install")),
-        None if sources.has("requirements.txt") => {
-            commands.push("pip install -r requirements.txt".to_owned())
-        }
-        None if sources.has("setup.py") || packages.python["build-system"].is_object() => {
-            commands.push("pip install -e .".to_owned())
-        }
-        None => {}
-    }
-    let has_pytest = sources.has("pytest.ini")
-        || (sources.files.iter().any(|file| pattern!(r"(^|/)test_\w+\.py$").is_match(file))
-            && sources.manifests.iter().any(|manifest| manifest.text.contains("pytest")));
-    let has_tox =
-        manager.is_none() && sources.manifest("tox.ini").is_some_and(|it| it.contains("[testenv"));
-    let pytest = manager.map_or("pytest".to_owned(), |manager| format!("{manager} run pytest"));
     let all = if packages.cargo["workspace"]["members"].is_array() { " --workspace" } else { "" };
     let (cargo_build, cargo_test) = (format!("cargo build{all}"), format!("cargo test{all}"));
     let standard = [
-        (has_pytest && !has_tox, pytest.as_str()),
-        (has_tox, "tox"),
-        (sources.manifest("Cargo.toml").is_some(), &cargo_build),
+        (sources.manifest("Cargo.toml").is_some(), cargo_build.as_str()),
         (sources.manifest("Cargo.toml").is_some(), &cargo_test),
         (sources.has("go.mod"), "go build ./..."),
         (
@@ -82,34 +75,23 @@ pub fn defined(evidence: &Evidence<'_>) -> Vec<String> {
         (sources.has("Gemfile") && sources.has(".rspec"), "bundle exec rspec"),
         (sources.has("composer.json"), "composer install"),
         (sources.has("gradlew"), "./gradlew build"),
+        (sources.has("gradlew"), "./gradlew test"),
         (sources.has("pom.xml"), if sources.has("mvnw") { "./mvnw test" } else { "mvn test" }),
         (sources.has("mix.exs"), "mix test"),
         (sources.has("Package.swift"), "swift build"),
         (sources.has("book.toml"), "mdbook build"),
         (sources.has("mkdocs.yml") && evidence.code.count == 0, "mkdocs build"),
     ];
-    for (_, command) in standard.into_iter().filter(|(applies, _)| *applies) {
-        let is_wrapped = |job| {
-            command.contains(job)
-                && ["make", "just"].iter().any(|it| commands.contains(&format!("{it} {job}")))
-        };
-        if !is_wrapped("test") && !is_wrapped("build") {
-            commands.push(command.to_owned());
-        }
-    }
+    commands.extend(standard.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
     commands
 }
 
 /// Returns the package manager that the project names, or whose lock file it has.
 pub fn package_manager(sources: &Sources) -> Option<&'static str> {
-    match (python_manager(sources), javascript_manager(sources)) {
+    match (python::manager(sources), javascript_manager(sources)) {
         (Some(only), None) | (None, Some(only)) => Some(only),
         _ => None,
     }
-}
-
-pub fn python_manager(sources: &Sources) -> Option<&'static str> {
-    PYTHON_LOCKS.iter().find(|(lock, _)| sources.has(lock)).map(|(_, name)| *name)
 }
 
 /// A workspace's member has its lock file further up, in the same repository.

@@ -28,7 +28,15 @@ pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
         pattern!(r"\$\{([A-Z][A-Z0-9_]+)").captures_iter(evidence.compose().unwrap_or_default());
     names.extend(substituted.map(|found| found[1].to_owned()));
     let documented = |name: &&str| evidence.readme_text().contains(name);
-    names.extend(read(evidence).filter(|it| is_secret(it) || documented(it)).map(str::to_owned));
+    names.extend(
+        evidence
+            .code
+            .files
+            .iter()
+            .flat_map(|it| read(&it.text))
+            .filter(|it| is_secret(it) || documented(it))
+            .map(str::to_owned),
+    );
     let mut names = distinct(names);
     names.retain(|name| !among(OF_THE_SYSTEM, name) && !name.starts_with("XDG_"));
     names.sort_by_key(|name| !is_secret(name));
@@ -70,17 +78,20 @@ pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[Strin
     let has_credentials = || {
         evidence.packages.depends_on(FOR_CREDENTIALS)
             || takes_keys >= 5
-            || (kind == ProjectType::Orchestration && deploys_secrets(evidence))
+            || (evidence.code.count == 0 && deploys_secrets(evidence))
     };
     if names.is_empty() && has_credentials() { vec!["credentials".to_owned()] } else { names }
 }
 
-/// The env vars that its code reads.
-fn read<'a>(evidence: &'a Evidence<'_>) -> impl Iterator<Item = &'a str> {
-    let unpacked = evidence.code.captures(pattern!(r"\{([^{}]+)\}\s*=\s*(?:process|Bun)\.env\b"));
+/// The env vars that `code` reads.
+pub fn read(code: &str) -> impl Iterator<Item = &str> {
+    let captures = |pattern: &'static regex::Regex| {
+        pattern.captures_iter(code).filter_map(|it| Some(it.get(1)?.as_str()))
+    };
+    let unpacked = captures(pattern!(r"\{([^{}]+)\}\s*=\s*(?:process|Bun)\.env\b"));
     let unpacked = unpacked.flat_map(|list| list.split(','));
     let unpacked = unpacked.filter_map(|it| pattern!(r"^[A-Z][A-Z0-9_]{2,59}\b").find(it.trim()));
-    let named = evidence.code.captures(pattern!(
+    let named = captures(pattern!(
         r#"(?:\benv\.|\b(?:env|environ|ENV)\[["']|(?:[Gg]etenv|LookupEnv|environ\.get|env\.get|ENV\.fetch|env::var(?:_os)?|\benv|GetEnvironmentVariable)\(\s*["']|\benv(?:var)? ?[=:] ?["'])([A-Z][A-Z0-9_]{2,59})\b"#
     ));
     named.chain(unpacked.map(|name| name.as_str()))

@@ -13,6 +13,8 @@ use super::provider::{Api, Provider};
 const QUICK: Duration = Duration::from_secs(5);
 /// Room for a model that reasons before it answers.
 const MAX_TOKENS: u32 = 4096;
+/// How many opening braces of a reply are tried as the start of its answer.
+const MAX_BRACES: usize = 50;
 const MIN_CONFIDENCE: f64 = 0.5;
 
 const INSTRUCTIONS: &str = "\
@@ -41,11 +43,8 @@ pub fn ask(
     let post = |body: &Value| http::send(provider, &provider.url, Some(body), limit);
     let mut body = request(provider, model, material);
     let mut reply = post(&body)?;
-    // Not every compatible server can hold a model to a schema.
-    if matches!(reply.status, 400 | 422)
-        && ["response_format", "json_schema"].iter().any(|word| reply.detail().contains(word))
-        && body.as_object_mut().and_then(|body| body.remove("response_format")).is_some()
-    {
+    // Servers and models differ in the fields that they refuse, and name one at a time.
+    while matches!(reply.status, 400 | 422) && adapt(&mut body, &reply.detail()) {
         reply = post(&body)?;
     }
     let reply = reply.json(provider)?;
@@ -56,12 +55,30 @@ pub fn ask(
     }?)
 }
 
+/// Takes out or renames a field that `refusal` names. Returns false if there is none.
+fn adapt(body: &mut Value, refusal: &str) -> bool {
+    let mut take = |field: &str, hint: &str| {
+        (refusal.contains(field) || refusal.contains(hint))
+            .then(|| body.as_object_mut()?.remove(field))?
+    };
+    let schema = take("response_format", "json_schema").or_else(|| take("output_config", "schema"));
+    if schema.or_else(|| take("temperature", "temperature")).is_some() {
+        return true;
+    }
+    let limit = refusal
+        .contains("max_completion_tokens")
+        .then(|| take("max_tokens", "max_tokens"))
+        .flatten();
+    limit.map(|limit| body["max_completion_tokens"] = limit).is_some()
+}
+
 pub fn request(provider: &Provider, model: &str, material: &Material) -> Value {
     let user = json!({ "role": "user", "content": material.text() });
     match provider.api {
         Api::Endpoint => json!(material),
         Api::Anthropic => json!({
             "model": model, "max_tokens": MAX_TOKENS, "system": INSTRUCTIONS, "messages": [user],
+            "output_config": { "format": { "type": "json_schema", "schema": without_bounds(schema()) } },
         }),
         Api::OpenAi => {
             let mut body = json!({
@@ -118,15 +135,21 @@ fn anthropic_answer(reply: &Value) -> Result<Value> {
 /// Models put reasoning, prose and fences around their JSON.
 fn object_in(text: &str) -> Result<Value> {
     let text = text.rsplit("</think>").next().unwrap_or(text);
-    let mut values = text
-        .find('{')
-        .into_iter()
-        .flat_map(|start| serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>());
-    values.next().and_then(Result::ok).context("malformed reply: it holds no JSON object")
+    let at = |(start, _)| {
+        serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok()
+    };
+    let mut objects = text.match_indices('{').take(MAX_BRACES).filter_map(at);
+    objects
+        .find(|it| it.as_object().is_some_and(|it| !it.is_empty()))
+        .context("malformed reply: it holds no JSON object")
 }
 
 fn context(mut answer: Value) -> Result<ProjectContext> {
     drop_nulls(&mut answer);
+    // An endpoint may give each variable with an example, which is not kept.
+    if let Some(names) = answer.pointer_mut("/devSetup/environment").filter(|it| it.is_object()) {
+        *names = names.as_object().into_iter().flat_map(|it| it.keys().cloned()).collect();
+    }
     match Some(answer).filter(Value::is_object).map(serde_json::from_value) {
         Some(Ok(context)) if context != ProjectContext::default() => Ok(context),
         Some(Err(error)) => bail!("malformed reply: {:.120}", error.to_string()),
@@ -139,6 +162,15 @@ fn drop_nulls(value: &mut Value) {
         fields.retain(|_, value| !value.is_null());
         fields.values_mut().for_each(drop_nulls);
     }
+}
+
+/// Anthropic refuses a schema that bounds a number or a list.
+fn without_bounds(mut schema: Value) -> Value {
+    if let Value::Object(fields) = &mut schema {
+        fields.retain(|key, _| !["maxItems", "minimum", "maximum"].contains(&key.as_str()));
+        fields.values_mut().for_each(|it| *it = without_bounds(it.take()));
+    }
+    schema
 }
 
 /// Strict mode wants every field required. The bounds stop a small model that repeats itself.

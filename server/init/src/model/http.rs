@@ -9,10 +9,12 @@ use ureq::tls::TlsConfig;
 use ureq::{Agent, Error, RequestBuilder};
 use url::Url;
 
-use super::provider::{Api, Provider};
+use super::provider::{ANTHROPIC_TOKEN, Api, Provider};
 use super::redact;
 
 const MAX_REPLY_BYTES: u64 = 1 << 20;
+/// A busy server is asked once more if it names a wait that is no longer than this.
+const MAX_WAIT: Duration = Duration::from_secs(20);
 
 pub struct Reply {
     pub status: u16,
@@ -44,13 +46,19 @@ pub fn send(
         Error::BodyExceedsLimit(_) => anyhow!("the reply is too large (over 1 MiB)"),
         other => anyhow!("the request failed ({other})"),
     };
-    let mut response = match body {
+    let request = || match body {
         Some(body) => signed(agent.post(url.as_str()), provider)
             .content_type("application/json")
             .send(body.to_string()),
         None => signed(agent.get(url.as_str()), provider).call(),
+    };
+    let mut response = request().map_err(explain)?;
+    let wait = response.headers().get("retry-after").and_then(|it| it.to_str().ok()?.parse().ok());
+    let wait = wait.map(Duration::from_secs).filter(|it| *it <= limit.min(MAX_WAIT));
+    if let Some(wait) = wait.filter(|_| matches!(response.status().as_u16(), 429 | 529)) {
+        std::thread::sleep(wait);
+        response = request().map_err(explain)?;
     }
-    .map_err(explain)?;
     let reader = response.body_mut().with_config().limit(MAX_REPLY_BYTES);
     let bytes = reader.read_to_vec().map_err(explain)?;
     // A server may echo the key.
@@ -68,10 +76,10 @@ impl Reply {
             (200..=299, _) => bail!("malformed reply: not a JSON object"),
             (300..=399, _) => bail!("it redirects (HTTP {status}), which is never followed"),
             // These messages quote a part of the key.
-            (401 | 403, Some(name)) if provider.key.is_some() => {
+            (401, Some(name)) if provider.key.is_some() => {
                 bail!("it rejected {name} (HTTP {status})")
             }
-            (401 | 403, Some(name)) => {
+            (401, Some(name)) => {
                 bail!("it wants a key (HTTP {status}). Set {name}, and use https or localhost")
             }
             (429, _) => bail!("rate limit (HTTP 429){}", self.detail()),
@@ -92,6 +100,9 @@ fn signed<B>(request: RequestBuilder<B>, provider: &Provider) -> RequestBuilder<
         _ => request,
     };
     match (provider.api, &provider.key) {
+        (Api::Anthropic, Some(key)) if provider.api.key_variable() == Some(ANTHROPIC_TOKEN) => {
+            request.header("authorization", format!("Bearer {key}"))
+        }
         (Api::OpenAi, Some(key)) => request.header("authorization", format!("Bearer {key}")),
         (Api::Anthropic, Some(key)) => request.header("x-api-key", key),
         _ => request,

@@ -29,6 +29,8 @@ pub struct Offer {
     pub output: f64,
 }
 
+/// A gateway takes this as a bearer token.
+pub const ANTHROPIC_TOKEN: &str = "ANTHROPIC_AUTH_TOKEN";
 const OPENAI: &str = "https://api.openai.com/v1";
 const ANTHROPIC: &str = "https://api.anthropic.com";
 
@@ -138,6 +140,7 @@ impl Api {
         match self {
             Self::Endpoint => None,
             Self::OpenAi => Some("OPENAI_API_KEY"),
+            Self::Anthropic if variable(ANTHROPIC_TOKEN).is_some() => Some(ANTHROPIC_TOKEN),
             Self::Anthropic => Some("ANTHROPIC_API_KEY"),
         }
     }
@@ -145,9 +148,9 @@ impl Api {
 
 /// The user's keys, to be kept out of all that is sent, shown or stored.
 pub fn keys() -> impl Iterator<Item = String> {
-    let keys = [Api::OpenAi, Api::Anthropic].into_iter();
+    let keys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", ANTHROPIC_TOKEN].into_iter();
     // Local servers are given placeholders such as `none`, which are ordinary words.
-    keys.filter_map(|api| variable(api.key_variable()?)).filter(|key| key.len() >= 8)
+    keys.filter_map(variable).filter(|key| key.len() >= 8)
 }
 
 fn variable(name: &str) -> Option<String> {

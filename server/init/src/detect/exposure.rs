@@ -1,0 +1,42 @@
+//! Where a service listens.
+
+use super::code::Code;
+use super::{Evidence, distinct};
+use crate::sources::Sources;
+
+/// The port that its start script, its README's address or its code gives.
+pub(super) fn port(evidence: &Evidence<'_>) -> Option<u16> {
+    let script =
+        ["dev", "start"].iter().find_map(|it| evidence.packages.npm["scripts"][it].as_str());
+    let flagged =
+        script.and_then(|it| pattern!(r"(?:--port[ =]|-p |\bPORT=)(\d{4,5})\b").captures(it));
+    let shown = pattern!(r"http://(?:localhost|127\.0\.0\.1):(\d{2,5})\b")
+        .captures_iter(evidence.readme_text());
+    let coded = evidence.code.captures(pattern!(
+        r#"(?:\.listen\(|\bPORT["')\]]*\s*(?:\|\||\?\?|,)\s*["']?)(\d{4,5})\b"#
+    ));
+    let only = |all: Vec<String>| if let [only] = &all[..] { Some(only.clone()) } else { None };
+    let found =
+        flagged.map(|it| it[1].to_owned()).or_else(|| only(distinct(coded.map(str::to_owned))));
+    found.or_else(|| only(distinct(shown.map(|it| it[1].to_owned()))))?.parse().ok()
+}
+
+/// The first address that its code binds, with the file.
+pub fn bound(sources: &Sources) -> Option<(String, String)> {
+    let binds = pattern!(
+        r#"(?:\.listen\(|\.run\(|\bserve\(|::bind\(|\.bind\(|ListenAndServe\()[^\n;]{0,80}?["'](0\.0\.0\.0|127\.0\.0\.1)\b"#
+    );
+    Code::read(sources)
+        .files
+        .into_iter()
+        .find_map(|file| Some((binds.captures(&file.text)?[1].to_owned(), file.name)))
+}
+
+/// The compose file, with the ports that it publishes on every interface.
+pub fn published(sources: &Sources) -> Option<(&str, Vec<String>)> {
+    let compose = sources.manifests.iter().find(|it| it.name.contains("compose."))?;
+    let ports = pattern!(r#"(?m)(?:^\s*-\s*|ports:\s*\[)["']?(\d{2,5}):\d{2,5}\b"#)
+        .captures_iter(&compose.text);
+    Some((compose.name.as_str(), distinct(ports.take(8).map(|it| it[1].to_owned()))))
+        .filter(|it| !it.1.is_empty())
+}
