@@ -237,7 +237,7 @@ fn notices_and_harmless_names_do_not_mislead() {
     );
     assert_eq!(context["description"], "Note taking for teams.");
     assert_eq!(context["securityKeywords"], json!(["NEXT_AUTH_SECRET"]));
-    let commands = json!(["cargo build", "RUST_LOG=debug cargo run", "cargo test"]);
+    let commands = json!(["cargo fetch", "cargo build", "RUST_LOG=debug cargo run", "cargo test"]);
     assert_eq!(context["devSetup"]["commands"], commands);
 }
 

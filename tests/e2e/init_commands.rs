@@ -137,3 +137,22 @@ fn a_side_tool_a_link_and_another_programs_port_are_left_out() {
     assert_eq!(context["techStack"], json!(["Python"]));
     assert_eq!(context["mcpConfig"]["port"], 8000);
 }
+
+#[test]
+fn neither_a_lint_nor_a_recipe_without_its_tool_stands_for_the_tests() {
+    let project = Project::empty();
+    project.write_all(
+        r#"//- .github/workflows/t.yml
+        jobs: { t: { steps: [{ run: "pip install tox" }, { run: "tox -eflake8" }] } }
+        //- tox.ini
+        //- pytest.ini
+        //- requirements.txt
+        pytest"#,
+    );
+    project.write("Makefile", "test:\n\tuv run pytest\n");
+    let context = project.run("init --json").exits(0).json()["context"].take();
+    assert_eq!(
+        context["devSetup"]["commands"],
+        json!(["pip install -r requirements.txt", "pytest"])
+    );
+}

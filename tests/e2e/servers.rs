@@ -47,6 +47,8 @@ fn a_server_needs_no_block_until_generate_has_given_it_one() {
     let shown = project.run("show /users/me").stdout;
     assert!(shown.contains("/users/:id"), "{shown}");
 
+    // An app that is not read might serve any URL.
+    project.remove("apps/site");
     project.write(
         "apps/api/AGENTS.md",
         project.read("apps/api/AGENTS.md") + "\nCall `GET /users/:id/posts`.\n",

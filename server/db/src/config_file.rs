@@ -1,11 +1,10 @@
 //! The files that configure a package or a workspace, read as leniently as any tool reads them.
 
-use jsonc_parser::errors::ParseError;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use yaml_rust2::{Yaml, YamlLoader};
 
+pub use crate::jsonc::parse_jsonc;
 use crate::{Db, File, Place, Span};
 
 pub const PNPM_FILE: &str = "pnpm-workspace.yaml";
@@ -99,14 +98,4 @@ fn indent_within_brackets(text: &str) -> String {
         depth = depth.saturating_sub(line.matches([']', '}']).count());
     }
     indented
-}
-
-/// JSON with comments and trailing commas. An empty text is `null`.
-pub fn parse_jsonc(text: &str) -> Result<Value, ParseError> {
-    Ok(syntax_tree(text)?.map_or(Value::Null, Into::into))
-}
-
-pub(super) fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>, ParseError> {
-    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())?
-        .value)
 }

@@ -7,7 +7,7 @@ use agentsmap_text::definitions::{self, is_code};
 use agentsmap_text::tasks;
 use serde::{Deserialize, Serialize};
 
-use crate::config_file::parse_jsonc;
+use crate::jsonc::parse_jsonc;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Head {

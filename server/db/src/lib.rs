@@ -13,6 +13,7 @@ mod file;
 mod file_system;
 mod finding;
 pub mod history;
+mod jsonc;
 mod notes;
 pub mod positions;
 mod probe;

@@ -8,7 +8,7 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::{Map, Value};
 
-use crate::config_file::syntax_tree;
+use crate::jsonc::syntax_tree;
 use crate::{Content, Db, File, Finding, Place, Remedy, project};
 
 const WHOLE_NUMBER: &str = "a whole number";

@@ -1,12 +1,14 @@
 //! Servers whose routes are in code. One tracer serves them all, and each framework is a [`Description`].
 //!
 //! `program` finds where the program starts, the machine of the `code` crate logs its calls on the
-//! framework, `routers` reads that log, and `table` turns the routers into routes.
+//! framework, `routers` reads that log, and `flatten` turns the routers into a `table` of routes.
 
 mod app;
 mod autoload;
 mod description;
 mod findings;
+mod flatten;
+mod matching;
 mod paths;
 mod program;
 mod routers;

@@ -46,9 +46,9 @@ fn without_patterns(path: &str) -> (String, bool) {
     while let Some(letter) = letters.next() {
         let name = &plain[plain.trim_end_matches(is_name_part).len()..];
         let follows_name = !name.is_empty() && plain[..plain.len() - name.len()].ends_with(':');
-        let is_group = letter == '{'
-            && letters.peek().is_some_and(|next| ['/', '-'].contains(next))
-            || letter == '{' && letters.clone().take(2).eq(['.', ':']);
+        let opens_group = letters.peek().is_some_and(|next| ['/', '-'].contains(next))
+            || letters.clone().take(2).eq(['.', ':']);
+        let is_group = letter == '{' && opens_group;
         match letter {
             '(' | '{' if depth > 0 || follows_name && !is_group => {
                 (depth, is_narrowed) = (depth + 1, true)

@@ -6,9 +6,10 @@ use agentsmap_db::{File, workspace};
 use rustc_hash::FxHashSet;
 
 use super::description::Description;
+use super::flatten::Flattener;
 use super::program::may_be_hosted;
 use super::routers::{Router, Routers};
-use super::table::{Flattener, Table};
+use super::table::Table;
 use super::verbs::Reader;
 use crate::Db;
 

@@ -17,7 +17,7 @@ const ROOM: [(Label, usize); 6] = [
     (Label::Database, 3),
     (Label::Build, 1),
     (Label::Run, 2),
-    (Label::Test, 2),
+    (Label::Test, 1),
     (Label::Lint, 3),
 ];
 
@@ -63,6 +63,15 @@ fn chosen(evidence: &Evidence<'_>, kind: ProjectType, jobs: &[Job], folder: &str
         documented::commands(evidence, kind),
         scripts::standard(evidence),
     );
+    // A recipe may use a manager that the project's own install does not bring.
+    let lacks_tool = |task: &String| {
+        let (text, manager) =
+            (label::expanded(evidence.sources, task), python::manager(evidence.sources));
+        pattern!(r"(?m)^\s*@?(uv|poetry|pdm|hatch) ")
+            .captures_iter(&text)
+            .any(|it| Some(&it[1]) != manager)
+    };
+    let tasks: Vec<String> = tasks.into_iter().filter(|it| !lacks_tool(it)).collect();
     let (tested, others) = from_ci(evidence, jobs, folder);
     let of = |all: &[String], label: Label| -> Vec<String> {
         let fits = |it: &&String| {
@@ -78,32 +87,37 @@ fn chosen(evidence: &Evidence<'_>, kind: ProjectType, jobs: &[Job], folder: &str
         let found = match label {
             // A job's install is whole for its own tests alone. Any other may leave out what they need.
             Label::Install => {
-                let base =
-                    [0, 4, 3].map(|at| witnesses[at].clone()).into_iter().find(|it| !it.is_empty());
-                let copies = witnesses[3].iter().filter(|it| it.starts_with("cp ")).cloned();
-                base.unwrap_or_else(|| witnesses[2].clone()).into_iter().chain(copies).collect()
+                let is_copy = |it: &String| it.starts_with("cp ");
+                let mut all = [0, 4, 3, 2].into_iter().map(|at| &witnesses[at]);
+                let base = all
+                    .find(|it| !it.iter().all(is_copy))
+                    .into_iter()
+                    .flatten()
+                    .filter(|it| !is_copy(it));
+                // CI may leave the packages of one language to an action.
+                let is_script = |it: &&String| pattern!("^(npm|pnpm|yarn|bun)").is_match(it);
+                let scripts = witnesses[4]
+                    .iter()
+                    .filter(is_script)
+                    .filter(|_| !base.clone().any(|it| is_script(&it)));
+                let copies = witnesses[0].iter().chain(&witnesses[3]).filter(|it| is_copy(it));
+                base.clone().chain(scripts).chain(copies).cloned().collect()
             }
             // CI prepares and starts a project in ways of its own.
             Label::Run => {
-                witnesses[3].iter().take(1).cloned().chain(witnesses[2..].concat()).collect()
+                let starts = witnesses[3]
+                    .iter()
+                    .filter(|it| pattern!(r"\b(dev|start|serve|up)( -.*)?$").is_match(it));
+                let known: Vec<String> = starts.take(1).chain(&witnesses[2]).cloned().collect();
+                if known.is_empty() { witnesses[3..].concat() } else { known }
             }
             Label::Database => [3, 2, 4].into_iter().flat_map(|at| witnesses[at].clone()).collect(),
             Label::Test => {
                 // A script named `test` is the whole suite, where CI may run it in parts.
-                let is_part = |it: &String| pattern!(r" [\w-]*:|^make \w+[-_]").is_match(it);
+                let is_part = |it: &String| pattern!(r" test[:_-]").is_match(it);
                 let whole =
                     witnesses[2].first().filter(|_| witnesses[0].iter().all(is_part)).cloned();
-                whole
-                    .into_iter()
-                    .chain(
-                        witnesses
-                            .into_iter()
-                            .find(|it| !it.is_empty())
-                            .into_iter()
-                            .flatten()
-                            .take(1),
-                    )
-                    .collect()
+                Vec::from_iter(whole.or_else(|| witnesses.concat().into_iter().next()))
             }
             _ => witnesses.into_iter().find(|it| !it.is_empty()).unwrap_or_default(),
         };

@@ -29,13 +29,13 @@ impl Label {
             ),
             (
                 pattern!(
-                    r"\b(install|sync|setup|bootstrap|init|deps|download)\b|^cp |^yarn$|^\w+ (ci|i)( -.*)?$"
+                    r"\b(install|sync|setup|bootstrap|init|deps|download|fetch)\b|^cp |^yarn$|^\w+ (ci|i)( -.*)?$"
                 ),
                 Self::Install,
             ),
             (
                 pattern!(
-                    r"\b(clippy|vet|ruff|mypy|flake8)\b|^cargo (check|fmt)|\S*[ :](lint|types?|typecheck)$"
+                    r"\b(clippy|vet|ruff|mypy|flake8)\b|^tox -e ?(flake8|lint|docs|type)|^cargo (check|fmt)|\S*[ :](lint|types?|typecheck)$"
                 ),
                 Self::Lint,
             ),
@@ -54,7 +54,7 @@ impl Label {
             ),
         ];
         let picks_some = pattern!(
-            r"::|\s(-k|-m [^pu]\S*|-p|-t|-e|-run|--(package|test|doc|lib|bins?|examples?|shard|filter|grep|no-run|no-default-features|target|ignored))([ =]|$)|[/_.]tests?[_.]\S*\w\.\w+|\stest_\w+\.py|\.(test|spec)\.\w+|\stests?/\w|cargo test [a-z]|\b(e2e|watch|bench)\b"
+            r"::|tox -e|\s(-k|-m [^pu]\S*|-p|-t|-e|-run|--(package|test|doc|lib|bins?|examples?|shard|filter|grep|no-run|no-default-features|target|ignored))([ =]|$)|[/_.]tests?[_.]\S*\w\.\w+|\stest_\w+\.py|\.(test|spec)\.\w+|\stests?/\w|cargo test [a-z]|\b(e2e|watch|bench)\b"
         );
         match labels
             .into_iter()

@@ -20,7 +20,7 @@ mod signs;
 mod stack;
 mod workflows;
 
-use agentsmap_protocol::{DevSetup, ProjectContext};
+use agentsmap_protocol::{DevSetup, ProjectContext, ProjectType};
 use evidence::{Evidence, among, distinct};
 
 use super::sources::Sources;
@@ -44,8 +44,8 @@ pub fn detect(sources: &Sources) -> ProjectContext {
     if signs::serves_network(evidence, r#type) || mcp_config.port.is_some() {
         security_keywords.insert(0, NETWORK.to_owned());
     }
-    let port =
-        exposure::port(evidence).filter(|_| security_keywords.iter().any(|it| it == NETWORK));
+    let is_service = matches!(r#type, ProjectType::Web | ProjectType::Orchestration);
+    let port = is_service.then(|| exposure::port(evidence)).flatten();
     let commands = commands::list(evidence, r#type, &mcp_config);
     ProjectContext {
         name,

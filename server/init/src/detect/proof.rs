@@ -35,6 +35,12 @@ pub fn is_borne_out(evidence: &Evidence<'_>, command: &str) -> bool {
     let python_manager = python::manager(sources);
     let words = match words[..] {
         [manager, "run", ref rest @ ..] if python_manager == Some(manager) => rest,
+        // A manager's environment is not on PATH.
+        [tool, ..]
+            if python_manager.is_some() && (is_python_tool(tool) || tool.starts_with("python")) =>
+        {
+            return false;
+        }
         _ => &words[..],
     };
     let is_known = match *words {

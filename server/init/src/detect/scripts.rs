@@ -64,6 +64,7 @@ pub fn standard(evidence: &Evidence<'_>) -> Vec<String> {
     let all = if packages.cargo["workspace"]["members"].is_array() { " --workspace" } else { "" };
     let (cargo_build, cargo_test) = (format!("cargo build{all}"), format!("cargo test{all}"));
     let standard = [
+        (sources.manifest("Cargo.toml").is_some(), "cargo fetch"),
         (sources.manifest("Cargo.toml").is_some(), cargo_build.as_str()),
         (sources.manifest("Cargo.toml").is_some(), &cargo_test),
         (sources.has("go.mod"), "go build ./..."),

@@ -53,18 +53,24 @@ pub fn of(Evidence { sources, packages, code, .. }: &Evidence<'_>) -> Vec<String
         sources
             .files
             .iter()
-            .filter(|it| endings.split(' ').any(|end| it.ends_with(end)) && !is_aside(it))
+            .filter(|it| {
+                endings.split(' ').any(|end| it.ends_with(end))
+                    && !is_aside(it)
+                    && !it.contains(".test-d.")
+                    && !it.starts_with("types/")
+            })
             .count()
     };
     // A manifest may serve only a side tool, such as a formatter or a site for the docs.
     let is_main = |name: &&str| {
         EXTENSIONS.iter().find(|it| it.0 == *name).is_none_or(|it| count(it.1) * 10 >= code.count)
     };
-    let script = if count(".ts .tsx") > 0 || sources.has("tsconfig.json") && count(".js") == 0 {
-        "TypeScript"
-    } else {
-        "JavaScript"
-    };
+    let script =
+        if count(".ts .tsx") > 0 || sources.has("tsconfig.json") && count(".js .mjs .cjs") == 0 {
+            "TypeScript"
+        } else {
+            "JavaScript"
+        };
     let languages =
         LANGUAGES.iter().filter(|(files, _)| files.split(' ').any(|it| sources.has(it)));
     let languages =

@@ -118,7 +118,7 @@ pub(super) fn entries(
         let shown = name
             .iter()
             .enumerate()
-            .filter(|(at, it)| !it.starts_with('_') && !(is_index(it) && at + 1 == name.len()));
+            .filter(|(at, it)| !(it.starts_with('_') || is_index(it) && at + 1 == name.len()));
         let path: Vec<String> = shown.map(|(_, segment)| url_segment(segment)).collect();
         Entry {
             file: *file,
