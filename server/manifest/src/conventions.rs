@@ -151,7 +151,9 @@ fn shortened(items: &[Exception]) -> Option<String> {
         .find(|it| entries(*it) <= FEW_EXCEPTIONS)
         .or((entries(1) <= MAX_EXCEPTIONS).then_some(1))?;
     let name = |item: &&Exception| {
-        let methods: Vec<&str> = item.methods.iter().map(|method| method.as_str()).collect();
+        let mut methods: Vec<&str> = item.methods.iter().map(|method| method.as_str()).collect();
+        // Two servers of one program may have the same route.
+        methods.dedup();
         cell::code(format!("{} {}", methods.join(", "), item.name).trim_start())
     };
     let names = groups.iter().flat_map(|group| match group.len() > largest {
