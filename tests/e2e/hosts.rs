@@ -1,6 +1,8 @@
 //! Hosts other than Claude Code, from their payloads. `tests/hosts` runs the real ones.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -122,4 +124,43 @@ fn claude_code_gets_an_import_from_above_and_no_excluded_file() {
     project.write("../home/.claude/settings.json", r#"{ "claudeMdExcludes": ["**/AGENTS.md"], }"#);
     assert_lacks(&project.run("preview apps/web").stdout, "Shared words");
     assert_contains(&project.run("doctor").exits(1).stdout, "not strict JSON");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_users_own_hooks_outlast_the_projects_packages() {
+    let project = repository();
+    project.write("node_modules/own/.keep", "");
+    let installed = project.path("node_modules/own/agentsmap");
+    Output::of(project.program("cp").arg(env!("CARGO_BIN_EXE_agentsmap")).arg(&installed)).exits(0);
+    Output::of(project.program(installed.to_str().unwrap()).arg("setup")).exits(0);
+    project.remove("node_modules");
+    assert_eq!(project.run("status --json").json()["installed"], true);
+}
+
+#[test]
+fn an_mcp_server_that_starts_elsewhere_asks_for_the_roots() {
+    let project = Project::app("");
+    let mut command = project.command("mcp");
+    command.current_dir(project.path("../home")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut server = command.spawn().unwrap();
+    let mut input = server.stdin.take().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut tell = |mut message: Value| {
+        message["jsonrpc"] = "2.0".into();
+        writeln!(input, "{message}").unwrap();
+    };
+    let client = json!({ "protocolVersion": "2025-06-18", "capabilities": { "roots": {} }, "clientInfo": { "name": "test", "version": "0" } });
+    tell(json!({ "id": 1, "method": "initialize", "params": client }));
+    lines.next();
+    tell(json!({ "method": "notifications/initialized" }));
+    tell(
+        json!({ "id": 2, "method": "tools/call", "params": { "name": "find_route", "arguments": { "url": "/" } } }),
+    );
+    let question: Value = lines.next().unwrap().unwrap().parse().unwrap();
+    let root = format!("file://{}", project.path(".").display());
+    tell(json!({ "id": question["id"], "result": { "roots": [{ "uri": root }] } }));
+    assert_contains(&lines.next().unwrap().unwrap(), "app/routes/index.tsx");
+    drop(input);
+    assert!(server.wait().unwrap().success());
 }

@@ -8,6 +8,7 @@ use super::json::Document;
 const PLACE: &str = "/context/fileName";
 const OURS: &str = "AGENTS.md";
 /// What `setup` may find there, as it notes it for `remove`.
+const HAD_NONE: &str = "context with no name";
 const HAD_IT: &str = "context with AGENTS.md";
 const HAD_NAME: &str = "context with one name";
 const HAD_LIST: &str = "context with a list";
@@ -39,7 +40,10 @@ pub fn remove(text: &str, kept: &[String]) -> Result<String> {
         Some([others @ .., last]) if had(HAD_LIST) && last == OURS => {
             document.remove(&format!("{PLACE}/{}", others.len()))?
         }
-        Some([first, last]) if first == "GEMINI.md" && last == OURS => {
+        // Without a note, `setup` has made the file, or has run on another machine.
+        Some([first, last])
+            if (had(HAD_NONE) || kept.is_empty()) && first == "GEMINI.md" && last == OURS =>
+        {
             document.remove(PLACE)?;
             document.prune("/context", kept)?;
         }
@@ -50,7 +54,8 @@ pub fn remove(text: &str, kept: &[String]) -> Result<String> {
 
 /// `is_untouched` says that `setup` has not yet edited these settings.
 pub(super) fn state(settings: &Value, is_untouched: bool) -> Option<&'static str> {
-    match settings.pointer(PLACE)? {
+    let Some(names) = settings.pointer(PLACE) else { return is_untouched.then_some(HAD_NONE) };
+    match names {
         names if has_it(names) => is_untouched.then_some(HAD_IT),
         Value::Array(_) => Some(HAD_LIST),
         _ => Some(HAD_NAME),
