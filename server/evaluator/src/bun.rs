@@ -23,6 +23,11 @@ impl Bun {
         [root].iter().chain(apps).find_map(|folder| Self::find(folder))
     }
 
+    /// The identity of the Bun that a run in `root` would use. It is empty if there is none.
+    pub fn identity_in(root: &Path) -> String {
+        Self::find(root).map(|bun| bun.identity()).unwrap_or_default()
+    }
+
     /// Changes when Bun's version does. Asking Bun would cost a process on every cached run.
     pub fn identity(&self) -> String {
         let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());

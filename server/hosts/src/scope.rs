@@ -51,6 +51,11 @@ impl Scope {
         self.folder.ancestors().take_while(|folder| folder.starts_with(&self.top))
     }
 
+    /// From the top down to the working folder.
+    pub fn downwards(&self) -> impl Iterator<Item = &Path> {
+        self.upwards().collect::<Vec<_>>().into_iter().rev()
+    }
+
     /// The real path of a file that an agent may be given.
     pub fn admit(&self, path: &Path) -> Option<PathBuf> {
         let real = path.is_file().then(|| dunce::canonicalize(path).ok())??;

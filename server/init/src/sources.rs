@@ -80,6 +80,10 @@ impl Sources {
         self.manifests.iter().find(|it| it.name == name).map(|it| it.text.as_str())
     }
 
+    pub fn compose(&self) -> Option<&Source> {
+        self.manifests.iter().find(|it| it.name.contains("compose."))
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.root.join(path).exists()
     }

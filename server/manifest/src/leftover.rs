@@ -11,7 +11,10 @@ use crate::plan::Plan;
 
 pub(crate) fn findings(db: &dyn Db, plan: &Plan) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for home in plan.outputs.iter().filter(|it| !it.is_awaited).map(|it| it.home) {
+    let mut homes: Vec<File> =
+        plan.outputs.iter().filter(|it| !it.is_awaited).map(|it| it.home).collect();
+    homes.dedup();
+    for home in homes {
         for file in
             ["AGENTS.md", "CLAUDE.md"].map(|name| File::behind(db, &home.path(db).join(name)))
         {

@@ -117,7 +117,7 @@ fn open(
 ) -> Option<Link> {
     let place = Place::of(root).ok()?;
     let connect = |record: Record| {
-        let runtime = Bun::find(root).map(|bun| bun.identity()).unwrap_or_default();
+        let runtime = Bun::identity_in(root);
         let hello = Hello { command: log::command(), runtime, request: request.clone() };
         link_to(root, record.address, &hello, silence, deadline)
     };

@@ -190,8 +190,7 @@ impl Engine {
     }
 
     pub fn has_runtime(&self, runtime: &str) -> bool {
-        let own = || Bun::find(self.db.root()).map(|bun| bun.identity()).unwrap_or_default();
-        !self.db.has_modules() || own() == runtime
+        !self.db.has_modules() || Bun::identity_in(self.db.root()) == runtime
     }
 
     /// Writes each output that `may_write` accepts, waiting `patience` for other writers.

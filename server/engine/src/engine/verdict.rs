@@ -42,7 +42,7 @@ impl Verdict {
     pub fn recall(root: &Path, options: &Options) -> Option<Self> {
         let _span = tracing::info_span!("recall").entered();
         let runtime = || match options.runs_modules {
-            true => Bun::find(root).map(|bun| bun.identity()).unwrap_or_default(),
+            true => Bun::identity_in(root),
             false => NO_RUNTIME.to_owned(),
         };
         options.is_plain().then(|| receipt::recall(root, &runtime()))?

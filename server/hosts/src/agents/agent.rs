@@ -104,7 +104,7 @@ impl Loading {
 
 /// The real paths of the files with these names, from the top of the project down to the working folder.
 pub(super) fn downwards(scope: &Scope, names: &[&str]) -> Vec<PathBuf> {
-    let folders = scope.upwards().collect::<Vec<_>>().into_iter().rev();
+    let folders = scope.downwards();
     let paths = folders.flat_map(|folder| names.iter().map(move |name| folder.join(name)));
     paths.filter(|path| path.is_file()).filter_map(|path| dunce::canonicalize(path).ok()).collect()
 }

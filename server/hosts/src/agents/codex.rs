@@ -48,7 +48,7 @@ fn loads(scope: &Scope) -> Loading {
     let cap = configs.iter().flatten().find_map(|it| it.get("project_doc_max_bytes")?.as_integer());
     let mut room = cap.and_then(|it| usize::try_from(it).ok()).unwrap_or(DEFAULT_BYTES);
     let mut loading = Loading::default();
-    for folder in scope.upwards().collect::<Vec<_>>().into_iter().rev() {
+    for folder in scope.downwards() {
         let mut files = [OVERRIDE, "AGENTS.md"]
             .into_iter()
             .filter_map(|it| dunce::canonicalize(folder.join(it)).ok());

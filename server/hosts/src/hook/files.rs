@@ -39,7 +39,7 @@ pub fn instruction_files(scope: &Scope, agent: &Agent) -> Vec<InstructionFile> {
     });
     let patterns: Vec<&str> = patterns.collect();
     let mut files: Vec<InstructionFile> = Vec::new();
-    for folder in scope.upwards().collect::<Vec<_>>().into_iter().rev() {
+    for folder in scope.downwards() {
         for path in patterns.iter().flat_map(|pattern| expand(folder, pattern)) {
             if let Some(real) = scope.admit(&path)
                 && files.iter().all(|file| file.real != real)

@@ -64,9 +64,9 @@ fn chosen(evidence: &Evidence<'_>, kind: ProjectType, jobs: &[Job], folder: &str
         scripts::standard(evidence),
     );
     // A recipe may use a manager that the project's own install does not bring.
+    let manager = python::manager(evidence.sources);
     let lacks_tool = |task: &String| {
-        let (text, manager) =
-            (label::expanded(evidence.sources, task), python::manager(evidence.sources));
+        let text = label::expanded(evidence.sources, task);
         pattern!(r"(?m)^\s*@?(uv|poetry|pdm|hatch) ")
             .captures_iter(&text)
             .any(|it| Some(&it[1]) != manager)
@@ -84,11 +84,12 @@ fn chosen(evidence: &Evidence<'_>, kind: ProjectType, jobs: &[Job], folder: &str
     let mut commands = Vec::new();
     for (label, room) in ROOM {
         let witnesses = [&tested, &others, &tasks, &readme, &standard].map(|it| of(it, label));
+        let [in_ci, _, in_tasks, in_readme, in_toolchain] = &witnesses;
         let found = match label {
             // A job's install is whole for its own tests alone. Any other may leave out what they need.
             Label::Install => {
                 let is_copy = |it: &String| it.starts_with("cp ");
-                let mut all = [0, 4, 3, 2].into_iter().map(|at| &witnesses[at]);
+                let mut all = [in_ci, in_toolchain, in_readme, in_tasks].into_iter();
                 let base = all
                     .find(|it| !it.iter().all(is_copy))
                     .into_iter()
@@ -96,27 +97,28 @@ fn chosen(evidence: &Evidence<'_>, kind: ProjectType, jobs: &[Job], folder: &str
                     .filter(|it| !is_copy(it));
                 // CI may leave the packages of one language to an action.
                 let is_script = |it: &&String| pattern!("^(npm|pnpm|yarn|bun)").is_match(it);
-                let scripts = witnesses[4]
+                let scripts = in_toolchain
                     .iter()
                     .filter(is_script)
                     .filter(|_| !base.clone().any(|it| is_script(&it)));
-                let copies = witnesses[0].iter().chain(&witnesses[3]).filter(|it| is_copy(it));
+                let copies = in_ci.iter().chain(in_readme).filter(|it| is_copy(it));
                 base.clone().chain(scripts).chain(copies).cloned().collect()
             }
             // CI prepares and starts a project in ways of its own.
             Label::Run => {
-                let starts = witnesses[3]
+                let starts = in_readme
                     .iter()
                     .filter(|it| pattern!(r"\b(dev|start|serve|up)( -.*)?$").is_match(it));
-                let known: Vec<String> = starts.take(1).chain(&witnesses[2]).cloned().collect();
-                if known.is_empty() { witnesses[3..].concat() } else { known }
+                let known: Vec<String> = starts.take(1).chain(in_tasks).cloned().collect();
+                if known.is_empty() { [&in_readme[..], in_toolchain].concat() } else { known }
             }
-            Label::Database => [3, 2, 4].into_iter().flat_map(|at| witnesses[at].clone()).collect(),
+            Label::Database => {
+                [in_readme, in_tasks, in_toolchain].into_iter().flatten().cloned().collect()
+            }
             Label::Test => {
                 // A script named `test` is the whole suite, where CI may run it in parts.
                 let is_part = |it: &String| pattern!(r" test[:_-]").is_match(it);
-                let whole =
-                    witnesses[2].first().filter(|_| witnesses[0].iter().all(is_part)).cloned();
+                let whole = in_tasks.first().filter(|_| in_ci.iter().all(is_part)).cloned();
                 Vec::from_iter(whole.or_else(|| witnesses.concat().into_iter().next()))
             }
             _ => witnesses.into_iter().find(|it| !it.is_empty()).unwrap_or_default(),

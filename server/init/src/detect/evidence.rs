@@ -23,8 +23,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn compose(&self) -> Option<&str> {
-        let found = self.sources.manifests.iter().find(|it| it.name.contains("compose."));
-        found.map(|manifest| manifest.text.as_str())
+        self.sources.compose().map(|manifest| manifest.text.as_str())
     }
 }
 

@@ -34,7 +34,7 @@ pub fn bound(sources: &Sources) -> Option<(String, String)> {
 
 /// The compose file, with the ports that it publishes on every interface.
 pub fn published(sources: &Sources) -> Option<(&str, Vec<String>)> {
-    let compose = sources.manifests.iter().find(|it| it.name.contains("compose."))?;
+    let compose = sources.compose()?;
     let ports = pattern!(r#"(?m)(?:^\s*-\s*|ports:\s*\[)["']?(\d{2,5}):\d{2,5}\b"#)
         .captures_iter(&compose.text);
     Some((compose.name.as_str(), distinct(ports.take(8).map(|it| it[1].to_owned()))))
