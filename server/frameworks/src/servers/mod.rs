@@ -1,7 +1,7 @@
 //! Servers whose routes are in code. One tracer serves them all, and each framework is a [`Description`].
 //!
 //! `program` finds where the program starts, the machine of the `code` crate logs its calls on the
-//! framework, `routers` reads that log, and `flatten` turns the routers into a `table` of routes.
+//! framework, `reader` turns that log into `routers`, and `flatten` turns those into a `table` of routes.
 
 mod app;
 mod autoload;
@@ -11,11 +11,11 @@ mod flatten;
 mod matching;
 mod paths;
 mod program;
+mod reader;
 mod routers;
 mod table;
 mod tracer;
 mod unread;
-mod verbs;
 
 pub(crate) use app::Server;
 pub(crate) use description::{Description, Hooks, Maker, Order, Verb};

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use super::description::Description;
 use super::flatten::Flattener;
 use super::program::may_be_hosted;
+use super::reader::Reader;
 use super::routers::{Router, Routers};
 use super::table::Table;
-use super::verbs::Reader;
 use crate::Db;
 
 /// `root` is the app's folder, in which routers are looked for if a mount could not be followed.
