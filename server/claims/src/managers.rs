@@ -3,21 +3,13 @@
 use agentsmap_db::{File, Finding, Place, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::Code;
+use agentsmap_text::LOCK_FILES;
 
 use crate::claim::{Claim, Form};
 use crate::claims::{MANAGERS, claims};
 use crate::hedges::Doubt;
 use crate::lookup;
 use crate::sentence::{has_any, words};
-
-const LOCK_FILES: [(&str, &str); 6] = [
-    ("bun.lock", "bun"),
-    ("bun.lockb", "bun"),
-    ("npm-shrinkwrap.json", "npm"),
-    ("package-lock.json", "npm"),
-    ("pnpm-lock.yaml", "pnpm"),
-    ("yarn.lock", "yarn"),
-];
 
 /// One finding at most, at the first use, since all have one cause.
 pub(super) fn check(db: &dyn Db, document: File) -> Option<Finding> {

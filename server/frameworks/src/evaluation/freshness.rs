@@ -8,22 +8,15 @@ use agentsmap_db::project::{self, Project};
 use agentsmap_db::{Content, Entry, File, Finding, Kind, Place, digest, is_installed, settings};
 use agentsmap_protocol::evaluation::{Environment, LoadedFile, Outcome, Reply, Request, Task};
 use agentsmap_protocol::{Code, Settings};
+use agentsmap_text::LOCK_FILES;
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::table::Evaluation;
 use crate::Db;
 
-/// Files that say what is installed, in the app's folder or any above it.
-const CONTEXT_FILES: &[&str] = &[
-    "package.json",
-    "bun.lock",
-    "bun.lockb",
-    "package-lock.json",
-    "pnpm-lock.yaml",
-    "yarn.lock",
-    "node_modules/.package-lock.json",
-];
+/// With the lock files, these say what is installed, in the app's folder or any above it.
+const CONTEXT_FILES: [&str; 2] = ["package.json", "node_modules/.package-lock.json"];
 
 /// A module that a worker must run.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -225,7 +218,10 @@ fn package_version(db: &dyn Db, file: File) -> u64 {
 fn context(db: &dyn Db, root: File) -> u64 {
     let folders = project::upwards(db, root.path(db));
     let files = folders.flat_map(|folder| {
-        CONTEXT_FILES.iter().map(move |name| File::behind(db, &folder.path(db).join(name)))
+        CONTEXT_FILES
+            .into_iter()
+            .chain(LOCK_FILES.map(|(name, _)| name))
+            .map(move |name| File::behind(db, &folder.path(db).join(name)))
     });
     let contents: Vec<&Content> = files.map(|file| file.content(db)).collect();
     digest((

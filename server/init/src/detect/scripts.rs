@@ -1,7 +1,8 @@
 //! The commands that a project's own files define.
 
 use agentsmap_analysis::signatures;
-use agentsmap_db::config_file::parse_jsonc;
+use agentsmap_db::config_file::{PNPM_FILE, parse_jsonc};
+use agentsmap_text::LOCK_FILES;
 use agentsmap_text::tasks::Runner;
 
 use super::{Evidence, python};
@@ -10,14 +11,6 @@ use crate::sources::Sources;
 /// Of names with `|` between them, the first that exists. A colon stands for any separator.
 const USUAL: &str = "setup|bootstrap|deps db:up|db:start db:migrate|prisma:migrate|migrate|db:push db:seed|seed \
     build|html dev|serve|start|run test|tests|test:unit lint typecheck|type:check check";
-const JAVASCRIPT_LOCKS: &[(&str, &str)] = &[
-    ("bun.lock", "bun"),
-    ("bun.lockb", "bun"),
-    ("pnpm-lock.yaml", "pnpm"),
-    ("pnpm-workspace.yaml", "pnpm"),
-    ("yarn.lock", "yarn"),
-    ("package-lock.json", "npm"),
-];
 
 /// The usual tasks of `just`, `make` and `mise`, and the usual scripts of package.json.
 pub fn tasks(Evidence { sources, packages, .. }: &Evidence<'_>) -> Vec<String> {
@@ -103,8 +96,9 @@ pub fn javascript_manager(sources: &Sources) -> Option<&'static str> {
         let package = crate::sources::read_inside(folder, "package.json").ok()?;
         let package = parse_jsonc(&package.text).unwrap_or_default();
         let named = package["packageManager"].as_str().and_then(|it| it.split('@').next());
-        let named = JAVASCRIPT_LOCKS.iter().find(|(_, name)| named == Some(name));
-        let locked = || JAVASCRIPT_LOCKS.iter().find(|(lock, _)| folder.join(lock).exists());
+        let named = LOCK_FILES.iter().find(|(_, name)| named == Some(name));
+        let mut signs = [(PNPM_FILE, "pnpm")].iter().chain(&LOCK_FILES);
+        let locked = || signs.find(|(file, _)| folder.join(file).exists());
         named.or_else(locked).map(|(_, name)| *name)
     });
     chosen.or_else(|| {
