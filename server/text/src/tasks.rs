@@ -17,6 +17,10 @@ pub struct Tasks<'a> {
 pub struct Task<'a> {
     pub name: &'a str,
     pub needs_arguments: bool,
+    /// The tasks that run before it.
+    pub needs: Vec<&'a str>,
+    /// The lines of its recipe, with their indents.
+    pub body: Vec<&'a str>,
 }
 
 const INCLUDES: &[&str] =
@@ -32,25 +36,38 @@ impl Runner {
 
     pub fn tasks(self, text: &str) -> Tasks<'_> {
         let mut tasks = Tasks::default();
-        for line in joined_lines(text).filter(|line| !line.starts_with([' ', '\t', '#', '['])) {
+        // Where the tasks of the last rule start, since one rule may have several.
+        let mut rule = 0;
+        for line in
+            joined_lines(text).filter(|it| !it.starts_with(['#', '[']) && !it.trim().is_empty())
+        {
+            if line.starts_with([' ', '\t']) {
+                tasks.list[rule..].iter_mut().for_each(|task| task.body.push(line.trim_end()));
+                continue;
+            }
+            rule = tasks.list.len();
             let first_word = line.split_whitespace().next().unwrap_or_default();
             tasks.is_partial |= INCLUDES.contains(&first_word);
             let Some((head, rest)) = line.split_once(':') else { continue };
             let is_assignment = rest.trim_start_matches(':').starts_with('=');
             let words: Vec<&str> = head.split_whitespace().filter(|word| *word != "\\").collect();
             match (self, &words[..]) {
-                (Self::Just, ["alias", name]) => tasks.add(name, false),
+                (Self::Just, ["alias", name]) => tasks.add(name, false, rest),
                 _ if is_assignment => {}
                 (Self::Just, [name, parameters @ ..]) => {
                     let is_required = |it: &&str| !it.contains(['=', '*']);
-                    tasks.add(name.trim_start_matches('@'), parameters.iter().any(is_required));
+                    tasks.add(
+                        name.trim_start_matches('@'),
+                        parameters.iter().any(is_required),
+                        rest,
+                    );
                 }
                 (Self::Make, names) if !head.contains('=') => {
                     // A pattern with an extension, such as `%.o`, stands for files and not for tasks.
                     tasks.is_partial |= head.contains('$')
                         || head.contains('%') && !head.contains('.')
                         || names == [".DEFAULT"];
-                    names.iter().for_each(|name| tasks.add(name, false));
+                    names.iter().for_each(|name| tasks.add(name, false, rest));
                 }
                 _ => {}
             }
@@ -70,8 +87,11 @@ fn joined_lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Tasks<'a> {
-    fn add(&mut self, name: &'a str, needs_arguments: bool) {
-        self.list.push(Task { name, needs_arguments });
+    fn add(&mut self, name: &'a str, needs_arguments: bool, after_colon: &'a str) {
+        let needs =
+            after_colon.trim_start_matches([':', '=']).split('#').next().unwrap_or_default();
+        let needs = needs.split_whitespace().filter(|word| *word != "\\").collect();
+        self.list.push(Task { name, needs_arguments, needs, body: Vec::new() });
     }
 }
 
@@ -103,6 +123,14 @@ mod tests {
         assert_eq!(names(Runner::Make, "a \\\r\n  b: c\r\nd:"), "a b d");
         assert_eq!(names(Runner::Make, "%.o: %.c"), "%.o");
         assert_eq!(names(Runner::Just, "mod docs"), "…");
+    }
+
+    #[test]
+    fn each_target_of_a_rule_has_its_recipe() {
+        let text = "a b: c d # Both.\r\n\tone\r\n\r\n# Then:\r\n\ttwo\r\nX = 1\r\n\tthree\r\n";
+        let tasks = Runner::Make.tasks(text).list;
+        let recipes = Vec::from_iter(tasks.iter().map(|it| (it.needs.join(" "), it.body.concat())));
+        assert_eq!(recipes, vec![("c d".to_owned(), "\tone\ttwo".to_owned()); 2]);
     }
 
     #[test]

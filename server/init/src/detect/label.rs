@@ -1,6 +1,7 @@
 //! What a command is for, and whether it is safe to run as a check.
 
 use agentsmap_db::config_file::parse_jsonc;
+use agentsmap_text::tasks::Runner;
 
 use crate::sources::Sources;
 
@@ -113,29 +114,22 @@ pub fn expanded(sources: &Sources, command: &str) -> String {
         names.iter().find_map(|it| sources.open(&format!("{folder}{it}"))).unwrap_or_default().text
     };
     let package = parse_jsonc(&read(&["package.json"])).unwrap_or_default();
-    let recipes = read(&["Makefile", "makefile", "GNUmakefile"])
-        + "\n"
-        + &read(&["justfile", "Justfile", ".justfile"]);
-    let recipe = |name: &str| {
-        let mut lines = recipes.lines();
-        let needs = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
-        let needs = needs
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .split_whitespace()
-            .map(|it| format!("make {it}"));
-        let body = lines
-            .take_while(|line| line.is_empty() || line.starts_with(['\t', ' ']))
-            .map(str::to_owned);
-        Some(needs.chain(body).collect::<Vec<_>>().join("\n"))
+    let recipe = |program: &str, name: &str| {
+        let runner = if program == "make" { Runner::Make } else { Runner::Just };
+        let text = read(runner.file_names());
+        let tasks = runner.tasks(&text).list.into_iter().filter(|task| task.name == name);
+        let lines = tasks.flat_map(|task| {
+            let needs = task.needs.into_iter().map(|need| format!("{program} {need}"));
+            needs.chain(task.body.into_iter().map(str::to_owned))
+        });
+        Some(lines.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty())
     };
     let (mut all, mut last) = (command.to_owned(), command.to_owned());
     for _ in 0..MAX_DEPTH {
         let calls =
             pattern!(r"\b(npm|pnpm|yarn|bun|make|just)(?: run)? ([\w:.-]+)").captures_iter(&last);
         let bodies = calls.take(20).filter_map(|call| match &call[1] {
-            "make" | "just" => recipe(&call[2]),
+            "make" | "just" => recipe(&call[1], &call[2]),
             _ => package["scripts"][&call[2]].as_str().map(str::to_owned),
         });
         last = bodies.collect::<Vec<_>>().join("\n");
