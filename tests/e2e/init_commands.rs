@@ -156,3 +156,12 @@ fn neither_a_lint_nor_a_recipe_without_its_tool_stands_for_the_tests() {
         json!(["pip install -r requirements.txt", "pytest"])
     );
 }
+
+#[test]
+fn a_workflow_that_is_no_yaml_is_named() {
+    let project = Project::empty();
+    project.write_all("//- Cargo.toml\n//- .github/workflows/ci.yml\njobs: [");
+    let output = project.run("init").exits(0);
+    assert_contains(&output.stderr, "left out .github/workflows/ci.yml: it is invalid");
+    assert_contains(&project.read("AGENTS.md"), "cargo test");
+}

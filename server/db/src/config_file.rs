@@ -2,9 +2,10 @@
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 pub use crate::jsonc::parse_jsonc;
+pub use crate::yaml::parse_yaml;
 use crate::{Db, File, Place, Span};
 
 pub const PNPM_FILE: &str = "pnpm-workspace.yaml";
@@ -55,27 +56,25 @@ pub fn pnpm_packages(db: &dyn Db, file: File) -> Result<Vec<String>, Flaw> {
 
 /// The error gives the cause, with its position if it has one.
 pub fn parse_pnpm_packages(text: &str) -> Result<Vec<String>, (Option<Span>, String)> {
-    let documents = YamlLoader::load_from_str(text)
-        .or_else(|error| YamlLoader::load_from_str(&indent_within_brackets(text)).or(Err(error)))
-        .map_err(|error| {
-            let (line, column) = (error.marker().line() as u32, error.marker().col() as u32 + 1);
-            (Some(Span::Point { line, column }), error.info().to_owned())
-        })?;
-    match documents.first().map(|document| (document, &document["packages"])) {
-        Some((_, Yaml::Array(list))) => {
+    let document = parse_yaml(text).map_err(|error| {
+        let (line, column) = (error.marker().line() as u32, error.marker().col() as u32 + 1);
+        (Some(Span::Point { line, column }), error.info().to_owned())
+    })?;
+    match (&document, &document["packages"]) {
+        (_, Yaml::Array(list)) => {
             Ok(list.iter().filter_map(Yaml::as_str).map(str::to_owned).collect())
         }
-        None | Some((Yaml::Hash(_) | Yaml::Null | Yaml::BadValue, Yaml::BadValue | Yaml::Null)) => {
+        (Yaml::Hash(_) | Yaml::Null | Yaml::BadValue, Yaml::BadValue | Yaml::Null) => {
             Ok(Vec::new())
         }
-        Some(_) => Err((None, "`packages` must be a list".to_owned())),
+        _ => Err((None, "`packages` must be a list".to_owned())),
     }
 }
 
 /// The scalar that `keys` lead to in a YAML document, as text.
 pub fn yaml_string(text: &str, keys: &[&str]) -> Option<String> {
-    let documents = YamlLoader::load_from_str(text).ok()?;
-    match keys.iter().fold(documents.first()?, |value, key| &value[*key]) {
+    let document = parse_yaml(text).ok()?;
+    match keys.iter().fold(&document, |value, key| &value[*key]) {
         Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
         Yaml::Integer(number) => Some(number.to_string()),
         _ => None,
@@ -87,15 +86,4 @@ pub fn npm_workspaces(package: &Value) -> impl Iterator<Item = &str> {
     let declared = &package["workspaces"];
     let listed = declared.as_array().or(declared["packages"].as_array());
     listed.into_iter().flatten().filter_map(Value::as_str)
-}
-
-/// YAML wants the lines of a list in brackets indented, and pnpm does not.
-fn indent_within_brackets(text: &str) -> String {
-    let (mut indented, mut depth) = (String::new(), 0_usize);
-    for line in text.split_inclusive('\n') {
-        indented.extend([if depth > 0 { " " } else { "" }, line]);
-        depth += line.matches(['[', '{']).count();
-        depth = depth.saturating_sub(line.matches([']', '}']).count());
-    }
-    indented
 }

@@ -23,6 +23,7 @@ mod store;
 pub mod tree;
 pub mod walk;
 pub mod workspace;
+mod yaml;
 
 pub use digest::digest;
 pub use fact::Fact;

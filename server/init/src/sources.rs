@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::{Content, FileSystem};
-use agentsmap_db::config_file::parse_jsonc;
+use agentsmap_db::config_file::{parse_jsonc, parse_yaml};
 use agentsmap_engine::workspace::{self, Disk};
 use agentsmap_protocol::RelativePath;
 use anyhow::{Context, Result, ensure};
@@ -23,6 +23,8 @@ pub struct Sources {
     pub readme: Option<Source>,
     /// The root's package, build and compose files. Their texts may hold secrets.
     pub manifests: Vec<Source>,
+    /// Its GitHub workflows.
+    pub workflows: Vec<Source>,
     /// The files that git does not ignore, from the root and with `/`, the shallowest first.
     pub files: Vec<String>,
     /// What could not be read, and why.
@@ -73,6 +75,10 @@ impl Sources {
                 sources.manifests.extend(manifest);
             }
         }
+        let is_workflow = pattern!(r"^\.github/workflows/[^/]+\.ya?ml$");
+        let workflows =
+            Vec::from_iter(sources.files.iter().filter(|it| is_workflow.is_match(it)).cloned());
+        sources.workflows = workflows.iter().filter_map(|name| sources.demand(name)).collect();
         sources
     }
 
@@ -101,6 +107,9 @@ impl Sources {
                 }
                 _ if name.ends_with(".toml") => {
                     source.text.parse::<toml::Table>().err().map(|error| error.message().to_owned())
+                }
+                _ if name.starts_with(".github/workflows/") => {
+                    parse_yaml(&source.text).err().map(|error| error.to_string())
                 }
                 _ => None,
             };

@@ -1,6 +1,7 @@
 //! What the project's GitHub workflows run.
 
-use yaml_rust2::{Yaml, YamlLoader};
+use agentsmap_db::config_file::parse_yaml;
+use yaml_rust2::Yaml;
 
 use super::shell;
 use crate::sources::Sources;
@@ -17,20 +18,10 @@ pub struct Job {
 
 /// The jobs that check a change on Linux, with a stable toolchain.
 pub fn jobs(sources: &Sources) -> Vec<Job> {
-    let is_workflow = pattern!(r"^\.github/workflows/[^/]+\.ya?ml$");
     let is_other = pattern!(r"(?i)releas|publish|deploy|nightly|docs|pages|bench|fuzz|miri");
-    let files =
-        sources.files.iter().filter(|it| is_workflow.is_match(it) && !is_other.is_match(it));
+    let files = sources.workflows.iter().filter(|it| !is_other.is_match(&it.name));
     let mut found = Vec::new();
-    for file in files.take(MAX_FILES).filter_map(|it| sources.open(it)) {
-        // Aliases can multiply a small file without end.
-        let documents = Some(&file.text).filter(|it| {
-            it.matches('*').count() < 200
-                && it.matches(" &").count() - it.matches(" &&").count() < 4
-        });
-        let documents =
-            documents.and_then(|it| YamlLoader::load_from_str(it).ok()).unwrap_or_default();
-        let Some(workflow) = documents.first() else { continue };
+    for workflow in files.take(MAX_FILES).filter_map(|it| parse_yaml(&it.text).ok()) {
         for (name, job) in workflow["jobs"].as_hash().into_iter().flatten() {
             let steps = job["steps"].as_vec().map_or(&[][..], Vec::as_slice);
             let is_nightly = |step: &Yaml| {
@@ -40,7 +31,7 @@ pub fn jobs(sources: &Sources) -> Vec<Job> {
             };
             let is_elsewhere = pattern!("windows|macos").is_match(text(&job["runs-on"]));
             if !is_other.is_match(text(name)) && !is_elsewhere && !steps.iter().any(is_nightly) {
-                found.push(read(steps, [job, workflow].map(|it| &it["defaults"]["run"])));
+                found.push(read(steps, [job, &workflow].map(|it| &it["defaults"]["run"])));
             }
         }
     }
