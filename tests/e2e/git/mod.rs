@@ -264,3 +264,47 @@ fn the_hook_writes_nothing_during_a_merge() {
     git(&project, "commit -qm merged");
     assert!(prompt());
 }
+
+#[test]
+fn the_hook_leaves_the_way_back_open() {
+    let project = repository();
+    git(&project, "checkout -q -b without");
+    git(&project, "rm -q AGENTS.md");
+    commit(&project);
+    let payload = serde_json::json!({
+        "hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": project.path(""),
+    });
+    project.write("../payload", payload.to_string());
+    let payload = fs::File::open(project.path("../payload")).unwrap();
+    Output::of(project.command("hook").stdin(payload)).exits(0);
+    assert!(!project.exists("AGENTS.md"));
+    git(&project, "checkout -q main");
+}
+
+#[test]
+fn git_never_sees_a_draft() {
+    let project = repository();
+    let mut seen = Vec::new();
+    thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            for page in 0..10 {
+                project.write(&format!("app/{page}/page.tsx"), PAGE);
+                project.generate();
+            }
+        });
+        while !writer.is_finished() {
+            let names = fs::read_dir(project.path("")).unwrap().map(|it| it.unwrap().file_name());
+            seen.extend(names.filter(|it| it.to_string_lossy().contains("draft")).take(1));
+        }
+    });
+    assert_eq!(seen.first(), None);
+}
+
+#[test]
+fn a_draft_goes_beside_its_target_if_gits_folder_takes_none() {
+    let project = repository();
+    project.remove(".git/agentsmap");
+    project.write(".git/agentsmap", "");
+    project.write("app/new/page.tsx", PAGE);
+    assert!(row(&project.generate(), "/new").is_some());
+}

@@ -64,6 +64,12 @@ impl Repository {
         .is_some()
     }
 
+    /// Whether a commit on any branch has had this file.
+    pub fn has_had(&self, path: &Path) -> bool {
+        let name = RelativePath::between(&self.top, path);
+        self.ask(&["rev-list", "--all", "-1", "--", name.as_str()]).is_some_and(|it| !it.is_empty())
+    }
+
     fn ask(&self, arguments: &[impl AsRef<OsStr>]) -> Option<Vec<u8>> {
         let mut git = Command::new("git");
         git.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);

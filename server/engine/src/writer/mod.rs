@@ -1,13 +1,14 @@
 //! Changes a file that people and other programs also change, without losing a byte of theirs.
 //!
-//! Under a lock, it reads the file, makes the new text beside it, and swaps the two. If what it
+//! Under a lock, it reads the file, makes a draft of the new text, and swaps the two. If what it
 //! swapped out is not what it read, it swaps them back and starts again.
 
+mod drafts;
 mod system;
 pub mod text_file;
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
@@ -16,7 +17,9 @@ use agentsmap_analysis::Output;
 use agentsmap_text::Encoding;
 use tempfile::TempPath;
 
-const DRAFT_PREFIX: &str = ".agentsmap-draft-";
+use self::drafts::Drafts;
+pub use self::drafts::is_draft;
+
 const RETRY: Duration = Duration::from_millis(5);
 
 #[derive(Debug)]
@@ -59,10 +62,6 @@ pub fn update(
     }
 }
 
-pub fn is_draft(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
-}
-
 fn attempt(
     path: &Path,
     edit: &impl Fn(Option<&[u8]>) -> Result<Option<Vec<u8>>, Failure>,
@@ -74,25 +73,44 @@ fn attempt(
     }
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let _lock = lock(folder)?;
-    match (old, new) {
-        (Some(old), Some(new)) => replace(path, &old, &new)?,
-        (None, Some(new)) => {
-            draft(folder, &new, None)?.persist_noclobber(path).map_err(|failed| failed.error)?;
+    let lock = lock(folder)?;
+    let Some(new) = new else {
+        if read(path)? != old {
+            return Err(Failure::Busy);
         }
-        (old, None) if read(path)? == old => fs::remove_file(path)?,
-        (_, None) => return Err(Failure::Busy),
+        fs::remove_file(path)?;
+        return Ok(true);
+    };
+    let (hidden, beside) = (Drafts::out_of_sight(folder), Drafts::beside(folder));
+    if lock.is_some() {
+        hidden.iter().chain([&beside]).for_each(Drafts::clear);
+    }
+    let put = |drafts: &Drafts| match &old {
+        Some(old) => replace(path, old, &new, drafts),
+        None => Ok(drafts.write(&new, None)?.persist_noclobber(path).map_err(|it| it.error)?),
+    };
+    match hidden.as_ref().map(put) {
+        // Git's folder may be read-only, or on another disk.
+        None | Some(Err(Stop::Io(_))) => put(&beside)?,
+        Some(outcome) => outcome?,
     }
     Ok(true)
 }
 
-fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Failure> {
+/// Why a draft did not take the file's place.
+enum Stop {
+    /// The file is as it was, so a draft in another place may be tried.
+    Io(io::Error),
+    Failed(Failure),
+}
+
+fn replace(path: &Path, old: &[u8], new: &[u8], drafts: &Drafts) -> Result<(), Stop> {
     let current = File::open(path).or(Err(Failure::Busy))?;
     let metadata = current.metadata()?;
     if metadata.permissions().readonly() {
-        return Err(Failure::Refused("it is read-only. Make it writable".to_owned()));
+        return Err(Failure::Refused("it is read-only. Make it writable".to_owned()).into());
     }
-    let draft = draft(path.parent().unwrap_or(path), new, Some(&metadata))?;
+    let draft = drafts.write(new, Some(&metadata))?;
     // An editor that saves in place empties the file first, and would finish in the replaced one.
     let is_untouched = |name: &Path| {
         system::has_no_writer(&current)
@@ -100,19 +118,19 @@ fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Failure> {
             && contents(&current).is_ok_and(|now| now == old)
     };
     if !is_untouched(path) {
-        return Err(Failure::Busy);
+        return Err(Failure::Busy.into());
     }
     match system::exchange(&draft, path) {
         Ok(()) if is_untouched(&draft) => Ok(()),
-        Ok(()) => undo(draft, path, new),
-        Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Busy),
+        Ok(()) => Ok(undo(draft, path, new)?),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Busy.into()),
         // Not every file system can exchange two files.
         Err(_) => {
             // Windows refuses to rename over a file that is open.
             drop(current);
             draft.persist(path).map_err(|failed| match failed.error.kind() {
                 // The folder took the draft and the file is writable, so someone else has it open.
-                ErrorKind::PermissionDenied if cfg!(windows) => Failure::Busy,
+                ErrorKind::PermissionDenied if cfg!(windows) => Failure::Busy.into(),
                 _ => failed.error.into(),
             })
         }
@@ -132,37 +150,15 @@ fn undo(draft: TempPath, path: &Path, new: &[u8]) -> Result<(), Failure> {
     Err(Failure::Refused(format!("it was saved twice meanwhile. One version is in {rescued}")))
 }
 
-/// Writes `text` to a temporary file beside the target, with the owner and mode of `like`.
-fn draft(folder: &Path, text: &[u8], like: Option<&fs::Metadata>) -> io::Result<TempPath> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(DRAFT_PREFIX);
-    // A new file gets what the umask leaves. A private one is private from the start.
-    #[cfg(unix)]
-    if like.is_none() {
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    let mut file = builder.tempfile_in(folder)?;
-    file.as_file_mut().write_all(text)?;
-    if let Some(like) = like {
-        system::copy_owner(like, file.as_file());
-        file.as_file().set_permissions(like.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    Ok(file.into_temp_path())
-}
-
-/// Keeps other runs of agentsmap out of `folder`, and clears the drafts of one that was killed.
+/// Keeps other runs of agentsmap out of `folder`.
 fn lock(folder: &Path) -> Result<Option<File>, Failure> {
     let Ok(handle) = system::lock_handle(folder) else { return Ok(None) };
     match handle.try_lock() {
-        Ok(()) => {}
-        Err(fs::TryLockError::WouldBlock) => return Err(Failure::Busy),
+        Ok(()) => Ok(Some(handle)),
+        Err(fs::TryLockError::WouldBlock) => Err(Failure::Busy),
         // Some network file systems have no locks.
-        Err(fs::TryLockError::Error(_)) => return Ok(None),
+        Err(fs::TryLockError::Error(_)) => Ok(None),
     }
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    entries.filter(|path| is_draft(path)).for_each(|draft| drop(fs::remove_file(draft)));
-    Ok(Some(handle))
 }
 
 fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
@@ -179,6 +175,27 @@ fn contents(mut file: &File) -> io::Result<Vec<u8>> {
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Io(error) => error.into(),
+            Stop::Failed(failure) => failure,
+        }
+    }
 }
 
 impl From<io::Error> for Failure {

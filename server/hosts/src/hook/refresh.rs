@@ -112,8 +112,14 @@ fn update(
 /// The hook's use of a settled engine, which may be the daemon's.
 pub fn conclude(engine: &mut Engine, writes: bool) -> Verdict {
     let repository = Repository::at(engine.db().top());
+    let is_in_the_way = |it: &Output, repository: &Repository| {
+        // An untracked target would block the way back to a branch that has it.
+        let is_removed =
+            || it.section.is_none() && !it.path.exists() && repository.has_had(&it.path);
+        repository.is_at_work() || is_removed()
+    };
     let may_write = |it: &Output| {
-        writes && !it.is_awaited && !repository.as_ref().is_some_and(Repository::is_at_work)
+        writes && !it.is_awaited && !repository.as_ref().is_some_and(|git| is_in_the_way(it, git))
     };
     for (file, failure) in engine.write(PATIENCE, may_write).failed {
         log::record(
