@@ -284,6 +284,23 @@ fn a_command_that_the_readme_warns_against_is_left_out() {
 }
 
 #[test]
+fn a_command_that_the_instructions_forbid_is_left_out() {
+    let app = "//- package.json\n{ \"scripts\": { \"test\": \"vitest\" } }";
+    assert_eq!(context(app)["devSetup"]["commands"], json!(["npm run test"]));
+    let forbidden = context(&format!("{app}\n//- AGENTS.md\nNever run `npm test`."));
+    assert_eq!(forbidden["devSetup"]["commands"], json!([]));
+}
+
+#[test]
+fn a_published_port_may_be_a_variable() {
+    let project = project(
+        "//- package.json\n{ \"dependencies\": { \"express\": \"5\" } }\n//- compose.yaml\n\
+         services:\n  db:\n    ports:\n      - ${DB_PORT}:5432\n      - 8080:80\n      - ${HOST}:81:81\n    volumes:\n      - ${DATA}:${DATA}",
+    );
+    assert_contains(&init(&project), "publishes ports $DB_PORT, 8080 on");
+}
+
+#[test]
 fn prose_in_claude_md_points_to_migrate() {
     let hint = "`agentsmap migrate` can bring over the text of CLAUDE.md";
     let project = project("//- CLAUDE.md\n# Rules\nUse tabs.");

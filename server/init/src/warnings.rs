@@ -1,4 +1,4 @@
-//! The commands that a README names only to warn against them.
+//! The commands that a README or an instruction file names only to warn against them.
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
@@ -60,6 +60,10 @@ impl Warnings {
             }
         }
         Self(found.iter().flat_map(|line| line.split("&&")).map(plain).collect())
+    }
+
+    pub fn add(&mut self, markdown: &str) {
+        self.0.extend(Self::read(markdown).0);
     }
 
     pub fn forbid(&self, command: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::packages::Packages;
+use crate::merge;
 use crate::readme::Readme;
 use crate::sources::Sources;
 
@@ -14,7 +15,10 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn of(sources: &'a Sources) -> Self {
-        let readme = sources.readme.as_ref().map(Readme::parse).unwrap_or_default();
+        let mut readme = sources.readme.as_ref().map(Readme::parse).unwrap_or_default();
+        for file in ["AGENTS.md", "CLAUDE.md"].into_iter().filter_map(|name| sources.open(name)) {
+            readme.warnings.add(&merge::theirs(file.text.as_bytes()));
+        }
         Self { sources, readme, packages: Packages::read(sources), code: Code::read(sources) }
     }
 

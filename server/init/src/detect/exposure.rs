@@ -35,8 +35,14 @@ pub fn bound(sources: &Sources) -> Option<(String, String)> {
 /// The compose file, with the ports that it publishes on every interface.
 pub fn published(sources: &Sources) -> Option<(&str, Vec<String>)> {
     let compose = sources.compose()?;
-    let ports = pattern!(r#"(?m)(?:^\s*-\s*|ports:\s*\[)["']?(\d{2,5}):\d{2,5}\b"#)
-        .captures_iter(&compose.text);
-    Some((compose.name.as_str(), distinct(ports.take(8).map(|it| it[1].to_owned()))))
+    // A volume can look like a port, so only these lists are read.
+    let lists = pattern!(r"(?m)ports:.*(?:\n\s*(?:[-#].*)?$)*");
+    // Either side may be a variable, as in `${PORT:-3000}:3000`. A third part means that the first is an address.
+    let ports = pattern!(concat!(
+        r#"(?m)(?:^\s*-\s*|ports:\s*\[)["']?(\d{2,5}|\$\{\w+)(?:(?::?-\d+)?\})?"#,
+        r"(?::\d{2,5}|:\$\{\w+(?::?-\d+)?\})(?:[^:\d]|$)",
+    ));
+    let ports = lists.find_iter(&compose.text).flat_map(|list| ports.captures_iter(list.as_str()));
+    Some((compose.name.as_str(), distinct(ports.take(8).map(|it| it[1].replace('{', "")))))
         .filter(|it| !it.1.is_empty())
 }
