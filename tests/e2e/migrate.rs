@@ -105,3 +105,45 @@ fn it_warns_of_imports_and_puts_text_before_a_lone_block() {
     assert_lacks(&warnings, "@ann");
     assert_lacks(&warnings, "@types");
 }
+
+#[test]
+fn the_same_words_in_another_context_are_another_passage() {
+    let project = Project::empty();
+    let ours = "# Agents\n\nHello.\n\n## Local\n\nRun:\n\n    reset\n\nAsk first.\n";
+    let never =
+        "## Local\n\nNever run:\n\n    reset\n\nRun:\n\n    seed\n\n## Live\n\nAsk first.\n";
+    project.write("AGENTS.md", ours);
+    project.write("CLAUDE.md", format!("# Claude\n\nHello.\n\n{never}"));
+    project.run("migrate").exits(0);
+    let merged = format!("{ours}\n# Claude\n\n{never}");
+    assert_eq!(project.read("AGENTS.md"), merged);
+    project.run("migrate --delete").exits(0);
+    assert_eq!(project.read("AGENTS.md"), merged);
+}
+
+#[test]
+fn an_old_copy_adds_no_second_introduction() {
+    let project = Project::empty();
+    project.write("package.json", r#"{ "name": "shop", "scripts": { "lint": "eslint" } }"#);
+    project.run("init --no-llm").exits(0);
+    project.write("CLAUDE.md", project.read("AGENTS.md") + "\n## Mine\n\nBe brief.\n");
+    assert_contains(&project.read("CLAUDE.md"), "npm run lint");
+    project.write("package.json", r#"{ "name": "shop", "scripts": { "test": "vitest" } }"#);
+    for command in ["init --no-llm", "migrate --delete", "init --no-llm"] {
+        project.run(command).exits(0);
+    }
+    assert_contains(&project.read("AGENTS.md"), "## Mine\n\nBe brief.");
+    assert_lacks(&project.read("AGENTS.md"), "npm run lint");
+}
+
+#[test]
+fn deleting_private_instructions_warns_until_the_hook_is_there() {
+    let project = Project::empty();
+    project.write("CLAUDE.local.md", "Use my database.\n");
+    assert_contains(
+        &project.run("migrate --delete --dry-run").exits(0).stderr,
+        "only through the hook",
+    );
+    project.run("setup").exits(0);
+    assert_eq!(project.run("migrate --delete").exits(0).stderr, "");
+}

@@ -154,3 +154,24 @@ fn the_import_is_added_once() {
     project.run("setup --native").exits(0);
     assert_eq!(project.read("AGENTS.md"), original);
 }
+
+#[test]
+fn a_servers_folder_and_flags_stay() {
+    let project = Project::empty();
+    let args = json!(["mcp", "apps/web", "--no-eval"]);
+    let entry = json!({ "mcpServers": { "agentsmap": { "command": "agentsmap", "args": args } } });
+    for (host, file) in [("claude-code", ".mcp.json"), ("cursor", ".cursor/mcp.json")] {
+        project.write(file, entry.to_string());
+        project.run(&format!("setup --project --mcp {host}")).exits(0);
+        assert_eq!(settings(&project, file)["mcpServers"]["agentsmap"]["args"], args);
+    }
+}
+
+#[test]
+fn a_shared_list_that_hides_the_users_own_file_is_named() {
+    let project = Project::empty();
+    project.write("../home/.gemini/settings.json", r#"{ "context": { "fileName": "MINE.md" } }"#);
+    project.write("MINE.md", "Be brief.\n");
+    let output = project.run("setup --project --host gemini").exits(0);
+    assert_contains(&output.stderr, "does not load MINE.md");
+}

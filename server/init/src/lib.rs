@@ -25,6 +25,7 @@ mod variables;
 mod warnings;
 
 pub use detect::detect;
+pub use merge::without_second_introduction;
 pub use sources::{Sources, find_folder};
 pub use target::{FILE_NAME, Target, unmigrated};
 pub use template::Template;

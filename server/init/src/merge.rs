@@ -97,6 +97,23 @@ pub fn theirs(text: &[u8]) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
+/// What `text` may add to `other`. A file can have only one introduction, so if both have one, that is
+/// the user's own words alone.
+pub fn without_second_introduction(text: &str, other: &str) -> String {
+    let record_in = |text: &str| Some(find_record(text.as_bytes()).ok()??.0);
+    if record_in(text).and(record_in(other)).is_none() {
+        return text.to_owned();
+    }
+    let mut bytes = text.as_bytes().to_vec();
+    if let Ok(Some((line, record))) = find_record(&bytes) {
+        bytes.drain(line);
+        for (_, sum) in &record.sections {
+            locate(&bytes, sum).map(|range| remove(&mut bytes, range));
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 impl Record {
     fn parse(fields: &str) -> Self {
         let mut record = Self::default();

@@ -25,7 +25,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let options = Options { is_dry_run: arguments.dry_run, deletes: arguments.delete };
+    let options = Options {
+        is_dry_run: arguments.dry_run,
+        deletes: arguments.delete,
+        without_second_introduction: agentsmap_init::without_second_introduction,
+    };
     let files = migrate::run(&arguments.folder.real()?, &options);
     let has_failed = files.iter().any(|file| file.error.is_some());
     if arguments.json {

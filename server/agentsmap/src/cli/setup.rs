@@ -147,6 +147,16 @@ fn advise(arguments: &Arguments, root: &Path) -> Result<Status> {
             .into_iter()
             .for_each(terminal::note);
     }
+    for agent in arguments.host.iter().filter(|it| it.lists_context && arguments.project) {
+        let shared = agent.hooks_file(Scope::Project, root)?;
+        for name in context::hidden(&agent.hooks_file(Scope::User, root)?, &shared, root) {
+            terminal::warning(format_args!(
+                "{} does not load {name} here, because the project's list replaces your own. Add it to `context.fileName` in {}",
+                agent.title,
+                shared.display()
+            ));
+        }
+    }
     let others = agents::ALL
         .into_iter()
         .filter(|it| !it.is_default() && it.is_present() && hooks::installed(it, root).is_empty());
@@ -221,7 +231,11 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
         {
             fs::remove_dir(folder).ok();
         }
-        terminal::print(format_args!("Removed {} from {}\n", edit.what, edit.path.display()))?;
+        let (path, end) = (
+            edit.path.display(),
+            if edit.path.exists() { "" } else { ", and deleted that empty file" },
+        );
+        terminal::print(format_args!("Removed {} from {path}{end}\n", edit.what))?;
     }
     Ok(Status::Fine)
 }

@@ -1,9 +1,12 @@
 //! AGENTS.md among the names of Gemini CLI's instruction files.
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::json::Document;
+use crate::scope::{read_json, strings};
 
 const PLACE: &str = "/context/fileName";
 const OURS: &str = "AGENTS.md";
@@ -50,6 +53,18 @@ pub fn remove(text: &str, kept: &[String]) -> Result<String> {
         _ => return Ok(text.to_owned()),
     }
     Ok(document.text)
+}
+
+/// The files in `root` that the user's `own` settings name, and that the `shared` list leaves out. The
+/// host takes one list, and does not join them.
+pub fn hidden(own: &Path, shared: &Path, root: &Path) -> Vec<String> {
+    let names = |settings: &Path| -> Option<Vec<String>> {
+        let names = read_json(settings)?.pointer(PLACE)?.clone();
+        Some(names.as_str().into_iter().chain(strings(&names)).map(str::to_owned).collect())
+    };
+    let Some((mut own, shared)) = names(own).zip(names(shared)) else { return Vec::new() };
+    own.retain(|name| !shared.contains(name) && root.join(name).exists());
+    own
 }
 
 /// `is_untouched` says that `setup` has not yet edited these settings.

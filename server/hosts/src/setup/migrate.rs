@@ -11,17 +11,19 @@ use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
 use agentsmap_text::{block, line_ending};
 use anyhow::{Context, Result, ensure};
 
-use super::{dependents, file, hosts, ignore};
+use super::{dependents, file, hooks, hosts, ignore};
+use crate::agents::CLAUDE_CODE;
 use crate::{import, passages};
 
 /// Each file, its equivalent, and the imports that the equivalent does not need.
 type Pair = (&'static str, &'static str, &'static [&'static str]);
 
+const PRIVATE: &str = "AGENTS.local.md";
 const PAIRS: [Pair; 3] = [
     ("CLAUDE.md", "AGENTS.md", &import::OF_SIBLING),
     (
         "CLAUDE.local.md",
-        "AGENTS.local.md",
+        PRIVATE,
         &["@AGENTS.md", "@./AGENTS.md", "@AGENTS.local.md", "@./AGENTS.local.md"],
     ),
     (".claude/CLAUDE.md", ".claude/AGENTS.md", &["@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"]),
@@ -30,6 +32,8 @@ const PAIRS: [Pair; 3] = [
 pub struct Options {
     pub is_dry_run: bool,
     pub deletes: bool,
+    /// Gives the first text without its introduction, if `init` has written one in the second too.
+    pub without_second_introduction: fn(&str, &str) -> String,
 }
 
 /// Migrates the files in the real folder `start` and above it. Reported paths are relative to the
@@ -101,6 +105,7 @@ fn copy(
     let original = fs::read(&source).context("cannot read it")?;
     let bom = if original.starts_with(file::BOM.as_bytes()) { file::BOM } else { "" };
     let text = import::remove(file::decode(&original)?, imports);
+    let had_text = !text.trim().is_empty();
     let is_new = target.symlink_metadata().is_err();
     // A target that is a link may lead to a file that others share.
     let there = file::read(&target).ok().flatten().filter(|_| file::real(&target) == target);
@@ -108,7 +113,13 @@ fn copy(
     let is_shared = !is_new
         && ignore::is_ignored(folder, from) == Some(true)
         && ignore::is_ignored(folder, to) == Some(false);
+    let text = match &there {
+        Some(there) => (options.without_second_introduction)(&text, there),
+        None => text,
+    };
+    let has_only_introduction = had_text && text.trim().is_empty();
     let outcome = match &there {
+        _ if has_only_introduction => Outcome::AlreadyCopied,
         _ if text.trim().is_empty() || !is_new && is_pointer(&text, to) => Outcome::Empty,
         _ if is_new => Outcome::Copied,
         Some(there) if merged(there, &text) == *there => Outcome::AlreadyCopied,
@@ -145,6 +156,11 @@ fn copy(
         let to = &migration.to;
         migration.warnings.push(format!(
             "`@{import}` may not be expanded in {to}: the hook and other agents give it as written. Put its text there, or say to read it"
+        ));
+    }
+    if options.deletes && to == PRIVATE && hooks::installed(&CLAUDE_CODE, top).is_empty() {
+        migration.warnings.push(format!(
+            "Claude Code gets {PRIVATE} only through the hook, which is not set up. Run `agentsmap setup`"
         ));
     }
     if options.deletes && !options.is_dry_run {

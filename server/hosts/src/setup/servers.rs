@@ -11,6 +11,8 @@ use super::json::Document;
 use super::program::{Invocation, NAME, Program, THROUGH_NPX};
 use super::toml;
 
+const OPEN_FOLDER: &str = "${workspaceFolder}";
+
 pub fn add(
     text: Option<&str>,
     (host, scope): (Host, Scope),
@@ -18,8 +20,9 @@ pub fn add(
     root: &Path,
 ) -> Result<String> {
     let text = text.unwrap_or_default();
+    let old = entry(text, host)?;
     ensure!(
-        entry(text, host)?.is_none_or(|entry| is_ours(&entry)),
+        old.as_ref().is_none_or(is_ours),
         "its server `{NAME}` runs another program. Rename that entry"
     );
     let has_variables = matches!(host, Host::Vscode | Host::Cursor);
@@ -36,13 +39,20 @@ pub fn add(
         Program::Installed(path) => (path.clone(), Vec::new()),
     };
     args.push("mcp");
+    // The flags and the folder that the user gave it stay.
+    let given = old.as_ref().and_then(|it| it.arguments()?.get(1..)).unwrap_or_default();
+    let given = given.iter().map(String::as_str).filter(|it| *it != OPEN_FOLDER);
+    let (flags, folders): (Vec<_>, Vec<_>) = given.partition(|it| it.starts_with('-'));
     // Some hosts may start a server outside the project, so they are given its folder. A user's own
     // entry also serves windows with no folder or several, so there the server asks for the roots.
     if host == Host::ClaudeDesktop {
         args.push(root.to_str().context("the project's path is not UTF-8. Rename it")?);
-    } else if has_variables && scope != Scope::User {
-        args.push("${workspaceFolder}");
+    } else if has_variables && scope != Scope::User && folders.is_empty() {
+        args.push(OPEN_FOLDER);
+    } else {
+        args.extend(folders);
     }
+    args.extend(flags);
     if host == Host::Codex {
         return toml::add(text, &command, &args);
     }
