@@ -26,10 +26,16 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     if !(is_path || is_branch || claim.form == Form::Link) || is_url {
         return None;
     }
-    let bases = match &claim.folder {
+    let mut bases = match &claim.folder {
         Some(folder) if is_branch => drawn_folders(db, document, folder),
         _ => lookup::bases(db, document),
     };
+    let at = |base: &File| normalize(&base.path(db).join(path));
+    // A link's `../` starts at its document. From a folder above, it could leave the repository, where
+    // anything may exist.
+    if claim.form == Form::Link && path.starts_with("../") {
+        bases.truncate(1);
+    }
     let root = File::at(db, project::root(db));
     // A link is followed from its document. Any other path may be short for a longer one.
     let may_be_short = !matches!(claim.form, Form::Link | Form::Branch);
@@ -57,7 +63,6 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         return is_wrong
             .then(|| dead(None, Evidence::Spelling(written.respell(right, claim.form))));
     }
-    let at = |base: &File| normalize(&base.path(db).join(path));
     // A document may itself lie in a folder that tools fill, where anything may exist.
     let is_seen = |base: &&File| !may_be_short || !lookup::is_unseen(db, &base.path(db).join("a"));
     if bases.iter().filter(is_seen).any(|base| may_exist(db, &at(base), written.is_folder()))

@@ -200,6 +200,16 @@ fn a_link_that_shows_its_target_is_reported_once() {
 }
 
 #[test]
+fn a_link_that_climbs_starts_at_its_document() {
+    let mut fixture = Fixture::new(SHOP);
+    fixture
+        .write("src/AGENTS.md", "[a](../docs/setup.md) [b](../docs/gone.md) [c](../../other/a.md)");
+    let findings = fixture.db.report().diagnostics();
+    let dead: Vec<_> = findings.iter().filter(|it| it.code == Code::DeadPath).collect();
+    assert!(matches!(dead[..], [only] if only.message.contains("../docs/gone.md")), "{dead:?}");
+}
+
+#[test]
 fn a_dead_route_comes_with_the_nearest() {
     check(&[
         ("Call `/api/tees`.", "/api/tees > /api/teas"),
