@@ -17,10 +17,28 @@ pub struct Middleware {
     /// The patterns of the paths that it runs on, where the framework has those. Empty for all paths.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub matcher: Option<Vec<String>>,
+    /// The code adds it only under a condition.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub conditional: bool,
+    /// Some routes are added before it, and answer without it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
 }
 
 impl Middleware {
     pub const RUNS_ON: Column = Column("Runs on");
+
+    pub fn new(name: Option<String>, file: RelativePath) -> Self {
+        Self {
+            name,
+            file,
+            summary: None,
+            plugin: None,
+            matcher: None,
+            conditional: false,
+            late: false,
+        }
+    }
 }
 
 impl Described for Middleware {
@@ -55,9 +73,12 @@ impl Described for Middleware {
             }
         };
         let paths = match self.matcher.as_deref() {
+            Some([]) if self.late => Cell::Words("what no earlier route answers"),
             Some([]) => Cell::Words("every request"),
             patterns => Cell::list(patterns, |pattern| Cell::Code(pattern)),
         };
+        let paths =
+            if self.conditional { paths.noting([Cell::Words("conditional")]) } else { paths };
         vec![first, Cell::known(self.summary.as_deref(), Cell::Text), paths]
     }
 }

@@ -45,7 +45,7 @@ pub fn exported(
         if let Some(name) = &name {
             notes.define(Section::Middleware, name, place);
         }
-        Middleware { name, file, summary, plugin: None, matcher: None }
+        Middleware { summary, ..Middleware::new(name, file) }
     };
     links.into_iter().map(describe).collect()
 }

@@ -112,6 +112,129 @@ fn wrappers_are_the_middleware_on_the_way_to_a_handler() {
     );
 }
 
+const AUTH: &str = "//- src/auth.js
+    function auth(req, res, next) {}
+    module.exports = auth;";
+
+#[test]
+fn hono_middleware_covers_what_is_below_only_with_a_star() {
+    let fixture = app(
+        "hono",
+        "//- src/main.ts
+         import { Hono } from 'hono';
+         const app = new Hono(), end = (c) => {}, auth = (c, next) => {};
+         app.use('/', auth).use('/a', auth).use('/b/*', auth).use('/c/*/d', auth);
+         app.route('/e', new Hono().use(auth).get('/f', end));
+         for (const path of ['/', '/a', '/a/1', '/b', '/b/1', '/c/1/d', '/c/1/e']) app.get(path, end);
+         app.fire();",
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        / GET [auth]
+        /a GET [auth]
+        /a/1 GET
+        /b GET [auth]
+        /b/1 GET [auth]
+        /c/1/d GET [auth]
+        /c/1/e GET
+        /e/f GET [auth]
+        uses auth
+        uses auth
+        uses auth
+        uses auth
+        unmapped-app AGENTS.md:1:1"#]],
+    );
+}
+
+#[test]
+fn middleware_that_may_not_run_is_never_said_to() {
+    let fixture = express(
+        "import morgan from 'morgan';
+         const auth = require('./auth'), end = (req, res) => {};
+         if (process.env.DEV) app.use(morgan());
+         app.get('/health', end);
+         const maybe = express.Router();
+         if (process.env.STRICT) maybe.use(auth);
+         app.use('/maybe', maybe.get('/', end));
+         app.use(auth);
+         app.get('/late', end);",
+        AUTH,
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /health GET
+        /late GET [auth]
+        /maybe GET
+        uses morgan
+        uses auth
+        unmapped-app AGENTS.md:1:1"#]],
+    );
+    expect![[r#"
+        In the order in which it is added.
+        | Middleware | Runs on |
+        | `morgan` (`src/main.ts`) | every request (conditional) |
+        | `auth` (`src/auth.js`) | what no earlier route answers |"#]]
+    .assert_eq(&fixture.section("Middleware").join("\n"));
+}
+
+#[test]
+fn middleware_reaches_later_routes_from_all_and_from_an_earlier_router() {
+    let fixture = express(
+        "const auth = require('./auth'), end = (req, res) => {};
+         app.route('/books').all(auth).get(end);
+         app.all('/api/*', auth).get('/api', end).get('/api/me', end);
+         app.use('/v1', express.Router().use(auth).get('/a', end));
+         app.use('/v1', express.Router().get('/b', end));
+         app.all('*', (req, res, next) => next(new Error()));",
+        AUTH,
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /* GET, POST, PUT, DELETE, PATCH, OPTIONS, HEAD
+        /api GET
+        /api/me GET [auth]
+        /books GET [auth]
+        /v1/a GET [auth]
+        /v1/b GET [auth]
+        unmapped-app AGENTS.md:1:1"#]],
+    );
+}
+
+#[test]
+fn routes_with_constraints_may_share_a_url() {
+    let fixture = app(
+        "fastify",
+        "//- src/main.ts
+         import fastify from 'fastify';
+         const app = fastify(), end = () => {};
+         app.get('/v', end);
+         app.get('/v', { constraints: { version: '1.0.0' } }, end);
+         app.route({ method: 'GET', url: '/v', constraints: { version: '2.0.0' }, handler: end });
+         app.listen();",
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /v GET
+        unmapped-app AGENTS.md:1:1"#]],
+    );
+}
+
+#[test]
+fn variables_behind_an_unread_schema_are_not_called_absent() {
+    let is_partial = |code: &str| {
+        let fixture = express(&format!("{code}; process.env.A; app.get('/', () => {{}});"), "");
+        fixture.section("Env").join("\n").contains("may be partial")
+    };
+    assert!(is_partial("import Joi from 'joi'; Joi.object({}).validate(process.env)"));
+    assert!(is_partial("import { ConfigModule } from '@nestjs/config'"));
+    assert!(!is_partial("import { z } from 'zod'; z.object({ B: z.string() }).parse(process.env)"));
+    assert!(!is_partial("run('a', { env: process.env })"));
+}
+
 #[test]
 fn only_a_route_that_can_get_no_request_is_reported() {
     let fixture = express(

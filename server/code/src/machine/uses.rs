@@ -1,11 +1,12 @@
 //! Names the middleware and the handlers that a value stands for, as the source names them.
 
-use agentsmap_db::workspace;
+use agentsmap_db::{File, workspace};
 use agentsmap_syntax::{Expr, ExprKind, Origin};
 
 use super::state::Machine;
 use super::value::{ForeignId, Lazy, Link, Site, Value};
 use crate::definition::{Definition, Home};
+use crate::resolve;
 use crate::usage::{self, Usage, Use};
 
 const MAX_LINKS: usize = 32;
@@ -112,10 +113,25 @@ impl<'db> Machine<'db> {
                 Definition { home: Home::Package(package.to_owned()), name: last }
             }
             Value::Class(_, frame) => Definition::in_file(self.frame(frame).file, &last),
+            _ if let Some(required) = self.required_by(source) => {
+                Definition::in_file(required, &last)
+            }
             _ if source.frame == frame => Definition::in_file(file, &last),
             _ => Definition::in_file(self.file_of(source), &last),
         };
         Some(Use::new((name, definition), arguments))
+    }
+
+    /// The project's file that `lazy` loads, if it is a call of `require`.
+    fn required_by(&self, lazy: Lazy<'db>) -> Option<File> {
+        let ExprKind::Result(id) = lazy.expr.kind else { return None };
+        let call = self.frame(lazy.frame).flow[id].call();
+        match (&call.callee.kind, &call.arguments.first()?.kind) {
+            (ExprKind::Name(name), ExprKind::Str(specifier)) if name == "require" => {
+                resolve::source(self.db, self.file_of(lazy), specifier)
+            }
+            _ => None,
+        }
     }
 
     /// What a handler is wrapped in and what it calls, with the number of its parameters if it is known.

@@ -22,6 +22,7 @@ pub(crate) const FASTIFY: Description = Description {
     is_strict: true,
     next_position: usize::MAX,
     middleware_options: &["onRequest", "preParsing", "preValidation", "preHandler"],
+    constraint_option: Some("constraints"),
     unscoped: &["fastify-plugin"],
     autoload: &["@fastify/autoload", "fastify-autoload"],
     ..Description::PLAIN

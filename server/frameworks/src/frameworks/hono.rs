@@ -26,6 +26,7 @@ pub(crate) const HONO: Description = Description {
     mounts_copy: true,
     is_strict: true,
     repeats_paths: true,
+    has_exact_middleware: true,
     next_position: 2,
     middleware_options: &["middleware"],
     ..Description::PLAIN

@@ -26,6 +26,10 @@ pub(crate) struct Description {
     pub next_position: usize,
     /// The options of a route or a router that hold its middleware.
     pub middleware_options: &'static [&'static str],
+    /// The option of a route that limits it to some headers or hosts.
+    pub constraint_option: Option<&'static str>,
+    /// Middleware for `/a` runs for that path alone. It takes `/a/*` to cover `/a` and what is below.
+    pub has_exact_middleware: bool,
     /// The packages whose functions only mark the plugin that they are given as sharing its parent's scope.
     pub unscoped: &'static [&'static str],
     /// The packages that register each file of a folder as a plugin.
@@ -108,6 +112,8 @@ impl Description {
         is_strict: false,
         next_position: 0,
         middleware_options: &[],
+        constraint_option: None,
+        has_exact_middleware: false,
         unscoped: &[],
         autoload: &[],
         has_prefix_option: false,

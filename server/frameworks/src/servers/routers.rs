@@ -62,6 +62,7 @@ pub(super) enum StepKind<'db> {
         methods: Option<Vec<Method>>,
         middleware: Vec<Argument<'db>>,
         handler: Option<Argument<'db>>,
+        is_constrained: bool,
     },
     Middleware {
         function: Argument<'db>,

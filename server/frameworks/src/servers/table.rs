@@ -40,6 +40,16 @@ pub(crate) struct Declared {
     pub server: usize,
     /// It answers every request that its URL matches: no pattern narrows it, and it cannot pass one on.
     pub is_final: bool,
+    /// It takes only the requests with some header or host, so another route may share its URL.
+    pub is_constrained: bool,
+}
+
+/// When middleware runs. The default is for every request.
+#[derive(Default)]
+pub(crate) struct Runs {
+    pub paths: Vec<String>,
+    pub is_conditional: bool,
+    pub is_late: bool,
 }
 
 impl Declared {
@@ -56,6 +66,7 @@ impl Declared {
             defaults,
             server: 0,
             is_final: false,
+            is_constrained: false,
         }
     }
 
@@ -94,13 +105,17 @@ impl Table {
         machine: &Machine<'db>,
         used: Option<Use>,
         at: Lazy<'db>,
-        matcher: Option<Vec<String>>,
+        runs: Runs,
     ) {
         let place = machine.place(at);
         let home = used.as_ref().and_then(|it| it.definition.file()).unwrap_or(place.file);
         let file = project::relative(machine.db, home).clone();
-        let middleware =
-            Middleware { name: used.map(|it| it.name), file, summary: None, plugin: None, matcher };
+        let middleware = Middleware {
+            matcher: Some(runs.paths),
+            conditional: runs.is_conditional,
+            late: runs.is_late,
+            ..Middleware::new(used.map(|it| it.name), file)
+        };
         if self.middleware.last().is_none_or(|(last, _)| *last != middleware) {
             self.middleware.push((middleware, place));
         }

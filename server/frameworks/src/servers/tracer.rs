@@ -53,8 +53,13 @@ pub(crate) fn trace(
         }
     }
     let (routers, mut table) = (reader.routers, Table::default());
-    let mut flattener =
-        Flattener { machine: &mut machine, description, routers: &routers, table: &mut table };
+    let mut flattener = Flattener {
+        machine: &mut machine,
+        description,
+        routers: &routers,
+        table: &mut table,
+        passed: FxHashSet::default(),
+    };
     for &index in &roots {
         let router = &routers.all[index];
         flattener.add_root(index, Text::default());

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use agentsmap_code::machine::{Argument, FrameId, Machine, Site, Text, Value};
 use agentsmap_syntax::Expr;
 
-use crate::servers::{Table, join};
+use crate::servers::{Runs, Table, join};
 
 const MAX_MODULES: usize = 5000;
 /// The tokens under which a provider applies to every route.
@@ -177,7 +177,7 @@ fn add_global_providers<'db>(machine: &mut Machine<'db>, metadata: &Value<'db>, 
                 .find_map(|key| Argument::from(machine.member(&provider, key)).source)
         {
             let used = machine.use_of(source);
-            table.add_middleware(machine, used, source, Some(Vec::new()));
+            table.add_middleware(machine, used, source, Runs::default());
         }
     }
 }

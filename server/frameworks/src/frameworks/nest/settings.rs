@@ -5,7 +5,7 @@ use agentsmap_protocol::Method;
 
 use super::modules::path_of;
 use crate::routing::Pattern;
-use crate::servers::{Router, Table, join, urls};
+use crate::servers::{Router, Runs, Table, join, urls};
 
 #[derive(Default)]
 pub(super) struct Settings<'db> {
@@ -49,7 +49,7 @@ impl<'db> Settings<'db> {
                 "useGlobalGuards" | "useGlobalInterceptors" => {
                     for source in call.arguments.iter().filter_map(|it| it.source) {
                         let used = machine.use_of(source);
-                        table.add_middleware(machine, used, source, Some(Vec::new()));
+                        table.add_middleware(machine, used, source, Runs::default());
                     }
                 }
                 _ => {}

@@ -43,11 +43,9 @@ pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
         notes.define(Section::Middleware, name, place);
         notes.findings.extend(lookup.obstacles());
         vec![Middleware {
-            name: Some(name.to_owned()),
-            file: project::relative(db, file).clone(),
             summary: summary.or_else(|| module.doc.as_ref()?.summary.clone()),
-            plugin: None,
             matcher,
+            ..Middleware::new(Some(name.to_owned()), project::relative(db, file).clone())
         }]
     })
 }

@@ -26,11 +26,9 @@ pub(super) fn middleware(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Midd
         }
         let file = project::relative(db, link.place.file).clone();
         Middleware {
-            name: link.name.clone(),
-            file,
             summary: link.summary.clone(),
             plugin: plugin.cloned(),
-            matcher: None,
+            ..Middleware::new(link.name.clone(), file)
         }
     };
     links.map(describe).collect()

@@ -14,9 +14,11 @@ mod schedule;
 mod scripted;
 mod unwrapped;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::{Advice, Catalog};
+use agentsmap_code::usage;
 use agentsmap_db::{File, Notes, Part, project};
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{App, Island, Middleware, Placement, Route, RouteKind, Section};
@@ -124,6 +126,11 @@ impl Framework for Patties {
 
     fn prefetch(&self, db: &dyn Db, file: File) {
         env::reads_in(db, file);
+        // The handlers are read now, while this thread still has the file's tree.
+        let is_in_api = |it: &Path| it.ends_with("routes/api");
+        if file.path(db).ancestors().any(is_in_api) {
+            usage::by_method(db, file, None);
+        }
     }
 
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {

@@ -3,12 +3,15 @@
 use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
-use agentsmap_code::{calls, flow};
+use agentsmap_code::{calls, flow, module};
 use agentsmap_db::File;
-use agentsmap_syntax::{BodyId, ExprKind, find_word};
+use agentsmap_syntax::{BodyId, CallSite, Expr, ExprKind, find_word};
 
 use crate::library::{AppCode, Library};
 use crate::{Db, schemas};
+
+/// These take the environment by themselves, so no call shows that they read it.
+const UNREAD_READERS: [&str; 4] = ["@fastify/env", "@nestjs/config", "convict", "env-schema"];
 
 pub(super) struct EnvSchemas;
 
@@ -47,10 +50,14 @@ pub(super) struct Checked {
 #[salsa::tracked]
 pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
     let mut checked = Checked::default();
-    if file.text(db).is_none_or(|text| find_word(text, "env").next().is_none()) {
+    if file.text(db).is_none_or(|text| {
+        find_word(text, "env").next().is_none()
+            && !UNREAD_READERS.iter().any(|it| text.contains(it))
+    }) {
         return checked;
     }
     let lookup = Lookup::new(db, file);
+    let mut understood = Vec::new();
     for site in calls::named(db, file, &["parse", "safeParse"]) {
         let (schema, input) = match (&site.call().callee.kind, &site.call().arguments[..]) {
             (_, [schema, input]) => (schema, input),
@@ -61,6 +68,7 @@ pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
         let shape = is_environment(&lookup, input)
             .then(|| schemas::shape(&lookup, Value::new(file, schema)));
         let Some(shape) = shape.flatten() else { continue };
+        understood.push(site);
         checked.is_partial |= shape.entries.is_partial;
         // Code that only asks whether the check passes copes without the variables.
         let throws = |body: BodyId| flow(db, file)[body].exits.iter().any(|exit| exit.throws);
@@ -77,7 +85,24 @@ pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
             }
         }
     }
+    checked.is_partial |= has_unread_schema(&lookup, file, &understood);
     checked
+}
+
+/// Whether the file leaves the environment to a schema or a package whose variables we do not read.
+fn has_unread_schema<'db>(lookup: &Lookup<'db>, file: File, understood: &[&CallSite]) -> bool {
+    let (db, text) = (lookup.db, file.text(lookup.db).unwrap_or_default());
+    let is_imported = |package: &&str| {
+        text.contains(package) && module(db, file).loads.iter().any(|it| it == package)
+    };
+    let is_whole = |argument: &'db Expr| {
+        let meaning = lookup.follow(Value::new(file, argument));
+        matches!(meaning, Meaning::Global(name) if name == "process.env")
+    };
+    let gets_it = |site: &'db CallSite| site.call().arguments.iter().any(is_whole);
+    UNREAD_READERS.iter().any(is_imported)
+        || ["(process.env)", "(process.env,"].iter().any(|it| text.contains(it))
+            && flow(db, file).calls.iter().any(|site| !understood.contains(&site) && gets_it(site))
 }
 
 /// Whether `value` is the environment, or an object that is filled from it.

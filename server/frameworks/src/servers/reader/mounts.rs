@@ -1,6 +1,8 @@
 //! Calls that put a router, a plugin or a group inside another router.
 
+use agentsmap_code::definition::Home;
 use agentsmap_code::machine::{Argument, Site, Text, Value};
+use agentsmap_code::usage::Use;
 
 use super::state::Reader;
 use crate::servers::routers::{Handle, Router, StepKind};
@@ -17,8 +19,11 @@ impl<'db> Reader<'_, 'db> {
             Some(lead) => site.arguments.len() > 1 && !self.is_function(&lead),
             None => false,
         };
-        let prefixes =
-            if has_path { self.paths(first.value.clone()) } else { vec![Text::default()] };
+        let prefixes = match has_path {
+            true => self.paths(first.value.clone()),
+            false if self.description.has_exact_middleware && !must_mount => vec![Text::of("*")],
+            false => vec![Text::default()],
+        };
         let arguments = self.flattened(&site.arguments[usize::from(has_path)..]);
         for (prefix, argument) in
             prefixes.iter().flat_map(|it| arguments.iter().map(move |argument| (it, argument)))
@@ -85,7 +90,10 @@ impl<'db> Reader<'_, 'db> {
             .machine
             .foreign_call(&function)
             .filter(|_| self.description.unscoped.contains(&&*package));
-        let name = plugin.source.and_then(|source| self.machine.use_of(source));
+        // In `export default fp(…)`, the only name is that of the marker.
+        let is_marker =
+            |it: &Use| matches!(&it.definition.home, Home::Package(own) if **own == *package);
+        let name = plugin.source.and_then(|it| self.machine.use_of(it)).filter(|it| !is_marker(it));
         match (wrapped.and_then(|(_, call)| call.arguments.first().cloned()), &function) {
             (Some(inner), _) => {
                 let (inner, steps) =

@@ -38,7 +38,8 @@ impl<'db> Reader<'_, 'db> {
         let named = options.iter().find_map(|it| self.property(&it.value, "handler"));
         chain.extend(functions.into_iter().chain(named));
         let at = first.source.map_or(site.call, |source| self.machine.passed_from(source));
-        self.add_routes(handle, (methods, paths), chain, (at, site));
+        let is_constrained = options.iter().any(|it| self.is_constrained(&it.value));
+        self.add_routes(handle, (methods, paths, is_constrained), chain, (at, site));
         Some(())
     }
 
@@ -57,13 +58,18 @@ impl<'db> Reader<'_, 'db> {
         let mut chain = self.middleware_in(&route);
         chain.extend(site.arguments.get(1).cloned().or_else(|| self.property(&route, "handler")));
         let (methods, at) = (self.methods(method), first.source.unwrap_or(site.call));
-        self.add_routes(handle, (methods, paths), chain, (at, site));
+        let is_constrained = self.is_constrained(&route);
+        self.add_routes(handle, (methods, paths, is_constrained), chain, (at, site));
+    }
+
+    fn is_constrained(&mut self, options: &Value<'db>) -> bool {
+        self.description.constraint_option.is_some_and(|key| self.property(options, key).is_some())
     }
 
     fn add_routes(
         &mut self,
         handle: &Handle,
-        (methods, paths): (Option<Vec<Method>>, Vec<Text>),
+        (methods, paths, is_constrained): (Option<Vec<Method>>, Vec<Text>, bool),
         mut middleware: Vec<Argument<'db>>,
         (at, site): (Lazy<'db>, &Site<'db>),
     ) {
@@ -73,6 +79,7 @@ impl<'db> Reader<'_, 'db> {
                 methods: methods.clone(),
                 middleware: middleware.clone(),
                 handler: handler.clone(),
+                is_constrained,
             };
             self.add_step(handle, kind, &path, at, site);
         }
