@@ -265,8 +265,7 @@ impl Engine {
         self.runner.dispatch(self.db.wanted());
         // Bun starts first, so that it works while we parse.
         if !std::mem::replace(&mut self.has_prefetched, true) {
-            let for_bun = usize::from(!self.runner.is_idle());
-            self.db.prefetch(crate::process::threads() - for_bun);
+            self.db.prefetch(crate::process::threads());
             if self.runner.is_idle() && self.db.has_apps() {
                 self.db.model_apps_beside_claims();
             }
