@@ -74,25 +74,22 @@ fn attempt(
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let lock = lock(folder)?;
-    let Some(new) = new else {
-        if read(path)? != old {
-            return Err(Failure::Busy);
-        }
-        fs::remove_file(path)?;
-        return Ok(true);
-    };
     let (hidden, beside) = (Drafts::out_of_sight(folder), Drafts::beside(folder));
     if lock.is_some() {
         hidden.iter().chain([&beside]).for_each(Drafts::clear);
     }
-    let put = |drafts: &Drafts| match &old {
-        Some(old) => replace(path, old, &new, drafts),
-        None => Ok(drafts.write(&new, None)?.persist_noclobber(path).map_err(|it| it.error)?),
+    let put = |drafts: &Drafts, new: &[u8]| match &old {
+        Some(old) => replace(path, old, new, drafts),
+        None => Ok(drafts.write(new, None)?.persist_noclobber(path).map_err(|it| it.error)?),
     };
-    match hidden.as_ref().map(put) {
-        // Git's folder may be read-only, or on another disk.
-        None | Some(Err(Stop::Io(_))) => put(&beside)?,
-        Some(outcome) => outcome?,
+    match new {
+        Some(new) => match hidden.map(|drafts| put(&drafts, &new)) {
+            // Git's folder may be read-only, or on another disk.
+            None | Some(Err(Stop::Io(_))) => put(&beside, &new)?,
+            Some(outcome) => outcome?,
+        },
+        None if read(path)? == old => fs::remove_file(path)?,
+        None => return Err(Failure::Busy),
     }
     Ok(true)
 }
