@@ -100,16 +100,14 @@ pub fn theirs(text: &[u8]) -> String {
 /// What `text` may add to `other`. A file can have only one introduction, so if both have one, that is
 /// the user's own words alone.
 pub fn without_second_introduction(text: &str, other: &str) -> String {
-    let record_in = |text: &str| Some(find_record(text.as_bytes()).ok()??.0);
-    if record_in(text).and(record_in(other)).is_none() {
+    let record_in = |text: &str| find_record(text.as_bytes()).ok().flatten();
+    let Some(((line, record), _)) = record_in(text).zip(record_in(other)) else {
         return text.to_owned();
-    }
+    };
     let mut bytes = text.as_bytes().to_vec();
-    if let Ok(Some((line, record))) = find_record(&bytes) {
-        bytes.drain(line);
-        for (_, sum) in &record.sections {
-            locate(&bytes, sum).map(|range| remove(&mut bytes, range));
-        }
+    bytes.drain(line);
+    for (_, sum) in &record.sections {
+        locate(&bytes, sum).map(|range| remove(&mut bytes, range));
     }
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -246,17 +246,21 @@ fn opening_a_window_on_a_stale_commit_is_no_edit() {
     editor.wait_for_row("/new", "");
 }
 
+fn send_prompt(project: &Project) {
+    let payload = serde_json::json!({
+        "hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": project.path(""),
+    });
+    project.write("../payload", payload.to_string());
+    let payload = fs::File::open(project.path("../payload")).unwrap();
+    Output::of(project.command("hook").stdin(payload)).exits(0);
+}
+
 #[test]
 fn the_hook_writes_nothing_during_a_merge() {
     let project = repository();
     stale_branch(&project, "stale", &[("app/old/page.tsx", PAGE)]);
     let prompt = || {
-        let payload = serde_json::json!({
-            "hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": project.path(""),
-        });
-        project.write("../payload", payload.to_string());
-        let payload = fs::File::open(project.path("../payload")).unwrap();
-        Output::of(project.command("hook").stdin(payload)).exits(0);
+        send_prompt(&project);
         row(&project.read("AGENTS.md"), "/old").is_some()
     };
     git(&project, "merge -q --no-ff --no-commit stale");
@@ -271,12 +275,7 @@ fn the_hook_leaves_the_way_back_open() {
     git(&project, "checkout -q -b without");
     git(&project, "rm -q AGENTS.md");
     commit(&project);
-    let payload = serde_json::json!({
-        "hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": project.path(""),
-    });
-    project.write("../payload", payload.to_string());
-    let payload = fs::File::open(project.path("../payload")).unwrap();
-    Output::of(project.command("hook").stdin(payload)).exits(0);
+    send_prompt(&project);
     assert!(!project.exists("AGENTS.md"));
     git(&project, "checkout -q main");
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::agent::{Agent, Event, Loading, downwards, nested_answer};
 use crate::import::with_imports;
-use crate::scope::{Scope, read_json, strings};
+use crate::scope::{Scope, read_json};
+use crate::setup::context;
 use crate::setup::hosts::{Host, gemini_folder};
 
 pub static GEMINI: Agent = Agent {
@@ -39,12 +40,10 @@ pub static GEMINI: Agent = Agent {
 
 /// It reads a project's settings only from the folder that it starts in.
 fn loads(scope: &Scope) -> Loading {
-    let folders = [scope.folder.join(".gemini")].into_iter().chain(gemini_folder());
-    let mut chosen = folders.filter_map(|it| {
-        read_json(&it.join("settings.json"))?.pointer("/context/fileName").cloned()
-    });
-    let chosen = chosen.next().unwrap_or("GEMINI.md".into());
-    let names: Vec<&str> = chosen.as_str().into_iter().chain(strings(&chosen)).collect();
+    let mut folders = [scope.folder.join(".gemini")].into_iter().chain(gemini_folder());
+    let chosen = folders.find_map(|it| context::names(&it.join("settings.json")));
+    let chosen = chosen.unwrap_or_else(|| vec!["GEMINI.md".to_owned()]);
+    let names: Vec<&str> = chosen.iter().map(String::as_str).collect();
     Loading::whole(with_imports(downwards(scope, &names), &|_| true))
 }
 

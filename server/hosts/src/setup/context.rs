@@ -55,13 +55,16 @@ pub fn remove(text: &str, kept: &[String]) -> Result<String> {
     Ok(document.text)
 }
 
+/// The names that this file of settings lists, or `None` if it leaves them to another.
+pub(crate) fn names(settings: &Path) -> Option<Vec<String>> {
+    let settings = read_json(settings)?;
+    let names = settings.pointer(PLACE)?;
+    Some(names.as_str().into_iter().chain(strings(names)).map(str::to_owned).collect())
+}
+
 /// The files in `root` that the user's `own` settings name, and that the `shared` list leaves out. The
 /// host takes one list, and does not join them.
 pub fn hidden(own: &Path, shared: &Path, root: &Path) -> Vec<String> {
-    let names = |settings: &Path| -> Option<Vec<String>> {
-        let names = read_json(settings)?.pointer(PLACE)?.clone();
-        Some(names.as_str().into_iter().chain(strings(&names)).map(str::to_owned).collect())
-    };
     let Some((mut own, shared)) = names(own).zip(names(shared)) else { return Vec::new() };
     own.retain(|name| !shared.contains(name) && root.join(name).exists());
     own

@@ -49,11 +49,13 @@ pub(super) struct Checked {
 
 #[salsa::tracked]
 pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
-    let mut checked = Checked::default();
-    if file.text(db).is_none_or(|text| {
-        find_word(text, "env").next().is_none()
-            && !UNREAD_READERS.iter().any(|it| text.contains(it))
-    }) {
+    let text = file.text(db).unwrap_or_default();
+    let is_imported = |package: &&str| {
+        text.contains(package) && module(db, file).loads.iter().any(|it| it == package)
+    };
+    let mut checked =
+        Checked { is_partial: UNREAD_READERS.iter().any(is_imported), ..Checked::default() };
+    if !checked.is_partial && find_word(text, "env").next().is_none() {
         return checked;
     }
     let lookup = Lookup::new(db, file);
@@ -89,20 +91,16 @@ pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
     checked
 }
 
-/// Whether the file leaves the environment to a schema or a package whose variables we do not read.
+/// Whether the file gives the whole environment to a call whose variables we do not read.
 fn has_unread_schema<'db>(lookup: &Lookup<'db>, file: File, understood: &[&CallSite]) -> bool {
     let (db, text) = (lookup.db, file.text(lookup.db).unwrap_or_default());
-    let is_imported = |package: &&str| {
-        text.contains(package) && module(db, file).loads.iter().any(|it| it == package)
-    };
     let is_whole = |argument: &'db Expr| {
         let meaning = lookup.follow(Value::new(file, argument));
         matches!(meaning, Meaning::Global(name) if name == "process.env")
     };
     let gets_it = |site: &'db CallSite| site.call().arguments.iter().any(is_whole);
-    UNREAD_READERS.iter().any(is_imported)
-        || ["(process.env)", "(process.env,"].iter().any(|it| text.contains(it))
-            && flow(db, file).calls.iter().any(|site| !understood.contains(&site) && gets_it(site))
+    ["(process.env)", "(process.env,"].iter().any(|it| text.contains(it))
+        && flow(db, file).calls.iter().any(|site| !understood.contains(&site) && gets_it(site))
 }
 
 /// Whether `value` is the environment, or an object that is filled from it.
