@@ -25,7 +25,7 @@ pub fn findings(db: &dyn Db) -> Vec<Finding> {
 fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let file = File::at(db, &output.path);
     let text = file.text(db).unwrap_or_default().as_bytes();
-    if let Some(app) = output.app.filter(|_| output.is_awaited) {
+    if let Some(app) = output.app.filter(|_| output.is_first) {
         let (title, name) = (app.framework().title(), &output.file);
         let message =
             format!("{name} has no map of this {title} app yet. Run `agentsmap generate`.");

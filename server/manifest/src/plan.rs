@@ -47,7 +47,7 @@ pub struct Output {
     /// The folder whose settings apply.
     pub home: File,
     /// Its app has had no block yet, and gets one only when the user asks.
-    pub is_awaited: bool,
+    pub is_first: bool,
 }
 
 impl Output {
@@ -166,7 +166,7 @@ fn add_outputs(
             Ok(path) if plan.outputs.iter().any(|output| output.path == path) => {}
             Ok(path) => {
                 let file = project::relative(db, given).clone();
-                let is_awaited = app.is_some_and(|app| awaits_block(db, app));
+                let is_first = app.is_some_and(|app| awaits_block(db, app));
                 plan.outputs.push(Output {
                     file,
                     path,
@@ -175,7 +175,7 @@ fn add_outputs(
                     section,
                     app,
                     home,
-                    is_awaited,
+                    is_first,
                 });
             }
             Err(reason) => {

@@ -82,7 +82,7 @@ fn generate(
     }
     let engine = source.settled(&arguments.project)?;
     let upgrades = upgrades(engine.db());
-    let is_first = engine.db().plan().outputs.iter().any(|output| output.is_awaited);
+    let is_first = engine.db().plan().outputs.iter().any(|output| output.is_first);
     let mut writes = engine.write(PATIENCE, |_| !arguments.stdout);
     // A monorepo's index lists a new app only once that has its block.
     if is_first && !arguments.stdout {

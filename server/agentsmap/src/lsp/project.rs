@@ -115,7 +115,7 @@ impl Project {
         self.member.follow(move |output: &Output| {
             let is_wanted = match requested_write {
                 Some(Write::Everywhere) => true,
-                None if !auto_write || output.is_awaited => false,
+                None if !auto_write || output.is_first => false,
                 _ => reach.allows_writing(&output.path),
             };
             is_trusted

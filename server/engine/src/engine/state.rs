@@ -200,7 +200,8 @@ impl Engine {
         mut may_write: impl FnMut(&Output) -> bool,
     ) -> Writes {
         self.write_with(|_, output| {
-            may_write(output).then(|| writer::write_block(output, patience))
+            let write = || writer::Block::of(output).write(None, patience, |_| true);
+            may_write(output).then(|| write().map(|written| written.has_changed))
         })
     }
 

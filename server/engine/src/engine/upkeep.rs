@@ -93,21 +93,19 @@ impl Upkeep {
             let decision = &decisions[outputs.iter().position(|it| it.path == output.path)?];
             let is_due = matches!(decision, Decision::Write | Decision::Restore(_));
             (is_due && self.rivals.pause(output).is_none()).then(|| {
-                writer::update(&output.path, Duration::ZERO, |old| {
-                    let new = match decision {
-                        Decision::Restore(staged) => Some(staged.clone()),
-                        _ => writer::with_block(output, old)?,
-                    };
-                    // The decision holds only while the file's text and the repository's state are
-                    // unchanged.
-                    let is_as_decided = || {
-                        old.map(Text::decode).as_ref().map(Text::as_str) == db.text(&output.path)
-                            && self.holds.are_current(repository.as_ref())
-                    };
-                    let may_go_ahead =
-                        new.as_deref() == old || self.is_commanded || is_as_decided();
-                    if may_go_ahead { Ok(new) } else { Err(Failure::Busy) }
-                })
+                let staged = match decision {
+                    Decision::Restore(staged) => Some(staged.as_slice()),
+                    _ => None,
+                };
+                // The decision holds only while the file's text and the repository's state are
+                // unchanged.
+                let is_as_decided = |old: Option<&[u8]>| {
+                    old.map(Text::decode).as_ref().map(Text::as_str) == db.text(&output.path)
+                        && self.holds.are_current(repository.as_ref())
+                };
+                writer::Block::of(output)
+                    .write(staged, Duration::ZERO, |old| self.is_commanded || is_as_decided(old))
+                    .map(|written| written.has_changed)
             })
         });
 

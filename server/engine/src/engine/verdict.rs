@@ -82,7 +82,7 @@ impl Engine {
             Mode::Static => NO_RUNTIME,
         };
         verdict.is_written = db.plan().outputs.iter().all(is_current);
-        verdict.is_kept_up = db.plan().outputs.iter().all(|it| it.is_awaited || is_current(it));
+        verdict.is_kept_up = db.plan().outputs.iter().all(|it| it.is_first || is_current(it));
         if self.is_plain && db.is_repeatable() {
             receipt::store(db.root(), runtime, &db.probes(), &verdict);
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::writer::{self, Failure};
+use super::swap::{self, Failure};
 
 pub const BOM: &str = "\u{feff}";
 pub const PATIENCE: Duration = Duration::from_secs(2);
@@ -15,7 +15,7 @@ const MAX_BYTES: u64 = 256 << 20;
 
 /// Replaces the file with what `edit` makes of it. `None` is no file.
 pub fn update(path: &Path, edit: impl Fn(Option<&str>) -> Result<Option<String>>) -> Result<bool> {
-    let outcome = writer::update(&real(path), PATIENCE, |old| {
+    let outcome = swap::update(&real(path), PATIENCE, |old| {
         let edited = || {
             let bom = if old.is_some_and(|old| old.starts_with(BOM.as_bytes())) { BOM } else { "" };
             let new = edit(old.map(decode).transpose()?)?;

@@ -119,7 +119,7 @@ pub fn conclude(engine: &mut Engine, writes: bool) -> Verdict {
         repository.is_at_work() || is_removed()
     };
     let may_write = |it: &Output| {
-        writes && !it.is_awaited && !repository.as_ref().is_some_and(|git| is_in_the_way(it, git))
+        writes && !it.is_first && !repository.as_ref().is_some_and(|git| is_in_the_way(it, git))
     };
     for (file, failure) in engine.write(PATIENCE, may_write).failed {
         log::record(

@@ -35,9 +35,8 @@ pub fn follow(
     member.live_mut().catch_up();
     // To watch a project without any block is to ask for its first one.
     let outputs = &member.live().engine().db().plan().outputs;
-    let is_new = outputs.iter().all(|output| output.is_awaited) && !outputs.is_empty();
-    member
-        .follow(move |output| (is_new || !output.is_awaited) && !unsaved::is_claimed(&output.path));
+    let is_new = outputs.iter().all(|output| output.is_first) && !outputs.is_empty();
+    member.follow(move |output| (is_new || !output.is_first) && !unsaved::is_claimed(&output.path));
     if is_resumed {
         member.live_mut().wait_for_an_edit()
     } else {

@@ -87,8 +87,7 @@ impl Session {
         let is_wanted = *reach == Reach::Everything
             || reach.covers(&path) && has_block(&self.names.documents.get(&path)?.text);
         let plan = self.projects[index].member.live().engine().db().plan();
-        let is_wanted =
-            is_wanted && plan.outputs.iter().all(|it| it.path != path || !it.is_awaited);
+        let is_wanted = is_wanted && plan.outputs.iter().all(|it| it.path != path || !it.is_first);
         Some(vec![self.block_edit(index, &path).filter(|_| is_wanted)?])
     }
 
