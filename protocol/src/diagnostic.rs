@@ -69,10 +69,9 @@ macro_rules! codes {
 codes! {
     /// A route, island, agent, tool or job has no row. It is reported on the item's own file.
     NotInAgentsMd = "not-in-agents-md", Warning;
-    /// The block is missing, or differs from what `generate` gives.
+    /// The block differs from what `generate` gives. A Patties app, or one with `targets`, also gets
+    /// this if its block is missing.
     StaleManifest = "stale-manifest", Error;
-    /// An earlier release wrote the block, and its items are still the app's. `generate` replaces it.
-    OutdatedBlock = "outdated-block", Warning;
     /// An instruction file holds a second generated manifest, which nothing updates.
     LeftoverBlock = "leftover-block", Warning;
     /// A marker is alone, doubled or out of order, or an unclosed code fence would hide the block.
@@ -158,9 +157,6 @@ codes! {
     /// A handler or an action lacks the wrapper or the call that nearly all its neighbours have. The
     /// comment `// agentsmap-ignore` above it silences this.
     BreaksConvention = "breaks-convention", Hint;
-    /// An app of a framework that the first release did not read has no block yet. `generate` gives it
-    /// one. Until then its other findings are hints too.
-    UnmappedApp = "unmapped-app", Hint;
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint;
 }
@@ -182,7 +178,7 @@ impl Code {
 
     /// Whether writing the manifest is all that it takes to fix.
     pub fn is_drift(self) -> bool {
-        matches!(self, Self::StaleManifest | Self::NotInAgentsMd | Self::OutdatedBlock)
+        matches!(self, Self::StaleManifest | Self::NotInAgentsMd)
     }
 }
 

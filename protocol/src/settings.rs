@@ -13,6 +13,8 @@ use crate::{Code, Section, Severity};
 pub struct Settings {
     /// The files that get the block, relative to the app. They must be inside the project.
     pub targets: Option<Vec<String>>,
+    /// Folders, relative to this file, whose apps get no block.
+    pub skip_apps: Vec<String>,
     /// Where each section goes.
     pub sections: BTreeMap<Section, Placement>,
     /// How tools' inputs are written.
@@ -51,6 +53,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             targets: None,
+            skip_apps: Vec::new(),
             sections: BTreeMap::new(),
             schema_style: SchemaStyle::JsonSchema,
             budget: 32768,

@@ -34,7 +34,7 @@ fn a_server_needs_no_block_until_generate_has_given_it_one() {
     project.generate();
     project.write_all(API);
     let before = project.run("check --deny-warnings").exits(0);
-    assert!(before.stdout.contains("unmapped-app"), "{}", before.stdout);
+    assert!(!before.stdout.contains("AGENTS.md"), "{}", before.stdout);
 
     let index = project.generate();
     assert!(index.contains("`apps/api/AGENTS.md` | Express"), "{index}");

@@ -33,7 +33,8 @@ pub(crate) fn documents(db: &dyn Db) -> Vec<File> {
 fn over_budget(db: &dyn Db, document: File) -> Option<Finding> {
     let folder = apps::owner(db, document).map_or(File::at(db, project::root(db)), |app| app.root);
     let (size, budget) = (document.text(db)?.len(), settings::settings(db, folder).budget);
-    let is_target = || shown_plan(db).outputs.iter().any(|output| output.path == document.path(db));
+    let is_target =
+        || shown_plan(db).outputs.iter().any(|it| it.is_expected && it.path == document.path(db));
     (size as u64 > budget && !is_target() && claims::is_main_file(db, document)).then(|| {
         let message = format!(
             "{} has {size} bytes, over the budget of {budget}; an agent may not read it all. Move a part to a file of \

@@ -94,22 +94,6 @@ impl<'db> Guide<'db> {
         self.facts().routes.iter().filter(reaches).collect()
     }
 
-    /// The sections whose rows the block has no room for.
-    pub fn summarised(self) -> Vec<Section> {
-        manifest::summarised(self.db, self.app)
-    }
-
-    /// The targets that still hold a block from an earlier release.
-    pub fn outdated_targets(self) -> impl Iterator<Item = &'db RelativePath> {
-        let outputs = self
-            .db
-            .plan()
-            .outputs
-            .iter()
-            .filter(move |it| it.app == Some(self.app) && it.section.is_none());
-        outputs.filter(move |it| manifest::drift::has_format_1(self.db, it)).map(|it| &it.file)
-    }
-
     fn layout(self) -> &'db Layout {
         apps::layout(self.db, self.app)
     }

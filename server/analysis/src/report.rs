@@ -8,7 +8,7 @@ use agentsmap_db::positions::position;
 use agentsmap_db::{File, Finding, Remedy, project, settings};
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_manifest::{awaits_block, drift, unread};
+use agentsmap_manifest::{drift, is_mapped, unread};
 use agentsmap_protocol::{Code, Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 
@@ -74,28 +74,28 @@ impl Report {
 pub(crate) fn report(db: &dyn Db) -> Report {
     let _span = tracing::info_span!("findings").entered();
     let root = File::at(db, project::root(db));
-    // What is found only through an app without a block must not fail a project that passed before.
-    let (awaiting, mapped): (Vec<AppId>, Vec<AppId>) =
-        apps::all(db).iter().partition(|app| awaits_block(db, **app));
-    let of_app = |app: &AppId| {
-        apps::model(db, *app).notes.findings.iter().chain(&settings::load(db, app.root).findings)
+    let (skipped, apps): (Vec<AppId>, Vec<AppId>) =
+        apps::all(db).iter().partition(|app| settings::skips_app(db, app.root));
+    let unread_by = |apps: &[AppId], finding: &Finding| {
+        apps.iter().any(|app| unread::of_app(db, app.root, *app).contains(finding))
     };
-    let advice: Vec<&Finding> = awaiting
-        .iter()
-        .flat_map(|app| of_app(app).chain(unread::of_app(db, app.root, *app)))
-        .collect();
-    let all = (mapped.iter().flat_map(of_app))
-        .chain(&settings::load(db, root).findings)
-        .chain(unread::findings(db).iter().filter(|it| !advice.contains(it)))
+    let unread =
+        unread::findings(db).iter().filter(|it| !unread_by(&skipped, it) || unread_by(&apps, it));
+    let homes = apps.iter().chain(&skipped).map(|app| app.root).chain([root]);
+    let general = homes
+        .flat_map(|home| &settings::load(db, home).findings)
+        .chain(unread)
         .chain(drift::findings(db))
         .chain(documents::findings(db));
-    let all = all.map(|it| (it, it.code == Code::DeadRoute && !awaiting.is_empty()));
-    let advice = advice
-        .iter()
-        .filter(|it| !settings::load(db, root).findings.contains(it))
-        .map(|it| (*it, true));
+    // A team that has only its prose checked must not fail on its code.
+    let in_code = apps.iter().flat_map(|&app| {
+        let is_advice = !is_mapped(db, app);
+        let found = apps::model(db, app).notes.findings.iter();
+        found.map(move |it| (it, is_advice && it.code != Code::ConfigFailed))
+    });
+    let all = general.map(|it| (it, false)).chain(in_code);
     let mut findings: Vec<Located> =
-        all.chain(advice).filter_map(|(it, is_advice)| locate(db, it, is_advice)).collect();
+        all.filter_map(|(it, is_advice)| locate(db, it, is_advice)).collect();
     fn key(Located { diagnostic, .. }: &Located) -> impl Ord {
         (
             &diagnostic.file,
@@ -111,13 +111,14 @@ pub(crate) fn report(db: &dyn Db) -> Report {
     Report { findings }
 }
 
-/// `None` if the rule is off.
+/// `None` if the rule is off. Advice is a hint, unless `rules` gives it a level.
 fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
     let file = finding.place.file;
     let folder =
         apps::owner(db, file).map_or_else(|| File::at(db, project::root(db)), |app| app.root);
-    let severity = settings::settings(db, folder).severity(finding.code)?;
-    let severity = if is_advice { Severity::Hint } else { severity };
+    let settings = settings::settings(db, folder);
+    let is_hint = is_advice && !settings.rules.contains_key(&finding.code);
+    let severity = if is_hint { Severity::Hint } else { settings.severity(finding.code)? };
     let range = range(db, &finding.place);
     let ((line, column), (end_line, end_column)) =
         (position(db, file, range.start), position(db, file, range.end));

@@ -15,8 +15,6 @@ pub struct Notes {
     pub references: Vec<Mention>,
     /// The files besides the app's code that facts were looked for in.
     pub inputs: Vec<File>,
-    /// The items that a block of format 1 did not list, so that it is not stale for lacking them.
-    pub unknown_to_format_1: Vec<(Section, String)>,
 }
 
 /// One section's items, as a query of its own, so that an edit elsewhere does not work them out again.
@@ -39,7 +37,6 @@ impl Notes {
         self.findings.extend_from_slice(&part.notes.findings);
         self.definitions.extend_from_slice(&part.notes.definitions);
         self.references.extend_from_slice(&part.notes.references);
-        self.unknown_to_format_1.extend_from_slice(&part.notes.unknown_to_format_1);
         self.inputs.extend_from_slice(&part.notes.inputs);
         part.items.clone()
     }

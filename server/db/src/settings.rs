@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentsmap_protocol::{Code, Section, Settings};
+use agentsmap_protocol::{Code, Section, Settings, normalize};
 use agentsmap_text::wording;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
@@ -30,12 +30,25 @@ pub fn are_broken(db: &dyn Db, folder: File) -> bool {
     load(db, folder).findings.iter().any(|finding| finding.code == Code::ConfigFailed)
 }
 
+/// Whether `skipApps` names `folder` or one above it. Every settings file on the way up counts, so
+/// that an app's own file does not undo the choice of its monorepo.
+#[salsa::tracked(returns(copy))]
+pub fn skips_app(db: &dyn Db, folder: File) -> bool {
+    let mut homes = project::upwards(db, folder.path(db)).filter(|it| file_in(db, *it).is_some());
+    homes.any(|home| {
+        let mut names = settings(db, home).skip_apps.iter();
+        names.any(|name| folder.path(db).starts_with(normalize(&home.path(db).join(name))))
+    })
+}
+
 /// The nearest settings file at or above `folder`.
 pub fn file(db: &dyn Db, folder: File) -> Option<File> {
-    let candidates = project::upwards(db, folder.path(db));
-    candidates
-        .map(|folder| File::behind(db, &folder.path(db).join(Settings::FILE_NAME)))
-        .find(|file| *file.content(db) != Content::Missing)
+    project::upwards(db, folder.path(db)).find_map(|folder| file_in(db, folder))
+}
+
+fn file_in(db: &dyn Db, folder: File) -> Option<File> {
+    let file = File::behind(db, &folder.path(db).join(Settings::FILE_NAME));
+    (*file.content(db) != Content::Missing).then_some(file)
 }
 
 #[salsa::tracked]
@@ -83,7 +96,7 @@ impl Reader {
                 ("rules", ast::Value::Object(object)) => self
                     .table(object, &Code::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>()),
                 ("evalEnv", object @ ast::Value::Object(_)) => scalars_as_strings(object.into()),
-                ("targets" | "instructions", ast::Value::StringLit(one)) => {
+                ("targets" | "instructions" | "skipApps", ast::Value::StringLit(one)) => {
                     vec![one.value.into_owned()].into()
                 }
                 (_, other) => other.into(),

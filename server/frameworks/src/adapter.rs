@@ -38,9 +38,9 @@ pub trait Framework: Sync {
         true
     }
 
-    /// Whether the release of format 1 read such apps. If not, an app needs no block until it has one.
-    fn is_in_format_1(&self) -> bool {
-        true
+    /// Whether such an app must have a block, because the framework's own tools expect one.
+    fn needs_block(&self) -> bool {
+        false
     }
 
     /// Whether the app may answer URLs that none of its routes has.

@@ -11,7 +11,7 @@ use crate::conventions::{self, Conventions};
 use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Draft};
 use crate::routing::RouteMatch;
 use crate::{Db, Framework, Layout, Model, Served};
 
@@ -159,17 +159,11 @@ struct Variables {
 #[salsa::tracked]
 fn variables(db: &dyn Db, root: File, app: AppId) -> Variables {
     let mut catalog = app.framework().env(db, root).clone();
-    let (old, new): (Vec<&dyn Library>, Vec<_>) =
-        LIBRARIES.iter().partition(|it| it.is_in_format_1());
-    old.iter().for_each(|library| library.declare_env(db, code(db, app), &mut catalog));
-    let in_format_1 = catalog.clone();
-    new.iter().for_each(|library| library.declare_env(db, code(db, app), &mut catalog));
+    LIBRARIES.iter().for_each(|library| library.declare_env(db, code(db, app), &mut catalog));
 
     let (schema_file, unnamed_in) = (catalog.schema_file, catalog.unnamed_in);
     let advise = |name: &str| app.framework().advise_on_env(db, root, name);
-    let mut list = Part::of(|notes| catalog.variables(db, root, advise, notes));
-    let added = list.items.iter().filter(|variable| !in_format_1.knows(&variable.name));
-    list.notes.unknown_to_format_1.extend(added.map(|it| (Section::Env, it.name.clone())));
+    let list = Part::of(|notes| catalog.variables(db, root, advise, notes));
     Variables { list, schema_file, unnamed_in }
 }
 

@@ -1,7 +1,7 @@
 //! What a library may add to an app of any framework.
 
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_db::{File, Notes, Place};
+use agentsmap_db::{File, Notes};
 use agentsmap_protocol::{App, Route, Section};
 
 use crate::routing::RouteMatch;
@@ -14,11 +14,6 @@ pub(crate) trait Library: Sync {
 
     /// Adds declarations and reads of env vars to those that the framework found.
     fn declare_env(&self, _db: &dyn Db, _app: AppCode<'_>, _catalog: &mut Catalog) {}
-
-    /// Whether the blocks of format 1 listed the env vars that this library finds.
-    fn is_in_format_1(&self) -> bool {
-        false
-    }
 
     /// The handlers of the routes that it adds.
     fn handlers<'db>(
@@ -65,12 +60,6 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    /// Records where an item of a kind that format 1 did not have is defined.
-    pub fn define_new(&mut self, section: Section, name: &str, place: Place) {
-        self.notes.define(section, name, place);
-        self.notes.unknown_to_format_1.push((section, name.to_owned()));
-    }
-
     /// Gives the app a section. If it has that section already, the line stands below the table.
     pub fn open(&mut self, section: Section, line: &str) {
         if !self.sections.iter().any(|(other, text)| *other == section && text == line) {

@@ -9,13 +9,13 @@ use crate::notice::NOTICE;
 use crate::plan::{Output, shown_plan};
 use crate::section::Form;
 use crate::written::{self, Difference};
-use crate::{budget, format_1, index, render};
+use crate::{budget, render};
 
 #[salsa::tracked]
 pub fn findings(db: &dyn Db) -> Vec<Finding> {
     let plan = shown_plan(db);
     let mut findings = plan.findings.clone();
-    for output in &plan.outputs {
+    for output in plan.outputs.iter().filter(|it| it.is_expected) {
         compare(db, output, &mut findings);
     }
     findings.extend(crate::leftover::findings(db, plan));
@@ -25,14 +25,6 @@ pub fn findings(db: &dyn Db) -> Vec<Finding> {
 fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let file = File::at(db, &output.path);
     let text = file.text(db).unwrap_or_default().as_bytes();
-    if let Some(app) = output.app.filter(|_| output.is_first) {
-        let (title, name) = (app.framework().title(), &output.file);
-        let message =
-            format!("{name} has no map of this {title} app yet. Run `agentsmap generate`.");
-        let finding = Finding::new(Code::UnmappedApp, Place::start(file), message)
-            .with(Some(Remedy::Regenerate));
-        return findings.extend(output.section.is_none().then_some(finding));
-    }
     let wanted = match output.apply(text) {
         Ok(wanted) => wanted,
         Err(damage) => {
@@ -47,12 +39,7 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     let place =
         block.as_ref().map_or(Place::start(file), |block| Place::bytes(file, block.start.clone()));
     findings.extend(budget::check(db, output, &wanted, &place));
-    // An index from before other frameworks were named in it says nothing false.
-    let without_unread = output.body.as_deref().and_then(index::without_unread);
-    let is_only_silent = without_unread.is_some_and(|body| {
-        formatters::update_block(text, output.markers, body).is_ok_and(|it| it == text)
-    });
-    if wanted == text || is_only_silent {
+    if wanted == text {
         return;
     }
     let name = &output.file;
@@ -62,27 +49,13 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     };
     let (written, unlisted) =
         (written::rows(db, file, output.markers), unlisted_items(db, output, file));
-    if let Some(app) = output.app.filter(|_| has_format_1(db, output)) {
-        let rows = format_1::rows(db, app, output);
-        match format_1::difference(db, app, written, &rows).sentences().as_str() {
-            "" => {
-                return report(
-                    Code::OutdatedBlock,
-                    format!(
-                        "An earlier release wrote the block in {name}. Its rows are still right. "
-                    ),
-                );
-            }
-            rows => report(Code::StaleManifest, format!("{name} is out of date. {rows}")),
-        }
-    } else if block.is_none() {
+    if block.is_none() {
         report(Code::StaleManifest, format!("{name} has no generated block. "));
     } else if output.is_exact(db) || !unlisted.is_empty() {
         let rows = written::rows_in_block(&String::from_utf8_lossy(&wanted), output.markers);
         // Without running modules, a cell that differs may still be right.
-        let differ = |_, old: &written::Row, new: &written::Row| {
-            output.is_exact(db) && old.cells != new.cells
-        };
+        let differ =
+            |old: &written::Row, new: &written::Row| output.is_exact(db) && old.cells != new.cells;
         let rows = match Difference::between(written, &rows, differ).sentences() {
             rows if rows.is_empty() => {
                 "Its rows are right, and `agentsmap diff` shows what else differs. ".to_owned()
@@ -92,15 +65,6 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
         report(Code::StaleManifest, format!("{name} is out of date. {rows}"));
     }
     findings.extend(unlisted);
-}
-
-/// Whether the file holds an app's block as format 1 wrote it.
-pub fn has_format_1(db: &dyn Db, output: &Output) -> bool {
-    let text = File::at(db, &output.path).text(db).unwrap_or_default();
-    let block = block::find(text.as_bytes(), output.markers).ok().flatten();
-    output.app.is_some()
-        && output.body.is_some()
-        && block.is_some_and(|it| format_1::wrote(&text[it.body]))
 }
 
 /// A block of ours in `document`, although no app is there any more.

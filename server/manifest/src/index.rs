@@ -1,11 +1,11 @@
 //! The list of a monorepo's apps, for the file at its root.
 
-use agentsmap_db::{File, project, workspace};
+use agentsmap_db::{File, project, settings, workspace};
 use agentsmap_frameworks::{Db, all_markers, apps, unread_framework};
 use agentsmap_protocol::{RelativePath, normalize};
 use agentsmap_text::{Markers, block, cell};
 
-use crate::awaiting::awaits_block;
+use crate::opt_in;
 use crate::targets::targets;
 
 const UNREAD: &str = "\nThese have no map, since agentsmap does not read their frameworks: ";
@@ -15,7 +15,12 @@ const HEADING: &str = "## Apps";
 #[salsa::tracked]
 pub(super) fn index(db: &dyn Db, home: File) -> String {
     let mut rows = String::new();
-    for &app in apps::below(db, home).iter().filter(|app| !awaits_block(db, **app)) {
+    // The first index is written together with the first blocks of its apps.
+    let is_first = !opt_in::has_block(db, home, apps::owner(db, home));
+    let is_listed = |app: &&apps::AppId| {
+        opt_in::is_mapped(db, **app) || is_first && !settings::skips_app(db, app.root)
+    };
+    for &app in apps::below(db, home).iter().filter(is_listed) {
         let layout = apps::layout(db, app);
         let target =
             targets(db, app.root, layout.markers, layout.targets.as_ref()).into_iter().next();
@@ -39,11 +44,6 @@ pub(super) fn index(db: &dyn Db, home: File) -> String {
     format!(
         "\n{HEADING}\nEach has a map of its own. Read it before you work there.\n\n| Map | Framework |\n|---|---|\n{rows}{unread}"
     )
-}
-
-/// A body without the last line of its index, if that names the apps which have no map.
-pub(super) fn without_unread(body: &str) -> Option<&str> {
-    Some(body.rsplit_once(UNREAD)?.0)
 }
 
 /// The folders of the maps that the index in `home` lists, as it was last written.

@@ -12,7 +12,7 @@ use crate::plan::Plan;
 pub(crate) fn findings(db: &dyn Db, plan: &Plan) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut homes: Vec<File> =
-        plan.outputs.iter().filter(|it| !it.is_first).map(|it| it.home).collect();
+        plan.outputs.iter().filter(|it| it.is_expected).map(|it| it.home).collect();
     homes.dedup();
     for home in homes {
         for file in

@@ -2,16 +2,15 @@
 
 #![deny(clippy::disallowed_methods)]
 
-mod awaiting;
 mod budget;
 mod cells;
 pub mod conventions;
 pub mod drift;
-mod format_1;
 mod index;
 mod leftover;
 mod mounts;
 mod notice;
+mod opt_in;
 mod plan;
 mod render;
 mod section;
@@ -21,8 +20,8 @@ pub mod typescript;
 pub mod unread;
 pub mod written;
 
-pub use awaiting::awaits_block;
+pub use opt_in::is_mapped;
 pub use plan::{Output, Plan, SavedPlan, shown_plan};
-pub use render::{form, summarised};
+pub use render::form;
 pub use section::Form;
 pub use targets::{has_markers, keeps_block, writable_path};

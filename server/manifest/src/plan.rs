@@ -11,10 +11,9 @@ use agentsmap_protocol::evaluation::{Outcome, Task};
 use agentsmap_protocol::{Code, RelativePath, Section, normalize};
 use agentsmap_text::{Markers, block, formatters};
 
-use crate::awaiting::awaits_block;
 use crate::notice::NOTICE;
 use crate::targets::{has_markers, section_file, targets, writable_path};
-use crate::{index, render, unread};
+use crate::{index, opt_in, render, unread};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Plan {
@@ -46,8 +45,10 @@ pub struct Output {
     pub app: Option<AppId>,
     /// The folder whose settings apply.
     pub home: File,
-    /// Its app has had no block yet, and gets one only when the user asks.
+    /// No target of its app, or of the index, has a block yet. One is created only when the user asks.
     pub is_first: bool,
+    /// The block is there or is required, so `check` compares the file with it.
+    pub is_expected: bool,
 }
 
 impl Output {
@@ -86,17 +87,19 @@ pub fn shown_plan(db: &dyn Db) -> &Plan {
 #[salsa::tracked]
 fn plan(db: &dyn Db) -> Plan {
     let mut plan = Plan::default();
-    for &app in apps::all(db) {
+    for &app in apps::all(db).iter().filter(|app| !settings::skips_app(db, app.root)) {
         add_app(db, app, &mut plan);
     }
     let root = File::at(db, project::root(db));
     let index = index::index(db, root);
     let is_app = apps::owner(db, root).is_some();
+    // An index whose last map is gone must stop naming it.
+    let is_emptied = || !apps::all(db).is_empty() && opt_in::has_block(db, root, None);
     if settings::are_broken(db, root) {
         plan.is_blocked = true;
     } else if !is_app && !unread::of_index(db, root).is_empty() {
         plan.held.push(project::relative(db, root).clone());
-    } else if !is_app && !index.is_empty() {
+    } else if !is_app && (!index.is_empty() || is_emptied()) {
         let body: Arc<str> = format!("{}\n{index}", NOTICE).into();
         plan.bodies.insert(0, body.clone());
         // A framework's scaffold may have left its own markers at the root, for the index to fill.
@@ -159,6 +162,8 @@ fn add_outputs(
     plan: &mut Plan,
 ) {
     let root = home.path(db);
+    let is_first = !opt_in::has_block(db, home, app);
+    let is_expected = opt_in::expects_block(db, home, app);
     for (name, section, body) in files {
         let given = File::at(db, &normalize(&root.join(&name)));
         match writable_path(db, root, given) {
@@ -166,7 +171,6 @@ fn add_outputs(
             Ok(path) if plan.outputs.iter().any(|output| output.path == path) => {}
             Ok(path) => {
                 let file = project::relative(db, given).clone();
-                let is_first = app.is_some_and(|app| awaits_block(db, app));
                 plan.outputs.push(Output {
                     file,
                     path,
@@ -176,6 +180,7 @@ fn add_outputs(
                     app,
                     home,
                     is_first,
+                    is_expected,
                 });
             }
             Err(reason) => {

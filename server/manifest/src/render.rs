@@ -28,18 +28,7 @@ pub fn form(db: &dyn Db, app: AppId, section: Section) -> Form {
     render(db, app.root, app).forms.get(&section).copied().unwrap_or(Form::Hidden)
 }
 
-/// The sections whose rows the block has no room for.
-pub fn summarised(db: &dyn Db, app: AppId) -> Vec<Section> {
-    let is_cut =
-        |section: &Section| matches!(form(db, app, *section), Form::Summary | Form::Pointer);
-    Section::ALL
-        .into_iter()
-        .filter(|it| placement(db, app, *it) == Placement::Auto)
-        .filter(is_cut)
-        .collect()
-}
-
-pub(super) fn placement(db: &dyn Db, app: AppId, section: Section) -> Placement {
+fn placement(db: &dyn Db, app: AppId, section: Section) -> Placement {
     let chosen = settings::settings(db, app.root).sections.get(&section).copied();
     chosen.unwrap_or(apps::layout(db, app).placement)
 }

@@ -30,7 +30,7 @@ pub(crate) fn rows_in_block(text: &str, markers: Markers) -> Rows {
     block.map(|block| rows_in(text, block.body)).unwrap_or_default()
 }
 
-pub(crate) fn rows_in(text: &str, body: Range<usize>) -> Rows {
+fn rows_in(text: &str, body: Range<usize>) -> Rows {
     let mut rows = Rows::default();
     let (mut section, mut previous, mut headings) = (None, "", Vec::new());
     for line in agentsmap_text::lines(text[body.clone()].as_bytes()) {
@@ -80,10 +80,10 @@ impl<'a> Difference<'a> {
     pub fn between(
         written: &'a Rows,
         wanted: &'a Rows,
-        differ: impl Fn(Section, &Row, &Row) -> bool,
+        differ: impl Fn(&Row, &Row) -> bool,
     ) -> Self {
         let is_changed =
-            |(key, row): &(&Key, &Row)| wanted.get(key).is_some_and(|it| differ(key.0, row, it));
+            |(key, row): &(&Key, &Row)| wanted.get(key).is_some_and(|it| differ(row, it));
         Self {
             missing: wanted.keys().filter(|key| !written.contains_key(key)).collect(),
             extra: written.keys().filter(|key| !wanted.contains_key(key)).collect(),

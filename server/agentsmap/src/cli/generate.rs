@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use agentsmap_analysis::Database;
 use agentsmap_engine::workspace::log::{self, Kind};
 use agentsmap_engine::{Verdict, Writes, terminal};
-use agentsmap_protocol::{GenerateOutput, RelativePath, Section, Severity};
+use agentsmap_protocol::{GenerateOutput, RelativePath, Severity};
 use anyhow::Result;
 
 use super::Status;
@@ -81,7 +80,6 @@ fn generate(
         return Ok((verdict, writes, None));
     }
     let engine = source.settled(&arguments.project)?;
-    let upgrades = upgrades(engine.db());
     let is_first = engine.db().plan().outputs.iter().any(|output| output.is_first);
     let mut writes = engine.write(PATIENCE, |_| !arguments.stdout);
     // A monorepo's index lists a new app only once that has its block.
@@ -93,30 +91,9 @@ fn generate(
         unchanged.retain(|file| !writes.written.contains(file));
         (writes.unchanged, writes.failed) = (unchanged, failed);
     }
-    for (_, note) in upgrades.iter().filter(|(file, _)| writes.written.contains(file)) {
-        terminal::log(terminal::plain(note) + "\n");
-    }
     Ok((
         engine.lasting_verdict(),
         writes,
         arguments.stdout.then(|| engine.db().plan().bodies.join("\n")),
     ))
-}
-
-/// What to say for each block from an earlier release that is about to lose rows.
-fn upgrades(db: &Database) -> Vec<(RelativePath, String)> {
-    let mut notes = Vec::new();
-    for guide in db.guides() {
-        let keys: Vec<&str> = guide.summarised().into_iter().map(Section::key).collect();
-        let Some(first) = keys.first() else { continue };
-        notes.extend(guide.outdated_targets().map(|file| {
-            let note = format!(
-                "To keep {file} short, these sections are now summaries: {}. `agentsmap list {first}` prints the rows. \
-                 To have them in the block again, set `\"sections\": {{ \"{first}\": \"inline\" }}` in .agents-md.json.",
-                keys.join(", ")
-            );
-            (file.clone(), note)
-        }));
-    }
-    notes
 }

@@ -119,7 +119,9 @@ impl<'db> Ide<'db> {
     fn outputs_for(self, item: Target<'_>) -> impl Iterator<Item = &'db Output> {
         let (app, section) = (item.app, item.section);
         manifest::shown_plan(self.db).outputs.iter().filter(move |output| {
-            output.app == Some(app) && drift::holds_rows(self.db, output, section)
+            output.is_expected
+                && output.app == Some(app)
+                && drift::holds_rows(self.db, output, section)
         })
     }
 
@@ -174,9 +176,9 @@ impl<'db> Ide<'db> {
         let text = file.text(self.db).unwrap_or_default();
         let Ok(block) = block::find(text.as_bytes(), output.markers) else { return Vec::new() };
         let state = match (drift::is_stale(self.db, output), output.is_exact(self.db)) {
+            _ if !output.is_expected => "no map yet: generate",
             _ if is_provisional => "checking…",
             (true, _) => "stale: regenerate",
-            _ if drift::has_format_1(self.db, output) => "from an earlier release: regenerate",
             (false, true) => "up to date",
             (false, false) => "not verified until the project is trusted",
         };

@@ -57,8 +57,7 @@ fn a_prefix_that_is_not_known_is_never_dropped() {
         /debug/maybe GET conditional
         /v<unknown>/part GET
         <unknown>/bare GET
-        <unknown>/foreign GET
-        unmapped-app AGENTS.md:1:1"#]],
+        <unknown>/foreign GET"#]],
     );
     let remarks = fixture.section("Routes").join("\n");
     assert!(remarks.contains("URLs use the default of `API`."), "{remarks}");
@@ -76,8 +75,7 @@ fn a_router_whose_mount_is_lost_has_an_unknown_prefix() {
         &fixture,
         expect![[r#"
         /<unknown>/:id GET
-        uses ?
-        unmapped-app AGENTS.md:1:1"#]],
+        uses ?"#]],
     );
 }
 
@@ -107,8 +105,7 @@ fn wrappers_are_the_middleware_on_the_way_to_a_handler() {
         /administer GET
         /passed GET [auth, role]
         uses express.json
-        uses auth
-        unmapped-app AGENTS.md:1:1"#]],
+        uses auth"#]],
     );
 }
 
@@ -142,8 +139,7 @@ fn hono_middleware_covers_what_is_below_only_with_a_star() {
         uses auth
         uses auth
         uses auth
-        uses auth
-        unmapped-app AGENTS.md:1:1"#]],
+        uses auth"#]],
     );
 }
 
@@ -168,8 +164,7 @@ fn middleware_that_may_not_run_is_never_said_to() {
         /late GET [auth]
         /maybe GET
         uses morgan
-        uses auth
-        unmapped-app AGENTS.md:1:1"#]],
+        uses auth"#]],
     );
     expect![[r#"
         In the order in which it is added.
@@ -198,8 +193,7 @@ fn middleware_reaches_later_routes_from_all_and_from_an_earlier_router() {
         /api/me GET [auth]
         /books GET [auth]
         /v1/a GET [auth]
-        /v1/b GET [auth]
-        unmapped-app AGENTS.md:1:1"#]],
+        /v1/b GET [auth]"#]],
     );
 }
 
@@ -218,8 +212,7 @@ fn routes_with_constraints_may_share_a_url() {
     check(
         &fixture,
         expect![[r#"
-        /v GET
-        unmapped-app AGENTS.md:1:1"#]],
+        /v GET"#]],
     );
 }
 
@@ -263,7 +256,6 @@ fn only_a_route_that_can_get_no_request_is_reported() {
         /passes/on GET
         /users/:id GET
         /users/me GET, POST
-        unmapped-app AGENTS.md:1:1
         shadowed-route src/main.ts:5:9
         duplicate-route src/main.ts:7:10"#]],
     );
@@ -350,7 +342,6 @@ fn nest_has_guards_and_modules_that_a_setting_picks() {
         /api/a/me GET [Jwt]
         /api/b GET conditional
         uses Throttle
-        unmapped-app AGENTS.md:1:1
         shadowed-route src/main.ts:4:94"#]],
     );
 }
@@ -381,15 +372,12 @@ fn procedures_have_their_base_and_their_input() {
 }
 
 #[test]
-fn a_new_kind_of_app_has_only_hints_until_it_has_a_block() {
+fn an_app_has_only_hints_until_it_has_a_block() {
     let mut fixture = express("app.get('/a', (req, res) => {}).get('/a', (req, res) => {});", "");
     let findings = |fixture: &Fixture| -> Vec<_> {
         fixture.db.report().diagnostics().iter().map(|it| (it.code, it.severity)).collect()
     };
-    assert_eq!(
-        findings(&fixture),
-        [(Code::UnmappedApp, Severity::Hint), (Code::DuplicateRoute, Severity::Hint)]
-    );
+    assert_eq!(findings(&fixture), [(Code::DuplicateRoute, Severity::Hint)]);
 
     let file = fixture.db.plan().outputs[0].apply(b"").unwrap();
     fixture.write("AGENTS.md", std::str::from_utf8(&file).unwrap());

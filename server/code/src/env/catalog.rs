@@ -119,11 +119,6 @@ impl Catalog {
         self.reads.keys()
     }
 
-    /// Whether the variable is declared or read, by what is known so far.
-    pub fn knows(&self, name: &str) -> bool {
-        self.declared.contains_key(name) || self.reads.contains_key(name)
-    }
-
     /// Adds a schema's declaration. Each schema checks for itself, so the strictest one counts.
     pub fn declare(&mut self, name: &str, declaration: &Declaration) {
         let known = self.declared.entry(name.to_owned()).or_insert_with(|| declaration.clone());

@@ -83,7 +83,7 @@ pub(super) fn add(
     );
     for (model, place) in database.models {
         if !draft.facts.models.contains(&model) {
-            draft.define_new(Section::Models, &model.name, place);
+            draft.notes.define(Section::Models, &model.name, place);
             draft.facts.models.push(model);
         }
     }

@@ -12,7 +12,7 @@ pub(super) struct Found {
     pub name: String,
     pub description: Option<String>,
     pub place: Place,
-    /// A function of the project registers it, which format 1 did not follow.
+    /// A function of the project registers it.
     pub is_indirect: bool,
 }
 
@@ -21,15 +21,11 @@ pub(super) fn add(db: &dyn Db, found: Vec<Found>, opening: &str, draft: &mut Dra
     if found.is_empty() {
         return;
     }
-    for Found { name, description, place, is_indirect } in found {
+    for Found { name, description, place, .. } in found {
         let file = project::relative(db, place.file).clone();
         let tool = Tool { name, file, description, input: None, output: None };
         if !draft.facts.tools.contains(&tool) {
             draft.notes.define(Section::Tools, &tool.name, place);
-            draft
-                .notes
-                .unknown_to_format_1
-                .extend(is_indirect.then(|| (Section::Tools, tool.name.clone())));
             draft.facts.tools.push(tool);
         }
     }

@@ -36,10 +36,6 @@ impl Framework for Server {
         true
     }
 
-    fn is_in_format_1(&self) -> bool {
-        false
-    }
-
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // An Nx project, and a package that lists no dependencies, has those of the root.
         let lists_some = |it: &File| {

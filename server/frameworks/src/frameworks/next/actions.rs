@@ -6,23 +6,17 @@ use agentsmap_code::usage;
 use agentsmap_db::{File, Part, Place, project};
 use agentsmap_protocol::{Action, Section};
 use agentsmap_syntax::{Directive, Export, ExportSource, ExprKind};
-use rustc_hash::FxHashSet;
 
 use super::sources;
 use crate::{Db, Served};
 
 #[salsa::tracked]
 pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
-    let imported: FxHashSet<File> = sources::sources(db, root).iter().copied().collect();
     let mut found: Vec<_> = homes(db, root).iter().flat_map(|it| actions_in(db, *it)).collect();
     found.sort_by_cached_key(|it| (&it.action.name, project::rank(db, &it.action.file)));
     Part::of(|notes| {
         for Found { action, place, .. } in &found {
             notes.define(Section::Actions, &action.name, place.clone());
-            let is_new = !imported.contains(&place.file);
-            notes
-                .unknown_to_format_1
-                .extend(is_new.then(|| (Section::Actions, action.name.clone())));
         }
         found.iter().map(|it| it.action.clone()).collect()
     })

@@ -29,7 +29,6 @@ pub(super) fn configured(db: &dyn Db, root: File) -> (Part<Rewrite>, Vec<&'stati
             unread.extend((read.len() < rules.len()).then_some(key));
             for (rewrite, value) in read {
                 notes.define(Section::Rewrites, &rewrite.source, value.place());
-                notes.unknown_to_format_1.push((Section::Rewrites, rewrite.source.clone()));
                 rewrites.push(rewrite);
             }
         }

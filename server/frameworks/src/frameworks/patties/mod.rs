@@ -71,6 +71,10 @@ impl Framework for Patties {
         &["patties"]
     }
 
+    fn needs_block(&self) -> bool {
+        true
+    }
+
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // A plugin or a shared package depends on Patties too, but has no app folder.
         config::file(db, root).is_some()

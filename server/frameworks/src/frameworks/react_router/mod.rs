@@ -30,10 +30,6 @@ impl Framework for ReactRouter {
         true
     }
 
-    fn is_in_format_1(&self) -> bool {
-        false
-    }
-
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         project::depends_on(db, root, "@react-router/dev")
             && config::config(db, root).routes.is_some()

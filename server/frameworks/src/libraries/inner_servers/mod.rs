@@ -24,10 +24,6 @@ impl Library for InnerServers {
     fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
         for inner in all(db, app) {
             let routes = inner.table.routes(db, &mut draft.notes);
-            draft
-                .notes
-                .unknown_to_format_1
-                .extend(routes.iter().map(|it| (Section::Routes, it.url.clone())));
             draft.facts.routes.extend(routes);
             draft.facts.routes.sort_by(|a, b| a.url.cmp(&b.url));
         }

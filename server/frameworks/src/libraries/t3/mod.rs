@@ -33,10 +33,6 @@ impl Library for T3Env {
         }
         catalog.schema_file = catalog.schema_file.or_else(|| schema_file(db, app));
     }
-
-    fn is_in_format_1(&self) -> bool {
-        true
-    }
 }
 
 /// The file in which the app should declare a new variable.

@@ -50,7 +50,7 @@ impl Library for VercelCrons {
                     format!("Vercel requests `GET {path}` on this schedule, and {problem}");
                 draft.notes.report(Code::UnservedSchedule, place.clone(), message);
             }
-            draft.define_new(Section::Jobs, name, place);
+            draft.notes.define(Section::Jobs, name, place);
             draft.facts.jobs.push(Job {
                 name: name.to_owned(),
                 file: served
