@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use agentsmap_db::history::{Removal, Remover, Subject, likeness};
+use agentsmap_db::history::{Removal, Remover, SAME_FILE, Subject, likeness};
 use agentsmap_db::{File, Kind, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::{Code, RelativePath, normalize};
@@ -123,7 +123,7 @@ fn successor(db: &dyn Db, removal: &Removal, guess: Option<File>) -> Option<File
     let beside =
         folder.entries(db).iter().filter(|it| Path::new(&it.name).extension() == extension);
     let mut alike: Vec<File> = beside.map(|it| folder.child(db, &it.name)).chain(guess).collect();
-    alike.retain(|file| file.text(db).is_some_and(|new| likeness(old, new) >= 0.9));
+    alike.retain(|file| file.text(db).is_some_and(|new| likeness(old, new) >= SAME_FILE));
     alike.retain(|file| past::is_uncommitted(db, *file));
     let first = *alike.first()?;
     alike.iter().all(|file| *file == first).then_some(first)

@@ -90,27 +90,28 @@ impl Vocabulary {
         }
     }
 
-    /// What `name` is called in the `new` text of a file: the only new name that is defined as it was.
+    /// What `name` is called in the `new` text of a file: a new name with exactly its definition, which
+    /// no other name has in either text.
     pub fn successor(self, file_name: &str, name: &str, old: &str, new: &str) -> Option<String> {
-        let (old, new) = (self.bodies(file_name, old), self.bodies(file_name, new));
-        let (_, body) = old.iter().find(|(other, _)| other == name)?;
-        let has = |list: &[(String, String)], name: &str| list.iter().any(|(it, _)| it == name);
-        let alike = |list: &[(String, String)], others: &[(String, String)]| {
-            let alike =
-                list.iter().filter(|it| !has(others, &it.0) && likeness(body, &it.1) >= 0.75);
-            alike.map(|(name, _)| name.clone()).collect::<std::collections::BTreeSet<_>>()
+        let (before, after) = (self.bodies(file_name, old), self.bodies(file_name, new));
+        let (_, body) = before.iter().find(|(other, _)| other == name)?;
+        let only_name = |list: &[(String, String)]| {
+            let mut same = list.iter().filter(|(_, other)| other == body);
+            same.next().filter(|_| same.next().is_none()).map(|(name, _)| name.clone())
         };
-        let (mut came, went) = (alike(&new, &old), alike(&old, &new));
-        came.pop_first().filter(|_| came.is_empty() && went.len() == 1)
+        only_name(&before)?;
+        only_name(&after).filter(|new| !self.names(file_name, old).contains(new))
     }
 
     fn bodies(self, file_name: &str, text: &str) -> Vec<(String, String)> {
-        let with_body =
-            |it: definitions::Definition<'_>| (it.name.to_owned(), definitions::body(text, &it));
+        let with_body = |it: definitions::Definition<'_>| {
+            Some((it.name.to_owned(), definitions::body(text, &it)?))
+        };
         match self {
-            Self::Code => {
-                definitions::definitions(file_name, text).into_iter().map(with_body).collect()
-            }
+            Self::Code => definitions::definitions(file_name, text)
+                .into_iter()
+                .filter_map(with_body)
+                .collect(),
             Self::Scripts => scripts(text),
             Self::Tasks(runner) => {
                 let tasks =
@@ -119,11 +120,15 @@ impl Vocabulary {
                         start: task.name.as_ptr() as usize - text.as_ptr() as usize,
                         is_env: false,
                     });
-                tasks.map(with_body).collect()
+                tasks.filter_map(with_body).collect()
             }
         }
     }
 }
+
+/// The [`likeness`] from which a new file counts as an old one, moved. Git's own half is too little, since
+/// two unrelated routes may share that much.
+pub const SAME_FILE: f32 = 0.9;
 
 /// The share of the longer text that is in lines which both have, much as git judges a rename.
 pub fn likeness(a: &str, b: &str) -> f32 {

@@ -1,6 +1,7 @@
 //! The names that a source file defines or uses, in any language. It reads lines rather than a
 //! grammar, since it must also read each old version of a file quickly.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 const CODE: &[&str] = &[
@@ -57,7 +58,10 @@ const MODIFIERS: &[&str] = &[
 ];
 /// Longer lines are minified code or data.
 const MAX_LINE_BYTES: usize = 1000;
-const MAX_BODY_LINES: usize = 60;
+/// Unrelated stubs share these words, so they do not show that two definitions are the same.
+const FILLER: &str = "Error Exception False None NotImplementedError TODO True args bool boolean constructor \
+    end error extends false int new nil null number pass raise return self str string super this throw \
+    todo true undefined void";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Definition<'a> {
@@ -114,17 +118,30 @@ pub fn is_used_at(text: &str, range: &Range<usize>) -> bool {
         && !is_comment(line.trim_start())
 }
 
-/// The lines of a definition without its name, by which it is known again after a rename.
-pub fn body(text: &str, definition: &Definition<'_>) -> String {
+/// The lines of a definition without its name, by which it is known again after a rename. It is `None`
+/// if they say too little for that, as with an env var, a plain constant or a stub.
+pub fn body(text: &str, definition: &Definition<'_>) -> Option<String> {
     let start = text[..definition.start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
     let depth = |line: &str| line.len() - line.trim_start().len();
     let mut lines = text[start..].split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    let first = lines.next().unwrap_or_default();
+    let first = lines.next().filter(|_| !definition.is_env)?;
     let continues =
         |line: &&str| depth(line) > depth(first) || line.trim_start().starts_with([')', '{']);
-    let rest = lines.take_while(continues).take(if definition.is_env { 0 } else { MAX_BODY_LINES });
-    let lines = [first].into_iter().chain(rest);
-    lines.map(|line| line.trim().replace(definition.name, "") + "\n").collect()
+    let (before, rest) = first.split_at_checked(definition.start - start)?;
+    let mut body =
+        [before.trim_start(), rest.strip_prefix(definition.name)?.trim_end(), "\n"].concat();
+    // Only a call of itself loses the name. In a string, the name is what tells two definitions apart.
+    let call = format!("{}(", definition.name);
+    body.extend(lines.take_while(continues).map(|line| line.trim().replace(&call, "(") + "\n"));
+    let is_telling = |word: &&str| {
+        word.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && ![KEYWORDS, BINDINGS, MODIFIERS].iter().any(|list| list.contains(word))
+            && !FILLER.split(' ').any(|filler| filler == *word)
+    };
+    let words: BTreeSet<_> =
+        body.split(|letter| !is_name_part(letter)).filter(is_telling).collect();
+    let needed = if body.lines().count() > 1 { 2 } else { 4 };
+    (words.len() >= needed).then_some(body)
 }
 
 fn is_comment(line: &str) -> bool {
@@ -241,11 +258,30 @@ mod tests {
         assert_eq!(names("a.ts", text), "");
     }
 
+    fn first_body(text: &str) -> Option<String> {
+        body(text, &definitions("a.py", text)[0])
+    }
+
     #[test]
     fn a_body_is_the_same_after_a_rename() {
-        let bodies =
-            ["def brew(a):\n  return brew(a)\n\nx = 1", "def pour(a):\r\n  return pour(a)"]
-                .map(|text| body(text, &definitions("a.py", text)[0]));
-        assert_eq!(bodies, ["def (a):\nreturn (a)\n"; 2]);
+        for text in
+            ["def brew(a):\n  return brew(a.b)\n\nx = 1", "def pour(a):\r\n  return pour(a.b)"]
+        {
+            assert_eq!(first_body(text).unwrap(), "def (a):\nreturn (a.b)\n");
+        }
+        assert_eq!(first_body("def tea():\n  get('tea')").unwrap(), "def ():\nget('tea')\n");
+    }
+
+    #[test]
+    fn a_stub_a_constant_and_an_env_var_have_no_body() {
+        for text in [
+            "class TeaError(Exception):\n  pass",
+            "export function brew() {\n  return null;\n}",
+            "export const MAX_CUPS = 3;",
+            "export const pot = createContext(null);",
+            "  check(must, have, process.env.TEA_KEY);",
+        ] {
+            assert_eq!(first_body(text), None, "{text}");
+        }
     }
 }

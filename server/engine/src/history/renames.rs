@@ -1,12 +1,10 @@
 //! What one commit renamed a file, a folder or a definition to.
 
-use agentsmap_analysis::history::{Subject, likeness};
+use agentsmap_analysis::history::{SAME_FILE, Subject, likeness};
 use gix::ObjectId;
 
 use super::objects::Objects;
 
-/// Git's own threshold for a rename.
-const MIN_LIKENESS: f32 = 0.5;
 /// The most new files whose text is compared with that of a deleted one.
 const MAX_COMPARED: usize = 100;
 /// How many of a folder's files must agree on where it went.
@@ -30,7 +28,9 @@ pub(super) fn successor(
             vocabulary.successor(&item.name, name, objects.text(item.id)?.as_str(), after.as_str())
         }
         Subject::Path { .. } if item.is_folder() => {
-            let files = objects.added(None, item.id);
+            let mut files = objects.added(None, item.id);
+            // Empty files are all alike, so they witness nothing.
+            files.retain(|(_, id)| !id.is_empty_blob());
             let step = files.len().div_ceil(WITNESSES).max(1);
             let mut homes = files.iter().step_by(step).map(|(inside, id)| {
                 let (moved, _) = moved_file(objects, &added, inside, *id)?;
@@ -56,12 +56,8 @@ fn moved_file<'a>(
     let mut candidates: Vec<_> = added.iter().collect();
     candidates.sort_by_key(|(other, other_id)| (*other_id != id, usize::MAX - shared_end(other)));
     let score = |file: &'a (String, ObjectId)| {
-        // Empty files are all alike, so only their name can tell.
-        let likeness = match file.1 == id && shared_end(&file.0) > 0 {
-            true => 1.0,
-            false => likeness(old.as_str(), objects.text(file.1)?.as_str()),
-        };
-        (likeness >= MIN_LIKENESS).then(|| ((shared_end(&file.0), (likeness * 100.0) as u32), file))
+        let likeness = likeness(old.as_str(), objects.text(file.1)?.as_str());
+        (likeness >= SAME_FILE).then(|| ((shared_end(&file.0), (likeness * 100.0) as u32), file))
     };
     let mut scored: Vec<_> = candidates.into_iter().take(MAX_COMPARED).filter_map(score).collect();
     scored.sort_by_key(|(score, _)| *score);
