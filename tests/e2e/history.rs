@@ -124,6 +124,39 @@ fn an_uncommitted_rename_is_known_by_its_text_and_a_guess_is_not_applied() {
 }
 
 #[test]
+fn a_replacement_is_not_a_rename() {
+    let shared = "import { guard } from './guard';\nexport const runtime = 'edge';\n";
+    for (name, old, new) in [
+        ("STRIPE_KEY", (".env.example", "STRIPE_KEY=\n"), (".env.example", "SENTRY_DSN=\n")),
+        ("MAX_CUPS", ("a.ts", "const MAX_CUPS = 3;\n"), ("a.ts", "const MAX_TRIES = 3;\n")),
+        (
+            "payClient",
+            ("a.ts", "function payClient() {\n  return connect('payClient');\n}\n"),
+            ("a.ts", "function logClient() {\n  return connect('logClient');\n}\n"),
+        ),
+        (
+            "src/pay/route.ts",
+            ("src/pay/route.ts", &*format!("{shared}export const POST = pay;\n")),
+            ("src/log/route.ts", &*format!("{shared}export const GET = log;\n")),
+        ),
+        ("src/pay/", ("src/pay/__init__.py", ""), ("src/log/__init__.py", "")),
+    ] {
+        let prose = format!("Use `{name}`.\n");
+        let project = repository("");
+        project.write("AGENTS.md", &prose);
+        project.write(old.0, old.1);
+        commit(&project);
+        git(&project, &format!("rm -q {}", old.0));
+        project.write(new.0, new.1);
+        for _ in ["before its commit", "after it"] {
+            assert_contains(&messages(&project, "--fix")[0], "removed it");
+            assert_eq!(project.read("AGENTS.md"), prose);
+            commit(&project);
+        }
+    }
+}
+
+#[test]
 fn the_commit_inside_a_merged_branch_is_named() {
     let project = repository("Use `withAuth`.\n");
     git(&project, "checkout -q -b work");
@@ -194,6 +227,26 @@ fn since_reports_only_what_the_branch_broke() {
     let report = project.run("check --since main --deny-warnings --json").exits(1).json();
     assert_eq!(findings(&report), ["CLAUDE.md:3 warning dead-name"]);
     assert_contains(&project.run("check --since nowhere").exits(2).stderr, "no commit `nowhere`");
+}
+
+#[test]
+fn since_in_a_partial_clone_does_not_call_an_old_finding_new() {
+    for filter in ["blob:none", "tree:0"] {
+        let origin = repository("See `src/gone.ts`.\n");
+        origin.write("AGENTS.md", "See `src/gone.ts`.\n\nBe brief.\n");
+        commit(&origin);
+        git(&origin, "config uploadpack.allowFilter true");
+        let clone = Project::empty();
+        git(
+            &clone,
+            &format!("clone -q --no-local --filter={filter} {} .", origin.path("").display()),
+        );
+        let check = "check --since HEAD~1 --deny-warnings";
+        let said = clone.run(check).exits(2).stderr;
+        assert_contains(&said, "unknown which findings are new");
+        git(&clone, said.split("`git ").nth(1).unwrap().split('`').next().unwrap());
+        clone.run(check).exits(0);
+    }
 }
 
 #[test]

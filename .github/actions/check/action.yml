@@ -12,7 +12,8 @@ inputs:
     default: "false"
   since:
     description: Report only what has broken since this commit. Set it to "" to report everything.
-    default: ${{ github.event.pull_request.base.sha }}
+    # The event's `base.sha` can be older than the commit that the pull request is merged into.
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
 
 runs:
   using: composite
@@ -29,7 +30,9 @@ runs:
           if [[ "$(git rev-parse --is-shallow-repository)" == true ]]; then
             git fetch --quiet --unshallow || true
           fi
-          if git merge-base --end-of-options "$SINCE" HEAD >/dev/null 2>&1; then
+          # A partial clone fetches the old files when a diff reads them.
+          if base="$(git merge-base --end-of-options "$SINCE" HEAD 2>/dev/null)" &&
+            git diff --shortstat "$base" HEAD >/dev/null; then
             flags+=(--since "$SINCE")
           else
             echo "::notice::This checkout lacks $SINCE, so all findings are reported. Set fetch-depth: 0."

@@ -119,6 +119,21 @@ impl Objects {
         self.text(file.id)
     }
 
+    /// Whether this clone lacks a folder or a file of `tree`, among those that differ in `other`.
+    pub fn lacks_part_of(&mut self, tree: ObjectId, other: Option<ObjectId>) -> bool {
+        let others = other.map(|other| self.items(other)).unwrap_or_default();
+        let others: FxHashMap<&str, &Item> = others.iter().map(|it| (&*it.name, it)).collect();
+        self.repository.find_tree(tree).is_err()
+            || self.items(tree).iter().any(|item| match others.get(&*item.name) {
+                Some(other) if other.id == item.id => false,
+                other if item.is_folder() => {
+                    self.lacks_part_of(item.id, other.filter(|it| it.is_folder()).map(|it| it.id))
+                }
+                // A submodule's commit is in another repository.
+                _ => item.kind != EntryKind::Commit && !self.repository.has_object(item.id),
+            })
+    }
+
     /// Each file of the tree `new` at a path where the tree `old` has nothing.
     pub fn added(&mut self, old: Option<ObjectId>, new: ObjectId) -> Vec<(String, ObjectId)> {
         let before = old.map(|old| self.items(old)).unwrap_or_default();

@@ -53,7 +53,9 @@ pub(super) fn removal(
         }
     };
     let step = within_merges(&mut finder, step);
-    // In a partial clone, a file that cannot be read may still define the name.
+    // In a partial clone, a commit whose folders cannot be read may still have the subject.
+    objects.repository.find_tree(step.after.tree).ok()?;
+    // Likewise, a file that cannot be read may still define the name.
     if matches!(subject, Subject::Defined(..))
         && let Some(file) = objects.item(step.after.tree, &step.path)
     {

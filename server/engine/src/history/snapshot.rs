@@ -9,7 +9,7 @@ use agentsmap_analysis::{
 };
 use agentsmap_protocol::RelativePath;
 use agentsmap_text::Text;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use gix::ObjectId;
 use gix::object::tree::EntryKind;
 
@@ -41,10 +41,20 @@ impl Snapshot {
         let repository = &objects.repository;
         let named = repository.rev_parse_single(format!("{revision}^{{commit}}").as_str()).ok();
         let named = named.with_context(|| format!("git knows no commit `{revision}`. {fix}"))?;
-        let base = repository.merge_base(named, repository.head_id()?).ok().flatten();
+        let now = repository.head_id()?.detach();
+        let base = repository.merge_base(named, now).ok().flatten();
         let base = base.map(gix::Id::detach).and_then(|base| objects.commit(base));
         let base =
             base.with_context(|| format!("`{revision}` shares no commit with HEAD. {fix}"))?;
+        // Without the old text of a file, its old findings would look new.
+        let now = objects.commit(now).map(|commit| commit.tree);
+        ensure!(
+            !objects.lacks_part_of(base.tree, now),
+            "this partial clone lacks files of the commit at which HEAD parted from `{revision}`, so \
+             it is unknown which findings are new. Fetch them with `git diff --shortstat {} HEAD`, \
+             and run this again",
+            base.id.to_hex_with_len(12)
+        );
         Ok(Self {
             top: top.to_path_buf(),
             head: Head { commit: base.id.to_string(), ..head },
