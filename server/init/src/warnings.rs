@@ -2,6 +2,9 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+use crate::merge;
+use crate::sources::Sources;
+
 /// Stands for a span of code within prose.
 const SPAN: char = '\0';
 
@@ -62,8 +65,12 @@ impl Warnings {
         Self(found.iter().flat_map(|line| line.split("&&")).map(plain).collect())
     }
 
-    pub fn add(&mut self, markdown: &str) {
-        self.0.extend(Self::read(markdown).0);
+    /// Adds the warnings in the user's own words in the project's instruction files.
+    pub fn add_instructions(&mut self, sources: &Sources) {
+        let names = ["AGENTS.md", "CLAUDE.md", ".claude/AGENTS.md", ".claude/CLAUDE.md"];
+        for file in names.into_iter().filter_map(|name| sources.open(name)) {
+            self.0.extend(Self::read(&merge::theirs(file.text.as_bytes())).0);
+        }
     }
 
     pub fn forbid(&self, command: &str) -> bool {

@@ -71,3 +71,19 @@ fn a_command_must_be_advised_and_harmless() {
     );
     assert_eq!(context["devSetup"]["commands"], json!(["npm run test", "tea warm"]));
 }
+
+#[test]
+fn a_command_that_an_instruction_file_forbids_is_dropped() {
+    for file in ["AGENTS.md", "CLAUDE.md"] {
+        let project = kettle();
+        project
+            .write("README.md", "# Kettle\n\n## Setup\n\n```\n./warm --pot\n./warm --cup\n```\n");
+        project.write(file, "Never run `./warm --pot`.\n");
+        let commands = ["./warm --pot", "./warm --cup"];
+        let server = Server::openai(json!({ "devSetup": { "commands": commands } }));
+        let output = Providers::openai(&server).init(&project, "--json --model small").json();
+        let kept = output["context"]["devSetup"]["commands"].to_string();
+        assert_contains(&kept, "--cup");
+        assert_lacks(&kept, "--pot");
+    }
+}

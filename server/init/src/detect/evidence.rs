@@ -2,7 +2,6 @@
 
 use super::code::Code;
 use super::packages::Packages;
-use crate::merge;
 use crate::readme::Readme;
 use crate::sources::Sources;
 
@@ -16,9 +15,7 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub fn of(sources: &'a Sources) -> Self {
         let mut readme = sources.readme.as_ref().map(Readme::parse).unwrap_or_default();
-        for file in ["AGENTS.md", "CLAUDE.md"].into_iter().filter_map(|name| sources.open(name)) {
-            readme.warnings.add(&merge::theirs(file.text.as_bytes()));
-        }
+        readme.warnings.add_instructions(sources);
         Self { sources, readme, packages: Packages::read(sources), code: Code::read(sources) }
     }
 

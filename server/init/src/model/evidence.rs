@@ -9,6 +9,7 @@ use super::material::Material;
 use super::redact::MASK;
 use crate::readme::{Form, Readme};
 use crate::sources::Source;
+use crate::warnings::Warnings;
 
 pub struct Evidence {
     text: String,
@@ -18,7 +19,7 @@ pub struct Evidence {
 
 impl Evidence {
     /// `known` are the commands that the rules found, which show the package manager.
-    pub fn new(material: &Material, known: &[String]) -> Self {
+    pub fn new(material: &Material, known: &[String], warnings: &Warnings) -> Self {
         let mut commands: HashSet<_> = known.iter().cloned().collect();
         let (name, text) = (material.readme_name.clone(), material.readme.clone());
         let readme = Readme::parse(&Source { name, text });
@@ -38,7 +39,10 @@ impl Evidence {
             words.any(|name| package["scripts"][name].as_str().is_some_and(is_destructive))
         };
         commands.retain(|it| {
-            !readme.warnings.forbid(it) && !is_destructive(it) && !runs_destructive_script(it)
+            !readme.warnings.forbid(it)
+                && !warnings.forbid(it)
+                && !is_destructive(it)
+                && !runs_destructive_script(it)
         });
         let text = material.files().map(|(_, text)| format!("{text}\n")).collect();
         Self { text, commands }

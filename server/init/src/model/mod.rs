@@ -21,6 +21,7 @@ use settings::Settings;
 
 use self::provider::{Api, Provider};
 use super::Sources;
+use crate::warnings::Warnings;
 
 const TIMEOUT_MS: u32 = 60_000;
 
@@ -63,7 +64,10 @@ pub fn refine(rules: ProjectContext, sources: &Sources, flags: &Flags) -> Projec
         Some(answer) => {
             let source = format!("{} {}", answer.model, answer.destination);
             terminal::log(format_args!("Using the answer of {}\n", terminal::plain(source.trim())));
-            verify::merge(rules, answer.claims, &material)
+            // The instruction files are not sent, so the model cannot know what they forbid.
+            let mut warnings = Warnings::default();
+            warnings.add_instructions(sources);
+            verify::merge(rules, answer.claims, &material, &warnings)
         }
         None => rules,
     }

@@ -6,14 +6,20 @@ use agentsmap_protocol::{McpConfig, ProjectContext};
 use super::evidence::Evidence;
 use super::material::Material;
 use crate::env_names::is_secret;
+use crate::warnings::Warnings;
 
 const MAX_ITEMS: usize = 12;
 const MAX_DESCRIPTION: usize = 400;
 const MAX_ITEM: usize = 160;
 
 /// The model may reword the description and choose the type. It takes no other fact away.
-pub fn merge(mut facts: ProjectContext, claims: ProjectContext, sent: &Material) -> ProjectContext {
-    let evidence = Evidence::new(sent, &facts.dev_setup.commands);
+pub fn merge(
+    mut facts: ProjectContext,
+    claims: ProjectContext,
+    sent: &Material,
+    warnings: &Warnings,
+) -> ProjectContext {
+    let evidence = Evidence::new(sent, &facts.dev_setup.commands, warnings);
     if let Some(description) = description(&claims.description, &evidence) {
         facts.description = description;
     }
@@ -107,7 +113,10 @@ mod tests {
         for (found, claimed, expected) in
             [(Cli, Library, Cli), (Library, Unknown, Library), (Library, Web, Web)]
         {
-            assert_eq!(merge(of(found), of(claimed), &Material::default()).r#type, expected);
+            assert_eq!(
+                merge(of(found), of(claimed), &Material::default(), &Warnings::default()).r#type,
+                expected
+            );
         }
     }
 }
