@@ -33,6 +33,7 @@ fn remove_gives_back_every_byte_of_every_host() {
         (".gemini/settings.json", r#"{ "context": { "fileName": ["GEMINI.md", "AGENTS.md"] } }"#),
         (".gemini/settings.json", "{\r\n\t\"context\": {} // mine\r\n}"),
         (".cursor/hooks.json", r#"{ "version": 1 }"#),
+        (".cursor/hooks.json", r#"{ "hooks": { "stop": [{ "command": "a" }] } }"#),
         (
             ".cursor/hooks.json",
             r#"{ "version": 1, "hooks": { "sessionStart": [{ "command": "a" }] } }"#,

@@ -1,17 +1,12 @@
 //! `migrate`.
 
+use crate::harness::git::{commit, git};
 use crate::harness::{Project, assert_contains, assert_lacks, symlink};
-
-fn git(project: &Project, arguments: &str) -> bool {
-    let mut git = std::process::Command::new("git");
-    git.env_clear().envs(project.command("").get_envs().filter_map(|(name, it)| Some((name, it?))));
-    git.current_dir(project.path("")).args(arguments.split(' ')).output().unwrap().status.success()
-}
 
 #[test]
 fn it_copies_up_to_the_git_root_and_deletes_only_copies() {
     let project = Project::empty();
-    assert!(git(&project, "init"));
+    git(&project, "init");
     for (path, text) in [
         ("../CLAUDE.md", "outside\n"),
         ("CLAUDE.md", "theirs\n"),
@@ -51,7 +46,7 @@ fn a_link_either_way_is_kept() {
 fn a_private_file_stays_private() {
     for rules in [".gitignore", ".git/info/exclude", "../home/.config/git/ignore"] {
         let project = Project::empty();
-        assert!(git(&project, "init"));
+        git(&project, "init");
         project.write(rules, "CLAUDE.local.md");
         project.write("web/CLAUDE.local.md", "secret\n");
         let mode = |path| project.path(path).metadata().unwrap().permissions();
@@ -62,7 +57,7 @@ fn a_private_file_stays_private() {
         )
         .unwrap();
         project.run("migrate web").exits(0);
-        assert!(git(&project, "check-ignore web/AGENTS.local.md"), "{rules}");
+        git(&project, "check-ignore web/AGENTS.local.md");
         assert_eq!(mode("web/AGENTS.local.md"), mode("web/CLAUDE.local.md"));
         project.run("migrate web --delete").exits(0);
         assert!(!project.exists("web/CLAUDE.local.md"));
@@ -80,6 +75,7 @@ fn a_file_that_something_points_at_is_not_deleted() {
             "`agentsMd.path`",
         ),
         (".claude/CLAUDE.md", "See @../CLAUDE.md", ".claude/CLAUDE.md imports it"),
+        ("web/api/CLAUDE.md", "See @../../CLAUDE.md", "web/api/CLAUDE.md imports it"),
         ("GEMINI.md", "", "GEMINI.md links to it"),
     ] {
         let project = Project::empty();
@@ -115,7 +111,7 @@ fn the_same_words_in_another_context_are_another_passage() {
     project.write("AGENTS.md", ours);
     project.write("CLAUDE.md", format!("# Claude\n\nHello.\n\n{never}"));
     project.run("migrate").exits(0);
-    let merged = format!("{ours}\n# Claude\n\n{never}");
+    let merged = format!("{ours}\n# Claude\n\nHello.\n\n{never}");
     assert_eq!(project.read("AGENTS.md"), merged);
     project.run("migrate --delete").exits(0);
     assert_eq!(project.read("AGENTS.md"), merged);
@@ -146,4 +142,77 @@ fn deleting_private_instructions_warns_until_the_hook_is_there() {
     );
     project.run("setup").exits(0);
     assert_eq!(project.run("migrate --delete").exits(0).stderr, "");
+}
+
+#[test]
+fn what_is_deleted_has_an_exact_copy() {
+    for (claude, agents) in [
+        ("# P\n\n```yaml\na:\n  b: 1\nc: 2\n```\n", "# P\n\n```yaml\na:\n  b: 1\n  c: 2\n```\n"),
+        (
+            "## Live\n\nNever run this.\n\n```sh\nmake reset\n```\n",
+            "Locally:\n\n```sh\nmake reset\n```\n",
+        ),
+        ("- a\n", "- b\n"),
+        ("Be brief.\n", "<!-- agentsmap:start -->\n\nBe brief.\n\n<!-- agentsmap:end -->\n"),
+    ] {
+        let project = Project::empty();
+        project.write("CLAUDE.md", claude);
+        project.write("AGENTS.md", agents);
+        project.run("migrate").exits(0);
+        project.run("migrate --delete").exits(0);
+        assert!(!project.exists("CLAUDE.md"), "{claude}");
+        assert_eq!(project.read("AGENTS.md").replacen(claude, "", 1).trim(), agents.trim());
+    }
+}
+
+#[test]
+fn without_an_exact_copy_nothing_is_deleted() {
+    let with_block = "Hi.\n\n<!-- agentsmap:start -->\nTyped here.\n<!-- agentsmap:end -->\n";
+    for (claude, agents, why) in
+        [(with_block, "Mine.\n", "may hold words of yours"), ("Hi.\n", "```\nopen\n", "fence")]
+    {
+        let project = Project::empty();
+        project.write("CLAUDE.md", claude);
+        project.write("AGENTS.md", agents);
+        assert_contains(&project.run("migrate --delete").exits(0).text(), why);
+        assert_eq!(project.read("CLAUDE.md"), claude);
+    }
+}
+
+#[test]
+fn a_shared_file_stays_until_the_team_would_get_its_copy() {
+    let project = Project::empty();
+    git(&project, "init");
+    project.write_all("//- CLAUDE.md\nNever push.\n//- .gitignore\nAGENTS.md");
+    commit(&project);
+    let is_kept = |why: &str| {
+        for flags in ["--dry-run", ""] {
+            assert_contains(
+                &project.run(&format!("migrate --delete {flags}")).exits(0).stderr,
+                why,
+            );
+        }
+        assert!(project.exists("CLAUDE.md"));
+    };
+    is_kept("git ignores AGENTS.md");
+    git(&project, "add --force AGENTS.md");
+    git(&project, "update-index --skip-worktree AGENTS.md");
+    is_kept("overlook changes");
+    git(&project, "update-index --no-skip-worktree AGENTS.md");
+    project.run("migrate --delete").exits(0);
+    assert!(!project.exists("CLAUDE.md"));
+}
+
+#[test]
+fn a_link_that_is_checked_out_as_a_file_is_left_alone() {
+    let project = Project::empty();
+    git(&project, "init");
+    project.write("CLAUDE.md", "Never push.\n");
+    symlink("CLAUDE.md", project.path("AGENTS.md"));
+    commit(&project);
+    project.remove("AGENTS.md");
+    git(&project, "config core.symlinks false");
+    git(&project, "checkout AGENTS.md");
+    project.run("migrate --delete").exits(0);
+    assert_eq!(git(&project, "status --porcelain"), "");
 }

@@ -15,6 +15,8 @@ fn settings(project: &Project, path: &str) -> Value {
 fn setup_is_repeatable_and_remove_gives_back_every_byte() {
     let theirs = r#"{"hooks":[{"type":"command","command":"echo agentsmap hook"}]}"#;
     for original in [
+        "",
+        "// nothing yet\n",
         "{}",
         "{ }\n",
         "{\n}\n",
@@ -174,4 +176,109 @@ fn a_shared_list_that_hides_the_users_own_file_is_named() {
     project.write("MINE.md", "Be brief.\n");
     let output = project.run("setup --project --host gemini").exits(0);
     assert_contains(&output.stderr, "does not load MINE.md");
+}
+
+#[test]
+fn an_import_that_the_user_wrote_stays() {
+    let project = Project::empty();
+    // What an earlier `setup` added proves nothing once it has been removed.
+    project.run("setup --native").exits(0);
+    project.run("remove --native").exits(0);
+    assert!(!project.exists("CLAUDE.md"));
+    project.write("CLAUDE.md", "@AGENTS.md\n");
+    project.run("setup --native").exits(0);
+    assert_contains(
+        &project.run("remove --native").exits(0).stdout,
+        "Left the `@AGENTS.md` import",
+    );
+    assert_eq!(project.read("CLAUDE.md"), "@AGENTS.md\n");
+}
+
+#[test]
+fn in_another_clone_only_entries_that_run_agentsmap_go() {
+    let project = Project::empty();
+    let mine = "{\n  \"context\": { \"fileName\": [\"GEMINI.md\", \"AGENTS.md\"] }\n}\n";
+    project.write(".gemini/settings.json", mine);
+    project.write(".cursor/hooks.json", r#"{ "version": 1 }"#);
+    project.run("setup --project --host gemini,cursor,copilot").exits(0);
+    let project = project.moved_to("other");
+    project.run("setup --project --host gemini").exits(0);
+    let said = project.run("remove --project").exits(0).stdout;
+    assert_contains(&said, "Left AGENTS.md in `context.fileName`");
+    assert_contains(&said, "Left `version`");
+    assert_eq!(project.read(".gemini/settings.json"), mine);
+    assert_eq!(project.read(".cursor/hooks.json"), r#"{ "version": 1 }"#);
+    assert!(!project.exists(".github"));
+}
+
+#[test]
+fn what_the_user_adds_after_setup_stays() {
+    let project = Project::empty();
+    project.run("setup --project --host gemini,cursor").exits(0);
+    let (gemini, cursor) = (".gemini/settings.json", ".cursor/hooks.json");
+    project
+        .write(gemini, project.read(gemini).replace("\"AGENTS.md\"", "\"AGENTS.md\", \"MINE.md\""));
+    let mut hooks = settings(&project, cursor);
+    hooks["hooks"]["mine"] = json!([{ "command": "echo" }]);
+    project.write(cursor, hooks.to_string());
+    project.run("remove --project").exits(0);
+    assert_eq!(
+        settings(&project, gemini),
+        json!({ "context": { "fileName": ["GEMINI.md", "MINE.md"] } })
+    );
+    assert_eq!(
+        settings(&project, cursor),
+        json!({ "version": 1, "hooks": { "mine": [{ "command": "echo" }] } })
+    );
+}
+
+#[test]
+fn removing_a_server_leaves_the_hooks() {
+    let project = Project::empty();
+    project.run("setup --mcp cursor").exits(0);
+    let hooks = project.read(USER);
+    project.run("remove --mcp cursor").exits(0);
+    assert_eq!(project.read(USER), hooks);
+    assert!(!project.exists("../home/.cursor/mcp.json"));
+}
+
+#[test]
+fn a_hook_through_a_runner_is_ours_and_a_longer_command_is_not() {
+    let project = Project::empty();
+    let group = |command| json!([{ "hooks": [{ "type": "command", "command": command }] }]);
+    let (runner, longer) = ("env A=1 agentsmap hook", group("agentsmap hook | tee log"));
+    let hooks = json!({ "SessionStart": group(runner), "UserPromptSubmit": group("pnpm exec agentsmap hook"), "Mine": longer });
+    project.write(USER, json!({ "hooks": hooks }).to_string());
+    project.run("setup").exits(0);
+    let after = settings(&project, USER);
+    assert_eq!(after["hooks"]["SessionStart"], group(runner));
+    assert_eq!(after["hooks"]["UserPromptSubmit"].as_array().unwrap().len(), 1);
+    assert_contains(&project.run("remove").exits(0).stdout, "Left a Mine hook");
+    assert_eq!(settings(&project, USER), json!({ "hooks": { "Mine": longer } }));
+}
+
+#[test]
+fn an_entry_that_holds_the_users_text_stays() {
+    let json = |more| {
+        format!(
+            r#"{{"mcpServers":{{"agentsmap":{{"command":"agentsmap","args":["mcp"]{more}}}}}}}"#
+        )
+    };
+    let toml =
+        |more| format!("[mcp_servers.agentsmap]\ncommand = 'agentsmap'\nargs = ['mcp']{more}\n");
+    for (file, text) in [
+        (".cursor/mcp.json", json(r#","env":{"A":"1"}"#)),
+        (".cursor/mcp.json", json("/* Mine. */")),
+        (".codex/config.toml", toml(" # Mine.")),
+        (".codex/config.toml", toml("\nenv.A = '1'")),
+        (
+            ".cursor/hooks.json",
+            r#"{"hooks":{"stop":[{"command":"agentsmap hook"/* Mine. */}]}}"#.into(),
+        ),
+    ] {
+        let project = Project::empty();
+        project.write(file, &text);
+        assert_contains(&project.run("remove --project").exits(0).stdout, "of yours");
+        assert_eq!(project.read(file), text);
+    }
 }

@@ -27,18 +27,23 @@ pub fn add(text: &str) -> String {
 /// Takes out each import that is alone on its line. One in a sentence is the user's text.
 pub fn remove(text: &str, spellings: &[&str]) -> String {
     let mut text = text.to_owned();
-    for import in find(&text, spellings).into_iter().rev() {
+    while let Some(rest) = remove_first(&text, spellings) {
+        text = rest;
+    }
+    text
+}
+
+/// Takes out the first import that is alone on its line, if there is one.
+pub fn remove_first(text: &str, spellings: &[&str]) -> Option<String> {
+    find(text, spellings).into_iter().find_map(|import| {
         let start = text[..import.start].rfind('\n').map_or(0, |newline| newline + 1);
         let mut lines = text[start..].split_inclusive('\n');
-        let Some(line) = lines.next().filter(|line| spellings.contains(&line.trim())) else {
-            continue;
-        };
+        let line = lines.next().filter(|line| spellings.contains(&line.trim()))?;
         let above = text[..start].lines().next_back().unwrap_or_default().trim();
         let gap =
             lines.next().filter(|next| next.trim().is_empty() && ["", "---"].contains(&above));
-        text.replace_range(start..start + line.len() + gap.map_or(0, str::len), "");
-    }
-    text
+        Some([&text[..start], &text[start + line.len() + gap.map_or(0, str::len)..]].concat())
+    })
 }
 
 /// Finds the imports that are outside code and comments.

@@ -21,7 +21,7 @@ struct Passage<'a> {
 pub fn missing(text: &str, others: &[String]) -> String {
     let mut known = HashMap::<String, Vec<Passage<'_>>>::new();
     for passage in others.iter().flat_map(|it| passages(it)) {
-        known.entry(single_spaced(passage.text.trim())).or_default().push(passage);
+        known.entry(wording(passage.text)).or_default().push(passage);
     }
     let (mut kept, mut headings) = (String::new(), Vec::<(&str, usize)>::new());
     let mut lead_ins = Vec::new();
@@ -36,7 +36,7 @@ pub fn missing(text: &str, others: &[String]) -> String {
             (other.headings.is_empty() || other.headings.ends_with(&passage.headings))
                 && (passage.lead_in.is_none() || other.lead_in == passage.lead_in)
         };
-        if known.get(&single_spaced(text.trim())).is_some_and(|all| all.iter().any(is_same)) {
+        if known.get(&wording(text)).is_some_and(|all| all.iter().any(is_same)) {
             headings.extend(level.map(|level| (text, level)));
             lead_ins.extend(level.is_none().then_some(text));
         } else {
@@ -45,6 +45,14 @@ pub fn missing(text: &str, others: &[String]) -> String {
         }
     }
     kept
+}
+
+/// A formatter may wrap a paragraph anew, but the indentation of code or of a list is its meaning.
+fn wording(passage: &str) -> String {
+    match Parser::new(passage).next() {
+        Some(Event::Start(Tag::Paragraph | Tag::Heading { .. })) => single_spaced(passage.trim()),
+        _ => passage.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect(),
+    }
 }
 
 fn passages(text: &str) -> Vec<Passage<'_>> {
@@ -68,7 +76,7 @@ fn passages(text: &str) -> Vec<Passage<'_>> {
 }
 
 /// The top-level parts, which together hold every byte, each with its level if it is a heading.
-fn parts(text: &str) -> Vec<(&str, Option<usize>)> {
+pub fn parts(text: &str) -> Vec<(&str, Option<usize>)> {
     let (mut starts, mut depth) = (vec![(0, None)], 0);
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
         if depth == 0 {

@@ -1,9 +1,11 @@
 //! A change to one file of settings, which can be tried out before it is made.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use agentsmap_engine::terminal;
 use agentsmap_hosts::setup::file;
+use agentsmap_hosts::setup::note::{Addition, Note};
 use anyhow::{Context, Result};
 use similar::TextDiff;
 
@@ -28,6 +30,23 @@ pub fn rehearse<'a>(edits: &'a [Edit<'a>]) -> Result<Vec<Rehearsal<'a>>> {
     edits.iter().map(rehearse).collect()
 }
 
+/// Makes the change, and notes it for `remove`.
+pub fn apply(edit: &Edit) -> Result<()> {
+    let (note, texts) = (Note::of(&edit.path), RefCell::default());
+    let has_changed = file::update(&edit.path, |old| {
+        let new = (edit.change)(old)?;
+        texts.replace((old.map(str::to_owned), new.clone()));
+        Ok(new)
+    })?;
+    let (old, new) = texts.into_inner();
+    if has_changed && let Err(error) = note.record(&edit.path, old.as_deref(), new.as_deref()) {
+        terminal::warning(format_args!(
+            "{error:#}. Without that note, `agentsmap remove` leaves some lines for you to delete"
+        ));
+    }
+    Ok(())
+}
+
 pub fn show(edit: &Edit, old: Option<String>, new: Option<String>) -> Result<()> {
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
     // The diff shows no context, because the neighbouring lines may hold API keys.
@@ -39,14 +58,19 @@ pub fn show(edit: &Edit, old: Option<String>, new: Option<String>) -> Result<()>
 pub fn removal<'a>(
     what: &'static str,
     path: PathBuf,
-    remove: impl Fn(&str, &[String]) -> Result<String> + 'a,
+    remove: impl Fn(&str, &Note) -> Result<String> + 'a,
 ) -> Edit<'a> {
-    let kept = file::empties(&path);
+    let note = Note::of(&path);
     let change = move |old: Option<&str>| {
         let Some(old) = old else { return Ok(None) };
-        let new = remove(old, &kept)?;
-        let is_spent = new != old && ["", "{}"].contains(&new.trim()) && kept.is_empty();
-        Ok((!is_spent).then_some(new))
+        let new = remove(old, &note)?;
+        if new == old {
+            return Ok(Some(new));
+        } else if ["", "{}"].contains(&new.trim()) && note.kept.is_empty() {
+            return Ok(None);
+        }
+        let bare = new.strip_suffix("{}\n").filter(|_| note.has(Addition::Braces));
+        Ok(Some(bare.unwrap_or(&new).to_owned()))
     };
     Edit { what, path, change: Box::new(change) }
 }

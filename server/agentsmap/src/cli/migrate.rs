@@ -16,7 +16,7 @@ pub struct Arguments {
     /// Say what would happen, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Delete each file that has been copied
+    /// Delete each file that has an exact copy
     #[arg(long)]
     delete: bool,
     /// Print the outcome as JSON
@@ -63,7 +63,7 @@ fn describe(file: &Migration, is_dry_run: bool) -> Option<String> {
         Outcome::Copied => format!("{copied} {from} to {to}."),
         Outcome::AlreadyCopied => format!("{to} already has the text of {from}."),
         Outcome::Exists => format!(
-            "Kept {from}: {to} is a link, cannot be read, or is shared while {from} is private. Merge them by hand."
+            "Kept {from}: {to} is a link, cannot be read, leaves a fence or comment open, or is shared while {from} is private. Merge them by hand."
         ),
         Outcome::Empty => format!("Kept {from}: it has no text of its own to copy."),
         Outcome::Link => format!("Kept {from}: it is a link, or {to} links to it."),

@@ -7,19 +7,20 @@ use agentsmap_engine::terminal;
 use agentsmap_hosts::agents::{self, Agent, CLAUDE_CODE};
 use agentsmap_hosts::import;
 use agentsmap_hosts::setup::hosts::Host;
+use agentsmap_hosts::setup::note::{Addition, Note};
 use agentsmap_hosts::setup::program::{NAME, Program};
 use agentsmap_hosts::setup::{context, file, hooks, ignore, servers};
 use agentsmap_protocol::Scope;
 use anyhow::{Context, Result, ensure};
 
 use super::Status;
-use super::edits::{Change, Edit, rehearse, removal, show};
+use super::edits::{Change, Edit, apply, rehearse, removal, show};
 use super::project::Folder;
 
 pub const SETUP_EXAMPLES: &str = "Examples:\n  agentsmap setup\n  agentsmap setup --host codex,gemini\n  agentsmap setup --project --native\n  \
     agentsmap setup --project --no-hooks --mcp cursor,vscode";
 pub const REMOVE_EXAMPLES: &str =
-    "Examples:\n  agentsmap remove\n  agentsmap remove --project --no-hooks --mcp cursor";
+    "Examples:\n  agentsmap remove\n  agentsmap remove --project --mcp cursor";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,7 +35,7 @@ pub struct Arguments {
     /// Also the `@AGENTS.md` import in the project's CLAUDE.md
     #[arg(long)]
     native: bool,
-    /// The MCP server's entry for these hosts; `remove` takes every host's unless told
+    /// The MCP server's entry for these hosts; `remove --mcp` takes out no hooks
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     mcp: Vec<Host>,
     /// Leave the hooks as they are
@@ -125,9 +126,7 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
         } else if arguments.dry_run {
             show(edit, old, new)?;
         } else {
-            if file::update(path, &edit.change)? {
-                file::note_empties(path, old.as_deref());
-            }
+            apply(edit)?;
             terminal::print(format_args!("Set up {what} in {}\n", path.display()))?;
         }
         if arguments.project && ignore::is_ignored(root, &path.to_string_lossy()) == Some(true) {
@@ -177,16 +176,10 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
     let mentions_us =
         |path: &Path| file::read(path).is_ok_and(|it| it.is_some_and(|it| it.contains(NAME)));
     let takes_all = arguments.host.is_empty() && arguments.mcp.is_empty();
-    let chosen = if takes_all {
-        &agents::ALL[..]
-    } else if arguments.host.is_empty() {
-        &[&CLAUDE_CODE][..]
-    } else {
-        &arguments.host
-    };
+    let chosen = if takes_all { &agents::ALL[..] } else { &arguments.host };
     for agent in chosen {
         let path = agent.hooks_file(scope, root)?;
-        if agent.lists_context && mentions_us(&path) {
+        if agent.lists_context && (mentions_us(&path) || Note::of(&path).has_list()) {
             edits.push(removal(CONTEXT, path.clone(), context::remove));
         }
         if !arguments.no_hooks && (!takes_all || agent.is_default() || mentions_us(&path)) {
@@ -201,18 +194,29 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
     for host in implied.into_iter().chain(arguments.mcp.iter().copied()) {
         let path = host.servers_file(scope, root)?;
         if arguments.mcp.contains(&host) || mentions_us(&path) {
-            edits.push(removal(SERVER, path, move |text, kept| servers::remove(text, host, kept)));
+            edits.push(removal(SERVER, path, move |text, note| {
+                servers::remove(text, host, &note.kept)
+            }));
         }
     }
     if arguments.native
         && let Some(path) = claude_md(root)?
     {
-        edits.push(removal(IMPORT, path, |text, _| Ok(import::remove(text, &import::OF_SIBLING))));
+        edits.push(removal(IMPORT, path, |text, note| {
+            let rest = import::remove_first(text, &import::OF_SIBLING);
+            Ok(rest.filter(|_| note.has(Addition::Import)).unwrap_or_else(|| text.to_owned()))
+        }));
     }
 
     let mut changes = rehearse(&edits)?;
+    let left = changes.iter().flat_map(|(edit, old, new)| {
+        let left = left_behind(edit.what, new.as_deref().unwrap_or_default(), old != new);
+        left.into_iter()
+            .map(|(what, why)| format!("Left {what} in {}: {why}\n", edit.path.display()))
+    });
+    let left: String = left.collect();
     changes.retain(|(_, old, new)| old != new);
-    if changes.is_empty() {
+    if changes.is_empty() && left.is_empty() {
         let other = if arguments.project { "" } else { ". For a project's, add --project" };
         terminal::print(format_args!("Found nothing to remove in these settings{other}\n"))?;
     }
@@ -221,7 +225,7 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
             show(edit, old, new)?;
             continue;
         }
-        file::update(&edit.path, &edit.change)?;
+        apply(edit)?;
         // Only an empty folder goes, such as the `.cursor` that `setup` made.
         for folder in edit
             .path
@@ -237,7 +241,29 @@ pub fn remove(arguments: &Arguments) -> Result<Status> {
         );
         terminal::print(format_args!("Removed {} from {path}{end}\n", edit.what))?;
     }
+    terminal::print(left)?;
     Ok(Status::Fine)
+}
+
+/// What may look like ours in the `text` that remains after `what` is removed, and why it stays.
+fn left_behind(what: &str, text: &str, has_changed: bool) -> Vec<(String, &'static str)> {
+    const UNPROVEN: &str =
+        "nothing on this machine shows that `setup` added it. Delete it by hand if you wish";
+    let one = |what: &str, why| vec![(what.to_owned(), why)];
+    match what {
+        CONTEXT if context::is_listed(text) => one("AGENTS.md in `context.fileName`", UNPROVEN),
+        IMPORT if !import::find(text, &import::OF_SIBLING).is_empty() => one(IMPORT, UNPROVEN),
+        HOOKS if has_changed && hooks::is_only_a_version(text) => one("`version`", UNPROVEN),
+        HOOKS => (hooks::read(text).unwrap_or_default().0.into_iter())
+            .filter_map(|hook| {
+                Some((format!("a {} hook", terminal::plain(&hook.event)), hook.why_left()?))
+            })
+            .collect(),
+        SERVER => (Host::all_in(Scope::User).into_iter())
+            .find_map(|host| servers::why_left(text, host))
+            .map_or_else(Vec::new, |why| one("the server `agentsmap`", why)),
+        _ => Vec::new(),
+    }
 }
 
 impl Arguments {

@@ -82,6 +82,15 @@ fn other_hooks(checks: &mut Checks, status: &StatusOutput) {
                 message,
                 format!("Run `agentsmap remove {flags}`"),
             );
+        } else if hooks.iter().any(|a| hooks.iter().filter(|b| b.name == a.name).count() > 1) {
+            checks.problem(
+                Topic::Hooks,
+                Warning,
+                format!(
+                    "Two hooks of {title} answer the same event, so an agent may get a file twice"
+                ),
+                format!("Run `agentsmap remove {flags}`, and then `agentsmap setup {flags}`"),
+            );
         }
         (agent.obstacle)(&first.file)
             .into_iter()

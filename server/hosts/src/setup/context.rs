@@ -6,15 +6,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::json::Document;
+use super::note::{Addition, Note};
 use crate::scope::{read_json, strings};
 
-const PLACE: &str = "/context/fileName";
+pub(super) const PLACE: &str = "/context/fileName";
 const OURS: &str = "AGENTS.md";
-/// What `setup` may find there, as it notes it for `remove`.
-const HAD_NONE: &str = "context with no name";
-const HAD_IT: &str = "context with AGENTS.md";
-const HAD_NAME: &str = "context with one name";
-const HAD_LIST: &str = "context with a list";
 
 /// AGENTS.md comes last, since the host saves what it learns in the first.
 pub fn add(text: Option<&str>) -> Result<String> {
@@ -32,27 +28,32 @@ pub fn add(text: Option<&str>) -> Result<String> {
     Ok(document.text)
 }
 
-pub fn remove(text: &str, kept: &[String]) -> Result<String> {
-    let (mut document, had) =
-        (Document::parse(text)?, |state: &str| kept.iter().any(|it| it == state));
-    match document.value.pointer(PLACE).and_then(Value::as_array).cloned().as_deref() {
-        _ if had(HAD_IT) => {}
-        Some([name, last]) if had(HAD_NAME) && last == OURS => {
+/// Takes AGENTS.md out only if the note says that `setup` put it there.
+pub fn remove(text: &str, note: &Note) -> Result<String> {
+    let mut document = Document::parse(text)?;
+    let names =
+        document.value.pointer(PLACE).and_then(Value::as_array).cloned().unwrap_or_default();
+    let Some(index) = names.iter().rposition(|name| name == OURS).filter(|_| note.has_list())
+    else {
+        return Ok(text.to_owned());
+    };
+    let is_ours_alone = !document.has_comments(PLACE)?;
+    match &names[..] {
+        [name, last] if is_ours_alone && note.has(Addition::ListAroundName) && last == OURS => {
             document.set("/context", "fileName", name)?
         }
-        Some([others @ .., last]) if had(HAD_LIST) && last == OURS => {
-            document.remove(&format!("{PLACE}/{}", others.len()))?
-        }
-        // Without a note, `setup` has made the file, or has run on another machine.
-        Some([first, last])
-            if (had(HAD_NONE) || kept.is_empty()) && first == "GEMINI.md" && last == OURS =>
-        {
+        [first, _] if is_ours_alone && note.has(Addition::List) && first == "GEMINI.md" => {
             document.remove(PLACE)?;
-            document.prune("/context", kept)?;
+            document.prune("/context", &note.kept)?;
         }
-        _ => return Ok(text.to_owned()),
+        _ => document.remove(&format!("{PLACE}/{index}"))?,
     }
     Ok(document.text)
+}
+
+/// Whether these settings name AGENTS.md.
+pub fn is_listed(text: &str) -> bool {
+    Document::parse(text).is_ok_and(|it| it.value.pointer(PLACE).is_some_and(has_it))
 }
 
 /// The names that this file of settings lists, or `None` if it leaves them to another.
@@ -68,16 +69,6 @@ pub fn hidden(own: &Path, shared: &Path, root: &Path) -> Vec<String> {
     let Some((mut own, shared)) = names(own).zip(names(shared)) else { return Vec::new() };
     own.retain(|name| !shared.contains(name) && root.join(name).exists());
     own
-}
-
-/// `is_untouched` says that `setup` has not yet edited these settings.
-pub(super) fn state(settings: &Value, is_untouched: bool) -> Option<&'static str> {
-    let Some(names) = settings.pointer(PLACE) else { return is_untouched.then_some(HAD_NONE) };
-    match names {
-        names if has_it(names) => is_untouched.then_some(HAD_IT),
-        Value::Array(_) => Some(HAD_LIST),
-        _ => Some(HAD_NAME),
-    }
 }
 
 fn has_it(names: &Value) -> bool {

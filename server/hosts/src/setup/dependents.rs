@@ -1,5 +1,6 @@
 //! What would break if `migrate` deleted a file.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,16 +13,21 @@ use super::file;
 use crate::import;
 use crate::scope::{read_json, strings};
 
-/// A clause for each thing that points at the real `path`. `folders` go up to the top, and
-/// `instructions` are the instruction files in them.
-pub fn of(path: &Path, folders: &[&Path], instructions: &[PathBuf]) -> Vec<String> {
+/// A clause for each thing that points at the real `path`. `folders` go up to the top, `all` are the
+/// project's folders, and `instructions` are the instruction files that those may hold.
+pub fn of(
+    path: &Path,
+    folders: &[&Path],
+    all: &[PathBuf],
+    instructions: &[PathBuf],
+) -> Vec<String> {
     let top = folders.last().copied().unwrap_or(path);
     let shown = |path: &Path| RelativePath::between(top, path);
     let mut found = Vec::new();
+    for link in all.iter().flat_map(|it| links(it)).filter(|link| file::real(link) == path) {
+        found.push(format!("{} links to it", shown(&link)));
+    }
     for folder in folders {
-        for link in links(folder).filter(|link| file::real(link) == path) {
-            found.push(format!("{} links to it", shown(&link)));
-        }
         let settings = folder.join(Settings::FILE_NAME);
         if is_target(path, &settings) {
             found.push(format!("`targets` in {} names it", shown(&settings)));
@@ -55,20 +61,30 @@ pub fn of(path: &Path, folders: &[&Path], instructions: &[PathBuf]) -> Vec<Strin
     found
 }
 
-/// Lists the links in `folder`, and in its dot-folders such as `.github`.
-fn links(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let list = |folder: &Path| -> Vec<PathBuf> {
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect()
+/// The folders `above`, and each one in `top` that git does not ignore. A folder with a leading dot
+/// counts even if it is ignored, since hosts keep their files there.
+pub fn folders(top: &Path, above: &[&Path]) -> Vec<PathBuf> {
+    let mut walk = ::ignore::WalkBuilder::new(top);
+    walk.hidden(false).filter_entry(|entry| {
+        entry.file_type().is_some_and(|it| it.is_dir())
+            && ![".git", "node_modules"].iter().any(|name| entry.file_name() == *name)
+    });
+    let below = walk.build().flatten().map(::ignore::DirEntry::into_path);
+    let is_hidden = |path: &PathBuf| {
+        path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
+            && !path.is_symlink()
     };
-    let mut paths = list(folder);
-    let is_hidden = |path: &&PathBuf| {
-        !path.is_symlink()
-            && path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
-    };
-    let inner: Vec<_> = paths.iter().filter(is_hidden).flat_map(|it| list(it)).collect();
-    paths.extend(inner);
-    paths.sort();
-    paths.into_iter().filter(|path| path.is_symlink())
+    let hidden = above.iter().flat_map(|it| entries(it)).filter(is_hidden);
+    let all = below.chain(hidden).chain(above.iter().map(|it| it.to_path_buf()));
+    all.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn links(folder: &Path) -> BTreeSet<PathBuf> {
+    entries(folder).filter(|path| path.is_symlink()).collect()
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// A target is relative to its app, which may be below the settings.

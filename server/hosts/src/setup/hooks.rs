@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::json::Document;
+use super::note::{Addition, Note};
 use super::program::{Invocation, NAME, Program, THROUGH_NPX};
 use crate::agents::Agent;
 use crate::scope::read_text;
@@ -43,6 +44,9 @@ pub fn add(text: Option<&str>, agent: &Agent, program: &Program, root: &Path) ->
             document.add(&format!("/hooks/{event}"), None, &group)?;
             continue;
         };
+        if hook.invocation.is_users_choice(root) && hook.names_its_host() != agent.is_default() {
+            continue;
+        }
         // Only the command is replaced, because the user may have set the hook's timeout and
         // matcher.
         document.set(&hook.pointer, "command", &wanted["command"])?;
@@ -56,24 +60,34 @@ pub fn add(text: Option<&str>, agent: &Agent, program: &Program, root: &Path) ->
     Ok(document.text)
 }
 
-/// `kept` are the places that stay even when empty.
-pub fn remove(text: &str, kept: &[String]) -> Result<String> {
+pub fn remove(text: &str, note: &Note) -> Result<String> {
     let mut document = Document::parse(text)?;
-    let ours: Vec<Hook> = all(&document).into_iter().filter(Hook::is_ours).collect();
+    let (ours, theirs): (Vec<_>, Vec<_>) = all(&document).into_iter().partition(|hook| {
+        hook.is_ours() && document.has_comments(&hook.pointer).is_ok_and(|has| !has)
+    });
     for hook in ours.iter().rev() {
         document.remove(&hook.pointer)?;
-        let is_flat = hook.group == hook.pointer;
-        if !is_flat && document.value.pointer(&format!("{}/hooks/0", hook.group)).is_none() {
+        if hook.group != hook.pointer
+            && document.value.pointer(&format!("{}/hooks/0", hook.group)).is_none()
+            && !document.has_comments(&hook.group)?
+        {
             document.remove(&hook.group)?;
         }
-        document.prune(&format!("/hooks/{}", hook.event), kept)?;
-        document.prune("/hooks", kept)?;
-        let is_spent = document.value["hooks"].is_null() && document.value["version"] == 1;
-        if is_flat && is_spent && !kept.iter().any(|it| it == "/version") {
-            document.remove("/version")?;
-        }
+        document.prune(&format!("/hooks/{}", hook.event), &note.kept)?;
+        document.prune("/hooks", &note.kept)?;
+    }
+    // Hooks that the user has added since may need the version.
+    let is_spent =
+        note.has(Addition::VersionBesideHooks) || note.has(Addition::Version) && theirs.is_empty();
+    if is_spent && document.value["version"] == 1 {
+        document.remove("/version")?;
     }
     Ok(if ours.is_empty() { text.to_owned() } else { document.text })
+}
+
+/// Whether a version is all that these settings hold.
+pub fn is_only_a_version(text: &str) -> bool {
+    Document::parse(text).is_ok_and(|document| document.value == json!({ "version": 1 }))
 }
 
 /// The hooks, and `disableAllHooks`.
@@ -86,6 +100,15 @@ impl Hook {
     pub fn is_ours(&self) -> bool {
         self.invocation.arguments().is_some_and(|arguments| arguments == ["hook"])
             || self.names_its_host()
+    }
+
+    /// Why `remove` has left this hook, if it seems to run ours.
+    pub fn why_left(&self) -> Option<&'static str> {
+        let (_, rest) = self.line.split_once(NAME)?;
+        rest.contains(" hook").then(|| match self.is_ours() {
+            true => "it holds a comment of yours. Delete it by hand",
+            false => "its command does more than run agentsmap. Edit it by hand",
+        })
     }
 
     pub fn names_its_host(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Keeps the copy of a private file out of git.
+//! Keeps the copy of a private file out of git, and tells whether git would share a file.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -18,9 +18,9 @@ pub fn needed(folder: &Path, from: &str, to: &str) -> Option<Rule> {
     let shared = Rule { file: folder.join(".gitignore"), line: format!("/{to}") };
     let Some(is_private) = is_ignored(folder, from) else {
         // Git cannot say, so the name decides.
-        let has_git =
-            |folder: &Path| [".git", ".gitignore"].iter().any(|it| folder.join(it).exists());
-        return (from.contains(".local.") && folder.ancestors().any(has_git)).then_some(shared);
+        let has_rules = folder.ancestors().any(|it| it.join(".gitignore").exists());
+        return (from.contains(".local.") && (has_rules || is_in_repository(folder)))
+            .then_some(shared);
     };
     if !is_private || is_ignored(folder, to) == Some(true) {
         return None;
@@ -60,6 +60,45 @@ impl Rule {
         );
         Ok(())
     }
+}
+
+/// Why the team, which gets `from` through git, might not get the text of `to`, and the fix.
+pub fn withheld(folder: &Path, from: &str, to: &str) -> Option<String> {
+    let Some(is_private) = is_ignored(folder, from) else {
+        let why =
+            format!("git cannot say whether your team would get {to}. Make `git status` work");
+        return is_in_repository(folder).then_some(why);
+    };
+    if is_private || from.contains(".local.") && staged(folder, from).is_none() {
+        None
+    } else if is_ignored(folder, to) == Some(true) {
+        Some(format!("git ignores {to}, so your team would not get it. Run `git add --force {to}`"))
+    } else {
+        // `S` is skip-worktree, and a small letter is assume-unchanged.
+        staged(folder, to)
+            .filter(|it| it.starts_with(|tag: char| tag == 'S' || tag.is_lowercase()))
+            .map(|_| {
+                format!(
+                    "git is told to overlook changes to {to}. Undo that with `git update-index \
+                 --no-skip-worktree {to}` or `--no-assume-unchanged`"
+                )
+            })
+    }
+}
+
+/// Whether git has a link there. A clone without symbolic links shows it as a file.
+pub fn is_link(folder: &Path, name: &str) -> bool {
+    staged(folder, name).is_some_and(|entry| entry.split(' ').nth(1) == Some("120000"))
+}
+
+/// The file's entry in git's index, which starts with a letter for its state and then its mode.
+fn staged(folder: &Path, name: &str) -> Option<String> {
+    let (_, entry) = git(folder, &["ls-files", "-v", "--stage", "--", name])?;
+    Some(entry).filter(|entry| !entry.is_empty())
+}
+
+fn is_in_repository(folder: &Path) -> bool {
+    folder.ancestors().any(|it| it.join(".git").exists())
 }
 
 pub fn is_ignored(folder: &Path, name: &str) -> Option<bool> {

@@ -143,6 +143,13 @@ impl Document {
         if is_bare && !kept.iter().any(|it| it == pointer) { self.remove(pointer) } else { Ok(()) }
     }
 
+    /// Whether the value at `pointer` holds a comment, which can only be the user's.
+    pub fn has_comments(&self, pointer: &str) -> Result<bool> {
+        let options = ParseOptions { allow_comments: false, ..STRICT };
+        let text = &self.text[self.layout(pointer)?.range];
+        Ok(parse_to_ast(text, &CollectOptions::default(), &options).is_err())
+    }
+
     /// `edits` are in order.
     fn splice<I>(&mut self, edits: I) -> Result<()>
     where

@@ -1,7 +1,7 @@
 //! Copies CLAUDE.md files to their AGENTS equivalents.
 
 use std::fs;
-use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use agentsmap_analysis::all_markers;
@@ -11,9 +11,9 @@ use agentsmap_protocol::{Migration, MigrationOutcome as Outcome, RelativePath};
 use agentsmap_text::{block, line_ending};
 use anyhow::{Context, Result, ensure};
 
-use super::{dependents, file, hooks, hosts, ignore};
+use super::{dependents, file, hooks, hosts, ignore, sections};
 use crate::agents::CLAUDE_CODE;
-use crate::{import, passages};
+use crate::import;
 
 /// Each file, its equivalent, and the imports that the equivalent does not need.
 type Pair = (&'static str, &'static str, &'static [&'static str]);
@@ -52,13 +52,17 @@ pub fn run(start: &Path, options: &Options) -> Vec<Migration> {
             }
         }
     }
-    let names = PAIRS.iter().flat_map(|(from, to, _)| [from, to]);
-    let names: Vec<_> =
-        names.flat_map(|name| folders.iter().map(move |it| it.join(name))).collect();
+    let all = if options.deletes && !sources.is_empty() {
+        dependents::folders(top, &folders)
+    } else {
+        Vec::new()
+    };
+    let names = PAIRS.iter().flat_map(|(from, to, _)| [*from, *to]).chain(["GEMINI.md"]);
+    let names: Vec<_> = names.flat_map(|name| all.iter().map(move |it| it.join(name))).collect();
     // Dependents are found before anything is written, so that a dry run reports the same.
     let with_dependents = |(folder, pair): (&Path, Pair)| {
         let from = folder.join(pair.0);
-        let found = options.deletes.then(|| dependents::of(&from, &folders, &names));
+        let found = options.deletes.then(|| dependents::of(&from, &folders, &all, &names));
         found.unwrap_or_default()
     };
     let dependents: Vec<_> = sources.iter().copied().map(with_dependents).collect();
@@ -97,7 +101,10 @@ fn copy(
     migration: &mut Migration,
 ) -> Result<()> {
     let (source, target) = (folder.join(from), folder.join(to));
-    if file::real(&source) != source || file::real(&target) == source {
+    if file::real(&source) != source
+        || file::real(&target) == source
+        || ignore::is_link(folder, from)
+    {
         migration.outcome = Outcome::Link;
         return Ok(());
     }
@@ -108,7 +115,10 @@ fn copy(
     let had_text = !text.trim().is_empty();
     let is_new = target.symlink_metadata().is_err();
     // A target that is a link may lead to a file that others share.
-    let there = file::read(&target).ok().flatten().filter(|_| file::real(&target) == target);
+    let there = file::read(&target)
+        .ok()
+        .flatten()
+        .filter(|_| file::real(&target) == target && !ignore::is_link(folder, to));
     // A private file's text must not join one that git has.
     let is_shared = !is_new
         && ignore::is_ignored(folder, from) == Some(true)
@@ -123,7 +133,10 @@ fn copy(
         _ if text.trim().is_empty() || !is_new && is_pointer(&text, to) => Outcome::Empty,
         _ if is_new => Outcome::Copied,
         Some(there) if merged(there, &text) == *there => Outcome::AlreadyCopied,
-        Some(_) if !is_shared => Outcome::Copied,
+        // A fence or a comment that is left open would swallow the copy.
+        Some(there) if !is_shared && lacking(&merged(there, &text), &text).is_empty() => {
+            Outcome::Copied
+        }
         _ => Outcome::Exists,
     };
     if matches!(outcome, Outcome::Empty | Outcome::Exists) {
@@ -131,7 +144,7 @@ fn copy(
         return Ok(());
     }
     // The rule comes first, so that git never sees the copy.
-    if let Some(rule) = ignore::needed(folder, from, to) {
+    if let Some(rule) = ignore::needed(folder, from, to).filter(|_| !is_shared) {
         if !options.is_dry_run {
             rule.add(folder, to)?;
         }
@@ -158,12 +171,24 @@ fn copy(
             "`@{import}` may not be expanded in {to}: the hook and other agents give it as written. Put its text there, or say to read it"
         ));
     }
-    if options.deletes && to == PRIVATE && hooks::installed(&CLAUDE_CODE, top).is_empty() {
+    if !options.deletes {
+        return Ok(());
+    }
+    let copy = match (options.is_dry_run, there) {
+        (true, Some(there)) => merged(&there, &text),
+        (true, None) => text.clone(),
+        (false, _) => file::read(&target)?.unwrap_or_default(),
+    };
+    if let Some(why) = not_copied(&copy, &text, to).or_else(|| ignore::withheld(folder, from, to)) {
+        migration.warnings.push(format!("it is kept, because {why}, and run this again"));
+        return Ok(());
+    }
+    if to == PRIVATE && hooks::installed(&CLAUDE_CODE, top).is_empty() {
         migration.warnings.push(format!(
             "Claude Code gets {PRIVATE} only through the hook, which is not set up. Run `agentsmap setup`"
         ));
     }
-    if options.deletes && !options.is_dry_run {
+    if !options.is_dry_run {
         writer::update(&source, file::PATIENCE, |now| match now {
             Some(now) if now != original => {
                 Err(Failure::Refused("it changed meanwhile. Compare it with the copy".to_owned()))
@@ -172,19 +197,43 @@ fn copy(
         })
         .context("cannot delete it")?;
     }
-    migration.deleted = options.deletes;
+    migration.deleted = true;
     Ok(())
+}
+
+/// Why `copy` is no proof that `text` may be deleted, and the fix.
+fn not_copied(copy: &str, text: &str, to: &str) -> Option<String> {
+    let block =
+        |text: &str| block_in(text).map(|it| text[it].replace("\r\n", "\n").trim_end().to_owned());
+    if !lacking(copy, text).is_empty() {
+        Some(format!("{to} lacks some of its text. Compare the two"))
+    } else if block(text).is_some() && block(text) != block(copy) {
+        Some(format!(
+            "its generated block is not in {to}, and may hold words of yours. Delete that block"
+        ))
+    } else {
+        None
+    }
+}
+
+/// The sections of `source` that `target` lacks. Generated blocks count on neither side, since the
+/// next run may replace them.
+fn lacking(target: &str, source: &str) -> String {
+    let prose = |text: &str| match block_in(text) {
+        Some(block) => [&text[..block.start], &text[block.end..]].join("\n"),
+        None => text.to_owned(),
+    };
+    sections::missing(&prose(source), &prose(target))
+}
+
+fn block_in(text: &str) -> Option<Range<usize>> {
+    all_markers().find_map(|it| block::find(text.as_bytes(), it).ok()?).map(|it| it.whole)
 }
 
 /// `target` with what `source` adds to it, before a block that ends it. The source's block stays behind.
 fn merged(target: &str, source: &str) -> String {
-    let block_in = |text: &str| {
-        all_markers().find_map(|it| block::find(text.as_bytes(), it).ok()?).map(|it| it.whole)
-    };
-    let source = block_in(source)
-        .map_or(source.to_owned(), |it| [&source[..it.start], &source[it.end..]].join("\n"));
-    let added = passages::missing(&source, &[target.to_owned()]);
-    if added.trim().is_empty() {
+    let added = lacking(target, source);
+    if added.is_empty() {
         return target.to_owned();
     }
     let last_block = block_in(target).filter(|it| target[it.end..].trim().is_empty());
@@ -206,12 +255,18 @@ fn is_pointer(text: &str, target: &str) -> bool {
     lines.next().is_some_and(|it| it.contains(target) && is_short(it)) && lines.next().is_none()
 }
 
-/// Creates the file atomically, never over another file, and with the permissions of `like`.
+/// Creates the file with the permissions of `like`, and never over another file.
 fn create(path: &Path, text: &str, like: &Path) -> Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(like.metadata()?.permissions())?;
-    draft.as_file().sync_all()?;
-    draft.persist_noclobber(path).map_err(|failed| failed.error)?;
-    Ok(())
+    let step = |expected: Option<&[u8]>, new: &str| {
+        writer::update(path, file::PATIENCE, |now| match now == expected {
+            true => Ok(Some(new.into())),
+            false => Err(Failure::Refused("it appeared meanwhile. Run this again".to_owned())),
+        })
+    };
+    // The writer keeps a file's mode, so a private text goes into a file that is already private.
+    step(None, "")?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    step(Some(b""), text)?;
+    Ok(fs::set_permissions(path, like.metadata()?.permissions())?)
 }

@@ -2,13 +2,16 @@
 
 pub mod context;
 mod dependents;
-pub mod file;
 pub mod hooks;
 pub mod hosts;
 pub mod ignore;
 mod json;
 pub mod migrate;
+pub mod note;
 pub mod program;
+mod sections;
 pub mod servers;
 pub mod status;
 mod toml;
+
+pub use agentsmap_engine::writer::text_file as file;

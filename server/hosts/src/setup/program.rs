@@ -8,7 +8,27 @@ use agentsmap_engine::workspace::user;
 use anyhow::{Context, Result};
 
 pub const NAME: &str = "agentsmap";
-const RUNNERS: [&str; 3] = ["npx", "bunx", "pnpx"];
+/// The programs that run another, which their arguments name.
+const RUNNERS: &[&str] = &[
+    "asdf", "bun", "bunx", "cmd", "corepack", "deno", "env", "mise", "node", "npm", "npx", "pipx",
+    "pnpm", "pnpx", "pnx", "poetry", "uv", "uvx", "volta", "yarn",
+];
+const RUNNER_VERBS: &[&str] = &["/c", "dlx", "exec", "run", "tool", "x"];
+/// The runners' flags that take the next word as their value.
+const RUNNER_OPTIONS: &[&str] = &[
+    "--cwd",
+    "--dir",
+    "--filter",
+    "--from",
+    "--package",
+    "--prefix",
+    "--registry",
+    "--spec",
+    "--with",
+    "-C",
+    "-F",
+    "-p",
+];
 const PROJECT_VARIABLES: [&str; 3] =
     ["$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}", "${workspaceFolder}"];
 
@@ -76,24 +96,41 @@ impl Program {
 impl Invocation {
     /// The arguments after `agentsmap`, if that is what it runs.
     pub fn arguments(&self) -> Option<&[String]> {
-        let (first, rest) = self.words().split_first()?;
-        let own = env::current_exe().ok();
-        let own = own.as_deref().and_then(Path::to_str).map(stem);
-        if stem(first) == NAME || Some(stem(first)) == own || first.ends_with(LAUNCHER) {
-            return Some(rest);
+        let mut words = self.words();
+        loop {
+            let (word, rest) = words.split_first()?;
+            if is_agentsmap(word) {
+                return Some(rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest));
+            }
+            let is_first = words.len() == self.words().len();
+            let is_for_runner = word.starts_with('-')
+                || is_assignment(word)
+                || RUNNER_VERBS.contains(&word.as_str());
+            if !RUNNERS.contains(&stem(word)) && (is_first || !is_for_runner) {
+                return None;
+            }
+            words = rest.get(usize::from(RUNNER_OPTIONS.contains(&word.as_str()))..)?;
         }
-        let package = rest.iter().position(|word| !word.starts_with('-'))?;
-        (RUNNERS.contains(&stem(first)) && rest[package].split('@').next() == Some(NAME))
-            .then(|| &rest[package + 1..])
+    }
+
+    /// Whether it works, and starts the program in a way that `setup` never writes: with variables,
+    /// or through a runner.
+    pub fn is_users_choice(&self, root: &Path) -> bool {
+        let has_runner = RUNNERS.contains(&stem(self.program())) && !self.is_through_our_npx();
+        (has_runner || self.0.first().is_some_and(|it| is_assignment(it))) && self.is_found(root)
+    }
+
+    fn is_through_our_npx(&self) -> bool {
+        self.0.starts_with(&THROUGH_NPX.map(str::to_owned))
     }
 
     pub fn program(&self) -> &str {
         self.words().first().map_or("", String::as_str)
     }
 
-    /// Without PowerShell's `&`, or the `node` that runs our script.
+    /// Without leading variables, PowerShell's `&`, or the `node` that runs our script.
     fn words(&self) -> &[String] {
-        match &self.0[..] {
+        match &self.0[self.0.iter().take_while(|word| is_assignment(word)).count()..] {
             [first, rest @ ..] if first == "&" || first == "node" => rest,
             all => all,
         }
@@ -109,12 +146,29 @@ impl Invocation {
             env::home_dir().is_some_and(|home| is_program(&home.join(path)))
         } else if program.contains(['/', '\\']) {
             is_program(&root.join(program))
-        } else if self.0.starts_with(&THROUGH_NPX.map(str::to_owned)) {
+        } else if self.is_through_our_npx() {
             matches!(Program::for_project(root), Ok(Program::Installed(_)))
         } else {
             on_path(program).next().is_some()
         }
     }
+}
+
+/// Whether the word is the path of this program, or its package with or without a version.
+fn is_agentsmap(word: &str) -> bool {
+    let own = env::current_exe().ok();
+    word.trim_start_matches("npm:").split(['@', '=']).next() == Some(NAME)
+        || !word.starts_with(['-', '@']) && !is_assignment(word) && stem(word) == NAME
+        || own.as_deref().and_then(Path::to_str).map(stem) == Some(stem(word))
+        || word.ends_with(LAUNCHER)
+}
+
+fn is_assignment(word: &str) -> bool {
+    let is_name = |name: &str| {
+        name.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_')
+    };
+    word.split_once('=')
+        .is_some_and(|(name, value)| is_name(name) && !value.contains([';', '&', '|']))
 }
 
 /// A package runner puts `node_modules` folders on `PATH` that no host will have.
@@ -133,4 +187,52 @@ fn is_program(path: &Path) -> bool {
 fn stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     name.strip_suffix(".exe").or(name.strip_suffix(".cmd")).unwrap_or(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn runs_our_hook(line: &str) -> bool {
+        let invocation = Invocation(shlex::split(line).unwrap());
+        invocation.arguments().is_some_and(|arguments| arguments == ["hook"])
+    }
+
+    #[test]
+    fn any_runner_is_seen_through() {
+        for start in [
+            "pnpm exec agentsmap",
+            "pnpm --dir web dlx agentsmap@latest",
+            "yarn agentsmap",
+            "yarn run -s agentsmap",
+            "bunx --bun agentsmap",
+            "bun x agentsmap",
+            "npx -y -p agentsmap agentsmap",
+            "npm exec agentsmap --",
+            "uvx agentsmap==0.1.0",
+            "uv tool run --from agentsmap agentsmap",
+            "deno run -A npm:agentsmap",
+            "mise exec -- agentsmap",
+            "cmd /c npx.cmd agentsmap",
+            "AGENTS_MD_CACHE=0 /usr/bin/env A=1 /bin/agentsmap",
+        ] {
+            assert!(runs_our_hook(&format!("{start} hook")), "{start}");
+        }
+    }
+
+    #[test]
+    fn another_program_is_not_ours() {
+        for line in [
+            "echo agentsmap hook",
+            "run agentsmap hook",
+            "pnpm add agentsmap hook",
+            "npx -p agentsmap hook",
+            "npx @other/agentsmap hook",
+            "npx other agentsmap hook",
+            "npx agentsmap hook && mine",
+            "npx -p",
+        ] {
+            assert!(!runs_our_hook(line), "{line}");
+        }
+    }
 }

@@ -25,6 +25,10 @@ pub fn add(
         old.as_ref().is_none_or(is_ours),
         "its server `{NAME}` runs another program. Rename that entry"
     );
+    // Claude Desktop's entry names a project, which this run may be meant to change.
+    if host != Host::ClaudeDesktop && old.as_ref().is_some_and(|it| it.is_users_choice(root)) {
+        return Ok(text.to_owned());
+    }
     let has_variables = matches!(host, Host::Vscode | Host::Cursor);
     let (command, mut args) = match program {
         Program::Absolute(path) => (path.clone(), Vec::new()),
@@ -70,7 +74,7 @@ pub fn add(
 
 /// `kept` are the places that stay even when empty.
 pub fn remove(text: &str, host: Host, kept: &[String]) -> Result<String> {
-    if find(text, host)?.is_none() {
+    if find(text, host)?.is_none() || holds_users_text(text, host)? {
         return Ok(text.to_owned());
     } else if host == Host::Codex {
         return toml::remove(text);
@@ -79,6 +83,25 @@ pub fn remove(text: &str, host: Host, kept: &[String]) -> Result<String> {
     document.remove(&format!("/{}/{NAME}", key(host)))?;
     document.prune(&format!("/{}", key(host)), kept)?;
     Ok(document.text)
+}
+
+/// Why `remove` leaves the entry that has our name, if there is one.
+pub fn why_left(text: &str, host: Host) -> Option<&'static str> {
+    Some(match is_ours(&entry(text, host).ok()??) {
+        true => "it holds variables or a comment of yours. Delete it by hand",
+        false => "it does not run `agentsmap mcp`. Edit it by hand",
+    })
+}
+
+/// Whether our entry has variables or a comment, which `setup` never writes.
+fn holds_users_text(text: &str, host: Host) -> Result<bool> {
+    if host == Host::Codex {
+        return toml::holds_users_text(text);
+    }
+    let document = Document::parse(text)?;
+    let variables = document.value[key(host)][NAME]["env"].as_object();
+    Ok(variables.is_some_and(|it| !it.is_empty())
+        || document.has_comments(&format!("/{}/{NAME}", key(host)))?)
 }
 
 pub fn find(text: &str, host: Host) -> Result<Option<Invocation>> {

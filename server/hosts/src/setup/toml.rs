@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use similar::TextDiff;
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, value};
 
 use super::program::{Invocation, NAME};
 
@@ -52,6 +52,21 @@ pub fn remove(text: &str) -> Result<String> {
         }
         Ok(())
     })
+}
+
+/// Whether our table has variables, or a comment on or among its lines.
+pub fn holds_users_text(text: &str) -> Result<bool> {
+    let document = parse(text)?;
+    let server = document.get(SERVERS).and_then(|servers| servers.get(NAME));
+    let Some(server) = server.and_then(Item::as_table_like) else { return Ok(false) };
+    let is_comment =
+        |it: Option<&RawString>| it.and_then(RawString::as_str).is_some_and(|it| it.contains('#'));
+    let has_comment = server.iter().any(|(key, item)| {
+        is_comment(server.key(key).and_then(|key| key.leaf_decor().prefix()))
+            || is_comment(item.as_value().and_then(|value| value.decor().suffix()))
+    });
+    Ok(has_comment
+        || server.get("env").and_then(Item::as_table_like).is_some_and(|it| !it.is_empty()))
 }
 
 pub fn entry(text: &str) -> Result<Option<Invocation>> {
