@@ -32,6 +32,9 @@ mod next;
 mod opt_in;
 mod prose;
 mod released_blocks;
+// The samples have the folders of Unix.
+#[cfg(unix)]
+mod released_settings;
 mod sections;
 mod servers;
 mod settings;

@@ -6,7 +6,7 @@ mod failures;
 #[cfg(unix)]
 mod prompt;
 mod requests;
-mod server;
+pub mod server;
 
 use std::process::Command;
 
