@@ -1,7 +1,7 @@
 //! What the engine asks of a Bun worker, and what it gets back. Internal: no promise covers it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -55,6 +55,40 @@ pub struct Reply {
     /// The module and each file that it loads, except those in `node_modules`. It is filled in
     /// whatever the outcome, so that fixing any of them causes another try.
     pub loaded: Vec<LoadedFile>,
+    /// What else it read as it ran.
+    pub reads: Vec<Read>,
+}
+
+/// One read of a module's, with what it saw.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Read {
+    /// `hash` is the XXH3-64 of its bytes, in decimal.
+    File {
+        path: PathBuf,
+        hash: String,
+    },
+    Folder {
+        path: PathBuf,
+        names: Vec<String>,
+    },
+    Entry {
+        path: PathBuf,
+        exists: bool,
+    },
+    /// It used something that no file stands for, such as a child process or the network.
+    Untracked,
+}
+
+impl Read {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File { path, .. } | Self::Folder { path, .. } | Self::Entry { path, .. } => {
+                Some(path)
+            }
+            Self::Untracked => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -175,7 +175,8 @@ impl Database {
     /// Stores workers' replies. For each: false if it was dropped, because a file changed while it ran.
     pub fn accept(&mut self, answers: Vec<Answer>) -> Vec<bool> {
         let loaded = answers.iter().flat_map(|answer| &answer.reply.loaded);
-        self.refresh(&loaded.map(|loaded| loaded.path.clone()).collect());
+        let read = answers.iter().flat_map(|answer| &answer.reply.reads).filter_map(|it| it.path());
+        self.refresh(&loaded.map(|it| &*it.path).chain(read).map(Path::to_path_buf).collect());
         // All are checked before any is set, since each setting makes every query check itself again.
         let check = |Answer { wanted, reply, is_retry }: Answer| {
             let evaluation = Evaluation::if_current(self, &wanted, reply, is_retry)?;

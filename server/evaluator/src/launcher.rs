@@ -37,6 +37,7 @@ const SOURCES: &[(&str, &str)] = embed![
     "machine.ts",
     "main.ts",
     "paths.ts",
+    "reads.ts",
     "run.ts",
     "schema.ts",
     "secret-names.json",

@@ -1,12 +1,12 @@
 //! One Bun process, and the conversation with it. `worker/wire.ts` is the other side.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::Read as _;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use agentsmap_protocol::evaluation::{Environment, LoadedFile, Outcome, Reply, Request};
+use agentsmap_protocol::evaluation::{Environment, LoadedFile, Outcome, Read, Reply, Request};
 use serde::{Deserialize, Serialize};
 use tempfile::{NamedTempFile, TempDir};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
@@ -97,7 +97,7 @@ impl Worker {
     /// Waits for the next request's reply. Each run of its module may take `limit`.
     pub async fn finish(&mut self, request: &Request, limit: Duration) -> Finish {
         let limit = limit.min(Duration::from_secs(24 * 60 * 60));
-        let mut files = Vec::new();
+        let (mut files, mut all_reads) = (Vec::new(), Vec::new());
         self.printed = 0;
         let (outcome, doubtful, can_go_on) = loop {
             let outcome = match self.next_event(Instant::now() + limit).await {
@@ -105,7 +105,8 @@ impl Worker {
                     files.extend(loaded);
                     continue;
                 }
-                Ok(Event::Done { outcome, loaded, doubtful, dirty }) => {
+                Ok(Event::Done { outcome, loaded, reads, doubtful, dirty }) => {
+                    all_reads = reads;
                     files.extend(loaded);
                     break (outcome, doubtful, !dirty);
                 }
@@ -121,7 +122,11 @@ impl Worker {
             };
             break (outcome, true, false);
         };
-        Finish { reply: Reply { outcome, loaded: verify(files, request) }, doubtful, can_go_on }
+        Finish {
+            reply: Reply { outcome, loaded: verify(files, request), reads: all_reads },
+            doubtful,
+            can_go_on,
+        }
     }
 
     async fn next_event(&mut self, deadline: Instant) -> Result<Event, End> {
@@ -240,7 +245,13 @@ enum Event {
     Ready,
     TooOld(String),
     Running(Vec<ScannedFile>),
-    Done { outcome: Outcome, loaded: Vec<ScannedFile>, doubtful: bool, dirty: bool },
+    Done {
+        outcome: Outcome,
+        loaded: Vec<ScannedFile>,
+        reads: Vec<Read>,
+        doubtful: bool,
+        dirty: bool,
+    },
     OutOfMemory,
 }
 

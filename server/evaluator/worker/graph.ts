@@ -108,6 +108,10 @@ export class Graph {
     this.#unreported.push({ ...source, imports: [...source.imports, [error.specifier, null]] });
   }
 
+  texts(): string[] {
+    return Array.from(this.#files.values(), ({ text }) => text);
+  }
+
   mentions(name: string): boolean {
     return this.#files.values().some(({ text }) => text.includes(name));
   }

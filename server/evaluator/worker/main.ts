@@ -5,6 +5,7 @@ import { openEvents, readOrder } from "./channel.ts";
 import { evaluate } from "./evaluate.ts";
 import { Graph, passiveImports, preload } from "./graph.ts";
 import { isDirty, isolate } from "./isolation.ts";
+import { takeReads, watchReads } from "./reads.ts";
 import { warmUpZod } from "./schema.ts";
 import { giveVariables } from "./variables.ts";
 
@@ -19,6 +20,7 @@ async function main(events: string, warm: boolean, passive: string[]): Promise<v
 
   const orderRead = new Int32Array(new SharedArrayBuffer(4));
   new Worker(`${import.meta.dir}/watchdog.ts`).postMessage({ events, orderRead });
+  watchReads();
   for (const specifier of passive) passiveImports.add(specifier);
   if (warm) {
     await warmUpZod();
@@ -47,7 +49,8 @@ async function main(events: string, warm: boolean, passive: string[]): Promise<v
       },
       () => emit({ running: graph.takeNew() }),
     );
-    emit({ done: { outcome, loaded: graph.takeNew(), doubtful, dirty: isDirty() } });
+    const reads = takeReads(graph.texts());
+    emit({ done: { outcome, loaded: graph.takeNew(), reads, doubtful, dirty: isDirty() } });
     if (isDirty()) return;
   }
 }

@@ -7,9 +7,13 @@ import { describe, type Failure, thrownIssues } from "./failure.ts";
 import type { Graph } from "./graph.ts";
 import { markDirty, restore, untilExit } from "./isolation.ts";
 import { machineReads, setMachine } from "./machine.ts";
+import { addReads } from "./reads.ts";
 import type { Demand } from "./shapes.ts";
 import { demandsMade, isReadByPackage, noteIssue, setStandIns, unsetReads } from "./variables.ts";
-import type { Facts, Order, Request } from "./wire.ts";
+import type { Facts, Order, Read, Request } from "./wire.ts";
+
+/** This is the real one. A module that starts a thread is watched through the global. */
+const { Worker } = globalThis;
 
 export interface Job extends Omit<Order, "requests"> {
   request: Request;
@@ -47,6 +51,7 @@ export interface ThreadInput {
 export interface ThreadOutput {
   run: Run;
   files: string[];
+  reads: Read[];
 }
 
 export async function run(job: Job, conditions: Conditions): Promise<Run> {
@@ -113,10 +118,11 @@ function combined(failures: Failure[]): Failure | null {
 async function runInThread({ graph, ...job }: Job, conditions: Conditions): Promise<Run> {
   const thread = new Worker(`${import.meta.dir}/thread.ts`, { env: {} });
   thread.postMessage({ job, conditions } satisfies ThreadInput);
-  const { run, files } = await new Promise<ThreadOutput>((resolve, reject) => {
+  const { run, files, reads } = await new Promise<ThreadOutput>((resolve, reject) => {
     thread.onmessage = ({ data }) => resolve(data);
     thread.onerror = ({ message }) => reject(new Error(message));
   });
   for (const file of files) graph.addLate(file);
+  addReads(reads);
   return run;
 }

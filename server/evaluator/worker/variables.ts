@@ -121,12 +121,15 @@ function noteReader(name: string): void {
   if (!frames(new Error().stack).some(({ file }) => isProjectFile(file))) readByPackages.add(name);
 }
 
+export function isEnvFile(path: string): boolean {
+  return /(^|[\\/])\.env(?!\.example$)(\.(?![cm]?[jt]s$)[\w.]+)?$/.test(path);
+}
+
 /** Bun is told not to load `.env`, but a module may ask dotenv to. */
 function hideEnvFiles(): void {
   fs.readFileSync = new Proxy(fs.readFileSync, {
     apply(read, _, [path, options]) {
-      const secret = /(^|[\\/])\.env(?!\.example$)(\.(?![cm]?[jt]s$)[\w.]+)?$/.test(String(path));
-      if (!secret) return read(path, options);
+      if (!isEnvFile(String(path))) return read(path, options);
       return typeof options === "string" || options?.encoding ? "" : Buffer.alloc(0);
     },
   });

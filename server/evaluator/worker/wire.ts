@@ -35,10 +35,24 @@ export interface LoadedFile {
   imports: [specifier: string, resolved: string | null][];
 }
 
+export type Read =
+  | { file: { path: string; hash: string } }
+  | { folder: { path: string; names: string[] } }
+  | { entry: { path: string; exists: boolean } }
+  | "untracked";
+
+export interface Done {
+  outcome: Outcome;
+  loaded: LoadedFile[];
+  reads: Read[];
+  doubtful: boolean;
+  dirty: boolean;
+}
+
 export type Event =
   | "ready"
   | { tooOld: string }
   /** A run of the module begins. It has the files that no earlier event of this request had. */
   | { running: LoadedFile[] }
-  | { done: { outcome: Outcome; loaded: LoadedFile[]; doubtful: boolean; dirty: boolean } }
+  | { done: Done }
   | "outOfMemory";

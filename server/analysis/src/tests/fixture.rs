@@ -148,7 +148,7 @@ impl Fixture {
                 .map(|(name, target)| ((*name).to_owned(), target.map(|file| root().join(file))))
                 .collect(),
         });
-        Reply { outcome: Outcome::Value(value), loaded: loaded.collect() }
+        Reply { outcome: Outcome::Value(value), loaded: loaded.collect(), reads: Vec::new() }
     }
 
     /// Compares `rows`, then the findings. No fixture has a manifest, so its absence is left out.

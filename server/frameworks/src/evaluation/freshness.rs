@@ -12,6 +12,7 @@ use agentsmap_text::LOCK_FILES;
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::reads;
 use super::table::Evaluation;
 use crate::Db;
 
@@ -36,7 +37,12 @@ pub struct Answer {
 
 impl Evaluation {
     /// `None` if the reply describes files or settings that have changed since.
-    pub fn if_current(db: &dyn Db, wanted: &Wanted, reply: Reply, is_retry: bool) -> Option<Self> {
+    pub fn if_current(
+        db: &dyn Db,
+        wanted: &Wanted,
+        mut reply: Reply,
+        is_retry: bool,
+    ) -> Option<Self> {
         let root = File::at(db, &wanted.environment.root);
         let ran_current_bytes = |loaded: &LoadedFile| match File::at(db, &loaded.path).content(db) {
             Content::Text(text) => loaded.hash == Some(text.digest()),
@@ -55,21 +61,28 @@ impl Evaluation {
                 both_installed || ours == target.as_deref()
             })
         };
+        // A read that still differs on a retry may never agree, as when the module writes the file.
+        let seen: Vec<_> = reply.reads.iter().map(|read| reads::is_current(db, read)).collect();
         let is_current = wanted.environment == *environment(db, root)
+            && (is_retry || !seen.contains(&Some(false)))
             && reply
                 .loaded
                 .iter()
                 .all(|loaded| ran_current_bytes(loaded) && (is_retry || resolvers_agree(loaded)));
+        reply.reads = reads::without_unsteady(&reply.reads);
         is_current.then(|| Self {
             fingerprint: fingerprint(db, root, File::at(db, &wanted.request.file), &reply),
             argument: digest(wanted.request.markdown.as_deref()),
+            is_tracked: seen.iter().all(|it| *it == Some(true)),
             reply,
         })
     }
 
-    /// A failure may have come from a busy machine or a missing service, so it is not kept.
+    /// A failure may have come from a busy machine or a missing service, so it is not kept. Nor is a
+    /// result that depends on something which no later run can check.
     pub fn is_worth_keeping(&self) -> bool {
         match &self.reply.outcome {
+            _ if !self.is_tracked => false,
             Outcome::Value(value) => value["plugins"]
                 .as_array()
                 .into_iter()
@@ -199,6 +212,7 @@ fn fingerprint(db: &dyn Db, root: File, module: File, reply: &Reply) -> u64 {
             target.map(|target| (target.path(db), package_version(db, target))).hash(&mut hasher);
         }
     }
+    reply.reads.iter().for_each(|read| reads::fingerprint(db, read).hash(&mut hasher));
     hasher.finish()
 }
 

@@ -1,6 +1,7 @@
 //! What Bun workers make of an app's modules.
 
 mod freshness;
+mod reads;
 mod table;
 
 pub use freshness::*;

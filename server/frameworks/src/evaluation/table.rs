@@ -27,6 +27,8 @@ pub struct Evaluation {
     pub(super) fingerprint: u64,
     /// Hash of the Markdown sent to the plugins' hooks.
     pub(super) argument: u64,
+    /// The fingerprint covers all that the module read.
+    pub(super) is_tracked: bool,
 }
 
 #[derive(Default)]
