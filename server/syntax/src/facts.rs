@@ -87,6 +87,8 @@ pub struct Module {
     pub hides_exports: bool,
     /// Something was nested past the limit, and is [`ExprKind::Unknown`] or [`TypeKind::Other`].
     pub too_deep: bool,
+    /// The parser gave up at its limit of work, so nothing is known.
+    pub too_slow: bool,
 }
 
 /// The `"use client"` or `"use server"` that opens a module or a function.

@@ -8,6 +8,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+mod budget;
 mod comments;
 mod directives;
 pub mod embedded;
@@ -33,6 +34,7 @@ mod tree;
 mod types;
 mod words;
 
+pub use budget::UNLIMITED_BYTES;
 pub use facts::*;
 pub use flow::facts::*;
 pub use readings::{Parsed, parse, parse_flow};

@@ -1,15 +1,23 @@
 //! tree-sitter's parsers. Each thread keeps one for each dialect.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::sync::{LazyLock, Once};
 
-use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
 use rustc_hash::FxHashMap;
-use tree_sitter::{Allocator, Node, Parser, Tree};
+use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::Dialect;
+use crate::budget::{self, Budget, counting_calloc};
 
-pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect) -> Option<Tree> {
+/// The lexer gets the text in pieces, so that it shows when it reads the same bytes again.
+const PIECE_BYTES: usize = 1024;
+/// To lex a byte takes about as long as to copy this many.
+const LEXED_BYTE: usize = 4;
+
+/// `None` if the budget runs out.
+pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect, budget: Budget) -> Option<Tree> {
     thread_local! {
         static TYPESCRIPT: RefCell<Parser> = parser(tree_sitter_typescript::LANGUAGE_TYPESCRIPT);
         static TSX: RefCell<Parser> = parser(tree_sitter_typescript::LANGUAGE_TSX);
@@ -18,7 +26,23 @@ pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect) -> Option<Tree> {
         Dialect::TypeScript => &TYPESCRIPT,
         Dialect::Tsx => &TSX,
     };
-    parser.with_borrow_mut(|parser| parser.parse(bytes, None))
+    let mut read = |at: usize, _| {
+        let rest = bytes.get(at..).unwrap_or_default();
+        let piece = &rest[..rest.len().min(PIECE_BYTES)];
+        budget::spend(piece.len() * LEXED_BYTE);
+        if budget.is_spent() { &[] } else { piece }
+    };
+    let mut progress = |_: &ParseState| match budget.is_spent() {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    };
+    parser.with_borrow_mut(|parser| {
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        let tree = parser.parse_with_options(&mut read, None, Some(options));
+        // A parser that was stopped would go on from there with the next text.
+        parser.reset();
+        tree.filter(|_| !budget.is_spent())
+    })
 }
 
 /// Finds a field's id in a table, because tree-sitter's own look-up compares every name. The two
@@ -41,11 +65,17 @@ fn fields(language: impl Into<tree_sitter::Language>) -> FxHashMap<String, u16> 
 
 fn parser(language: impl Into<tree_sitter::Language>) -> RefCell<Parser> {
     static ALLOCATOR: Once = Once::new();
-    let allocator =
-        Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    let allocator = Allocator {
+        malloc: mi_malloc,
+        calloc: counting_calloc,
+        realloc: mi_realloc,
+        free: mi_free,
+    };
     // SAFETY: every use of tree-sitter starts here, so it has allocated nothing yet.
     ALLOCATOR.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
     let mut parser = Parser::new();
     parser.set_language(&language.into()).expect("the grammar suits this tree-sitter");
+    // What a new parser allocates is no work on the text that happens to be its first.
+    budget::reset();
     RefCell::new(parser)
 }

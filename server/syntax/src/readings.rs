@@ -26,7 +26,11 @@ pub struct Parsed {
 pub fn parse(text: &str, dialect: Dialect) -> Parsed {
     let text = &*without_lone_returns(text);
     let hints = scan::Hints::find(text, dialect);
-    let Some(repaired) = repair::parse(text, dialect) else { return Parsed::unread() };
+    let Some(repaired) = repair::parse(text, dialect) else {
+        let mut parsed = Parsed::unread();
+        parsed.module.too_slow = true;
+        return parsed;
+    };
     let source = Source { text, root: repaired.tree.root_node() };
     let statements = errors::surviving_statements(source);
     let imports = module::read_imports(source, &statements);

@@ -18,16 +18,28 @@ pub(super) fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
     let mut in_return_type = false;
     let mut previous = b';';
     let mut at = 0;
+    // A line on which a quote found no end is not searched for that quote again.
+    let mut unclosed_until = [0; 256];
     while let Some(&byte) = bytes.get(at) {
         let rest = &bytes[at + 1..];
         let mut length = 1;
+        let mut quoted = || {
+            let until = &mut unclosed_until[usize::from(byte)];
+            if at < *until {
+                return 0;
+            }
+            quoted_length(rest, byte).unwrap_or_else(|searched| {
+                *until = at + searched;
+                0
+            })
+        };
         match (byte, rest.first()) {
             (b'/', Some(b'/')) => length += memchr(b'\n', rest).unwrap_or(rest.len()),
             (b'/', Some(b'*')) => {
                 length += memmem::find(&rest[1..], b"*/").map_or(rest.len(), |end| end + 3)
             }
-            (b'/', _) if b"(,=:[!&|?".contains(&previous) => length += quoted_length(rest, byte),
-            (b'"' | b'\'', _) => length += quoted_length(rest, byte),
+            (b'/', _) if b"(,=:[!&|?".contains(&previous) => length += quoted(),
+            (b'"' | b'\'', _) => length += quoted(),
             (b'`', _) => length += template_length(rest, &mut open),
             (b':', _) if previous == b')' => in_return_type = true,
             (b'=', Some(b'>')) => in_return_type = true,
@@ -59,15 +71,15 @@ pub(super) fn outermost_bodies(bytes: &[u8]) -> Vec<Range<usize>> {
     bodies
 }
 
-/// The length of a quoted text up to its closing quote. It is zero if the line has none, as after
-/// an apostrophe in JSX.
-fn quoted_length(rest: &[u8], quote: u8) -> usize {
+/// The length of a quoted text up to its closing quote. If the line has none, as after an apostrophe
+/// in JSX, the error is the length that was searched.
+fn quoted_length(rest: &[u8], quote: u8) -> Result<usize, usize> {
     let mut at = 0;
     loop {
         match rest.get(at) {
-            None | Some(b'\n') => return 0,
+            None | Some(b'\n') => return Err(at),
             Some(b'\\') => at += 2,
-            Some(&byte) if byte == quote => return at + 1,
+            Some(&byte) if byte == quote => return Ok(at + 1),
             Some(_) => at += 1,
         }
     }

@@ -15,14 +15,18 @@ pub(super) fn contain_errors(draft: &mut Draft) -> Option<Range<usize>> {
     let root = draft.tree.root_node();
     let mut errors = Vec::new();
     let mut patches = Vec::new();
-    for body in outermost_bodies(&draft.bytes) {
+    let bodies = outermost_bodies(&draft.bytes);
+    if !draft.budget.affords_searches(root, bodies.len()) {
+        return None;
+    }
+    for body in bodies {
         let node = root.descendant_for_byte_range(body.start, body.end);
         if node.is_some_and(|node| {
             node.start_byte() == body.start && !node.is_error() && closes_at(node, body.end)
         }) {
             continue;
         }
-        let alone = parse_bytes(&draft.bytes[body.clone()], draft.dialect)?;
+        let alone = parse_bytes(&draft.bytes[body.clone()], draft.dialect, draft.budget)?;
         if let Some(error) = first_error(alone.root_node()) {
             errors.push(body.start + error.start..body.start + error.end);
             patches.push(Patch::blank(body.start + 1..body.end - 1).only_in(&["statement_block"]));

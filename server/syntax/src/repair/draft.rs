@@ -5,12 +5,14 @@ use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
 use crate::Dialect;
+use crate::budget::Budget;
 use crate::parser::parse_bytes;
 
 pub(super) struct Draft {
     pub bytes: Vec<u8>,
     pub tree: Tree,
     pub dialect: Dialect,
+    pub budget: Budget,
 }
 
 pub(super) struct Patch {
@@ -27,6 +29,10 @@ impl Draft {
     pub fn apply(&mut self, mut patches: Vec<Patch>) -> Vec<Patch> {
         let Some(mut patched) = self.patched(&patches) else { return Vec::new() };
         let tried = patches.len();
+        let searches = patches.iter().filter(|patch| !patch.lands_in.is_empty()).count();
+        if !self.budget.affords_searches(patched.tree.root_node(), searches) {
+            return Vec::new();
+        }
         patches.retain(|patch| patch.landed(patched.tree.root_node()));
         if patches.len() < tried {
             let Some(confirmed) = self.patched(&patches) else { return Vec::new() };
@@ -48,8 +54,8 @@ impl Draft {
                 *byte = filler;
             }
         }
-        let tree = parse_bytes(&bytes, self.dialect)?;
-        Some(Draft { bytes, tree, dialect: self.dialect })
+        let tree = parse_bytes(&bytes, self.dialect, self.budget)?;
+        Some(Draft { bytes, tree, dialect: self.dialect, budget: self.budget })
     }
 }
 

@@ -15,6 +15,7 @@ use tree_sitter::Tree;
 
 use self::draft::Draft;
 use crate::Dialect;
+use crate::budget::Budget;
 use crate::parser::parse_bytes;
 
 #[derive(Clone)]
@@ -24,7 +25,7 @@ pub(crate) struct Repaired {
     pub blanked_error: Option<Range<usize>>,
 }
 
-/// Gives `None` if the text is too long for 32-bit offsets.
+/// Gives `None` if the text takes too much work, or is too long for 32-bit offsets.
 pub(crate) fn parse(text: &str, dialect: Dialect) -> Option<Repaired> {
     // A file's second reading mostly comes soon after its first, and then needs no parsing.
     const KEPT: usize = 4;
@@ -44,15 +45,16 @@ pub(crate) fn parse(text: &str, dialect: Dialect) -> Option<Repaired> {
 
 fn parse_anew(text: &str, dialect: Dialect) -> Option<Repaired> {
     u32::try_from(text.len()).ok()?;
-    let mut tree = parse_bytes(text.as_bytes(), dialect)?;
+    let budget = Budget::start(text);
+    let mut tree = parse_bytes(text.as_bytes(), dialect, budget)?;
     let mut blanked_error = None;
     if tree.root_node().has_error() {
-        let mut draft = Draft { bytes: text.into(), tree, dialect };
+        let mut draft = Draft { bytes: text.into(), tree, dialect, budget };
         draft.apply(gaps::patches(text, dialect));
         if draft.tree.root_node().has_error() {
             blanked_error = containment::contain_errors(&mut draft);
         }
         tree = draft.tree;
     }
-    Some(Repaired { tree, blanked_error })
+    (!budget.is_spent()).then_some(Repaired { tree, blanked_error })
 }

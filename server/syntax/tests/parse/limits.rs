@@ -118,3 +118,14 @@ fn random_edits_keep_every_span_in_range() {
         }
     }
 }
+
+#[test]
+fn only_endless_work_is_given_up() {
+    for noise in ["/*a\n", "f(){(}"] {
+        assert!(parse(&noise.repeat(30_000), Dialect::Tsx).module.too_slow, "{noise}");
+    }
+    // The parser that gave up serves the next file, which is long and has an error.
+    let long = format!("{} f(;", "export function f(a) { return [a, { b: 1 }]; }\n".repeat(5000));
+    let module = parse(&long, Dialect::Tsx).module;
+    assert!(!module.too_slow && module.error.is_some());
+}
