@@ -92,9 +92,9 @@ codes! {
     SyntaxError = "syntax-error", Warning;
     /// A file, a schema or a chain of imports is past a limit, so a fact is unknown.
     TooLarge = "too-large", Warning;
-    /// A file or folder that could add to the block is broken, unreadable or too large. The app
-    /// keeps its last block.
-    UnreadInput = "unread-input", Warning;
+    /// A file or folder that could add to the block is broken, unreadable, too large or not
+    /// checked out. The app keeps its last block. It is a warning if no block waits for it.
+    UnreadInput = "unread-input", Error;
     /// An agent, tool or job has a `name` other than its file's. The built server would crash.
     NameMismatch = "name-mismatch", Error;
     /// Two agents, tools, jobs or islands have one name.

@@ -236,7 +236,7 @@ fn a_file_that_is_too_large() {
     project.write("app/routes/huge.tsx", format!("// {}\n{PAGE}", "tea ".repeat(5_000_000)));
     assert_eq!(
         findings_in(&project),
-        ["app/routes/huge.tsx:1 warning too-large", "app/routes/huge.tsx:1 warning unread-input"]
+        ["app/routes/huge.tsx:1 error unread-input", "app/routes/huge.tsx:1 warning too-large"]
     );
 }
 

@@ -7,6 +7,7 @@ mod harness;
 
 mod adoption;
 mod astro;
+mod checkouts;
 mod commands;
 #[cfg(unix)]
 mod daemon;
@@ -27,6 +28,7 @@ mod list_and_show;
 mod lsp;
 mod migrate;
 mod models;
+mod module_reads;
 mod monorepo;
 mod next;
 mod opt_in;

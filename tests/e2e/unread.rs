@@ -22,20 +22,20 @@ fn app() -> Project {
 }
 
 #[test]
-fn a_conflict_keeps_the_block_and_is_a_warning() {
+fn a_conflict_keeps_the_block_and_is_an_error() {
     let project = app();
     let (before, config) = (project.generate(), project.read("tsconfig.json"));
     project.write("tsconfig.json", format!("\n<<<<<<< HEAD\n{config}\n=======\n>>>>>>> main\n"));
     project.write("app/new/page.tsx", "export default () => 1;");
     // The second run answers from the cache.
     for _ in 0..2 {
-        let output = project.run("generate").exits(0);
+        let output = project.run("generate").exits(1);
         assert_contains(&output.stderr, "tsconfig.json holds a merge conflict");
         assert_contains(&output.stdout, "Left the block as it was");
         assert_eq!(project.read("AGENTS.md"), before);
     }
-    let report = project.run("check --json --deny-warnings").exits(1).json();
-    assert_eq!(findings(&report), ["tsconfig.json:2 warning unread-input"]);
+    let report = project.run("check --json").exits(1).json();
+    assert_eq!(findings(&report), ["tsconfig.json:2 error unread-input"]);
     assert_eq!(project.run("generate --stdout").exits(1).stdout, "");
 
     project.write("tsconfig.json", config);
@@ -71,4 +71,65 @@ fn an_example_file_under_an_ignore_rule_counts_once_git_tracks_it() {
     assert_lacks(&project.generate(), "Signs the cookies.");
     git(&["add", "-f", ".env.example"]);
     assert_contains(&project.generate(), "Signs the cookies.");
+}
+
+#[test]
+fn check_fails_while_a_huge_source_hides_a_stale_block() {
+    let project = app();
+    project.generate();
+    project.remove("app/about/page.tsx");
+    project.write("lib/data.ts", format!("{}process.env.LAST;", "// padding\n".repeat(400_000)));
+    let report = project.run("check --json").exits(1).json();
+    assert_eq!(report["diagnostics"][0]["code"], "unread-input");
+}
+
+#[test]
+fn a_broken_package_that_holds_no_block_back_is_a_warning() {
+    let project = Project::empty();
+    project.write_all(
+        r#"//- package.json
+        { "workspaces": ["packages/*"] }
+        //- packages/web/package.json
+        { "dependencies": { "next": "16" } }
+        //- packages/web/app/page.tsx
+        export default () => 1;
+        //- packages/other/package.json
+        { "name": "#,
+    );
+    project.run("generate").exits(0);
+    let report = project.run("check --json").exits(0).json();
+    assert_eq!(findings(&report), ["packages/other/package.json:1 warning unread-input"]);
+}
+
+#[test]
+fn a_source_that_takes_too_much_work_keeps_the_block() {
+    let project = app();
+    let before = project.generate();
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..500_000).map(|_| b"<>({[`'\"/ a=\n"[random.usize(..13)]).collect();
+    project.write("app/api/route.ts", noise);
+    // The second run answers from the cache.
+    for _ in 0..2 {
+        let output = project.run("generate").exits(1);
+        assert_contains(&output.stderr, "app/api/route.ts takes too much work to parse");
+        assert_eq!(project.read("AGENTS.md"), before);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cap_on_memory_is_an_error_that_does_not_fail_the_hook() {
+    let project = app();
+    project.generate();
+    let data = "{a:1,b:[2,3]},".repeat(280_000);
+    project.write("app/api/route.ts", format!("export const GET = f, a = [{data}];"));
+    project.write("sent.json", r#"{ "hook_event_name": "SessionStart", "session_id": "s" }"#);
+    for kilobytes in [200_000, 300_000, 400_000] {
+        let run = |command: &str| {
+            let script = format!(r#"ulimit -c 0; ulimit -v {kilobytes}; exec "$0" {command}"#);
+            Output::of(project.script("", &script).env("AGENTSMAP_DAEMON", "0"))
+        };
+        assert_contains(&run("check --no-cache").exits(2).stderr, "`ulimit -v`");
+        run("hook < sent.json").exits(0);
+    }
 }

@@ -18,7 +18,7 @@ mod tests;
 pub use agentsmap_db::history;
 pub use agentsmap_db::project::Mode;
 pub use agentsmap_db::{
-    Content, Entry, FileSystem, Kind, Listing, MAX_FILE_BYTES, Probe, is_installed,
+    Checkout, Content, Entry, FileSystem, Kind, Listing, MAX_FILE_BYTES, Probe, is_installed,
 };
 pub use agentsmap_frameworks::evaluation::{Answer, Evaluation, Wanted};
 pub use agentsmap_frameworks::routing::RouteMatch;

@@ -117,8 +117,12 @@ fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
     let folder =
         apps::owner(db, file).map_or_else(|| File::at(db, project::root(db)), |app| app.root);
     let settings = settings::settings(db, folder);
-    let is_hint = is_advice && !settings.rules.contains_key(&finding.code);
-    let severity = if is_hint { Severity::Hint } else { settings.severity(finding.code)? };
+    let is_harmless = || finding.code == Code::UnreadInput && !unread::holds_a_block(db, file);
+    let severity = match settings.rules.contains_key(&finding.code) {
+        false if is_advice => Severity::Hint,
+        false if is_harmless() => Severity::Warning,
+        _ => settings.severity(finding.code)?,
+    };
     let range = range(db, &finding.place);
     let ((line, column), (end_line, end_column)) =
         (position(db, file, range.start), position(db, file, range.end));

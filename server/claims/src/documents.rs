@@ -64,7 +64,7 @@ pub fn instruction_files(db: &dyn Db) -> Vec<File> {
             let files = folder.entries(db).iter().filter(|entry| entry.kind != Kind::Folder);
             files.map(|entry| folder.child(db, &entry.name))
         });
-        let hidden = named.flat_map(|folder| walk::files_below(db, *folder, &|_| true));
+        let hidden = named.flat_map(|folder| walk::local_and_shared_below(db, *folder));
         found.extend(files.chain(hidden).filter(|file| added.is_match(path(file))));
     }
 
@@ -121,7 +121,7 @@ fn in_folder(db: &dyn Db, folder: File) -> Vec<File> {
     for (host, name, ending) in HOST_FOLDERS.iter().filter(|it| tree::has_entry(db, folder, it.0)) {
         let place = folder.child(db, host).child(db, name);
         let files = match place.kind(db) {
-            Kind::Folder => walk::files_below(db, place, &|_| true),
+            Kind::Folder => walk::local_and_shared_below(db, place),
             _ => Vec::from_iter(File::behind(db, place.path(db)).is_file(db).then_some(place)),
         };
         found.extend(files.into_iter().filter(|file| file.name(db).ends_with(ending)));

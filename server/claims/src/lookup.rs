@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use agentsmap_db::{File, Kind, project, tree, walk};
+use agentsmap_db::{File, Kind, ignored, project, tree};
 use agentsmap_frameworks::Db;
 use agentsmap_protocol::normalize;
 use agentsmap_text::wording;
@@ -21,19 +21,12 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
     for (index, part) in inside.iter().filter_map(|part| part.to_str()).enumerate() {
         let (folder, is_last) = (file, index + 1 == inside.iter().count());
         file = folder.child(db, part);
-        let is_ignored = |is_folder: bool| walk::is_ignored(db, top, file.path(db), is_folder);
+        let is_ignored = |is_folder: bool| ignored::is_named(db, top, file.path(db), is_folder);
         if is_made(db, part) || is_ignored(true) || (is_last && is_ignored(false)) {
             return true;
         }
         match file.kind(db) {
             Kind::Link(_) | Kind::File | Kind::Hidden => return true,
-            // A submodule that is not checked out.
-            Kind::Folder
-                if file.entries(db).is_empty()
-                    && project::holds(db, File::at(db, top), ".gitmodules") =>
-            {
-                return true;
-            }
             // An import leaves out the extension.
             Kind::Missing if is_last && !is_folder && !part.contains('.') => {
                 return folder
@@ -52,7 +45,7 @@ pub(super) fn is_unseen(db: &dyn Db, path: &Path) -> bool {
     let top = project::top(db);
     let mut folders = path.ancestors().skip(1).take_while(|it| it.starts_with(top) && *it != top);
     folders.any(|it| is_made(db, File::at(db, it).name(db)))
-        || walk::is_within_ignored(db, top, path, false)
+        || ignored::is_within_named(db, top, path, false)
 }
 
 fn is_made(db: &dyn Db, name: &str) -> bool {
@@ -120,9 +113,11 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
         parent.iter().rev().all(|part| parts.next() == Some(part))
     };
     let folders = tree::tree(db, root).folders.iter();
-    folders
-        .filter(|folder| folder.path(db).ends_with(parent) || is_short_for(folder.path(db)))
-        .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
+    // A folder that cannot be listed may hold any path.
+    folders.clone().any(|folder| folder.listing(db).is_err())
+        || folders
+            .filter(|folder| folder.path(db).ends_with(parent) || is_short_for(folder.path(db)))
+            .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))
 }
 
 /// Suggests what `path` may have become: the same name with another extension or as a folder, the

@@ -1,6 +1,6 @@
 //! Which files are an app's code, and which they import.
 
-use agentsmap_db::{File, project, walk};
+use agentsmap_db::{File, ignored, walk};
 use rustc_hash::FxHashSet;
 
 use crate::source::{dialect, head};
@@ -10,20 +10,21 @@ use crate::{Db, resolve};
 pub fn sources_below(db: &dyn Db, folder: File, skipped: &[File]) -> Vec<File> {
     let enter = |folder: File| !skipped.contains(&folder) && may_hold_sources(db, folder);
     let mut files = walk::files_below(db, folder, &enter);
-    files.retain(|file| is_source(db, *file));
+    files.retain(|file| is_source_name(file.name(db)));
     files
 }
 
 pub fn is_source(db: &dyn Db, file: File) -> bool {
-    let name = file.name(db);
+    is_source_name(file.name(db)) && !ignored::is_local(db, file, false)
+}
+
+fn is_source_name(name: &str) -> bool {
     dialect(name).is_some()
         && ![".test.", ".spec.", ".stories.", ".d."].iter().any(|infix| name.contains(infix))
-        && !walk::is_ignored(db, project::outermost(db), file.path(db), false)
 }
 
 pub fn may_hold_sources(db: &dyn Db, folder: File) -> bool {
-    !matches!(folder.name(db), "__tests__" | "__mocks__")
-        && !walk::is_ignored(db, project::outermost(db), folder.path(db), true)
+    !matches!(folder.name(db), "__tests__" | "__mocks__") && !ignored::is_local(db, folder, true)
 }
 
 /// `files`, then each file of the project that they load, however indirectly.

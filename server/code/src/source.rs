@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+use agentsmap_db::checkout::NOT_CHECKED_OUT;
 use agentsmap_db::positions::line_range;
 use agentsmap_db::{Content, File, Finding, MAX_FILE_BYTES, Place, Span};
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
     Detail, Dialect, Export, ExportSource, Flow, Imported, MAX_DEPTH, Module, Parsed, SpanId,
-    embedded, imports_end,
+    UNLIMITED_BYTES, embedded, imports_end,
 };
 use agentsmap_text::Text;
 use memchr::memmem::Finder;
@@ -128,6 +129,7 @@ pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
         |code: Code, message: String| Some(Finding::new(code, Place::start(file), message));
     match file.content(db) {
         Content::Missing => None,
+        Content::Unreadable(cause) if cause == NOT_CHECKED_OUT => None,
         Content::TooLarge => whole_file(
             Code::TooLarge,
             format!(
@@ -140,6 +142,11 @@ pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
             format!("This file cannot be read: {cause}. Check its permissions."),
         ),
         Content::Text(_) => match module(db, file) {
+            Module { too_slow: true, .. } => whole_file(
+                Code::TooLarge,
+                "This file takes too much work to parse, so it was not read. Fix its syntax, or split it."
+                    .to_owned(),
+            ),
             Module { too_deep: true, .. } => whole_file(
                 Code::TooLarge,
                 format!(
@@ -155,6 +162,11 @@ pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
             _ => None,
         },
     }
+}
+
+/// Whether the parser gives up on the file. A short file is not parsed to tell.
+pub fn is_too_slow(db: &dyn Db, file: File) -> bool {
+    file.text(db).is_some_and(|text| text.len() > UNLIMITED_BYTES) && module(db, file).too_slow
 }
 
 /// The facts of a file that may import, read an env var or render a component. Most others are

@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::checkout;
 use crate::file_system::{Content, Entry, Kind, Listing};
 use crate::store::{Db, File};
 
@@ -36,7 +37,10 @@ impl File {
     }
 
     pub fn content(self, db: &dyn Db) -> &Content {
-        db.store().content(db, self)
+        match db.store().content(db, self) {
+            Content::Missing => checkout::content_of_missing(db, self),
+            content => content,
+        }
     }
 
     pub fn text(self, db: &dyn Db) -> Option<&str> {
@@ -47,7 +51,10 @@ impl File {
     }
 
     pub fn kind(self, db: &dyn Db) -> &Kind {
-        db.store().kind(db, self)
+        match db.store().kind(db, self) {
+            Kind::Missing => checkout::kind_of_missing(db, self),
+            kind => kind,
+        }
     }
 
     pub fn is_file(self, db: &dyn Db) -> bool {
@@ -59,11 +66,7 @@ impl File {
     }
 
     pub fn listing(self, db: &dyn Db) -> &Listing {
-        db.store().listing(db, self)
-    }
-
-    pub fn is_tracked(self, db: &dyn Db) -> bool {
-        db.store().is_tracked(db, self)
+        checkout::listing(db, self)
     }
 }
 

@@ -1,9 +1,11 @@
 //! What the database may ask of the disk.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use agentsmap_text::Text;
 
+use crate::checkout::Checkout;
 use crate::history::{Answer, Head, Question};
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -24,9 +26,9 @@ pub trait FileSystem: Send + Sync {
         None
     }
 
-    /// Whether git tracks the file. It is true where git cannot say, as in an unpacked archive.
-    fn is_tracked(&self, _path: &Path) -> bool {
-        true
+    /// `None` if there is no repository at `top`, or its index cannot be read.
+    fn checkout(&self, _top: &Path) -> Option<Arc<Checkout>> {
+        None
     }
 
     /// `None` if there is no repository at `top`, or it has no commit that can be read.

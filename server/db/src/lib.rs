@@ -6,6 +6,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+pub mod checkout;
 pub mod config_file;
 mod digest;
 mod fact;
@@ -13,6 +14,7 @@ mod file;
 mod file_system;
 mod finding;
 pub mod history;
+pub mod ignored;
 mod jsonc;
 mod notes;
 pub mod positions;
@@ -25,6 +27,7 @@ pub mod walk;
 pub mod workspace;
 mod yaml;
 
+pub use checkout::Checkout;
 pub use digest::digest;
 pub use fact::Fact;
 pub use file::{is_installed, real_path};

@@ -19,7 +19,7 @@ pub(super) enum Aspect {
     Content,
     Kind,
     Listing,
-    Tracked,
+    Checkout,
     Head,
 }
 
@@ -30,7 +30,7 @@ impl Probe {
                 Aspect::Content => digest(host.read(&self.path)),
                 Aspect::Kind => digest(host.kind(&self.path)),
                 Aspect::Listing => digest(host.list(&self.path)),
-                Aspect::Tracked => digest(host.is_tracked(&self.path)),
+                Aspect::Checkout => digest(host.checkout(&self.path)),
                 Aspect::Head => digest(host.head(&self.path)),
             }
     }

@@ -10,6 +10,7 @@ use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Durability, Setter};
 
+use crate::checkout::Checkout;
 use crate::digest;
 use crate::file_system::{Content, FileSystem, Kind, Listing};
 use crate::history::{Head, Question, Removal};
@@ -40,7 +41,7 @@ pub struct Store {
     contents: Table<File, ContentInput>,
     kinds: Table<File, KindInput>,
     listings: Table<File, ListingInput>,
-    tracked: Table<File, TrackedInput>,
+    checkouts: Table<File, CheckoutInput>,
     heads: Table<File, HeadInput>,
     progress: Table<File, ProgressInput>,
     /// The stamp that each file and folder had before [`Self::refresh_all`] last read it.
@@ -66,8 +67,8 @@ struct ListingInput {
 }
 
 #[salsa::input]
-struct TrackedInput {
-    value: bool,
+struct CheckoutInput {
+    value: Option<Arc<Checkout>>,
 }
 
 #[salsa::input]
@@ -88,7 +89,7 @@ impl Store {
             contents: Table::default(),
             kinds: Table::default(),
             listings: Table::default(),
-            tracked: Table::default(),
+            checkouts: Table::default(),
             heads: Table::default(),
             progress: Table::default(),
             stamps: Table::default(),
@@ -127,9 +128,9 @@ impl Store {
         input.value(db)
     }
 
-    pub fn is_tracked(&self, db: &dyn Db, file: File) -> bool {
-        let ask = || TrackedInput::new(db, self.host.is_tracked(file.path(db)));
-        *load(&self.tracked, file, ask).value(db)
+    pub fn checkout<'db>(&self, db: &'db dyn Db, top: File) -> Option<&'db Arc<Checkout>> {
+        let read = || CheckoutInput::new(db, self.read_checkout(top.path(db)));
+        load(&self.checkouts, top, read).value(db).as_ref()
     }
 
     pub fn head<'db>(&self, db: &'db dyn Db, top: File) -> Option<&'db Head> {
@@ -174,8 +175,8 @@ impl Store {
                     .map(|entry| *entry.value()),
             );
         }
-        // `git add` changes whether a file is tracked, and no watcher event reports that.
-        files.extend(keys(&self.tracked).chain(keys(&self.heads)));
+        // These are cheap to ask for again, and depend on files that `paths` may not name.
+        files.extend(keys(&self.checkouts).chain(keys(&self.heads)));
         self.reload(db, files)
     }
 
@@ -198,7 +199,7 @@ impl Store {
         files.extend(
             keys(&self.kinds).filter(|file| file.path(db).parent().is_none_or(&mut has_changed)),
         );
-        files.extend(keys(&self.tracked).chain(keys(&self.heads)));
+        files.extend(keys(&self.checkouts).chain(keys(&self.heads)));
         self.reload(db, files)
     }
 
@@ -221,7 +222,7 @@ impl Store {
             update!(contents, self.read(&path));
             update!(kinds, self.host.kind(&path));
             update!(listings, self.host.list(&path));
-            update!(tracked, self.host.is_tracked(&path));
+            update!(checkouts, self.read_checkout(&path));
             update!(heads, self.host.head(&path));
             update!(progress, self.host.history_progress());
         }
@@ -234,6 +235,12 @@ impl Store {
             self.note_folder(path.parent(), true);
         }
         content
+    }
+
+    fn read_checkout(&self, top: &Path) -> Option<Arc<Checkout>> {
+        let checkout = self.host.checkout(top)?;
+        checkout.folders.iter().for_each(|folder| self.note_folder(Some(folder), true));
+        Some(checkout)
     }
 
     fn note_folder(&self, folder: Option<&Path>, used: bool) {
@@ -270,15 +277,15 @@ impl Store {
             .contents
             .iter()
             .map(|it| probe(*it.key(), Aspect::Content, digest(it.value().value(db))));
-        let tracked = self
-            .tracked
+        let checkouts = self
+            .checkouts
             .iter()
-            .map(|it| probe(*it.key(), Aspect::Tracked, digest(it.value().value(db))));
+            .map(|it| probe(*it.key(), Aspect::Checkout, digest(it.value().value(db))));
         let heads = self
             .heads
             .iter()
             .map(|it| probe(*it.key(), Aspect::Head, digest(it.value().value(db))));
-        listings.chain(kinds).chain(contents).chain(tracked).chain(heads).collect()
+        listings.chain(kinds).chain(contents).chain(checkouts).chain(heads).collect()
     }
 
     pub fn has_read(&self, path: &Path) -> bool {

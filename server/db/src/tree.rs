@@ -1,7 +1,7 @@
 //! The folders that a project's authors keep: none that is ignored, installed or built, and no
 //! other checkout.
 
-use crate::{Db, File, Kind, project, walk};
+use crate::{Db, File, Kind, ignored, project};
 
 /// The walk stops after this many folders, since the project is then more likely a home folder.
 const MAX_FOLDERS: usize = 10_000;
@@ -80,7 +80,7 @@ pub fn subfolders(db: &dyn Db, folder: File) -> Vec<File> {
         .filter(|entry| entry.kind == Kind::Folder && !is_built(db, &entry.name));
     let children = entries.map(|entry| folder.child(db, &entry.name));
     children
-        .filter(|child| !walk::is_ignored(db, project::outermost(db), child.path(db), true))
+        .filter(|child| !ignored::is_local(db, *child, true))
         .filter(|child| !is_another_checkout(db, *child))
         .collect()
 }

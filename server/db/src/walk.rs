@@ -1,31 +1,40 @@
 //! Finding files below a folder.
 
-use std::path::Path;
+use crate::{Db, File, Kind, ignored};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
-use crate::{Db, File, Kind};
-
-/// Each regular file below `folder`, as Bun's glob finds them: without links and dot-files.
-/// `enter` chooses the folders. Sorted by name within each folder.
+/// Each regular file of the project below `folder`, as Bun's glob finds them: without links and
+/// dot-files. `enter` chooses the folders. Sorted by name within each folder.
 pub fn files_below(db: &dyn Db, folder: File, enter: &dyn Fn(File) -> bool) -> Vec<File> {
+    below(folder, enter, |folder| shared(db, folder))
+}
+
+/// The same, with the files that git ignores.
+pub fn local_and_shared_below(db: &dyn Db, folder: File) -> Vec<File> {
+    below(folder, &|_| true, |folder| visible(db, folder))
+}
+
+fn below<'db>(
+    folder: File,
+    enter: &dyn Fn(File) -> bool,
+    list: impl Fn(File) -> &'db (Vec<File>, Vec<File>),
+) -> Vec<File> {
     let mut found = Vec::new();
     let mut folders = vec![folder];
     while let Some(folder) = folders.pop() {
-        let (files, children) = visible(db, folder);
+        let (files, children) = list(folder);
         found.extend(files);
         folders.extend(children.iter().rev().filter(|child| enter(**child)));
     }
     found
 }
 
-/// Each file below `top`, with its path from there, following links but no cycle. Files and folders
-/// whose names `skips` takes are left out.
+/// Each file of the project below `top`, with its path from there, following links but no cycle.
+/// Files and folders whose names `skips` takes are left out.
 pub fn through_links(db: &dyn Db, top: File, skips: &dyn Fn(&str) -> bool) -> Vec<(String, File)> {
     let (mut found, mut folders) = (Vec::new(), vec![(String::new(), top, Vec::new())]);
     while let Some((prefix, folder, mut above)) = folders.pop() {
         above.push(folder);
-        for entry in folder.entries(db).iter().filter(|entry| !skips(&entry.name)) {
+        for entry in ignored::shared_entries(db, folder).filter(|entry| !skips(&entry.name)) {
             let path = format!("{prefix}{}", entry.name);
             let (mut real, mut kind) = (folder.child(db, &entry.name), &entry.kind);
             if let Kind::Link(_) = kind {
@@ -44,6 +53,14 @@ pub fn through_links(db: &dyn Db, top: File, skips: &dyn Fn(&str) -> bool) -> Ve
     found
 }
 
+#[salsa::tracked]
+fn shared(db: &dyn Db, folder: File) -> (Vec<File>, Vec<File>) {
+    let (mut files, mut folders) = visible(db, folder).clone();
+    files.retain(|file| !ignored::is_local(db, *file, false));
+    folders.retain(|folder| !ignored::is_local(db, *folder, true));
+    (files, folders)
+}
+
 /// Lists the files and folders in `folder` without dot-files, so that an editor's swap file
 /// invalidates nothing.
 #[salsa::tracked]
@@ -58,31 +75,4 @@ fn visible(db: &dyn Db, folder: File) -> (Vec<File>, Vec<File>) {
             .collect()
     };
     (of_kind(Kind::File), of_kind(Kind::Folder))
-}
-
-/// Whether a `.gitignore` from `top` down names `path` itself. Personal ignore files are left out,
-/// because they differ between checkouts.
-pub fn is_ignored(db: &dyn Db, top: &Path, path: &Path, is_folder: bool) -> bool {
-    let folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
-    folders
-        .filter_map(|folder| gitignore(db, File::at(db, folder)).as_ref())
-        .map(|rules| rules.matched(path, is_folder))
-        .find(|verdict| !verdict.is_none())
-        .is_some_and(|verdict| verdict.is_ignore())
-}
-
-/// Whether a `.gitignore` from `top` down names `path` or a folder above it.
-pub fn is_within_ignored(db: &dyn Db, top: &Path, path: &Path, is_folder: bool) -> bool {
-    let mut parts = path.ancestors().take_while(|part| part.starts_with(top) && *part != top);
-    parts.any(|part| is_ignored(db, top, part, is_folder || part != path))
-}
-
-#[salsa::tracked(no_eq)]
-fn gitignore(db: &dyn Db, folder: File) -> Option<Gitignore> {
-    let mut builder = GitignoreBuilder::new(folder.path(db));
-    for line in folder.child(db, ".gitignore").text(db)?.lines() {
-        // Git skips a pattern that it cannot read, too.
-        builder.add_line(None, line).ok();
-    }
-    builder.build().ok()
 }

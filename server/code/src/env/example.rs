@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentsmap_db::{File, project, walk};
+use agentsmap_db::{File, checkout, ignored};
 
 use crate::Db;
 
@@ -23,8 +23,10 @@ pub struct Variable {
 /// unless it is committed all the same.
 pub fn file(db: &dyn Db, root: File) -> Option<File> {
     let file = root.child(db, FILE_NAME);
-    let is_ignored = || walk::is_ignored(db, project::outermost(db), file.path(db), false);
-    (file.is_file(db) && (!is_ignored() || file.is_tracked(db))).then_some(file)
+    // An unpacked archive has only committed files, and no index to say so.
+    let is_local =
+        || ignored::is_local(db, file, false) && checkout::is_tracked(db, file).is_some();
+    (file.is_file(db) && !is_local()).then_some(file)
 }
 
 #[salsa::tracked]

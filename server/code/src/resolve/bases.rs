@@ -1,6 +1,6 @@
 //! The configs that a tsconfig extends, as far as a fresh checkout has them.
 
-use agentsmap_db::{File, config_file, project, walk, workspace};
+use agentsmap_db::{File, config_file, ignored, project, workspace};
 use agentsmap_protocol::normalize;
 use serde_json::Value;
 
@@ -33,8 +33,7 @@ pub(super) fn in_checkout(db: &dyn Db, tsconfig: File) -> Vec<String> {
             .flat_map(|it| [it.clone(), format!("{it}.json"), format!("{it}/tsconfig.json")]);
         let mut files =
             spellings.map(|path| File::behind(db, &normalize(&home.path(db).join(path))));
-        let is_generated =
-            |file: File| walk::is_within_ignored(db, project::outermost(db), file.path(db), false);
+        let is_generated = |file: File| ignored::is_local(db, file, false);
         let file = files.find(|file| {
             file.is_file(db) && !agentsmap_db::is_installed(file.path(db)) && !is_generated(*file)
         })?;

@@ -4,7 +4,7 @@ use agentsmap_protocol::RelativePath;
 use globset::Glob;
 
 use super::declared::{is_root, patterns, pnpm_file};
-use crate::{Db, File, Kind, project, tree, walk};
+use crate::{Db, File, Kind, ignored, project, tree};
 
 /// How far down `**` and an Nx layout are searched.
 const MAX_DEPTH: usize = 4;
@@ -187,7 +187,7 @@ fn named_folders(db: &dyn Db, folder: File) -> Vec<File> {
     let entries =
         folder.entries(db).iter().filter(|it| it.kind == Kind::Folder && it.name != "node_modules");
     let children = entries.map(|entry| folder.child(db, &entry.name));
-    children.filter(|it| !walk::is_ignored(db, project::outermost(db), it.path(db), true)).collect()
+    children.filter(|it| !ignored::is_local(db, *it, true)).collect()
 }
 
 /// Finds the outermost packages below `folder`.

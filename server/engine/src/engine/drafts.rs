@@ -6,8 +6,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use agentsmap_analysis::history::{Answer, Head, Question};
 use agentsmap_analysis::{
-    Content, Detail, Dialect, Entry, Evaluation, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES,
-    Parsed,
+    Checkout, Content, Detail, Dialect, Entry, Evaluation, FileSystem, Host, Kind, Listing,
+    MAX_FILE_BYTES, Parsed,
 };
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_text::Text;
@@ -83,8 +83,8 @@ impl FileSystem for Overlay {
         self.drafts().is_empty().then(|| Disk.stamp(path))?
     }
 
-    fn is_tracked(&self, path: &Path) -> bool {
-        Disk.is_tracked(path)
+    fn checkout(&self, top: &Path) -> Option<Arc<Checkout>> {
+        Disk.checkout(top)
     }
 
     fn head(&self, top: &Path) -> Option<Head> {

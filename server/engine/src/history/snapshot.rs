@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use agentsmap_analysis::history::{Answer, Head, Question};
 use agentsmap_analysis::{
-    Content, Detail, Dialect, Entry, FileSystem, Host, Kind, Listing, Parsed,
+    Checkout, Content, Detail, Dialect, Entry, FileSystem, Host, Kind, Listing, Parsed,
 };
 use agentsmap_protocol::RelativePath;
 use agentsmap_text::Text;
@@ -135,6 +135,12 @@ impl FileSystem for Snapshot {
         let mut entries: Vec<Entry> = items.iter().map(entry).collect();
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(entries)
+    }
+
+    /// The commit has all of its files, whichever of them are checked out now.
+    fn checkout(&self, top: &Path) -> Option<Arc<Checkout>> {
+        let tracked = self.present.checkout(top)?.tracked.clone();
+        Some(Arc::new(Checkout { tracked, ..Checkout::default() }))
     }
 
     fn head(&self, _top: &Path) -> Option<Head> {

@@ -3,9 +3,12 @@
 use std::fs::{self, File, FileType};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use agentsmap_analysis::history::Head;
-use agentsmap_analysis::{Content, Entry, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES};
+use agentsmap_analysis::{
+    Checkout, Content, Entry, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES,
+};
 use agentsmap_text::Text;
 
 pub struct Disk;
@@ -37,27 +40,13 @@ impl FileSystem for Disk {
         })
     }
 
-    /// Unlike the time of modification, the time of the last change cannot be set by a program.
     #[cfg(unix)]
     fn stamp(&self, path: &Path) -> Option<u64> {
-        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-        use std::os::unix::fs::MetadataExt;
-        use std::time::{Duration, UNIX_EPOCH};
-
-        let found = match path.metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Some(0),
-            found => found.ok()?,
-        };
-        let changed = Duration::new(found.ctime().try_into().ok()?, found.ctime_nsec() as u32);
-        // A second write within one tick of the file system's clock would leave the same time.
-        let tick = Duration::from_millis(if found.ctime_nsec() == 0 { 2000 } else { 50 });
-        let identity = (changed, found.dev(), found.ino(), found.len(), found.mtime_nsec());
-        (UNIX_EPOCH.elapsed().ok()? > changed + tick)
-            .then(|| BuildHasherDefault::<DefaultHasher>::default().hash_one(identity))
+        super::stamp::stamp(path)
     }
 
-    fn is_tracked(&self, path: &Path) -> bool {
-        super::tracked::is_tracked(path)
+    fn checkout(&self, top: &Path) -> Option<Arc<Checkout>> {
+        super::checkout::read(top)
     }
 
     fn head(&self, top: &Path) -> Option<Head> {

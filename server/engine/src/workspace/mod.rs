@@ -1,8 +1,9 @@
 //! The disk as the analysis sees it, and what we keep in the user's own folders.
 
+mod checkout;
 mod disk;
 pub mod log;
-mod tracked;
+mod stamp;
 pub mod trust;
 pub mod unsaved;
 pub mod user;

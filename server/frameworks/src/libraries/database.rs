@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use agentsmap_code::lookup::{Lookup, MAX_CHAIN, Meaning, Value};
 use agentsmap_code::{flow, imports, module};
-use agentsmap_db::{File, Kind, Place, project, walk, workspace};
+use agentsmap_db::{File, Kind, Place, ignored, project, workspace};
 use agentsmap_protocol::{DataModel, Section};
 use agentsmap_syntax::{CallSite, ExportSource, Expr, ExprKind, Flow, Origin, VariableId};
 use agentsmap_text::cell;
@@ -71,10 +71,8 @@ pub(super) fn add(
         Some((file, Client::Inside)) => format!(" The client is created in {}.", path(file)),
         None => String::new(),
     };
-    let is_committed = |folder: &File| {
-        *folder.kind(db) == Kind::Folder
-            && !walk::is_within_ignored(db, project::outermost(db), folder.path(db), true)
-    };
+    let is_committed =
+        |folder: &File| *folder.kind(db) == Kind::Folder && !ignored::is_local(db, *folder, true);
     line.extend(
         database
             .migrations

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use agentsmap_code as code;
+use agentsmap_db::checkout::NOT_CHECKED_OUT;
 use agentsmap_db::config_file::{self, Flaw};
 use agentsmap_db::{
-    Content, File, Finding, Kind, MAX_FILE_BYTES, Place, is_installed, project, settings, walk,
+    Content, File, Finding, Kind, MAX_FILE_BYTES, Place, ignored, is_installed, project, settings,
     workspace,
 };
 use agentsmap_frameworks::Db;
@@ -24,12 +25,17 @@ enum Fault {
     Invalid(String),
     Conflict,
     TooLarge,
+    TooSlow,
     Unreadable(String),
 }
 
 impl Gap {
     fn at(file: File, fault: Fault) -> Self {
         Self { place: Place::start(file), fault }
+    }
+
+    pub fn is_left_out(&self) -> bool {
+        matches!(&self.fault, Fault::Unreadable(cause) if cause == NOT_CHECKED_OUT)
     }
 
     /// `None` if the block of `home` may do without it.
@@ -40,7 +46,7 @@ impl Gap {
         let is_skipped = |skipped: &String| path.starts_with(normalize(&base.join(skipped)));
         // Other checkouts lack what git ignores. An example file that gets here is committed.
         let is_ignored = file.name(db) != agentsmap_code::env::example::FILE_NAME
-            && walk::is_within_ignored(db, project::outermost(db), path, !file.is_file(db));
+            && ignored::is_local(db, file, !file.is_file(db));
         if is_ignored
             || is_installed(path)
             || settings.skip_unread.iter().any(is_skipped)
@@ -49,12 +55,19 @@ impl Gap {
             return None;
         }
         let skip = |fix: &str| {
-            format!("{fix} If it adds nothing to the block, {}.", how_to_skip(db, base, path))
+            let setting = skip_setting(db, base, path);
+            format!("{fix} If it adds nothing to the block, have git ignore it, or {setting}.")
         };
         let problem = match &self.fault {
             Fault::Invalid(cause) => format!("is invalid ({cause}). Fix it."),
             Fault::Conflict => "holds a merge conflict. Resolve it.".to_owned(),
             Fault::TooLarge => skip(&format!("is over {} MiB. Split it.", MAX_FILE_BYTES >> 20)),
+            Fault::TooSlow => skip("takes too much work to parse. Fix its syntax, or split it."),
+            Fault::Unreadable(_) if self.is_left_out() => format!(
+                "is not checked out. Run `git sparse-checkout add`, or `git submodule update --init`, \
+                 for it. If it adds nothing to the block, {}.",
+                skip_setting(db, base, path)
+            ),
             Fault::Unreadable(cause) => {
                 skip(&format!("cannot be read ({cause}). Check its permissions."))
             }
@@ -65,10 +78,10 @@ impl Gap {
     }
 }
 
-fn how_to_skip(db: &dyn Db, base: &Path, path: &Path) -> String {
+fn skip_setting(db: &dyn Db, base: &Path, path: &Path) -> String {
     let entry = Value::from(RelativePath::between(base, path).as_str());
     let settings = RelativePath::between(project::root(db), &base.join(Settings::FILE_NAME));
-    format!("have git ignore it, or put `\"skipUnread\": [{entry}]` in {settings}")
+    format!("put `\"skipUnread\": [{entry}]` in {settings}")
 }
 
 /// A file whose text cannot be had. One in a closed folder is that folder's gap.
@@ -96,7 +109,8 @@ pub(super) fn of_folder(db: &dyn Db, folder: File) -> Option<Gap> {
 pub(super) fn of_source(db: &dyn Db, file: File) -> Option<Gap> {
     let is_broken =
         || code::dialect(file.name(db)).is_none() || code::module(db, file).error.is_some();
-    of_file(db, file).or_else(|| conflict(db, file).filter(|_| is_broken()))
+    let too_slow = || code::is_too_slow(db, file).then(|| Gap::at(file, Fault::TooSlow));
+    of_file(db, file).or_else(|| conflict(db, file).filter(|_| is_broken())).or_else(too_slow)
 }
 
 /// A file that holds no code, such as a schema.

@@ -7,20 +7,34 @@ use agentsmap_code::env::example;
 use agentsmap_code::{self as code, tsconfig};
 use agentsmap_db::{Content, File, Finding, Kind, project, workspace};
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::{Db, Reach};
+use agentsmap_frameworks::{Db, Reach, all_markers};
 use gap::Gap;
 use rustc_hash::FxHashSet;
 
 use crate::index;
+use crate::targets::has_markers;
 
 /// Those of every block, and each package that may be an app for all that we can read.
 #[salsa::tracked]
 pub fn findings(db: &dyn Db) -> Vec<Finding> {
     let root = File::at(db, project::root(db));
     let packages = workspace::candidates(db, root).into_iter();
-    let packages = packages.filter_map(|it| gap::of_package(db, it).as_ref()?.finding(db, root));
+    // To leave a package out of a checkout is a choice, and no fault.
+    let gaps = packages.filter_map(|it| gap::of_package(db, it).as_ref());
+    let packages = gaps.filter(|gap| !gap.is_left_out()).filter_map(|gap| gap.finding(db, root));
+    of_blocks(db).cloned().chain(packages).collect()
+}
+
+fn of_blocks(db: &dyn Db) -> impl Iterator<Item = &Finding> {
     let of_apps = apps::all(db).iter().flat_map(|app| of_app(db, app.root, *app));
-    of_apps.chain(of_index(db, root)).cloned().chain(packages).collect()
+    of_apps.chain(of_index(db, File::at(db, project::root(db))))
+}
+
+/// Whether a block waits for the unread `file`. A package's own block does, if it has one.
+pub fn holds_a_block(db: &dyn Db, file: File) -> bool {
+    let beside = File::behind(db, &file.folder(db).join("AGENTS.md"));
+    of_blocks(db).any(|finding| finding.place.file == file)
+        || all_markers().any(|markers| has_markers(db, beside, markers))
 }
 
 /// What the block of the app at `root` waits for.

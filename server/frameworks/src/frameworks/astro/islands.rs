@@ -72,14 +72,13 @@ fn name(db: &dyn Db, used: &Use) -> String {
 
 #[salsa::tracked]
 pub(super) fn mdx_files(db: &dyn Db, root: File) -> Vec<File> {
-    let (config, top) = (config(db, root), project::outermost(db));
+    let config = config(db, root);
     if !config.has_mdx {
         return Vec::new();
     }
     let is_mdx = |file: &File| file.name(db).ends_with(".mdx");
-    let mut files =
-        walk::files_below(db, config.src, &|it| !walk::is_ignored(db, top, it.path(db), true));
-    files.retain(|file| is_mdx(file) && !walk::is_ignored(db, top, file.path(db), false));
+    let mut files = walk::files_below(db, config.src, &|_| true);
+    files.retain(is_mdx);
     let pages = routes::scan(db, root).iter().map(|page| page.real);
     let hidden: Vec<File> = pages.filter(|page| is_mdx(page) && !files.contains(page)).collect();
     [files, hidden].concat()

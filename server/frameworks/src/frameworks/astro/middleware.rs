@@ -2,7 +2,7 @@
 
 use agentsmap_code::chain::{self, Combinator};
 use agentsmap_code::{calls, with_imports};
-use agentsmap_db::{File, Part, project};
+use agentsmap_db::{File, Part, ignored, project};
 use agentsmap_protocol::Middleware;
 use agentsmap_text::cell;
 
@@ -49,5 +49,5 @@ pub(super) fn file(db: &dyn Db, root: File) -> Option<File> {
     let src = config(db, root).src.path(db);
     let stems = [src.join("middleware"), src.join("middleware").join("index")];
     let paths = stems.iter().flat_map(|stem| EXTENSIONS.iter().map(|it| stem.with_extension(it)));
-    paths.map(|path| File::behind(db, &path)).find(|file| file.is_file(db))
+    paths.map(|path| File::behind(db, &path)).find(|file| ignored::is_shared_file(db, *file))
 }

@@ -1,6 +1,6 @@
 //! Where an app keeps its routers.
 
-use agentsmap_db::{File, Kind, project, walk};
+use agentsmap_db::{File, Kind, ignored, project, walk};
 use agentsmap_protocol::{Route, RouteKind, normalize};
 
 use super::config;
@@ -37,8 +37,8 @@ pub(super) fn prefix(db: &dyn Db, root: File) -> &'static str {
     if path.is_some_and(|path| path.starts_with("src/")) { "src/" } else { "" }
 }
 
-/// Each file that a router sees, with its path from there. Next.js follows links, and heeds
-/// neither dots nor git.
+/// Each file that a router sees, with its path from there. Next.js follows links, and enters
+/// dot-folders.
 #[salsa::tracked]
 pub(super) fn scan(db: &dyn Db, root: File, router: Router) -> Vec<(String, File)> {
     let Some(top) = router.folder(db, root) else { return Vec::new() };
@@ -53,7 +53,8 @@ pub(super) fn scan(db: &dyn Db, root: File, router: Router) -> Vec<(String, File
 pub(super) fn beside_routers(db: &dyn Db, root: File, stem: &str) -> Option<File> {
     let folder = File::behind(db, &root.path(db).join(prefix(db, root)));
     let config = config::config(db, root);
-    let named = folder.entries(db).iter().filter(|it| config.page_stem(&it.name) == Some(stem));
+    let named =
+        ignored::shared_entries(db, folder).filter(|it| config.page_stem(&it.name) == Some(stem));
     named.map(|it| File::behind(db, &folder.path(db).join(&it.name))).find(|it| it.is_file(db))
 }
 

@@ -1,7 +1,7 @@
 //! Which files are the app's code.
 
 use agentsmap_code as code;
-use agentsmap_db::{File, tree, walk, workspace};
+use agentsmap_db::{File, ignored, tree, walk, workspace};
 
 use super::config;
 use super::files::beside_routers;
@@ -20,7 +20,7 @@ pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
         .filter_map(|stem| beside_routers(db, root, stem));
     // The config may load its schema in a way that is no import.
     let schemas = ["env.ts", "env.js", "env.mjs"].map(|name| root.child(db, name));
-    let schemas = schemas.into_iter().filter(|file| file.is_file(db));
+    let schemas = schemas.into_iter().filter(|file| ignored::is_shared_file(db, *file));
     let files = routes.chain(below).chain(entries).chain(schemas).chain(config::file(db, root));
     files.filter(|file| code::dialect(file.name(db)).is_some()).collect()
 }

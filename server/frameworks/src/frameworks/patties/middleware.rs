@@ -3,7 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::chain::{Combinator, Link};
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
-use agentsmap_db::{Fact, File, Finding, Notes, is_installed, positions, project};
+use agentsmap_db::{Fact, File, Finding, Notes, ignored, is_installed, positions, project};
 use agentsmap_protocol::evaluation::Site;
 use agentsmap_protocol::{Middleware, Section};
 
@@ -37,7 +37,7 @@ pub(super) fn middleware(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Midd
 #[salsa::tracked]
 fn app_chain(db: &dyn Db, root: File) -> (Vec<Link>, Vec<Finding>) {
     let file = File::behind(db, &config::folders(db, root).app.path(db).join("middleware.ts"));
-    if !file.is_file(db) {
+    if !ignored::is_shared_file(db, file) {
         return (Vec::new(), Vec::new());
     }
     let lookup = Lookup::new(db, file);

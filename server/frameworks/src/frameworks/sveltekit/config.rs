@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
-use agentsmap_db::{Fact, File, Finding, project};
+use agentsmap_db::{Fact, File, Finding, ignored, project};
 use agentsmap_protocol::normalize;
 use agentsmap_syntax::ExprKind;
 
@@ -112,7 +112,7 @@ fn entry(db: &dyn Db, stem: &Path, extensions: &[String]) -> Option<File> {
         })
     });
     let paths = [stem.to_path_buf()].into_iter().chain(extended);
-    paths.map(|path| File::behind(db, &path)).find(|file| file.is_file(db))
+    paths.map(|path| File::behind(db, &path)).find(|file| ignored::is_shared_file(db, *file))
 }
 
 struct Options<'db> {

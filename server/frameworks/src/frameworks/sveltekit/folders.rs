@@ -1,6 +1,6 @@
 //! The folders below the routes' own, and the files with a `+` in each.
 
-use agentsmap_db::{File, Kind, Notes, Part, Place};
+use agentsmap_db::{File, Kind, Notes, Part, Place, ignored};
 use agentsmap_protocol::Code;
 
 use super::config::{self, Config};
@@ -69,7 +69,7 @@ type Named = Vec<(String, File)>;
 #[salsa::tracked]
 fn listing(db: &dyn Db, folder: File) -> (Named, Named) {
     let (mut files, mut folders) = (Vec::new(), Vec::new());
-    for entry in folder.entries(db) {
+    for entry in ignored::shared_entries(db, folder) {
         let child = folder.child(db, &entry.name);
         let (child, kind) = match &entry.kind {
             Kind::Link(_) => {
