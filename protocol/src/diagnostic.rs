@@ -72,12 +72,14 @@ codes! {
     /// The block differs from what `generate` gives. A Patties app, or one with `targets`, also gets
     /// this if its block is missing.
     StaleManifest = "stale-manifest", Error;
+    /// Text was typed inside the block. The next write takes it out, and says where it kept a copy.
+    TextInBlock = "text-in-block", Warning;
     /// An instruction file holds a second generated manifest, which nothing updates.
     LeftoverBlock = "leftover-block", Warning;
     /// A marker is alone, doubled or out of order, or an unclosed code fence would hide the block.
     /// The file is left as it is.
     DamagedMarkers = "damaged-markers", Error;
-    /// A target leads out of the project, is not a regular file, is code or data, is UTF-16, or links
+    /// A target leads out of the project, is not a regular file, is code or data, is UTF-16 or binary, or links
     /// to a file that is not Markdown or text and has no block. It is left as it is.
     BadTarget = "bad-target", Error;
     /// The framework's config, a plugin's hook or `.agents-md.json` failed. Nothing is written.

@@ -43,6 +43,8 @@ mod settings;
 mod setup;
 mod survival;
 mod sveltekit;
+mod targets;
+mod typed;
 mod unread;
 mod watch;
 mod writer;

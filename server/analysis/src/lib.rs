@@ -23,7 +23,7 @@ pub use agentsmap_db::{
 pub use agentsmap_frameworks::evaluation::{Answer, Evaluation, Wanted};
 pub use agentsmap_frameworks::routing::RouteMatch;
 pub use agentsmap_frameworks::{Generator, all_markers, signatures, titles};
-pub use agentsmap_manifest::{Output, Plan};
+pub use agentsmap_manifest::{Output, Plan, typed};
 pub use agentsmap_syntax::{Detail, Dialect, Parsed, parse};
 pub use database::Database;
 pub use guide::Guide;

@@ -181,7 +181,13 @@ fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
             || is_unplaced
             || app.framework().may_serve_more(db, app.root);
     }
-    is_file || is_partial || apps::layout(db, app).is_blocked || prefixes.any(is_mentioned)
+    // The whole path may be a base path that is not known.
+    let has_any_base = facts.routes.iter().any(|it| it.url == Route::UNKNOWN_PART);
+    is_file
+        || is_partial
+        || has_any_base
+        || apps::layout(db, app).is_blocked
+        || prefixes.any(is_mentioned)
 }
 
 /// The app's configs, middleware and server entry.

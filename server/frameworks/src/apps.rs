@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use agentsmap_db::{File, Finding, Part, project, workspace};
 use agentsmap_protocol::{App, EnvVar, Section};
-use agentsmap_text::cell;
+use agentsmap_text::{cell, secrets};
 
 use crate::conventions::{self, Conventions};
 use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
 use crate::library::{AppCode, Draft};
-use crate::routing::RouteMatch;
+use crate::routing::{self, RouteMatch};
 use crate::{Db, Framework, Layout, Model, Served};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
@@ -134,7 +134,7 @@ pub fn handlers(db: &dyn Db, app: AppId, section: Section) -> Vec<Served<'_>> {
 
 /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
 pub fn find_route<'db>(db: &'db dyn Db, app: AppId, path: &str) -> Vec<RouteMatch<'db>> {
-    let own = app.framework().find_route(db, app.root, path);
+    let own = routing::find(db, app.framework(), app.root, path);
     let routes = &facts(db, app).routes;
     LIBRARIES.iter().fold(own, |found, it| it.reroute(db, code(db, app), routes, path, found))
 }
@@ -163,7 +163,10 @@ fn variables(db: &dyn Db, root: File, app: AppId) -> Variables {
 
     let (schema_file, unnamed_in) = (catalog.schema_file, catalog.unnamed_in);
     let advise = |name: &str| app.framework().advise_on_env(db, root, name);
-    let list = Part::of(|notes| catalog.variables(db, root, advise, notes));
+    let mut list = Part::of(|notes| catalog.variables(db, root, advise, notes));
+    for variable in &mut list.items {
+        variable.description.take_if(|it| secrets::may_state_value(it));
+    }
     Variables { list, schema_file, unnamed_in }
 }
 

@@ -55,7 +55,8 @@ fn files_above<'db>(db: &'db dyn Db, output: &Output) -> Vec<(&'db RelativePath,
     };
     let size = |file: File| {
         let text = file.text(db).unwrap_or_default().as_bytes();
-        let planned = shown_plan(db).outputs.iter().find(|other| other.path == file.path(db));
+        let planned =
+            shown_plan(db).outputs.iter().find(|it| it.is_expected && it.path == file.path(db));
         planned.and_then(|it| it.apply(text).ok()).map_or(text.len(), |it| it.len())
     };
     let folders = project::upwards(db, target.folder(db)).skip(1);

@@ -4,7 +4,7 @@ use agentsmap_db::{project, settings};
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_protocol::{Cell, RelativePath, RouteKind, SchemaStyle, Section, UNKNOWN};
-use agentsmap_text::cell;
+use agentsmap_text::{cell, secrets};
 
 use crate::typescript;
 
@@ -26,11 +26,13 @@ impl Cells<'_> {
             Cell::Unknown => UNKNOWN.to_owned(),
             Cell::Words(words) => (*words).to_owned(),
             Cell::TypeOrText(text) if typescript::looks_like_type(text) => cell::code(text),
-            Cell::Text(text) | Cell::TypeOrText(text) => cell::text(text),
+            Cell::Text(text) | Cell::TypeOrText(text) => cell::text(&secrets::masked(text)),
             Cell::Code(code) => cell::code(code),
             Cell::Schema(schema) => match settings::settings(self.db, self.app.root).schema_style {
-                SchemaStyle::JsonSchema => cell::json(&schema.to_string()),
-                SchemaStyle::Typescript => cell::json(&typescript::of_schema(schema)),
+                SchemaStyle::JsonSchema => cell::json(&secrets::masked(&schema.to_string())),
+                SchemaStyle::Typescript => {
+                    cell::json(&secrets::masked(&typescript::of_schema(schema)))
+                }
             },
             Cell::Field { name, is_optional, r#type } => {
                 let name =

@@ -9,7 +9,7 @@ use crate::notice::NOTICE;
 use crate::plan::{Output, shown_plan};
 use crate::section::Form;
 use crate::written::{self, Difference};
-use crate::{budget, render};
+use crate::{budget, render, typed};
 
 #[salsa::tracked]
 pub fn findings(db: &dyn Db) -> Vec<Finding> {
@@ -42,6 +42,7 @@ fn compare(db: &dyn Db, output: &Output, findings: &mut Vec<Finding>) {
     if wanted == text {
         return;
     }
+    findings.extend(typed::findings(db, file, output));
     let name = &output.file;
     let mut report = |code: Code, message: String| {
         let message = format!("{message}Run `agentsmap generate`.");

@@ -9,7 +9,7 @@ use crate::opt_in;
 use crate::targets::targets;
 
 const UNREAD: &str = "\nThese have no map, since agentsmap does not read their frameworks: ";
-const HEADING: &str = "## Apps";
+pub(super) const HEADING: &str = "## Apps";
 
 /// A section, or nothing if there is no app below `home`.
 #[salsa::tracked]

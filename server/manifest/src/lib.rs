@@ -16,6 +16,7 @@ mod render;
 mod section;
 pub mod tables;
 mod targets;
+pub mod typed;
 pub mod typescript;
 pub mod unread;
 pub mod written;

@@ -8,6 +8,7 @@ use agentsmap_frameworks::{Db, all_markers, apps};
 use agentsmap_protocol::Section;
 use agentsmap_text::{Encoding, Markers, block};
 
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
 const DOCUMENTS: &[&str] = &["md", "mdc", "mdx", "markdown", "txt"];
 const STRUCTURED: &[&str] = &["json", "jsonc", "lock", "toml", "yaml", "yml", "env", "css", "sh"];
 
@@ -62,6 +63,12 @@ fn obstacle_to_writing(db: &dyn Db, file: File) -> Option<&'static str> {
         (Kind::Folder, _) => Some("is a folder. Name a file."),
         (_, Content::Text(text)) if text.encoding() == Encoding::Utf16 => {
             Some("is UTF-16, which agents do not read. Save it as UTF-8.")
+        }
+        (_, Content::Text(text)) if text.encoding() == Encoding::Binary => {
+            Some("is not UTF-8 text. Unlock it if it is encrypted, or save it as UTF-8.")
+        }
+        (_, Content::Text(text)) if text.as_str().starts_with(LFS_POINTER) => {
+            Some("is a pointer of Git LFS. Run `git lfs pull`.")
         }
         (_, Content::TooLarge) => Some("is over 4 MiB, far more than an agent reads. Shorten it."),
         (_, Content::Unreadable(_)) => {

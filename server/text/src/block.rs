@@ -1,7 +1,9 @@
 //! Finding and replacing the block. It works on bytes, so that text in any encoding comes through.
 
+use std::ops::Range;
+
 use crate::conflict;
-use crate::fences::fences;
+use crate::fences::{fences, is_well_closed};
 use crate::lines::{BOM, Line, line_ending, lines, with_ending};
 use crate::markers::{Block, Damage, Markers, marker_lines};
 
@@ -54,11 +56,22 @@ pub fn find(text: &[u8], markers: Markers) -> Result<Option<Block>, Damage> {
     for line in starts.iter().chain(&ends) {
         conflict::check_marker(&conflicts, line, fence_around(line))?;
     }
+    let hiding = starts.iter().filter_map(fence_around).find(|fence| {
+        ends.iter().any(|end| fence_around(end) == Some(fence))
+            && fences.iter().any(|it| it.start >= fence.start && !is_well_closed(&text[it.clone()]))
+    });
     starts.retain(|line| fence_around(line).is_none());
     ends.retain(|line| fence_around(line).is_none());
     let Markers { start, end } = markers;
     let (line, message) = match (&starts[..], &ends[..]) {
-        ([], []) => return Ok(None),
+        ([], []) => {
+            let message = "This code fence is not closed where it should be, so it hides the block. Close the fence.";
+            let damage = |fence: &Range<usize>| Damage {
+                range: fence.start..fence.start + 3,
+                message: message.to_owned(),
+            };
+            return hiding.map(damage).map_or(Ok(None), Err);
+        }
         ([first], [last]) if first.start < last.start => {
             let block = Block {
                 start: first.text.clone(),

@@ -36,7 +36,7 @@ pub(super) fn find_all(text: &[u8]) -> Vec<Conflict> {
 }
 
 /// The character that `line` repeats, if it is one of git's markers.
-fn sign(line: &[u8]) -> Option<u8> {
+pub(super) fn sign(line: &[u8]) -> Option<u8> {
     let line = line.strip_prefix(BOM).unwrap_or(line);
     let sign = *line.first().filter(|first| b"<|=>".contains(first))?;
     let length = line.iter().take_while(|byte| **byte == sign).count();

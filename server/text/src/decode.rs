@@ -19,6 +19,8 @@ pub enum Encoding {
     /// UTF-8, or a legacy encoding whose other bytes are read as U+FFFD.
     AsciiCompatible,
     Utf16,
+    /// It has a NUL byte, as an encrypted file and UTF-16 without a byte order mark do.
+    Binary,
 }
 
 impl Encoding {
@@ -26,6 +28,7 @@ impl Encoding {
     pub fn of(bytes: &[u8]) -> Self {
         match encoding_rs::Encoding::for_bom(bytes) {
             Some((encoding, _)) if encoding != UTF_8 => Self::Utf16,
+            _ if memchr::memchr(0, bytes).is_some() => Self::Binary,
             _ => Self::AsciiCompatible,
         }
     }

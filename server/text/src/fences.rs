@@ -39,3 +39,16 @@ pub fn fences(text: &[u8]) -> Vec<Range<usize>> {
         .map(|(_, range)| range)
         .collect()
 }
+
+/// Whether the fenced code `fence` has its closing line, and no line inside that was meant to open
+/// another. If it fails either test, someone is still typing a fence at or above it.
+pub(super) fn is_well_closed(fence: &[u8]) -> bool {
+    let Some(&sign) = fence.first() else { return true };
+    let run = |line: &[u8]| line.iter().take_while(|it| **it == sign).count();
+    let inner = lines(fence).skip(1).map(|line| {
+        let line = &fence[line.text];
+        line[line.iter().take_while(|it| b" \t>".contains(it)).count()..].trim_ascii_end()
+    });
+    let mut like_it = inner.filter(|line| run(line) >= run(fence));
+    like_it.next().is_some_and(|line| run(line) == line.len())
+}

@@ -47,8 +47,12 @@ fn last_line(text: &[u8], comment: &str) -> Option<usize> {
 /// A block's body without the comments for Prettier, and with `\n` line endings.
 pub fn unshielded(body: &str) -> String {
     let body = as_body(body);
-    let lines = body.lines().filter(|line| ![IGNORE_START, IGNORE_END].contains(&line.trim()));
+    let lines = body.lines().filter(|line| !is_shield(line));
     as_body(lines.collect::<Vec<_>>().join("\n").trim_matches('\n'))
+}
+
+pub(super) fn is_shield(line: &str) -> bool {
+    [IGNORE_START, IGNORE_END].contains(&line.trim())
 }
 
 /// Whether two bodies differ at most in layout: padding, wrapping, blank lines, escapes and the like.

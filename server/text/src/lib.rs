@@ -13,6 +13,8 @@ pub mod formatters;
 mod lines;
 mod lock_files;
 mod markers;
+pub mod secrets;
+pub mod statements;
 pub mod tasks;
 pub mod wording;
 

@@ -49,6 +49,16 @@ fn damage_is_refused() {
     );
 }
 
+#[test]
+fn a_half_typed_fence_that_hides_the_block_is_refused() {
+    let refused =
+        expect!["This code fence is not closed where it should be, so it hides the block"];
+    for below in ["", "```sh\nls\n```\n", "```\nls\n```\n", "```\na\n```\n```sh\nb\n```\n"] {
+        check_splice(&format!("```sh\npwd\n<S>\nold\n<E>\n{below}"), &refused);
+    }
+    check_splice("```\n<S>\n<E>\n```\n", &expect![[r"```\n<S>\n<E>\n```\n\n<S>\nnew\n<E>\n"]]);
+}
+
 /// The file whose lines are `words`, with each line ending, and with and without diff3's base.
 fn conflicted(words: &str) -> Vec<String> {
     let line = |word| match word {

@@ -119,7 +119,7 @@ fn a_cron_needs_a_route_that_answers_get() {
             | Job | Schedule | Zone |
             | `/api/gone` | `* * * * *` | UTC |
             | `/api/mail` | `* * * * *` | UTC |
-            | `/api/restock/green?all=1` | `0 5 * * *` | UTC |
+            | `/api/restock/green?all=…` | `0 5 * * *` | UTC |
             | `/old/job` | `* * * * *` | UTC |
             unserved-schedule vercel.json:3:12
             unserved-schedule vercel.json:4:12"#]],

@@ -91,7 +91,7 @@ fn the_budget_counts_the_files_above_an_app() {
         r#"//- package.json
            { "workspaces": ["web"] }
            //- .agents-md.json
-           { "budget": 2000 }
+           { "budget": 2000, "targets": ["AGENTS.md"] }
            //- web/package.json
            { "dependencies": { "next": "16.0.0" } }
            //- web/app/page.tsx
@@ -107,6 +107,6 @@ fn the_budget_counts_the_files_above_an_app() {
     }
     expect![[r#"
 
-
-    "#]].assert_eq(&messages.join("\n"));
+        web/AGENTS.md has 2201 bytes with its block and AGENTS.md, over the budget of 2000; an agent may not read it all. In .agents-md.json, move a section with `"sections": { "routes": "file" }`, or raise `budget`.
+        web/AGENTS.md has 2701 bytes with its block and AGENTS.md, over the budget of 2000; an agent may not read it all. The block starts at byte 2212, so such an agent never sees it. Shorten the text before it, or raise `budget`."#]].assert_eq(&messages.join("\n"));
 }

@@ -37,6 +37,7 @@ impl Fixture {
 
     /// The lines of a section of the last block, without blank ones and the rules of tables.
     pub fn section(&self, heading: &str) -> Vec<String> {
+        self.check_wordings();
         let body = self.db.plan().bodies.last().unwrap();
         let text = body.split("\n## ").find(|text| text.starts_with(heading)).unwrap_or_default();
         text.lines()
@@ -153,12 +154,22 @@ impl Fixture {
 
     /// Compares `rows`, then the findings. No fixture has a manifest, so its absence is left out.
     pub fn check(&self, rows: impl IntoIterator<Item = String>, expected: &Expect) {
+        self.check_wordings();
         let findings = self.db.report().diagnostics().into_iter();
         let findings = findings
             .filter(|it| !matches!(it.code, Code::StaleManifest | Code::NotInAgentsMd))
             .map(|it| format!("{} {}:{}:{}", it.code.as_str(), it.file, it.line, it.column));
         let lines: Vec<String> = rows.into_iter().chain(findings).collect();
         expected.assert_eq(&lines.join("\n"));
+    }
+
+    /// Once it is stale, a sentence that `typed/wordings.rs` lacks would be flagged as a person's.
+    fn check_wordings(&self) {
+        for body in &self.db.plan().bodies {
+            let unknown: Vec<_> =
+                crate::typed::typed(body, "").into_iter().map(|it| it.wording).collect();
+            assert!(unknown.is_empty(), "add these to typed/wordings.rs: {unknown:#?}");
+        }
     }
 }
 

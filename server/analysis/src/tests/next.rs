@@ -81,11 +81,36 @@ fn the_base_path_is_read_through_functions_and_plugins_or_called_unknown() {
         | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/` | GET |
-        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`.
-        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`.
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`.
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`.
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`.
         | `/b` | GET | Files' paths, links and matchers leave out the base path `/b`.
-        | `/` | GET | URLs leave out any `basePath`: see `next.config.js`. The list assumes the default `pageExtensions`: see `next.config.js`. See `next.config.js` for URLs from `redirects`, `rewrites`."#]].assert_eq(&rows.join("\n"));
+        | `<unknown>` | GET | The list assumes the default `pageExtensions`: see `next.config.js`. `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`. See `next.config.js` for URLs from `redirects`, `rewrites`."#]].assert_eq(&rows.join("\n"));
+}
+
+#[test]
+fn a_computed_base_path_is_unknown_and_may_be_any_start_of_a_request() {
+    let kit = r#"//- package.json
+        { "dependencies": { "@sveltejs/kit": "2.0.0" } }
+        //- svelte.config.js
+        export default { kit: { paths: { base: base() } } };
+        //- src/routes/teas/+page.svelte"#;
+    let astro = r#"//- package.json
+        { "dependencies": { "astro": "5.0.0" } }
+        //- astro.config.mjs
+        export default { base: base() };
+        //- src/pages/teas.astro"#;
+    let next = "//- next.config.js
+        module.exports = { basePath: base() };
+        //- app/teas/page.tsx
+        export default 1;";
+    for files in [next, kit, astro] {
+        let fixture =
+            Fixture::next(&format!("{files}\n//- AGENTS.md\nVisit the page `/shop/teas`."));
+        fixture.check([], &expect![""]);
+        let found = fixture.db.guides()[0].find_route("/shop/teas");
+        assert_eq!(found[0].route.url, "<unknown>/teas");
+    }
 }
 
 #[test]

@@ -74,13 +74,13 @@ fn what_is_computed_is_said_to_be_unknown() {
          function leave() {}
          export const shared = { leave };",
         expect![[r#"
-            /a Page ?
-            /b Page GET, POST
-            /c Page GET, POST
-            /b?/leave: Signs out.
-            /b?/pay: Pays.
-            URLs leave out any `paths.base`, which could not be determined: see `svelte.config.js`.
-            Not all are listed for `/b`: see source."#]],
+            <unknown>/a Page ?
+            <unknown>/b Page GET, POST
+            <unknown>/c Page GET, POST
+            <unknown>/b?/leave: Signs out.
+            <unknown>/b?/pay: Pays.
+            `<unknown>` stands for `paths.base`, which could not be determined: see `svelte.config.js`.
+            Not all are listed for `<unknown>/b`: see source."#]],
     );
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use agentsmap_db::{File, checkout, ignored};
+use agentsmap_text::secrets;
 
 use crate::Db;
 
@@ -68,7 +69,7 @@ pub fn parse(text: &str) -> Vec<Variable> {
             if heads_others || above.is_empty() { Vec::from_iter(beside) } else { above.clone() };
         variables.push(Variable {
             name: name.to_owned(),
-            comment: description(&lines, &value),
+            comment: description(&lines, name, &value),
             value: if entry.is_commented_out { String::new() } else { value },
             is_commented_out: entry.is_commented_out,
             range: offset(name)..offset(name) + name.len(),
@@ -109,7 +110,7 @@ fn comment_in(line: &str) -> Option<&str> {
 }
 
 /// The prose among a variable's comments. It holds no command, and no value or part of one.
-fn description(lines: &[&str], value: &str) -> Option<String> {
+fn description(lines: &[&str], name: &str, value: &str) -> Option<String> {
     let is_prose = |line: &&str| {
         let words = || line.split_whitespace();
         let is_command = line.starts_with(|first: char| first.is_lowercase() || first == '$')
@@ -117,8 +118,11 @@ fn description(lines: &[&str], value: &str) -> Option<String> {
         let is_value = words().next().is_some_and(|first| first.contains('='))
             || (words().count() == 1
                 && !line.trim_end_matches('.').chars().all(char::is_alphabetic));
-        let repeats_value = value.len() >= MIN_SECRET_BYTES && line.contains(value);
-        !is_command && !is_value && !repeats_value
+        let repeats_value = value.len() >= MIN_SECRET_BYTES && line.contains(value)
+            || secrets::names_credential(name)
+                && !value.is_empty()
+                && words().any(|it| secrets::bare(it) == value);
+        !is_command && !is_value && !repeats_value && !secrets::may_state_value(line)
     };
     // The lines after one that is no prose may continue it.
     let prose: Vec<&str> = lines.iter().copied().take_while(is_prose).collect();

@@ -2,7 +2,9 @@
 //! or takes one of its locks.
 
 mod repository;
+mod staged;
 mod status;
 
 pub use repository::{Activity, Repository, changed_at, upwards};
+pub use staged::{Staged, link_as_text};
 pub use status::{Change, Status};

@@ -24,6 +24,11 @@ impl FileSystem for Disk {
     }
 
     fn kind(&self, path: &Path) -> Kind {
+        // Only documents are tested, since the test reads the file.
+        let is_document = path.extension().is_some_and(|it| it == "md" || it == "mdc");
+        if let Some(target) = is_document.then(|| crate::git::link_as_text(path)).flatten() {
+            return Kind::Link(target);
+        }
         match path.symlink_metadata() {
             Ok(found) => kind(found.file_type(), || path.to_path_buf()),
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Kind::Hidden,

@@ -1,6 +1,7 @@
 //! Puts a generated block into its file.
 
-use std::path::PathBuf;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +9,10 @@ use agentsmap_analysis::Output;
 use agentsmap_protocol::RelativePath;
 use agentsmap_text::{Damage, Encoding, Markers, block, formatters};
 
+use super::record::Record;
+use super::rescue::{Origin, Rescue, rescue};
 use super::swap::{Failure, update};
+use crate::workspace::log;
 
 /// What one file should hold between its markers.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,20 +55,48 @@ impl Block {
         patience: Duration,
         is_still_right: impl Fn(Option<&[u8]>) -> bool,
     ) -> Result<Written, Failure> {
+        let (record, rescued) = (Record::load(&self.path), Cell::new(None));
         let has_changed = update(&self.path, patience, |old| {
             let new = match replacement {
                 Some(text) => Some(text.to_vec()),
                 None => self.spliced_into(old)?,
             };
-            if new.as_deref() == old || is_still_right(old) { Ok(new) } else { Err(Failure::Busy) }
+            rescued.set(None);
+            if new.as_deref() != old {
+                if !is_still_right(old) {
+                    return Err(Failure::Busy);
+                }
+                let texts = (old.unwrap_or_default(), new.as_deref().unwrap_or_default());
+                rescued.set(rescue(&self.path, self.markers, texts, &record)?);
+            }
+            Ok(new)
         })?;
-        Ok(Written { has_changed, notice: None })
+        if let Some(body) = &self.body {
+            record.add(&self.path, body).ok();
+        }
+        Ok(Written { has_changed, notice: rescued.take().and_then(|it| self.announce(it)) })
+    }
+
+    /// Logs where the copy is. The user is told too, if the copy may hold their text.
+    fn announce(&self, Rescue { copy, origin }: Rescue) -> Option<String> {
+        let (file, copy) = (&self.file, copy.display());
+        let notice = match origin {
+            Origin::Typed => format!(
+                "Text that was typed inside the block of {file} was taken out. It is kept in {copy}. Put it back outside the markers."
+            ),
+            Origin::Changed | Origin::Unproven => format!(
+                "The block of {file} had lines that agentsmap has no record of writing. The file as it was is kept in {copy}."
+            ),
+        };
+        let project = self.path.ancestors().nth(Path::new(file.as_str()).components().count());
+        log::record(log::Kind::Notice, project.unwrap_or(&self.path), &notice);
+        (origin != Origin::Unproven).then_some(notice)
     }
 
     /// `None` is no file.
     fn spliced_into(&self, text: Option<&[u8]>) -> Result<Option<Vec<u8>>, Failure> {
-        if Encoding::of(text.unwrap_or_default()) == Encoding::Utf16 {
-            return Err(Failure::Refused("it is UTF-16. Save it as UTF-8".to_owned()));
+        if Encoding::of(text.unwrap_or_default()) != Encoding::AsciiCompatible {
+            return Err(Failure::Refused("it is UTF-16 or binary. Save it as UTF-8".to_owned()));
         }
         let new = self.apply(text.unwrap_or_default()).or(Err(Failure::Damaged))?;
         // A section's own file is deleted with its block, unless the user wrote in it.

@@ -37,8 +37,8 @@ impl Drafts {
         Some(Self { place, prefix })
     }
 
-    /// Writes `text` to a temporary file with the owner and mode of `like`.
-    pub fn write(&self, text: &[u8], like: Option<&fs::Metadata>) -> io::Result<TempPath> {
+    /// Writes `text` to a temporary file with the owner, mode and extended attributes of `like`.
+    pub fn write(&self, text: &[u8], like: Option<&fs::File>) -> io::Result<TempPath> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(&self.prefix);
         // A new file gets what the umask leaves. A private one is private from the start.
@@ -49,8 +49,10 @@ impl Drafts {
         let mut file = builder.tempfile_in(&self.place)?;
         file.as_file_mut().write_all(text)?;
         if let Some(like) = like {
-            system::copy_owner(like, file.as_file());
-            file.as_file().set_permissions(like.permissions())?;
+            let metadata = like.metadata()?;
+            system::copy_owner(&metadata, file.as_file());
+            system::copy_attributes(like, file.as_file())?;
+            file.as_file().set_permissions(metadata.permissions())?;
         }
         file.as_file().sync_all()?;
         Ok(file.into_temp_path())

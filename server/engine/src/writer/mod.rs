@@ -2,6 +2,9 @@
 
 mod block;
 mod drafts;
+mod in_place;
+mod record;
+mod rescue;
 mod swap;
 mod system;
 pub mod text_file;

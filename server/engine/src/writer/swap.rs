@@ -10,7 +10,8 @@ use std::{fmt, thread};
 use tempfile::TempPath;
 
 use super::drafts::Drafts;
-use super::system;
+use super::{in_place, system};
+use crate::git::Staged;
 
 const RETRY: Duration = Duration::from_millis(5);
 
@@ -48,6 +49,11 @@ fn attempt(
     if new == old {
         return Ok(false);
     }
+    if old.as_ref().is_some_and(|old| Staged::of(path).is_some_and(|it| it.is_link(old))) {
+        let cause = "git holds it as a symbolic link, which this clone has as a file, so a change would \
+                     break the link. Restore it with `git checkout`, and change the file that it names";
+        return Err(Failure::Refused(cause.to_owned()));
+    }
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let lock = lock(folder)?;
@@ -84,7 +90,12 @@ fn replace(path: &Path, old: &[u8], new: &[u8], drafts: &Drafts) -> Result<(), S
     if metadata.permissions().readonly() {
         return Err(Failure::Refused("it is read-only. Make it writable".to_owned()).into());
     }
-    let draft = drafts.write(new, Some(&metadata))?;
+    if system::has_other_names(&current) {
+        drop(current);
+        let is_written = in_place::overwrite(path, old, new).map_err(Failure::from)?;
+        return if is_written { Ok(()) } else { Err(Failure::Busy.into()) };
+    }
+    let draft = drafts.write(new, Some(&current))?;
     // An editor that saves in place empties the file first, and would finish in the replaced one.
     let is_untouched = |name: &Path| {
         system::has_no_writer(&current)

@@ -10,31 +10,39 @@ const QUIET: Duration = Duration::from_millis(50);
 
 /// On Linux, whoever opens `file` for writing after this waits until it is closed.
 pub fn has_no_writer(file: &File) -> bool {
-    lease(file).unwrap_or_else(|| {
-        let age = file.metadata().and_then(|metadata| metadata.modified()).map(|at| at.elapsed());
-        !matches!(age, Ok(Ok(age)) if age < QUIET)
-    })
+    lease(file, false).unwrap_or_else(|| is_quiet(file))
+}
+
+/// The same for a `file` that we have open for writing. On Linux, readers wait too.
+pub fn has_no_user(file: &File) -> bool {
+    lease(file, true).unwrap_or_else(|| is_quiet(file))
+}
+
+fn is_quiet(file: &File) -> bool {
+    let age = file.metadata().and_then(|metadata| metadata.modified()).map(|at| at.elapsed());
+    !matches!(age, Ok(Ok(age)) if age < QUIET)
 }
 
 /// `None` where the file system has no leases, or the file is someone else's.
 #[cfg(target_os = "linux")]
-fn lease(file: &File) -> Option<bool> {
+fn lease(file: &File, is_exclusive: bool) -> Option<bool> {
     use std::os::fd::AsRawFd;
     const F_SETSIG: libc::c_int = 10;
 
     let descriptor = file.as_raw_fd();
+    let kind = if is_exclusive { libc::F_WRLCK } else { libc::F_RDLCK };
     // SAFETY: the descriptor is open, and these commands take and touch no memory.
     let is_granted = unsafe {
         // A broken lease raises SIGIO, which would end the process. SIGURG is ignored.
         libc::fcntl(descriptor, F_SETSIG, libc::SIGURG) == 0
-            && libc::fcntl(descriptor, libc::F_SETLEASE, libc::F_RDLCK) == 0
+            && libc::fcntl(descriptor, libc::F_SETLEASE, kind) == 0
     };
     let is_held_by_writer = || io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock;
     (is_granted || is_held_by_writer()).then_some(is_granted)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn lease(_file: &File) -> Option<bool> {
+fn lease(_file: &File, _is_exclusive: bool) -> Option<bool> {
     None
 }
 
@@ -77,6 +85,36 @@ pub fn copy_owner(from: &Metadata, to: &File) {
 
 #[cfg(not(unix))]
 pub fn copy_owner(_from: &Metadata, _to: &File) {}
+
+/// Those that the system sets itself, such as a security label, may be closed to us.
+#[cfg(unix)]
+pub fn copy_attributes(from: &File, to: &File) -> io::Result<()> {
+    use xattr::FileExt;
+    for name in from.list_xattr().into_iter().flatten() {
+        let Ok(Some(value)) = from.get_xattr(&name) else { continue };
+        match to.set_xattr(&name, &value) {
+            Err(error) if error.kind() != io::ErrorKind::PermissionDenied => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn copy_attributes(_from: &File, _to: &File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Whether the file has hard links.
+#[cfg(unix)]
+pub fn has_other_names(file: &File) -> bool {
+    file.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1)
+}
+
+#[cfg(windows)]
+pub fn has_other_names(file: &File) -> bool {
+    winapi_util::file::information(file).is_ok_and(|it| it.number_of_links() > 1)
+}
 
 /// Opens the folder itself for locking where possible, so that runs with different homes share the
 /// lock.

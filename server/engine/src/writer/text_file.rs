@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::swap::{self, Failure};
+use crate::git;
 
 pub const BOM: &str = "\u{feff}";
 pub const PATIENCE: Duration = Duration::from_secs(2);
@@ -20,7 +21,7 @@ pub fn update(path: &Path, edit: impl Fn(Option<&str>) -> Result<Option<String>>
             let bom = if old.is_some_and(|old| old.starts_with(BOM.as_bytes())) { BOM } else { "" };
             let new = edit(old.map(decode).transpose()?)?;
             // A linked file is emptied instead of deleted, so that the link does not dangle.
-            let new = new.or_else(|| old.filter(|_| path.is_symlink()).map(|_| blank(path)));
+            let new = new.or_else(|| old.filter(|_| link(path).is_some()).map(|_| blank(path)));
             anyhow::Ok(new.map(|new| format!("{bom}{new}").into_bytes()))
         };
         edited().map_err(|error| Failure::Refused(format!("{error:#}")))
@@ -29,6 +30,7 @@ pub fn update(path: &Path, edit: impl Fn(Option<&str>) -> Result<Option<String>>
 }
 
 pub fn read(path: &Path) -> Result<Option<String>> {
+    let path = &real(path);
     match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(anyhow!("{}. Check its folder", error.kind())),
@@ -45,10 +47,14 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 pub fn real(path: &Path) -> PathBuf {
     let mut path = path.to_path_buf();
     for _ in 0..40 {
-        let Ok(target) = fs::read_link(&path) else { break };
+        let Some(target) = link(&path) else { break };
         path = path.parent().unwrap_or(&path).join(target);
     }
     dunce::canonicalize(&path).unwrap_or(path)
+}
+
+fn link(path: &Path) -> Option<PathBuf> {
+    fs::read_link(path).ok().or_else(|| git::link_as_text(path))
 }
 
 fn blank(path: &Path) -> String {

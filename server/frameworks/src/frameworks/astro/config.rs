@@ -3,7 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, project};
-use agentsmap_protocol::normalize;
+use agentsmap_protocol::{Route, normalize};
 use agentsmap_syntax::ExprKind;
 
 use crate::Db;
@@ -27,10 +27,10 @@ pub(super) struct Config {
     pub src: File,
     /// `src` from the app's folder, with a final `/`; empty if they are one.
     pub src_prefix: String,
-    /// The base path. It is empty, or starts with `/` and does not end with one.
+    /// The base path. It is empty, or `<unknown>`, or starts with `/` and does not end with one.
     pub base: String,
-    /// Which of `base` and `srcDir` could not be read, so that its default stands in.
-    pub unread: Vec<&'static str>,
+    /// `srcDir` could not be read, so its default stands in.
+    pub may_miss_routes: bool,
     pub has_mdx: bool,
     /// The prefixes of the env vars that reach the browser. `None` if they could not be read.
     pub public_prefixes: Option<Vec<String>>,
@@ -47,10 +47,15 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     let setting = |path: &[&str]| setting(&lookup, root, path);
     let [base, src, output] =
         ["base", "srcDir", "output"].map(|key| setting(&[key]).and_then(|it| lookup.string(it)));
-    let unread = [("base", &base), ("srcDir", &src)].into_iter().filter(|it| it.1.is_unknown());
-    let unread = unread.map(|it| it.0).collect();
-    let base = base.known().unwrap_or_default();
-    let base = base.split('/').filter(|part| !matches!(*part, "" | "."));
+    let may_miss_routes = src.is_unknown();
+    let base = match base {
+        Fact::Known(base) => {
+            let parts = base.split('/').filter(|part| !matches!(*part, "" | "."));
+            parts.flat_map(|part| ["/", part]).collect()
+        }
+        Fact::Absent => String::new(),
+        Fact::Unknown => Route::UNKNOWN_PART.to_owned(),
+    };
     let src = normalize(&root.path(db).join(src.known().as_deref().unwrap_or("src")));
 
     let files = code::with_imports(db, file(db, root).into_iter().collect());
@@ -76,8 +81,8 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     Config {
         src: File::behind(db, &src),
         src_prefix: project::prefix_in_app(db, root, &src),
-        base: base.flat_map(|part| ["/", part]).collect(),
-        unread,
+        base,
+        may_miss_routes,
         public_prefixes: match setting(&["vite", "envPrefix"]) {
             Fact::Known(value) => {
                 let values = lookup

@@ -1,12 +1,12 @@
 //! Each section's opening line, and the files that those lines imply.
 
 use agentsmap_db::{File, project};
-use agentsmap_protocol::{App, Middleware, RelativePath, RouteKind, Section, Tool};
+use agentsmap_protocol::{App, Middleware, RelativePath, Route, RouteKind, Section, Tool};
 
 use super::config::{config, extension, file as config_file};
 use super::{islands, middleware, routes};
 use crate::file_pattern::FilePattern;
-use crate::{Db, Layout};
+use crate::{Db, Layout, routing};
 
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
     let config = config(db, root);
@@ -47,10 +47,12 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
     let mut layout =
         Layout::of_sections(sections, &[Tool::INPUT, Tool::RETURNS, Middleware::RUNS_ON]);
     let mut remark = |section: Section, text: String| layout.remarks.push((section, text));
-    if !config.unread.is_empty() {
-        let keys = config.unread.join("` or `");
+    if config.base == Route::UNKNOWN_PART {
+        remark(Section::Routes, routing::unknown_base("base", &format!("`{config_name}`")));
+    }
+    if config.may_miss_routes {
         let text =
-            format!("These assume no `{keys}`, which `{config_name}` may compute: see source.");
+            format!("These assume no `srcDir`, which `{config_name}` may compute: see source.");
         remark(Section::Routes, text);
     }
     if !config.other_routes.is_empty() {

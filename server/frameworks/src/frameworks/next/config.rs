@@ -3,7 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, Place, project};
-use agentsmap_protocol::normalize;
+use agentsmap_protocol::{Route, normalize};
 use agentsmap_syntax::ExprKind;
 
 use crate::Db;
@@ -23,9 +23,13 @@ pub(super) struct Config {
 }
 
 impl Config {
-    /// The base path. It is empty if there is none, or if it is unknown.
+    /// The base path. It is empty if there is none.
     pub fn base(&self) -> String {
-        self.base_path.clone().known().unwrap_or_default()
+        match &self.base_path {
+            Fact::Known(base) => base.clone(),
+            Fact::Absent => String::new(),
+            Fact::Unknown => Route::UNKNOWN_PART.to_owned(),
+        }
     }
 
     /// `name` without its page extension, if it has one.

@@ -153,7 +153,6 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
         Fact::Known(base) if !base.is_empty() => {
             Some(format!("Files' paths, links and matchers leave out the base path `{base}`."))
         }
-        Fact::Unknown => Some(format!("URLs leave out any `basePath`: see `{name}`.")),
         _ => None,
     };
     let extensions = config

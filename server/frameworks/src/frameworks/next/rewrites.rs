@@ -5,10 +5,10 @@ use agentsmap_code::{self as code, calls};
 use agentsmap_db::{Fact, File, Part, project};
 use agentsmap_protocol::{Rewrite, Section};
 use agentsmap_syntax::ExprKind;
-use agentsmap_text::cell;
+use agentsmap_text::{cell, secrets};
 
 use super::{config, middleware};
-use crate::Db;
+use crate::{Db, routing};
 
 /// The rules that the config spells out, and the options that have more than those.
 #[salsa::tracked]
@@ -65,7 +65,11 @@ fn rule<'db>(
     let source = lookup.property(rule, "source").known()?;
     let rewrite = Rewrite {
         source: lookup.string(source).known()?,
-        destination: lookup.property(rule, "destination").and_then(|it| lookup.string(it)).known(),
+        destination: lookup
+            .property(rule, "destination")
+            .and_then(|it| lookup.string(it))
+            .known()
+            .map(|it| secrets::address(&it)),
         redirect,
         conditional: ["has", "missing"].iter().any(|key| !lookup.property(rule, key).is_absent()),
         file: project::relative(lookup.db, source.file).clone(),
@@ -73,7 +77,7 @@ fn rule<'db>(
     Some((rewrite, source))
 }
 
-/// A sentence for each source of rewrites that has no rows.
+/// A sentence for each thing that changes URLs and has no rows.
 pub(super) fn unlisted(db: &dyn Db, root: File) -> Vec<String> {
     let name = |file: File| cell::code(&project::in_app(db, root, file.path(db)));
     let unread = &configured(db, root).1;
@@ -83,7 +87,10 @@ pub(super) fn unlisted(db: &dyn Db, root: File) -> Vec<String> {
     let rewriter = middleware::find(db, root).1.filter(|file| rewrites_paths(db, *file));
     let of_middleware = rewriter
         .map(|it| format!("{} rewrites paths, so a file's path may not be its URL.", name(it)));
-    of_middleware.into_iter().chain(of_config).collect()
+    let of_base =
+        config::file(db, root).filter(|_| config::config(db, root).base_path.is_unknown());
+    let of_base = of_base.map(|it| routing::unknown_base("basePath", &name(it)));
+    of_base.into_iter().chain(of_middleware).chain(of_config).collect()
 }
 
 #[salsa::tracked(returns(copy))]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, ignored, project};
-use agentsmap_protocol::normalize;
+use agentsmap_protocol::{Route, normalize};
 use agentsmap_syntax::ExprKind;
 
 use crate::Db;
@@ -20,8 +20,8 @@ const SVELTE_FILES: &[&str] = &["svelte.config.js", "svelte.config.ts"];
 pub(super) struct Config {
     /// The config file that holds the options.
     pub file: Option<File>,
-    /// The base path, or `None` if it is computed.
-    pub base: Option<String>,
+    /// The base path, which is `<unknown>` if it is computed.
+    pub base: String,
     pub source: File,
     pub routes: File,
     /// Where the routes are, or which extensions they have, is computed, so the default stands in.
@@ -58,7 +58,9 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     Config {
         file: options.file,
         is_before_3: project::major_version(db, root, PACKAGE).is_some_and(|major| major < 3),
-        base: options.string_or(&["paths", "base"], ""),
+        base: options
+            .string_or(&["paths", "base"], "")
+            .unwrap_or_else(|| Route::UNKNOWN_PART.to_owned()),
         source: File::behind(db, &source),
         routes: File::behind(db, &file_option(&["files", "routes"], "routes")),
         may_miss_routes,

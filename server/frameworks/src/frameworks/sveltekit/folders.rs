@@ -138,5 +138,5 @@ fn read(db: &dyn Db, config: &Config, id: String, files: &Named, notes: &mut Not
 }
 
 pub(super) fn url(db: &dyn Db, root: File, folder: &Folder) -> String {
-    id::url(config::config(db, root).base.as_deref().unwrap_or_default(), &folder.id)
+    id::url(&config::config(db, root).base, &folder.id)
 }

@@ -16,7 +16,7 @@ use crate::routing::{Hole, Pattern, Piece, RouteMatch};
 pub(super) fn find<'db>(db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
     let readable = |segment: &str| id::in_url(&percent_decode_str(segment).decode_utf8_lossy());
     let path = path.trim_end_matches('/').split('/').map(readable).collect::<Vec<_>>().join("/");
-    let base = config::config(db, root).base.as_deref().unwrap_or_default();
+    let base = config::config(db, root).base.as_str();
     let Some(path) = path.strip_prefix(base) else { return Vec::new() };
     let served = folders::scan(db, root).items.iter().filter(|folder| folder.main().is_some());
     let mut left: Vec<(&Folder, _)> =

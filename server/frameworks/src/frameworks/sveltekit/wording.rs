@@ -1,11 +1,11 @@
 //! The lines around each table, and the files that they let a row leave out.
 
 use agentsmap_db::{File, project};
-use agentsmap_protocol::{Middleware, Section, Tool};
+use agentsmap_protocol::{Middleware, Route, Section, Tool};
 
 use super::folders::{self, Role};
 use super::{actions, config, env};
-use crate::{Db, Layout};
+use crate::{Db, Layout, routing};
 
 /// The app's base path, and the paths that the opening lines name, relative to its folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -99,9 +99,7 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
     let name = |file: File| project::in_app(db, root, file.path(db));
     let source = config.file.map(name).unwrap_or_default();
     let of_routes = [
-        config.base.is_none().then(|| {
-            format!("URLs leave out any `paths.base`, which could not be determined: see `{source}`.")
-        }),
+        (config.base == Route::UNKNOWN_PART).then(|| routing::unknown_base("paths.base", &format!("`{source}`"))),
         config.may_miss_routes.then(|| {
             format!("Routes may be missing, since their folder or extensions could not be determined: see `{source}`.")
         }),
@@ -130,7 +128,7 @@ fn names(db: &dyn Db, root: File) -> Names {
         None => project::in_app(db, root, &config.server_hooks_stem) + extension,
     };
     Names {
-        base: config.base.clone().unwrap_or_default(),
+        base: config.base.clone(),
         routes: project::in_app(db, root, config.routes.path(db)),
         hooks,
         extension,

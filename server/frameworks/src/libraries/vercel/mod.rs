@@ -2,11 +2,11 @@
 
 use agentsmap_db::{File, Place, config_file, project};
 use agentsmap_protocol::{Code, Job, Method, Rewrite, Section};
-use agentsmap_text::wording;
+use agentsmap_text::{secrets, wording};
 use serde_json::Value;
 
-use crate::Db;
 use crate::library::{AppCode, Draft, Library};
+use crate::{Db, routing};
 
 const FILE_NAME: &str = "vercel.json";
 const OPENING: &str =
@@ -25,8 +25,9 @@ impl Library for VercelCrons {
             let start = text.find(&format!("\"{name}\"")).map(|quote| quote + 1);
             let place =
                 start.map_or(Place::start(file), |it| Place::bytes(file, it..it + name.len()));
+            let name = &secrets::address(name);
             let path = name.split(['?', '#']).next().unwrap_or(name);
-            let matches = app.framework.find_route(db, app.root, path);
+            let matches = routing::find(db, app.framework, app.root, path);
             let served = matches
                 .iter()
                 .find(|it| it.methods.as_ref().is_none_or(|it| it.contains(&Method::Get)));
