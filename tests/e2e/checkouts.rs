@@ -10,7 +10,12 @@ fn repository() -> Project {
         { "dependencies": { "next": "16" } }
         //- AGENTS.md
         The console is `app/admin/page.tsx`. See [the guide](docs/guide.md), `docs/` and `admin/page.tsx`.
-        It reads `ADMIN_KEY` through `adminKey()`, and serves `/admin`.
+        It reads `ADMIN_KEY` through `adminKey()`, and serves `/admin` and the page `/admin/users`.
+        Run `npm run spell`.
+        //- docs/package.json
+        { "scripts": { "spell": "true" } }
+        //- app/admin/[...all]/page.tsx
+        export default () => 1;
         //- docs/guide.md
         //- app/api/route.ts
         export const GET = () => 1;
@@ -34,9 +39,7 @@ fn check(project: &Project, arguments: &str, status: i32) -> Vec<String> {
 
 #[test]
 fn a_sparse_checkout_keeps_the_block_and_finds_nothing_dead() {
-    for (index, unread) in
-        [("--no-sparse-index", "app/admin/page.tsx"), ("--sparse-index", "app/admin")]
-    {
+    for index in ["--no-sparse-index", "--sparse-index"] {
         let project = repository();
         let before = project.read("AGENTS.md");
         assert_eq!(check(&project, "", 0), [""; 0]);
@@ -46,13 +49,37 @@ fn a_sparse_checkout_keeps_the_block_and_finds_nothing_dead() {
 
         git(&project, &format!("sparse-checkout set {index} app/api"));
         for arguments in ["", "--since HEAD"] {
-            assert_eq!(check(&project, arguments, 1), [format!("{unread}:1 error unread-input")]);
+            assert_eq!(check(&project, arguments, 1), ["app/admin:1 error unread-input"]);
         }
         assert_contains(&project.run("generate").exits(1).stderr, "is not checked out");
         assert_eq!(project.read("AGENTS.md"), before);
 
         git(&project, "sparse-checkout disable");
         assert_eq!(check(&project, "", 0), [""; 0]);
+    }
+}
+
+#[test]
+fn an_app_that_is_left_out_stays_in_the_index() {
+    let project = Project::empty();
+    project.write("package.json", r#"{ "workspaces": ["apps/*"] }"#);
+    for (app, framework) in [("web", "next"), ("docs", "next"), ("blog", "nuxt")] {
+        let package = format!(r#"{{ "dependencies": {{ "{framework}": "16" }} }}"#);
+        project.write(&format!("apps/{app}/package.json"), package);
+        project.write(&format!("apps/{app}/{framework}.config.js"), "export default {};");
+        project.write(&format!("apps/{app}/app/page.tsx"), PAGE);
+    }
+    git(&project, "init -q");
+    let before = project.generate();
+    commit(&project);
+    for index in ["--no-sparse-index", "--sparse-index"] {
+        for (kept, unread) in [("blog", "docs"), ("docs", "blog")] {
+            git(&project, &format!("sparse-checkout set {index} apps/web apps/{kept}"));
+            assert_eq!(check(&project, "", 1), [format!("apps/{unread}:1 error unread-input")]);
+            project.run("generate").exits(1);
+            assert_eq!(project.read("AGENTS.md"), before);
+            Output::of(project.command("check").current_dir(project.path("apps/web"))).exits(0);
+        }
     }
 }
 

@@ -59,10 +59,11 @@ fn what_a_child_process_said_is_never_reused() {
 fn the_watcher_follows_a_read_but_not_a_modules_own_write() {
     let logs = "fs.appendFileSync('runs.log', 'x'); readFileSync('runs.log');";
     let project = project_with(&[("reads", logs, "readFileSync('prompts/a.md', 'utf8')")]);
+    project.generate();
     let mut watcher = Watcher::start(&project);
     for text in ["new", "newer"] {
         project.write("prompts/a.md", text);
         watcher.wait_for_row("reads", &format!("is {text}"));
     }
-    assert!(project.read("runs.log").len() < 12, "{}", project.read("runs.log"));
+    assert!(project.read("runs.log").len() < 16, "{}", project.read("runs.log"));
 }

@@ -86,9 +86,10 @@ pub(crate) fn report(db: &dyn Db) -> Report {
         .flat_map(|home| &settings::load(db, home).findings)
         .chain(unread)
         .chain(drift::findings(db))
-        .chain(documents::findings(db));
+        .chain(documents::findings(db))
+        .filter(|it| it.code != Code::DeadRoute || !unread::may_hide_routes(db));
     // A team that has only its prose checked must not fail on its code.
-    let in_code = apps.iter().flat_map(|&app| {
+    let in_code = apps.iter().filter(|app| !unread::lacks_code(db, **app)).flat_map(|&app| {
         let is_advice = !is_mapped(db, app);
         let found = apps::model(db, app).notes.findings.iter();
         found.map(move |it| (it, is_advice && it.code != Code::ConfigFailed))

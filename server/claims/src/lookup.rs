@@ -113,8 +113,12 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
         parent.iter().rev().all(|part| parts.next() == Some(part))
     };
     let folders = tree::tree(db, root).folders.iter();
-    // A folder that cannot be listed may hold any path.
-    folders.clone().any(|folder| folder.listing(db).is_err())
+    // A folder that cannot be listed may hold any path, but one whose folder is here most likely means it.
+    let is_anchored = || {
+        !parent.as_os_str().is_empty()
+            && *File::at(db, &root.path(db).join(parent)).kind(db) == Kind::Folder
+    };
+    (tree::has_closed_folder(db, root) && !is_anchored())
         || folders
             .filter(|folder| folder.path(db).ends_with(parent) || is_short_for(folder.path(db)))
             .any(|folder| folder.entries(db).iter().any(|entry| is_it(&entry.name)))

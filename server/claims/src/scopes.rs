@@ -99,6 +99,7 @@ fn may_match(db: &dyn Db, home: File, glob: String) -> bool {
         || glob.contains([' ', '\\', '|'])
         || matchers.is_empty()
         || !tree.is_complete
+        || tree::has_closed_folder(db, File::at(db, project::top(db)))
         || tree.folders.iter().any(matches)
 }
 

@@ -151,7 +151,8 @@ fn defined(db: &dyn Db, top: File, vocabulary: Vocabulary) -> Option<BTreeSet<St
         _ => &["package.json"],
     };
     let files = Some(tree::files_named(db, top, file_names))
-        .filter(|files| !files.is_empty() && tree::tree(db, top).is_complete)?;
+        .filter(|files| !files.is_empty() && tree::tree(db, top).is_complete)
+        .filter(|_| !tree::has_closed_folder(db, top))?;
     let mut names = BTreeSet::new();
     for file in files {
         if let Vocabulary::Tasks(runner) = vocabulary {

@@ -49,6 +49,15 @@ pub fn is_tracked(db: &dyn Db, file: File) -> Option<bool> {
     Some(of_project(db)?.tracks(path.as_str()))
 }
 
+/// If git left `file` out, the highest folder that went with it, or else the file.
+pub fn outermost_left_out(db: &dyn Db, file: File) -> Option<File> {
+    let is_left_out = |part: &File| {
+        *db.store().kind(db, *part) == Kind::Missing && *part.kind(db) != Kind::Missing
+            || left_out(db).0.get(part.path(db)) == Some(&Place::Closed)
+    };
+    file.path(db).ancestors().map(|path| File::at(db, path)).take_while(is_left_out).last()
+}
+
 /// Each path that git left out, and each folder above one.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct LeftOut(BTreeMap<PathBuf, Place>);

@@ -53,6 +53,12 @@ pub fn tree(db: &dyn Db, root: File) -> Tree {
     Tree { folders, is_complete }
 }
 
+/// Whether a folder below `root` cannot be listed, and so may hold anything.
+#[salsa::tracked(returns(copy))]
+pub fn has_closed_folder(db: &dyn Db, root: File) -> bool {
+    tree(db, root).folders.iter().any(|folder| folder.listing(db).is_err())
+}
+
 /// Each file below `root` with one of these names.
 pub fn files_named(db: &dyn Db, root: File, names: &[&str]) -> Vec<File> {
     let folders = tree(db, root).folders.iter();

@@ -49,14 +49,25 @@ pub(super) fn index(db: &dyn Db, home: File) -> String {
 /// The folders of the maps that the index in `home` lists, as it was last written.
 #[salsa::tracked]
 pub fn listed_folders(db: &dyn Db, home: File) -> Vec<File> {
+    let rows = written(db, home).lines().skip_while(|line| line.trim_end() != HEADING);
+    let maps = rows.filter_map(|row| cell::leading_code(row.strip_prefix('|')?.trim_start()));
+    maps.filter_map(|map| Some(File::at(db, normalize(&home.path(db).join(map)).parent()?)))
+        .collect()
+}
+
+/// The folders that the index in `home` says have no map, as it was last written.
+#[salsa::tracked]
+pub(super) fn named_without_map(db: &dyn Db, home: File) -> Vec<File> {
+    let line = written(db, home).lines().find_map(|line| line.strip_prefix(UNREAD.trim_start()));
+    let names = line.unwrap_or_default().split("), ").filter_map(cell::leading_code);
+    names.map(|name| File::at(db, &normalize(&home.path(db).join(name)))).collect()
+}
+
+fn written(db: &dyn Db, home: File) -> &str {
     let body = |name: &String| {
         let text = File::behind(db, &home.path(db).join(name)).text(db)?;
         let mut markers = all_markers();
         Some(&text[markers.find_map(|it| block::find(text.as_bytes(), it).ok()?)?.body])
     };
-    let body = targets(db, home, Markers::OURS, None).iter().find_map(body).unwrap_or_default();
-    let rows = body.lines().skip_while(|line| line.trim_end() != HEADING);
-    let maps = rows.filter_map(|row| cell::leading_code(row.strip_prefix('|')?.trim_start()));
-    maps.filter_map(|map| Some(File::at(db, normalize(&home.path(db).join(map)).parent()?)))
-        .collect()
+    targets(db, home, Markers::OURS, None).iter().find_map(body).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use agentsmap_code as code;
-use agentsmap_db::checkout::NOT_CHECKED_OUT;
+use agentsmap_db::checkout::{self, NOT_CHECKED_OUT};
 use agentsmap_db::config_file::{self, Flaw};
 use agentsmap_db::{
     Content, File, Finding, Kind, MAX_FILE_BYTES, Place, ignored, is_installed, project, settings,
@@ -54,6 +54,9 @@ impl Gap {
         {
             return None;
         }
+        // One finding stands for all the files that went with a folder.
+        let place = checkout::outermost_left_out(db, file).map_or(self.place.clone(), Place::start);
+        let (file, path) = (place.file, place.file.path(db));
         let skip = |fix: &str| {
             let setting = skip_setting(db, base, path);
             format!("{fix} If it adds nothing to the block, have git ignore it, or {setting}.")
@@ -74,7 +77,7 @@ impl Gap {
         };
         let name = project::relative(db, file);
         let message = format!("{name} {problem} Until then, the block stays as it is.");
-        Some(Finding::new(Code::UnreadInput, self.place.clone(), message))
+        Some(Finding::new(Code::UnreadInput, place, message))
     }
 }
 

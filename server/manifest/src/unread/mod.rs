@@ -5,14 +5,14 @@ mod gap;
 
 use agentsmap_code::env::example;
 use agentsmap_code::{self as code, tsconfig};
-use agentsmap_db::{Content, File, Finding, Kind, project, workspace};
+use agentsmap_db::{Content, File, Finding, Kind, checkout, project, workspace};
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_frameworks::{Db, Reach, all_markers};
 use gap::Gap;
 use rustc_hash::FxHashSet;
 
-use crate::index;
 use crate::targets::has_markers;
+use crate::{index, opt_in};
 
 /// Those of every block, and each package that may be an app for all that we can read.
 #[salsa::tracked]
@@ -22,19 +22,36 @@ pub fn findings(db: &dyn Db) -> Vec<Finding> {
     // To leave a package out of a checkout is a choice, and no fault.
     let gaps = packages.filter_map(|it| gap::of_package(db, it).as_ref());
     let packages = gaps.filter(|gap| !gap.is_left_out()).filter_map(|gap| gap.finding(db, root));
-    of_blocks(db).cloned().chain(packages).collect()
-}
-
-fn of_blocks(db: &dyn Db) -> impl Iterator<Item = &Finding> {
     let of_apps = apps::all(db).iter().flat_map(|app| of_app(db, app.root, *app));
-    of_apps.chain(of_index(db, File::at(db, project::root(db))))
+    // Each block that waits for a left-out folder names its own settings, and one finding is enough.
+    let mut seen = FxHashSet::default();
+    let is_new = |it: &&Finding| {
+        checkout::outermost_left_out(db, it.place.file).is_none() || seen.insert(it.place.file)
+    };
+    of_index(db, root).iter().chain(of_apps).filter(is_new).cloned().chain(packages).collect()
 }
 
 /// Whether a block waits for the unread `file`. A package's own block does, if it has one.
 pub fn holds_a_block(db: &dyn Db, file: File) -> bool {
     let beside = File::behind(db, &file.folder(db).join("AGENTS.md"));
-    of_blocks(db).any(|finding| finding.place.file == file)
+    let root = File::at(db, project::root(db));
+    let mapped = apps::all(db).iter().filter(|app| opt_in::is_mapped(db, **app));
+    let of_index = of_index(db, root).iter().filter(|_| opt_in::expects_block(db, root, None));
+    let mut holding = mapped.flat_map(|app| of_app(db, app.root, *app)).chain(of_index);
+    holding.any(|finding| finding.place.file == file)
         || all_markers().any(|markers| has_markers(db, beside, markers))
+}
+
+/// Whether git left out some of the app's code, so that what seems absent from the app may be there.
+pub fn lacks_code(db: &dyn Db, app: AppId) -> bool {
+    let mut unread = of_app(db, app.root, app).iter();
+    unread.any(|it| checkout::outermost_left_out(db, it.place.file).is_some())
+}
+
+/// Whether a route may be served by code that was not read.
+pub fn may_hide_routes(db: &dyn Db) -> bool {
+    let root = File::at(db, project::root(db));
+    apps::all(db).iter().any(|app| lacks_code(db, *app)) || !of_index(db, root).is_empty()
 }
 
 /// What the block of the app at `root` waits for.
@@ -57,7 +74,8 @@ pub fn of_app(db: &dyn Db, root: File, app: AppId) -> Vec<Finding> {
     let mut seen = FxHashSet::default();
     gaps.retain(|gap| seen.insert(gap.place.file));
     let own = gaps.iter().filter_map(|gap| gap.finding(db, root));
-    own.chain(of_index(db, root).iter().cloned()).collect()
+    let mut seen = FxHashSet::default();
+    own.chain(of_index(db, root).iter().cloned()).filter(|it| seen.insert(it.place.file)).collect()
 }
 
 /// What the list of the apps below `home` waits for: the files that declare the workspace, and
@@ -67,7 +85,11 @@ pub fn of_index(db: &dyn Db, home: File) -> Vec<Finding> {
     let hidden = (!apps::is_app(db, home)).then(|| hiding_app(db, home)).flatten();
     let own = [gap::of_package(db, home).clone().or(hidden), gap::of_pnpm_workspace(db, home)];
     let listed = index::listed_folders(db, home).iter();
-    let lost = listed.filter(|folder| !apps::is_app(db, **folder));
+    // The config of an app that git left out still has its name, but its block cannot be read.
+    let is_left_out =
+        |folder: File| gap::of_package(db, folder).as_ref().is_some_and(Gap::is_left_out);
+    let lost = listed.filter(|folder| !apps::is_app(db, **folder) || is_left_out(**folder));
+    let lost = lost.chain(index::named_without_map(db, home).iter().filter(|it| is_left_out(**it)));
     let gaps = own.into_iter().flatten().chain(lost.filter_map(|it| hiding_app(db, *it)));
     gaps.filter_map(|gap| gap.finding(db, home)).collect()
 }
