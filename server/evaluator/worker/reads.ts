@@ -55,7 +55,10 @@ export function watchReads(): void {
   };
   for (const name of ["scan", "scanSync"]) {
     spy(Bun.Glob.prototype, name, ([options], glob) =>
-      search(patterns.get(Object(glob)), typeof options === "string" ? options : Object(options).cwd),
+      search(
+        patterns.get(Object(glob)),
+        typeof options === "string" ? options : Object(options).cwd,
+      ),
     );
   }
   Reflect.set(Bun, "Glob", new Proxy(Bun.Glob, { construct: construct as never }));
