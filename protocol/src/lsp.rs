@@ -10,6 +10,7 @@ pub const OUTLINE: &str = "agentsmap/outline";
 pub const DIFF: &str = "agentsmap/diff";
 pub const STATUS: &str = "agentsmap/status";
 pub const UNSAVED: &str = "agentsmap/unsaved";
+pub const EDIT_AND_SAVE: &str = "agentsmap/editAndSave";
 
 /// Each custom method, with its types. It exists to be the root of their schema.
 #[derive(JsonSchema)]
@@ -26,6 +27,8 @@ pub struct Protocol {
     pub status: Status,
     #[schemars(rename = "agentsmap/unsaved")]
     pub unsaved: Unsaved,
+    #[schemars(rename = "agentsmap/editAndSave")]
+    pub edit_and_save: EditAndSave,
 }
 
 #[derive(JsonSchema)]
@@ -140,6 +143,23 @@ pub struct Proposal {
 pub struct Unsaved {
     /// Each file that the editor marks as modified, whatever its text.
     pub uris: Vec<String>,
+    /// The file that has the cursor, in a window that has the focus. A client that names one must
+    /// answer `agentsmap/editAndSave`.
+    #[serde(default)]
+    pub focused: Option<String>,
+}
+
+/// Sent by the server, in place of a write to the focused file. The client makes the edit and saves,
+/// without formatting, unless the document has another version by then. It answers whether it did.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EditAndSave {
+    pub uri: String,
+    pub version: i32,
+    /// Where the replaced text starts and ends, each as an LSP position: a line and a character.
+    pub start: [u32; 2],
+    pub end: [u32; 2],
+    pub new_text: String,
 }
 
 /// Sent whenever it changes.
@@ -177,6 +197,6 @@ pub enum State {
     Untrusted,
     /// The manifest cannot be written.
     Blocked,
-    /// It has no block, and the client set `optIn`.
+    /// It has no block, and nobody has asked for one.
     Off,
 }

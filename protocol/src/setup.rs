@@ -12,7 +12,14 @@ use crate::RelativePath;
 pub struct StatusOutput {
     pub version: String,
     pub root: PathBuf,
+    /// The project has all the trust that it needs for hooks and editors to keep its blocks.
     pub trusted: bool,
+    /// Hooks and editors may write its blocks.
+    #[serde(rename = "mayWrite")]
+    pub may_write: bool,
+    /// They may run its modules.
+    #[serde(rename = "mayRun")]
+    pub may_run: bool,
     /// Every event has a hook, and hooks are not switched off.
     pub installed: bool,
     /// The settings file that sets `disableAllHooks`.

@@ -54,6 +54,7 @@ fn the_steps_work_in_any_order() {
 fn generate_says_when_a_host_will_not_read_the_block() {
     let project = Project::empty();
     project.write_all(NEXT);
+    project.run("trust").exits(0);
     assert_eq!(project.run("generate").stderr, "");
     project.write("CLAUDE.md", "Use tabs.\n");
     assert_contains(

@@ -162,10 +162,117 @@ fn it_ends_when_idle_with_its_project_and_with_its_last_watcher() {
 }
 
 #[test]
-fn another_build_has_a_daemon_of_its_own() {
+fn another_build_has_a_daemon_of_its_own_and_stops_all() {
+    for stop in ["daemon stop", "trust --revoke"] {
+        let project = served(shop(2));
+        let other = [fs::read(env!("CARGO_BIN_EXE_agentsmap")).unwrap(), vec![0]].concat();
+        project.write("../other", other);
+        let script = format!(
+            "chmod +x ../other && cp ../other ../copy && ../copy daemon status && ../copy {stop}"
+        );
+        assert_contains(
+            &Output::of(&mut project.script("", &script)).exits(0).stdout,
+            "not running",
+        );
+        assert_eq!(project.daemon(), None);
+    }
+}
+
+#[test]
+fn a_file_gets_the_umask_of_the_command_that_writes_it() {
+    for (of_daemon, of_command, mode) in [("077", "022", 0o644), ("000", "077", 0o600)] {
+        let project = shop(2);
+        project.run("trust").exits(0);
+        let script = format!(
+            r#"umask {of_daemon}; echo '{{"hook_event_name":"SessionStart"}}' | "$0" hook; umask {of_command}; "$0" generate"#
+        );
+        Output::of(&mut project.script("", &script)).exits(0);
+        assert!(project.daemon().is_some());
+        assert_eq!(
+            project.path("AGENTS.md").metadata().unwrap().permissions().mode() & 0o777,
+            mode
+        );
+    }
+}
+
+#[test]
+fn a_hung_one_is_ended_by_its_socket_and_not_by_its_recorded_id() {
     let project = served(shop(2));
-    let other = [fs::read(env!("CARGO_BIN_EXE_agentsmap")).unwrap(), vec![0]].concat();
-    project.write("../other", other);
-    let status = "chmod +x ../other && cp ../other ../copy && ../copy daemon status";
-    assert_contains(&Output::of(&mut project.script("", status)).exits(0).stdout, "not running");
+    let mut bystander = project.program("sleep").arg("60").spawn().unwrap();
+    signal_daemon(&project, "STOP");
+    let records = fs::read_dir(project.path("../home/.local/state/agentsmap/daemons")).unwrap();
+    let record =
+        records.map(|it| it.unwrap().path()).find(|it| it.extension().unwrap() == "json").unwrap();
+    // A daemon in a container records the id that it has there.
+    let mut fields: serde_json::Value =
+        serde_json::from_slice(&fs::read(&record).unwrap()).unwrap();
+    fields["pid"] = json!(bystander.id());
+    fs::write(&record, fields.to_string()).unwrap();
+
+    project.run("daemon stop").exits(0);
+    let has_survived = bystander.try_wait().unwrap().is_none();
+    bystander.kill().unwrap();
+    bystander.wait().unwrap();
+    assert!(has_survived);
+    assert_eq!(project.daemon(), None);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_answers_no_client_that_has_other_mounts() {
+    let project = served(shop(2));
+    if !project.script("unshare -Urm", "true").status().is_ok_and(|status| status.success()) {
+        return eprintln!("note: SKIPPED, since this user cannot make a mount namespace");
+    }
+    project.write("../other/package.json", project.read("package.json"));
+    project.write("../other/app/cars/page.tsx", PAGE);
+    for (from, to) in [("../other", "."), ("../other/app", "app")] {
+        let script = format!(r#"mount --bind {from} {to} && cd "$PWD" && "$0" list routes"#);
+        let routes = Output::of(&mut project.script("unshare -Urm", &script)).exits(0).stdout;
+        assert_eq!(routes.lines().map(|line| &line[..5]).collect::<Vec<_>>(), ["/cars"]);
+    }
+}
+
+#[test]
+fn unsaved_text_never_reaches_the_cache() {
+    let project = served(shop(2));
+    let (mut editor, file) = (Editor::writing(&project), "app/api/health/route.ts");
+    editor.open(file);
+    editor.replace(file, "export", "const key = 'NEVER_SAVED';\nexport");
+    editor.replace(file, "GET", "get");
+    editor.wait_for_finding(file, "no-handler");
+    project.write("app/new/page.tsx", format!("export const key = 'WAS_SAVED';\n{PAGE}"));
+    editor.wait_for_row("/new", "");
+    editor.wait_for_lens(file, "/api/health (no methods)");
+    let search = |text: &str| {
+        Output::of(&mut project.script("", &format!("grep -rla {text} ../home/.cache"))).stdout
+    };
+    wait_until("the cache is saved", || !search("WAS_SAVED").is_empty());
+    assert_eq!(search("NEVER_SAVED"), "");
+}
+
+#[test]
+fn a_hung_module_is_waited_for_once() {
+    for daemon in ["1", "0"] {
+        let project = Project::app("");
+        project.generate();
+        project.write(".agents-md.json", r#"{ "timeoutMs": 1500 }"#);
+        let hangs = "import { appendFileSync } from 'node:fs'; appendFileSync('../runs', 'x');\n\
+                     await new Promise((done) => setTimeout(done, 60000));";
+        project.write("app/tools/brew.ts", tool("brew", hangs, "'tea'.toUpperCase()"));
+        let prompt = || hook(&project, "UserPromptSubmit", &[("AGENTSMAP_DAEMON", daemon)]);
+        wait_until("the module has timed out", || {
+            prompt();
+            row(&project.read("AGENTS.md"), "brew").is_some()
+        });
+        let runs = project.read("../runs");
+        project.write("app/routes/new.tsx", PAGE);
+        prompt();
+        assert!(row(&project.read("AGENTS.md"), "/new").is_some());
+        assert_eq!(project.read("../runs"), runs);
+
+        // A command that the user types tries again.
+        project.run("check").exits(1);
+        assert_ne!(project.read("../runs"), runs);
+    }
 }

@@ -44,6 +44,7 @@ mod setup;
 mod survival;
 mod sveltekit;
 mod targets;
+mod trust;
 mod typed;
 mod unread;
 mod watch;

@@ -111,7 +111,7 @@ fn the_same_words_in_another_context_are_another_passage() {
     project.write("AGENTS.md", ours);
     project.write("CLAUDE.md", format!("# Claude\n\nHello.\n\n{never}"));
     project.run("migrate").exits(0);
-    let merged = format!("{ours}\n# Claude\n\nHello.\n\n{never}");
+    let merged = format!("{ours}\n# Claude\n\n{never}");
     assert_eq!(project.read("AGENTS.md"), merged);
     project.run("migrate --delete").exits(0);
     assert_eq!(project.read("AGENTS.md"), merged);

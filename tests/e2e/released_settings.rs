@@ -36,7 +36,10 @@ fn restored(sample: &str) -> Project {
 fn hooks_servers_and_trust_are_found() {
     for (sample, hooks, other_hosts, servers) in [(FORMAT_1, 3, 0, 4), (FORMAT_2, 4, 4, 5)] {
         let status = restored(sample).run("status --json").exits(0).json();
-        assert_eq!([&status["installed"], &status["trusted"]], [true; 2]);
+        assert_eq!(
+            ["installed", "trusted", "mayWrite", "mayRun"].map(|key| &status[key]),
+            [true; 4]
+        );
         let found =
             |all: &Value| all.as_array().unwrap().iter().filter(|it| it["found"] == true).count();
         assert_eq!((found(&status["hooks"]), found(&status["mcp"])), (hooks, servers));

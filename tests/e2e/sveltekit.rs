@@ -25,7 +25,7 @@ fn it_generates_checks_and_watches_without_bun() {
         command
     };
     let status = |arguments: &str| command(arguments).output().unwrap().status.code();
-    assert_eq!(["check", "generate", "check"].map(status), [Some(1), Some(0), Some(0)]);
+    assert_eq!(["check", "generate", "check"].map(status), [Some(0); 3]);
     let manifest = project.read("AGENTS.md");
     assert_contains(&manifest, "| `/api/tea` | GET |\n| `/cart` | GET |");
     assert!(row(&manifest, "/").is_none() && !manifest.contains("## Islands"));

@@ -116,6 +116,55 @@ test("VS Code: an open AGENTS.md shows each write, and can always be saved", asy
   });
 });
 
+test("VS Code: a hook does not write beneath unsaved edits", async () => {
+  using project = new Project();
+  project.write("AGENTS.md", EMPTY_BLOCK);
+  project.run(["generate"]);
+  const settings = { ...SMALL_TEXT, "agentsmap.autoWrite": false };
+  const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "one" });
+
+  await inVsCode(project, { file: "AGENTS.md", settings }, async (window) => {
+    await window.answerTrustDialog("Yes");
+    await window.status(/AGENTS\.md\s*$/).waitFor();
+    await window.type("Typed.\n");
+    const saved = project.manifest;
+    project.write("app/routes/a1.tsx", PAGE);
+    await window.status("stale").waitFor();
+    project.run(["hook"], prompt);
+    expect(project.manifest).toBe(saved);
+
+    await window.save();
+    await until("the hook to write", () => {
+      project.run(["hook"], prompt);
+      return project.manifest.includes("/a1");
+    });
+    expect(project.manifest).toContain("Typed.");
+  });
+});
+
+test("VS Code: typing at the moment of a write gives no save conflict", async () => {
+  using project = new Project();
+  project.write("AGENTS.md", EMPTY_BLOCK);
+
+  await inVsCode(project, { file: "AGENTS.md", settings: SMALL_TEXT }, async (window) => {
+    await window.answerTrustDialog("Yes");
+    await window.line("/api/health").waitFor();
+    await window.type("\n");
+    await window.save();
+    await window.page.keyboard.press("Control+Home");
+    for (const pause of [0, 20, 40, 70, 100, 150, 250]) {
+      project.write(`app/routes/p${pause}.tsx`, PAGE);
+      await Bun.sleep(pause);
+      await window.page.keyboard.insertText(`T${pause}.`);
+      await window.line(`T${pause}.`).waitFor();
+      await window.save();
+      const wanted = [`T${pause}.`, `/p${pause}\``];
+      await until("both changes", () => wanted.every((text) => project.manifest.includes(text)));
+      await window.find(".tab.active:not(.dirty)").waitFor();
+    }
+  });
+});
+
 test("VS Code: a project without a block gets one quiet offer", async () => {
   using project = new Project();
   const manifest = project.path("AGENTS.md");

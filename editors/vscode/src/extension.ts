@@ -2,6 +2,7 @@
 
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { DIFF_SCHEME, Diffs } from "./diff.ts";
+import { onFocusChange } from "./focused.ts";
 import { Outline } from "./outline.ts";
 import type { Command } from "./protocol.generated.ts";
 import { Server } from "./server.ts";
@@ -24,6 +25,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     window.registerTreeDataProvider("agentsmap.outline", outline),
     workspace.registerTextDocumentContentProvider(DIFF_SCHEME, diffs),
     onUnsavedChange(() => server.reportUnsaved()),
+    onFocusChange(() => server.reportUnsaved()),
     server.onStatus((status) => {
       void commands.executeCommand("setContext", "agentsmap.hasApp", status.projects.length > 0);
       statusBar.show(status.projects);

@@ -4,6 +4,7 @@ import { EventEmitter, type OutputChannel } from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
 import { findBinary } from "./binary.ts";
 import { clientOptions } from "./client-options.ts";
+import { editAndSave, focusedFile } from "./focused.ts";
 import type { ProjectStatus, Protocol, Status, Unsaved } from "./protocol.generated.ts";
 import { restoreUnsavedProse, unsavedFiles } from "./unsaved.ts";
 
@@ -53,9 +54,9 @@ export class Server {
   }
 
   reportUnsaved(): void {
-    const unsaved: Unsaved = { uris: unsavedFiles() };
-    if (!this.#client?.isRunning() || unsaved.uris.join() === this.#reportedUnsaved) return;
-    this.#reportedUnsaved = unsaved.uris.join();
+    const unsaved: Unsaved = { uris: unsavedFiles(), focused: focusedFile() };
+    if (!this.#client?.isRunning() || JSON.stringify(unsaved) === this.#reportedUnsaved) return;
+    this.#reportedUnsaved = JSON.stringify(unsaved);
     this.#client
       .sendNotification("agentsmap/unsaved" satisfies keyof Protocol, unsaved)
       .catch((error) => this.log.appendLine(String(error)));
@@ -72,6 +73,7 @@ export class Server {
     client.onNotification("agentsmap/status" satisfies keyof Protocol, (status: Status) =>
       this.#status.fire(status),
     );
+    client.onRequest("agentsmap/editAndSave" satisfies keyof Protocol, editAndSave);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) this.#status.fire(STOPPED);
       // The list may have changed while the server started.

@@ -2,7 +2,6 @@
 
 use agentsmap_analysis::{Database, Guide};
 use agentsmap_protocol::{Item, RelativePath, Section};
-use anyhow::Result;
 use serde_json::{Value, json};
 
 pub struct Entry<'db> {
@@ -13,11 +12,11 @@ pub struct Entry<'db> {
 }
 
 /// Every item of every app, or those of one section.
-pub fn all(db: &Database, only: Option<Section>) -> Result<Vec<Entry<'_>>> {
+pub fn all(db: &Database, only: Option<Section>) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     for guide in db.guides() {
         let app = guide.facts();
-        let mut inventory = serde_json::to_value(app)?;
+        let mut inventory = json!(app);
         for section in Section::ALL.into_iter().filter(|it| only.is_none_or(|only| only == *it)) {
             for (index, item) in app.items_in(section).into_iter().enumerate() {
                 let mut facts = json!({ "section": section });
@@ -31,7 +30,7 @@ pub fn all(db: &Database, only: Option<Section>) -> Result<Vec<Entry<'_>>> {
             }
         }
     }
-    Ok(entries)
+    entries
 }
 
 impl Entry<'_> {

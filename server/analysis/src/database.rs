@@ -18,7 +18,7 @@ use salsa::Setter;
 
 use crate::{Answer, Evaluation, Host, Probe, Report, Wanted, report};
 
-/// A setter waits until every clone is dropped, so no clone may outlive the call that made it.
+/// A setter cancels the queries of every clone, and waits until each clone is dropped.
 #[salsa::db]
 #[derive(Clone)]
 pub struct Database {
@@ -136,11 +136,6 @@ impl Database {
         self.store.folders()
     }
 
-    /// Whether the analysis has asked for the text at `path`.
-    pub fn has_read(&self, path: &Path) -> bool {
-        self.store.has_read(path)
-    }
-
     pub fn head(&self) -> Option<&Head> {
         self.store.head(self, File::at(self, self.top()))
     }
@@ -201,6 +196,48 @@ impl Database {
                 .all(|(_, _, evaluation)| evaluation.is_worth_keeping())
     }
 
+    /// Has each module run again whose result a cold run might not repeat. One that timed out is
+    /// spared if `spares_timeouts`. True if there was one.
+    pub fn expire_failures(&mut self, spares_timeouts: bool) -> bool {
+        let table = self.evaluations.clone();
+        let failures = table.all(self).into_iter().filter(|(_, _, evaluation)| {
+            !(evaluation.is_worth_keeping() || spares_timeouts && evaluation.has_timed_out())
+        });
+        let expired: Vec<_> = failures.map(|(file, task, it)| (file, task, it.expired())).collect();
+        let has_any = !expired.is_empty();
+        expired.into_iter().for_each(|(file, task, it)| table.set(self, file, task, Arc::new(it)));
+        has_any
+    }
+
+    /// Runs `work` on this clone of the database. `None` if an input was about to change, or if the
+    /// function from [`Self::canceller`] was called.
+    pub fn unless_cancelled<T>(work: impl FnOnce() -> T) -> Option<T> {
+        salsa::Cancelled::catch(std::panic::AssertUnwindSafe(work)).ok()
+    }
+
+    /// Returns a function that cancels the queries of this clone alone.
+    pub fn canceller(&self) -> impl Fn() + Send + use<> {
+        let token = salsa::Database::cancellation_token(self);
+        move || token.cancel()
+    }
+
+    pub fn runs_modules(&self) -> bool {
+        project::evaluates(self)
+    }
+
+    /// Whether an uncommitted change to this file may alter what a block says. The file may be gone.
+    pub fn may_bear_on_blocks(&self, path: &Path) -> bool {
+        let file = File::at(self, path);
+        let is_item = |app: &apps::AppId| {
+            let items = apps::facts(self, *app).items();
+            items.iter().any(|it| it.file.is_some_and(|it| it.under(self.root()) == path))
+        };
+        // Instructions are read for their claims, which no block depends on.
+        self.store.has_read(path) && !self.is_document(path)
+            || agentsmap_code::is_source(self, file)
+            || apps::all(self).iter().any(is_item)
+    }
+
     /// Each thing that has been read.
     pub fn probes(&self) -> Vec<Probe> {
         self.store.probes(self)
@@ -210,7 +247,8 @@ impl Database {
     pub fn evaluations(&self) -> impl Iterator<Item = (&Path, Task, &Evaluation)> {
         let all = self.evaluations.all(self).into_iter();
         let lasting = all.filter(|(file, _, evaluation)| {
-            evaluation.is_worth_keeping() && file.text(self).is_some()
+            (evaluation.is_worth_keeping() || evaluation.has_timed_out())
+                && file.text(self).is_some()
         });
         lasting.map(|(file, task, evaluation)| (file.path(self), task, evaluation))
     }
@@ -227,6 +265,11 @@ impl Database {
     /// Whether it has an AGENTS.md, or another file of instructions.
     pub fn has_documents(&self) -> bool {
         !crate::documents::documents(self).is_empty()
+    }
+
+    /// Whether this is such a file, or a target.
+    pub fn is_document(&self, path: &Path) -> bool {
+        crate::documents::documents(self).contains(&File::at(self, path))
     }
 
     pub fn app_folders(&self) -> Vec<&Path> {

@@ -1,5 +1,6 @@
 //! A git command that succeeds without a watcher succeeds with one, with the same result.
 
+mod hook;
 mod random;
 
 use std::time::Duration;
@@ -148,7 +149,7 @@ fn a_branch_without_the_file_does_not_get_one() {
     let mut watcher = Watcher::start(&project);
 
     git(&project, "checkout -q early");
-    wait_until_held(&mut watcher);
+    give_time_to_interfere();
     project.write("app/fix/page.tsx", PAGE);
     give_time_to_interfere();
     assert!(!project.exists("AGENTS.md"));
@@ -164,7 +165,7 @@ fn a_cleaned_file_stays_away_until_the_next_edit() {
     commit(&project);
     let mut watcher = Watcher::start(&project);
     git(&project, "clean -fq");
-    wait_until_held(&mut watcher);
+    give_time_to_interfere();
     assert_clean(&project);
     project.write("app/new/page.tsx", PAGE);
     watcher.wait_for_row("/new", "");
@@ -244,40 +245,6 @@ fn opening_a_window_on_a_stale_commit_is_no_edit() {
     project.write("app/new/page.tsx", PAGE);
     let mut editor = Editor::with_options(&project, options);
     editor.wait_for_row("/new", "");
-}
-
-fn send_prompt(project: &Project) {
-    let payload = serde_json::json!({
-        "hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": project.path(""),
-    });
-    project.write("../payload", payload.to_string());
-    let payload = fs::File::open(project.path("../payload")).unwrap();
-    Output::of(project.command("hook").stdin(payload)).exits(0);
-}
-
-#[test]
-fn the_hook_writes_nothing_during_a_merge() {
-    let project = repository();
-    stale_branch(&project, "stale", &[("app/old/page.tsx", PAGE)]);
-    let prompt = || {
-        send_prompt(&project);
-        row(&project.read("AGENTS.md"), "/old").is_some()
-    };
-    git(&project, "merge -q --no-ff --no-commit stale");
-    assert!(!prompt());
-    git(&project, "commit -qm merged");
-    assert!(prompt());
-}
-
-#[test]
-fn the_hook_leaves_the_way_back_open() {
-    let project = repository();
-    git(&project, "checkout -q -b without");
-    git(&project, "rm -q AGENTS.md");
-    commit(&project);
-    send_prompt(&project);
-    assert!(!project.exists("AGENTS.md"));
-    git(&project, "checkout -q main");
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! The same random git commands in two clones, of which one is watched. Other clients of its daemon come
-//! and go, and the daemon is killed.
+//! The same random edits and git commands in two clones. In one, a watcher, an editor and an agent's
+//! hooks come and go, and the daemon is killed. In its twin, the user only types `generate`. The two
+//! must stay equal, so no text is lost and no command fails in only one.
 
 use std::time::Duration;
 use std::{fs, thread};
@@ -8,54 +9,85 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::{commit, git, git_command, give_time_to_interfere, repository};
+use crate::harness::daemon::hook;
 use crate::harness::{Editor, Output, PAGE, Project, Watcher, cases};
 
 const BRANCHES: [&str; 5] = ["main", "fresh", "stale", "other", "bare"];
+const STEPS: usize = 100;
 
 #[test]
-fn a_watched_clone_ends_up_as_an_unwatched_one() {
-    for seed in 0..cases(2) {
-        let (rng, origin) = (&mut Rng::with_seed(seed), history());
-        let clones = [(); 2].map(|()| {
-            let clone = Project::empty();
-            git(&clone, &format!("clone -q {} .", origin.path("").display()));
-            for branch in &BRANCHES[1..] {
-                git(&clone, &format!("branch -q {branch} origin/{branch}"));
-            }
-            clone
+fn a_clone_with_agentsmap_ends_up_as_its_twin_without() {
+    // Most of a run is pauses, so a long one takes several seeds at a time.
+    for first in (0..cases(2)).step_by(4) {
+        thread::scope(|scope| {
+            (first..cases(2).min(first + 4))
+                .for_each(|seed| drop(scope.spawn(move || compare(seed))));
         });
-        let mut watcher = Watcher::start(&clones[1]);
-        let (mut steps, mut editor) = (Vec::new(), None);
-        for step in 0..60 {
-            match step {
-                10 | 30 | 50 => {
-                    let options = json!({ "evaluate": true, "optIn": true });
-                    editor = editor.is_none().then(|| Editor::with_options(&clones[1], options));
-                }
-                #[cfg(unix)]
-                40 => crate::harness::daemon::signal_daemon(&clones[1], "KILL"),
-                _ if step % 7 == 0 => drop(clones[1].run("check")),
-                _ => {}
-            }
-            let command = command(rng);
-            let outcomes = clones.each_ref().map(|clone| run(clone, &command, step));
-            // A pause may end before the watcher has heard, while it works, or after it has finished.
-            let pause = rng.choice([0, 5, 15, 40, 120, 400]).unwrap();
-            thread::sleep(Duration::from_millis(pause));
-            steps.push(format!("{command} ({pause} ms)"));
-            assert_eq!(outcomes[1], outcomes[0], "seed {seed}: {steps:#?}");
-            assert_eq!(state(&clones[1]), state(&clones[0]), "seed {seed}: {steps:#?}");
-        }
-        give_time_to_interfere();
-        assert_eq!(state(&clones[1]), state(&clones[0]), "seed {seed}: {steps:#?}");
-
-        // It has not kept out of the way by giving up.
-        for command in ["rebase --abort", "reset -q --hard", "checkout -q -B last origin/stale"] {
-            run(&clones[1], command, 0);
-        }
-        clones[1].write("app/last/page.tsx", PAGE);
-        watcher.wait_for_row("/last", "");
     }
+}
+
+fn compare(seed: u64) {
+    let (rng, origin) = (&mut Rng::with_seed(seed), history());
+    let clones = [(); 2].map(|()| {
+        let clone = Project::empty();
+        git(&clone, &format!("clone -q {} .", origin.path("").display()));
+        for branch in &BRANCHES[1..] {
+            git(&clone, &format!("branch -q {branch} origin/{branch}"));
+        }
+        clone
+    });
+    let mut watcher = Watcher::start(&clones[1]);
+    let (mut steps, mut editor) = (Vec::new(), None);
+    for step in 0..STEPS {
+        match step {
+            10 | 40 | 50 => {
+                let options = json!({ "evaluate": true, "optIn": rng.bool() });
+                editor = editor.is_none().then(|| Editor::with_options(&clones[1], options));
+            }
+            #[cfg(unix)]
+            70 => crate::harness::daemon::signal_daemon(&clones[1], "KILL"),
+            _ if step % 7 == 0 => drop(clones[1].run("check")),
+            _ => {}
+        }
+        let command = command(rng);
+        if let Some(editor) = editor.as_mut().filter(|_| command == "prose") {
+            type_and_save(editor, &clones, step);
+        } else {
+            let outcomes = clones.each_ref().map(|clone| run(clone, &command, step));
+            assert_eq!(outcomes[1], outcomes[0], "seed {seed}: {command} after {steps:#?}");
+        }
+        let daemon = rng.choice([None, None, Some("1"), Some("0")]).unwrap();
+        daemon.map(|it| hook(&clones[1], "UserPromptSubmit", &[("AGENTSMAP_DAEMON", it)]));
+        // A pause may end before the watcher has heard, while it works, or after it has finished.
+        let pause = rng.choice([0, 5, 15, 40, 120, 400]).unwrap();
+        thread::sleep(Duration::from_millis(pause));
+        steps.push(format!("{command} (hook: {daemon:?}, {pause} ms)"));
+        assert_eq!(state(&clones[1]), state(&clones[0]), "seed {seed}: {steps:#?}");
+    }
+    give_time_to_interfere();
+    assert_eq!(state(&clones[1]), state(&clones[0]), "seed {seed}: {steps:#?}");
+
+    // It has not kept out of the way by giving up.
+    for command in ["rebase --abort", "reset -q --hard", "checkout -q -B last origin/stale"] {
+        run(&clones[1], command, 0);
+    }
+    clones[1].write("app/last/page.tsx", PAGE);
+    watcher.wait_for_row("/last", "");
+}
+
+/// A line is typed into the editor, a prompt comes before the save, and the twin gets the same line.
+fn type_and_save(editor: &mut Editor<'_>, clones: &[Project; 2], step: usize) {
+    let saved = fs::read_to_string(clones[1].path("AGENTS.md")).unwrap_or_default();
+    if !saved.contains("# Shop\n") {
+        return;
+    }
+    editor.open("AGENTS.md");
+    editor.replace("AGENTS.md", "# Shop\n", &format!("# Shop\nStep {step}.\n"));
+    hook(&clones[1], "UserPromptSubmit", &[]);
+    assert_eq!(clones[1].read("AGENTS.md"), saved);
+    editor.save("AGENTS.md");
+    editor.close("AGENTS.md");
+    run(&clones[0], "prose", step);
 }
 
 /// Branches whose block is true, stale or absent, and which conflict in the code and in the prose.
@@ -84,7 +116,7 @@ fn history() -> Project {
 
 fn command(rng: &mut Rng) -> String {
     let branch = rng.choice(BRANCHES).unwrap();
-    match rng.u8(..24) {
+    match rng.u8(..29) {
         0..5 => format!("checkout -q {branch}"),
         5 => format!("checkout -q --detach origin/{branch}~1"),
         6 | 7 => format!("merge -q --no-edit {branch}"),
@@ -101,17 +133,34 @@ fn command(rng: &mut Rng) -> String {
         19 => "restore .".to_owned(),
         20 => "clean -fdq".to_owned(),
         21 => "revert --no-edit HEAD".to_owned(),
-        _ => "edit".to_owned(),
+        22..25 => "prose".to_owned(),
+        25 | 26 => "route".to_owned(),
+        _ => "notes".to_owned(),
     }
 }
 
-/// The exit status. The user's edit is one that leaves the block alone, as the rule demands.
+/// Returns the exit status, if there is one.
 fn run(clone: &Project, command: &str, step: usize) -> Option<i32> {
-    if command == "edit" {
-        clone.write("notes.txt", format!("Step {step}\n"));
-        return None;
+    match command {
+        "notes" => clone.write("notes.txt", format!("Step {step}\n")),
+        "prose" => {
+            let text = fs::read_to_string(clone.path("AGENTS.md")).ok()?;
+            clone.write(
+                "AGENTS.md",
+                text.replacen("# Shop\n", &format!("# Shop\nStep {step}.\n"), 1),
+            );
+        }
+        // An edit that changes the block may rightly change it in one clone alone, so the user ends
+        // the difference at once.
+        "route" => {
+            clone.write(&format!("app/step-{step}/page.tsx"), PAGE);
+            clone.run_alone("generate");
+            run(clone, "add -A", step);
+            return run(clone, "commit -qm route", step);
+        }
+        _ => return git_command(clone, command).output().unwrap().status.code(),
     }
-    git_command(clone, command).output().unwrap().status.code()
+    None
 }
 
 fn state(clone: &Project) -> [String; 3] {

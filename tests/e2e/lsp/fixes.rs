@@ -87,6 +87,17 @@ fn declare_a_variable_in_the_example_file() {
 }
 
 #[test]
+fn an_untrusted_window_creates_no_file() {
+    let project = reading_a_variable();
+    let mut editor = Editor::with_options(&project, serde_json::json!({ "evaluate": false }));
+    editor.wait_for_finding(READER, "undeclared-env");
+    assert!(!editor.ask_at("codeAction", READER, "TEA_|KEY").to_string().contains("applyFix"));
+    let arguments = [editor.uri(READER), "Declare `TEA_KEY` in .env.example".to_owned()];
+    editor.execute(&serde_json::json!({ "command": "agentsmap.applyFix", "arguments": arguments }));
+    assert!(!project.exists(".env.example"));
+}
+
+#[test]
 fn move_the_largest_section_to_its_own_file() {
     for sections in ["", r#", "sections": { "jobs": "off" }"#] {
         let project = Project::example();

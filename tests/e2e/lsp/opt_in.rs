@@ -12,7 +12,7 @@ fn attach(project: &Project, evaluate: Value) -> Editor<'_> {
 }
 
 #[test]
-fn without_a_block_there_is_only_the_status() {
+fn without_a_block_there_is_only_the_status_and_the_prose() {
     for evaluate in [json!(true), json!(false), Value::Null] {
         let project = shop();
         project.write(TOOL, tool("misnamed", &footprint(&project), "'Brews'"));
@@ -23,10 +23,11 @@ fn without_a_block_there_is_only_the_status() {
         editor.save(MANIFEST);
         editor.save(AGENT);
         assert!(editor.ask("codeLens", TOOL).is_empty());
+        editor.wait_for_finding(MANIFEST, "dead-path");
         editor.quit();
-        for method in ["textDocument/publishDiagnostics", "window/showMessageRequest"] {
-            assert_eq!(json!(editor.messages(method)), json!([]));
-        }
+        assert_eq!(json!(editor.messages("window/showMessageRequest")), json!([]));
+        let published = json!(editor.messages("textDocument/publishDiagnostics")).to_string();
+        ["misnamed", "stale-manifest"].iter().for_each(|it| assert_lacks(&published, it));
         assert_eq!(project.read(MANIFEST), "Read `app/gone.ts`.\n");
         assert!(!project.exists("../ran"));
     }
@@ -80,13 +81,25 @@ fn the_block_of_one_app_does_not_speak_for_another() {
 }
 
 #[test]
-fn without_an_app_only_open_files_get_findings() {
+fn closed_instructions_get_findings_without_an_app() {
     let project = Project::empty();
-    project.write(MANIFEST, "See [the guide](docs/gone.md).\n");
-    let mut editor = attach(&project, json!(true));
-    editor.request("agentsmap/inventory", json!({}));
-    editor.request("agentsmap/inventory", json!({}));
-    assert_eq!(editor.finding(MANIFEST, "dead-path"), None);
-    editor.open(MANIFEST);
-    editor.wait_for_finding(MANIFEST, "dead-path");
+    project.write("CLAUDE.md", "See [the guide](docs/gone.md).\n");
+    attach(&project, json!(true)).wait_for_finding("CLAUDE.md", "dead-path");
+}
+
+#[test]
+fn any_editor_leaves_an_app_that_needs_no_block_without_one() {
+    for options in [json!({ "evaluate": true }), json!({})] {
+        let project = crate::harness::shop::shop(1);
+        project.write(MANIFEST, "See [the guide](docs/gone.md).\n");
+        let mut editor = Editor::with_options(&project, options);
+        editor.wait_for_finding(MANIFEST, "dead-path");
+        editor.open(MANIFEST);
+        editor.replace(MANIFEST, "[the guide](docs/gone.md)", "the code");
+        editor.save(MANIFEST);
+        editor.wait_for_no_finding(MANIFEST, "dead-path");
+        editor.quit();
+        assert_eq!(project.read(MANIFEST), "See the code.\n");
+        assert!(editor.messages("window/showMessageRequest").is_empty());
+    }
 }

@@ -134,6 +134,7 @@ fn a_cache_that_cannot_be_written_is_done_without() {
 #[test]
 fn runs_side_by_side_leave_one_good_cache() {
     let project = app();
+    project.run("trust").exits(0);
     thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| assert_eq!(project.run("generate").exits(0).stderr, ""));

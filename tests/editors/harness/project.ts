@@ -3,6 +3,7 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, dirname, join } from "node:path";
+import { programs } from "./programs.ts";
 
 const TESTS = join(import.meta.dir, "../..");
 
@@ -66,7 +67,15 @@ export class Project {
     fs.writeFileSync(this.path(file), text);
   }
 
+  /** Runs a command of agentsmap, as this user in a terminal. */
+  run(args: string[], stdin = ""): void {
+    const options = { cwd: this.root, env: this.env, stdin: Buffer.from(stdin) };
+    const { success, stderr } = Bun.spawnSync([programs.binary, ...args], options);
+    if (!success) throw new Error(`agentsmap ${args.join(" ")} failed:\n${stderr}`);
+  }
+
   [Symbol.dispose](): void {
+    this.run(["daemon", "stop"]);
     fs.rmSync(this.#sandbox, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,13 +1,16 @@
 //! `agentsmap check`.
 
 use agentsmap_analysis::new_findings;
-use agentsmap_engine::{Engine, Verdict, terminal};
+use agentsmap_engine::writer::text_file;
+use agentsmap_engine::{
+    Correct, Correction, FindingsAt, Judge, Occasion, Permit, Verdict, Workspace, terminal,
+};
 use agentsmap_protocol::{CheckOutput, Severity};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Status;
 use super::findings::{Findings, github, sarif};
-use super::project::{Project, Source, require_app};
+use super::project::{Project, require_app};
 
 #[derive(clap::Args)]
 #[command(
@@ -41,20 +44,27 @@ enum Format {
     Sarif,
 }
 
-impl Arguments {
-    pub fn is_plain(&self) -> bool {
-        !self.fix && self.since.is_none()
-    }
-}
-
-pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
-    let verdict = if !arguments.is_plain() {
-        narrowed_and_fixed(arguments, source)?
-    } else if let Some(verdict) = source.recall(&arguments.project)? {
-        verdict
-    } else {
-        source.settled(&arguments.project)?.lasting_verdict()
+pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
+    let earlier = match &arguments.since {
+        Some(revision) => {
+            workspace.ask(&FindingsAt(revision.clone()))?.map_err(anyhow::Error::msg)?
+        }
+        None => Vec::new(),
     };
+    if arguments.fix {
+        for correction in workspace.ask(&Correct(earlier.clone()))? {
+            match apply(&correction) {
+                Ok(()) => correction
+                    .summaries
+                    .iter()
+                    .for_each(|it| terminal::note(format_args!("fixed {it}"))),
+                Err(error) => terminal::warning(format_args!("{error:#}")),
+            }
+            workspace.refresh(Some(&[correction.path].into()));
+        }
+    }
+    let mut verdict = Verdict::recall(workspace).map_or_else(|| workspace.ask(&Judge), Ok)?;
+    verdict.findings = new_findings(&verdict.findings, earlier).into_iter().cloned().collect();
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
     if let Some(gap) = &verdict.history_gap {
         terminal::note(gap);
@@ -71,23 +81,12 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
     Ok(findings.status(if arguments.deny_warnings { Severity::Warning } else { Severity::Error }))
 }
 
-/// The findings that are new since `--since`, and that `--fix` has left.
-fn narrowed_and_fixed(arguments: &Arguments, source: Source<'_>) -> Result<Verdict> {
-    let engine = source.settled(&arguments.project)?;
-    let earlier =
-        arguments.since.as_ref().map(|revision| engine.findings_at(revision)).transpose()?;
-    let narrowed = |engine: &Engine| {
-        let verdict = engine.verdict();
-        let new = new_findings(&verdict.findings, earlier.clone().unwrap_or_default());
-        Verdict { findings: new.into_iter().cloned().collect(), ..verdict }
+fn apply(Correction { path, old, new, .. }: &Correction) -> Result<()> {
+    let is_allowed = Permit::of(Occasion::Command, true).allows_fix(path).is_ok();
+    let fix = |now: Option<&str>| {
+        ensure!(is_allowed, "an editor has unsaved edits in it. Save it, and run this again");
+        ensure!(now == Some(old), "it has just changed. Run this again");
+        Ok(Some(new.clone()))
     };
-    if arguments.fix {
-        for outcome in engine.correct(&narrowed(engine).findings) {
-            match outcome {
-                Ok(line) => terminal::note(format_args!("fixed {line}")),
-                Err(error) => terminal::warning(format_args!("{error:#}")),
-            }
-        }
-    }
-    Ok(narrowed(engine))
+    text_file::update(path, fix).map(drop)
 }

@@ -1,12 +1,13 @@
 //! `agentsmap diff`.
 
-use agentsmap_engine::terminal;
-use agentsmap_protocol::{DiffOutput, Severity};
+use agentsmap_engine::{Judge, Planned, Verdict, Workspace, terminal};
+use agentsmap_protocol::{Change, DiffOutput, Severity};
 use anyhow::Result;
+use similar::TextDiff;
 
 use super::Status;
 use super::findings::Findings;
-use super::project::{Project, Source, require_app};
+use super::project::{Project, require_app};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap diff\n  agentsmap diff --json")]
@@ -18,11 +19,11 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
-    let engine = source.settled(&arguments.project)?;
-    let verdict = engine.verdict();
+pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
+    let verdict = Verdict::recall(workspace).map_or_else(|| workspace.ask(&Judge), Ok)?;
     require_app(verdict.has_apps, &verdict.root)?;
-    let (changes, findings) = (engine.changes(), Findings::besides_drift(&verdict));
+    let changes: Vec<Change> = verdict.blocks.planned.iter().filter_map(change).collect();
+    let findings = Findings::besides_drift(&verdict);
     if arguments.json {
         terminal::print_json(&DiffOutput {
             changes,
@@ -37,6 +38,14 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
         terminal::print_styled(&lines.map(colour).collect::<String>())?;
     }
     Ok(findings.status(Severity::Error))
+}
+
+fn change(block: &Planned) -> Option<Change> {
+    let old = block.seen.as_deref().unwrap_or_default();
+    let new = String::from_utf8(block.block().apply(old.as_bytes()).ok()?).ok()?;
+    let (from, to) = (format!("a/{}", block.file), format!("b/{}", block.file));
+    let diff = TextDiff::from_lines(old, &new).unified_diff().header(&from, &to).to_string();
+    block.differs.then(|| Change { file: block.file.clone(), diff })
 }
 
 fn colour(line: &str) -> String {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use agentsmap_engine::terminal;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Fine,
     Findings,

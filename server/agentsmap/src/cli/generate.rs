@@ -1,18 +1,17 @@
 //! `agentsmap generate`.
 
-use std::time::Duration;
-
-use agentsmap_engine::workspace::log::{self, Kind};
-use agentsmap_engine::{Verdict, Writes, terminal};
+use agentsmap_engine::workspace::trust::Trust;
+use agentsmap_engine::{
+    Judge, Keeper, Occasion, Permit, PlanBlocks, Question, Snapshot, Unanswered, Verdict,
+    Workspace, Writes, terminal,
+};
 use agentsmap_protocol::{GenerateOutput, RelativePath, Severity};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::Status;
 use super::findings::Findings;
-use super::project::{Project, Source, require_app};
-
-/// How long to wait for another program to finish with a target.
-const PATIENCE: Duration = Duration::from_secs(5);
+use super::project::{Project, require_app};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  agentsmap generate\n  agentsmap generate apps/shop --stdout")]
@@ -27,10 +26,28 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
-    let (verdict, Writes { written, unchanged, failed }, markdown) = generate(arguments, source)?;
+/// Asks for the bodies of all blocks, as one text.
+#[derive(Serialize, Deserialize)]
+pub struct Bodies;
+
+impl Question for Bodies {
+    type Answer = String;
+
+    fn answer(&self, db: &Snapshot) -> String {
+        db.plan().bodies.join("\n")
+    }
+}
+
+pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
+    let markdown = arguments.stdout.then(|| workspace.ask(&Bodies)).transpose()?;
+    let (verdict, Writes { written, unchanged, failed, .. }) = match markdown {
+        Some(_) => (workspace.ask(&Judge)?, Writes::default()),
+        None => write_blocks(workspace)?,
+    };
     require_app(verdict.has_apps, &verdict.root)?;
-    arguments.project.record_trust(&verdict.root);
+    let writes = !(written.is_empty() && unchanged.is_empty());
+    let used = Trust { writes, runs: verdict.blocks.has_run_modules };
+    arguments.project.record_trust(&verdict.root, used);
 
     let targets: Vec<&str> = written.iter().chain(&unchanged).map(RelativePath::as_str).collect();
     if !arguments.stdout {
@@ -52,11 +69,6 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
             markdown.unwrap_or_else(|| written.chain(unchanged).chain(held).collect()),
         )?;
     }
-    for (file, failure) in &failed {
-        let message = format!("cannot write {file}: {failure}");
-        log::record(Kind::Notice, &verdict.root, &message);
-        terminal::error(message);
-    }
     let is_refused = !failed.is_empty() || (verdict.has_refusals && !arguments.stdout);
     Ok(if is_refused {
         Status::CouldNotRun
@@ -68,32 +80,23 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
     })
 }
 
-/// Also returns the block's Markdown, if `--stdout` asks for it.
-fn generate(
-    arguments: &Arguments,
-    source: Source<'_>,
-) -> Result<(Verdict, Writes, Option<String>)> {
-    if !arguments.stdout
-        && let Some(verdict) = source.recall(&arguments.project)?.filter(|it| it.is_written)
-    {
-        let writes = Writes { unchanged: verdict.outputs.clone(), ..Writes::default() };
-        return Ok((verdict, writes, None));
+/// Writes every block, says what the user must hear of that, and gives the verdict afterwards.
+pub fn write_blocks(workspace: &mut Workspace) -> Result<(Verdict, Writes), Unanswered> {
+    let recalled = Verdict::recall(workspace);
+    let known = recalled.as_ref().map(|verdict| verdict.blocks.clone());
+    let blocks = known.map_or_else(|| workspace.ask(&PlanBlocks), Ok)?;
+    let (mut keeper, permit) = (Keeper::afresh(), Permit::of(Occasion::Command, true));
+    let mut writes = keeper.keep(workspace, &blocks, &permit);
+    // A monorepo's index lists an app only once that has its block.
+    if blocks.planned.iter().any(|block| block.is_first && block.home != workspace.root()) {
+        let blocks = workspace.ask(&PlanBlocks)?;
+        for file in keeper.keep(workspace, &blocks, &permit).written {
+            writes.unchanged.retain(|it| *it != file);
+            writes.written.extend((!writes.written.contains(&file)).then_some(file));
+        }
     }
-    let engine = source.settled(&arguments.project)?;
-    let is_first = engine.db().plan().outputs.iter().any(|output| output.is_first);
-    let mut writes = engine.write(PATIENCE, |_| !arguments.stdout);
-    // A monorepo's index lists a new app only once that has its block.
-    if is_first && !arguments.stdout {
-        let Writes { written, mut unchanged, failed } = engine.write(PATIENCE, |_| true);
-        writes.written.extend(
-            written.into_iter().filter(|it| !writes.written.contains(it)).collect::<Vec<_>>(),
-        );
-        unchanged.retain(|file| !writes.written.contains(file));
-        (writes.unchanged, writes.failed) = (unchanged, failed);
-    }
-    Ok((
-        engine.lasting_verdict(),
-        writes,
-        arguments.stdout.then(|| engine.db().plan().bodies.join("\n")),
-    ))
+    writes.notices.iter().for_each(terminal::warning);
+    writes.new_troubles.iter().for_each(terminal::error);
+    let unchanged = recalled.filter(|_| writes.written.is_empty());
+    Ok((unchanged.map_or_else(|| workspace.ask(&Judge), Ok)?, writes))
 }

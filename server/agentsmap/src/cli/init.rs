@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use agentsmap_engine::{Engine, Options, terminal, workspace};
+use agentsmap_engine::{Client, Options, Workspace, terminal, workspace};
 use agentsmap_init::{self as init, FILE_NAME, Sources, Target, Template};
 use agentsmap_protocol::{RelativePath, Severity};
 use anyhow::Result;
@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::Status;
 use super::findings::Findings;
+use super::generate::write_blocks;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -88,8 +89,12 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
 /// Writes the block as `generate` does. The introduction is already saved, even if this fails.
 fn add_manifest(root: &Path, runs_modules: bool) -> Result<(Status, Vec<RelativePath>)> {
-    let engine = match Engine::settled(root, &Options { runs_modules, ..Options::default() }) {
-        Ok(engine) => engine,
+    let options = Options { runs_modules, ..Options::default() };
+    let mut workspace = Workspace::open(root, &options, Some(Client::Command));
+    let outcome = write_blocks(&mut workspace);
+    workspace.abandon();
+    let (verdict, writes) = match outcome {
+        Ok(outcome) => outcome,
         Err(error) => {
             terminal::warning(format_args!(
                 "the manifest is left for `agentsmap generate`: {error:#}"
@@ -97,13 +102,8 @@ fn add_manifest(root: &Path, runs_modules: bool) -> Result<(Status, Vec<Relative
             return Ok((Status::Fine, Vec::new()));
         }
     };
-    let writes = engine.write(PATIENCE, |_| true);
-    let verdict = engine.lasting_verdict();
     let findings = Findings::besides_drift(&verdict);
     terminal::log(findings.excerpts(Severity::Warning));
-    for (file, failure) in &writes.failed {
-        terminal::error(format_args!("cannot write {file}: {failure}"));
-    }
     let is_refused = !writes.failed.is_empty() || verdict.has_refusals;
     let status = if is_refused { Status::CouldNotRun } else { findings.status(Severity::Error) };
     Ok((status, writes.written))

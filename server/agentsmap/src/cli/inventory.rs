@@ -1,12 +1,14 @@
 //! `agentsmap inventory`.
 
-use agentsmap_engine::terminal;
-use agentsmap_protocol::Severity;
+use agentsmap_engine::{Question, Snapshot, Verdict, Workspace, terminal};
+use agentsmap_protocol::{Inventory, Severity};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Status;
 use super::findings::Findings;
-use super::project::{Project, Source, require_app};
+use super::project::{Project, require_app};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,16 +22,32 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
-    let engine = source.settled(&arguments.project)?;
-    let verdict = engine.verdict();
+/// Asks for the inventory as JSON, and for each app's outline.
+#[derive(Serialize, Deserialize)]
+pub struct TakeInventory;
+
+impl Question for TakeInventory {
+    type Answer = (Verdict, Value, Vec<String>);
+
+    fn answer(&self, db: &Snapshot) -> Self::Answer {
+        let inventory: Inventory = db.inventory();
+        (
+            Verdict::of(db),
+            serde_json::json!(inventory),
+            inventory.apps.iter().map(outline).collect(),
+        )
+    }
+}
+
+pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
+    let (verdict, inventory, outlines) = workspace.ask(&TakeInventory)?;
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
-    let (inventory, findings) = (engine.db().inventory(), Findings::besides_drift(&verdict));
+    let findings = Findings::besides_drift(&verdict);
     if arguments.json {
         terminal::print_json(&inventory)?;
     } else {
         terminal::log(findings.excerpts(Severity::Warning));
-        terminal::print(inventory.apps.iter().map(outline).collect::<Vec<_>>().join("\n"))?;
+        terminal::print(outlines.join("\n"))?;
     }
     Ok(findings.status(Severity::Error))
 }

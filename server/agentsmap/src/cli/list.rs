@@ -1,12 +1,14 @@
 //! `agentsmap list`.
 
-use agentsmap_engine::terminal;
+use agentsmap_engine::{Question, Snapshot, Workspace, terminal};
 use agentsmap_protocol::Section;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Status;
-use super::project::{Project, Source, require_app};
+use super::project::{Project, require_app};
 use crate::items::{self, Entry};
 
 #[derive(clap::Args)]
@@ -34,26 +36,54 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
-    let db = source.settled(&arguments.project)?.db();
-    require_app(db.has_apps(), db.root())?;
-    let mut entries = items::all(db, Some(arguments.section))?;
-    items::retain_by_use(&mut entries, db, &arguments.with, &arguments.without);
-    let line = |entry: &Entry<'_>| items::label(entry.guide) + &entry.line();
-    if let Some(filter) = arguments.filter.as_ref().map(|it| it.to_lowercase()) {
-        entries.retain(|entry| line(entry).to_lowercase().contains(&filter));
+#[derive(Serialize, Deserialize)]
+pub struct ListRows {
+    section: Section,
+    filter: Option<String>,
+    with: Vec<String>,
+    without: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rows {
+    has_apps: bool,
+    /// Each item's line, and all of its facts.
+    rows: Vec<(String, Value)>,
+    /// An input that could not be read, with the cause and the fix.
+    unread: Option<String>,
+}
+
+impl Question for ListRows {
+    type Answer = Rows;
+
+    fn answer(&self, db: &Snapshot) -> Rows {
+        let mut entries = items::all(db, Some(self.section));
+        items::retain_by_use(&mut entries, db, &self.with, &self.without);
+        let row = |entry: Entry<'_>| (items::label(entry.guide) + &entry.line(), entry.facts);
+        let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        let rows = entries.into_iter().map(row).filter(|it| it.0.to_lowercase().contains(&filter));
+        let unread = db.first_unread().map(str::to_owned);
+        Rows { has_apps: db.has_apps(), rows: rows.collect(), unread }
     }
-    if let Some(cause) = db.first_unread() {
+}
+
+pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
+    let Rows { has_apps, rows, unread } = workspace.ask(&ListRows {
+        section: arguments.section,
+        filter: arguments.filter.clone(),
+        with: arguments.with.clone(),
+        without: arguments.without.clone(),
+    })?;
+    require_app(has_apps, workspace.root())?;
+    if let Some(cause) = unread {
         terminal::warning(format_args!("the list may be partial: {cause}"));
     }
     if arguments.json {
-        terminal::print_json(&entries.iter().map(|entry| &entry.facts).collect::<Vec<_>>())?;
-    } else if entries.is_empty() {
+        terminal::print_json(&rows.iter().map(|(_, facts)| facts).collect::<Vec<_>>())?;
+    } else if rows.is_empty() {
         terminal::log(format_args!("No {} found.\n", arguments.section.noun()));
     } else {
-        terminal::print(
-            entries.iter().map(|it| terminal::plain(line(it)) + "\n").collect::<String>(),
-        )?;
+        terminal::print(rows.iter().map(|it| terminal::plain(&it.0) + "\n").collect::<String>())?;
     }
     Ok(Status::Fine)
 }

@@ -19,7 +19,6 @@ mod mcp;
 mod migrate;
 mod preview;
 mod project;
-mod query;
 mod setup;
 mod show;
 mod status;
@@ -47,8 +46,18 @@ Exit status: 0 fine, 1 an error-level finding, 2 could not run.";
 enum Command {
     /// Write or refresh the introduction, from the README and manifests
     Init(init::Arguments),
-    #[command(flatten)]
-    Query(query::Query),
+    /// Write the manifest
+    Generate(generate::Arguments),
+    /// Report findings, and write nothing
+    Check(check::Arguments),
+    /// Print the facts, and write nothing
+    Inventory(inventory::Arguments),
+    /// Print the rows of one section
+    List(list::Arguments),
+    /// Print all that is known of a URL, an item or a file
+    Show(show::Arguments),
+    /// Show what `generate` would change
+    Diff(diff::Arguments),
     /// Keep the manifest true on every save
     Watch(watch::Arguments),
     /// Serve an editor over LSP, on stdio
@@ -57,7 +66,7 @@ enum Command {
     Mcp(mcp::Arguments),
     /// Show or stop the process that keeps this project's analysis warm
     Daemon(daemon::Arguments),
-    /// Let editors and hooks run this project's modules
+    /// Let editors and hooks write this project's blocks, and run its modules
     Trust(trust::Arguments),
     /// Answer a coding agent's hook, given as JSON on stdin
     Hook(hook::Arguments),
@@ -85,7 +94,16 @@ pub fn run() -> Status {
     hook::run_if_bare();
     let outcome = match Command::parse() {
         Command::Init(arguments) => init::run(&arguments),
-        Command::Query(query) => query.run(),
+        Command::Generate(it) => {
+            it.project.with_workspace(|workspace| generate::run(&it, workspace))
+        }
+        Command::Check(it) => it.project.with_workspace(|workspace| check::run(&it, workspace)),
+        Command::Inventory(it) => {
+            it.project.with_workspace(|workspace| inventory::run(&it, workspace))
+        }
+        Command::List(it) => it.project.with_workspace(|workspace| list::run(&it, workspace)),
+        Command::Show(it) => it.project.with_workspace(|workspace| show::run(&it, workspace)),
+        Command::Diff(it) => it.project.with_workspace(|workspace| diff::run(&it, workspace)),
         Command::Daemon(arguments) => daemon::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Lsp(_) => lsp::run(),

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agentsmap_analysis::{Database, Mode};
-use agentsmap_engine::workspace::{self, Disk, trust};
-use agentsmap_engine::{Engine, Options, Verdict, terminal};
+use agentsmap_engine::workspace::trust::{self, Trust};
+use agentsmap_engine::workspace::{self, Disk};
+use agentsmap_engine::{Client, Options, Workspace, terminal};
 use agentsmap_protocol::Overrides;
 use anyhow::{Result, ensure};
 
@@ -29,36 +30,6 @@ pub struct Project {
     /// For the npm API, whose caller gives parts of the config
     #[arg(long, hide = true, value_parser = |json: &str| serde_json::from_str::<Overrides>(json))]
     overrides: Option<Overrides>,
-}
-
-/// Where a one-shot command gets its engine.
-pub enum Source<'a> {
-    Own,
-    /// The daemon's engine, which is settled, and the client's working folder.
-    Daemon(&'a mut Engine, &'a Path),
-}
-
-impl<'a> Source<'a> {
-    pub fn settled(self, project: &Project) -> Result<&'a mut Engine> {
-        match self {
-            Self::Own => Engine::settled(&project.root()?, &project.options()),
-            Self::Daemon(engine, _) => Ok(engine),
-        }
-    }
-
-    pub fn recall(&self, project: &Project) -> Result<Option<Verdict>> {
-        match self {
-            Self::Own => Ok(Verdict::recall(&project.root()?, &project.options())),
-            Self::Daemon(..) => Ok(None),
-        }
-    }
-
-    pub fn working_folder(&self) -> Option<PathBuf> {
-        match self {
-            Self::Own => std::env::current_dir().and_then(dunce::canonicalize).ok(),
-            Self::Daemon(_, folder) => Some(folder.to_path_buf()),
-        }
-    }
 }
 
 impl Folder {
@@ -96,19 +67,32 @@ impl Project {
         db.has_apps()
     }
 
-    /// Whether a daemon's engine, which has the default options, can stand in for one of its own.
-    pub fn can_share(&self) -> bool {
-        !self.no_eval && !self.no_cache && self.overrides.is_none()
+    /// Runs a command on the project, with the help of its daemon if one runs.
+    pub fn with_workspace<T>(&self, run: impl FnOnce(&mut Workspace) -> Result<T>) -> Result<T> {
+        let mut workspace = Workspace::open(&self.root()?, &self.options(), Some(Client::Command));
+        let outcome = run(&mut workspace);
+        workspace.abandon();
+        outcome
     }
 
-    /// Whoever has run a project's modules by hand trusts it.
-    pub fn record_trust(&self, root: &Path) {
-        if !self.no_eval
-            && self.overrides.is_none()
-            && let Err(error) = trust::grant(root)
-        {
-            terminal::warning(format_args!("{error:#}"));
+    /// What the user has had done by hand, hooks and editors may do from now on.
+    pub fn record_trust(&self, root: &Path, used: Trust) {
+        if self.overrides.is_some() {
+            return;
         }
+        let leave = match trust::grant(root, used) {
+            Ok(Trust { writes: true, runs: true }) => {
+                "keep its block up to date, and run its modules"
+            }
+            Ok(Trust { writes: true, .. }) => "keep its block up to date",
+            Ok(Trust { runs: true, .. }) => "run its modules",
+            Ok(_) => return,
+            Err(error) => return terminal::warning(format_args!("{error:#}")),
+        };
+        terminal::note(format_args!(
+            "you now trust this project: hooks and editors may {leave}, on any branch. \
+             `agentsmap trust --revoke` takes that back"
+        ));
     }
 }
 

@@ -1,16 +1,17 @@
 //! `agentsmap show`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Database;
-use agentsmap_engine::terminal;
+use agentsmap_engine::{Question, Snapshot, Workspace, terminal};
 use agentsmap_protocol::{RelativePath, Section, normalize};
 use agentsmap_text::wording;
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Status;
-use super::project::{Project, Source, require_app};
+use super::project::{Project, require_app};
 use crate::items::{self, Entry};
 use crate::urls::path_of;
 
@@ -32,12 +33,44 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
-    let here = source.working_folder();
-    let db = source.settled(&arguments.project)?.db();
-    require_app(db.has_apps(), db.root())?;
-    let (what, entries) = (arguments.what.trim(), items::all(db, None)?);
-    let file = file_named(db, here.as_deref(), what);
+#[derive(Serialize, Deserialize)]
+pub struct LookUp {
+    what: String,
+    /// The user's working folder.
+    here: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Found {
+    has_apps: bool,
+    facts: Vec<Value>,
+    notes: Vec<String>,
+}
+
+impl Question for LookUp {
+    type Answer = Result<Found, String>;
+
+    fn answer(&self, db: &Snapshot) -> Self::Answer {
+        look_up(db, self.here.as_deref(), &self.what).map_err(|error| format!("{error:#}"))
+    }
+}
+
+pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
+    let here = std::env::current_dir().and_then(dunce::canonicalize).ok();
+    let question = LookUp { what: arguments.what.trim().to_owned(), here };
+    let Found { has_apps, facts, notes } = workspace.ask(&question)?.map_err(anyhow::Error::msg)?;
+    require_app(has_apps, workspace.root())?;
+    if arguments.json {
+        terminal::print_json(&facts)?;
+    } else {
+        terminal::print(facts.iter().map(outline).collect::<Vec<_>>().join("\n"))?;
+    }
+    terminal::log(notes.iter().map(|note| terminal::plain(note) + "\n").collect::<String>());
+    Ok(if facts.is_empty() { Status::Findings } else { Status::Fine })
+}
+
+fn look_up(db: &Database, here: Option<&Path>, what: &str) -> Result<Found> {
+    let (entries, file) = (items::all(db, None), file_named(db, here, what));
     let is_asked =
         |it: &&Entry<'_>| it.item.name == what || (file.is_some() && it.item.file == file.as_ref());
     let mut found: Vec<Value> =
@@ -60,11 +93,6 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
             found.splice(..0, serving);
         }
     }
-    if arguments.json {
-        terminal::print_json(&found)?;
-    } else {
-        terminal::print(found.iter().map(outline).collect::<Vec<_>>().join("\n"))?;
-    }
     if found.is_empty() {
         let nearest = wording::nearest(what, entries.iter().map(|entry| entry.item.name));
         notes.insert(
@@ -78,8 +106,7 @@ pub fn run(arguments: &Arguments, source: Source<'_>) -> Result<Status> {
             },
         );
     }
-    terminal::log(notes.iter().map(|note| terminal::plain(note) + "\n").collect::<String>());
-    Ok(if found.is_empty() { Status::Findings } else { Status::Fine })
+    Ok(Found { has_apps: db.has_apps(), facts: found, notes })
 }
 
 /// A path may start at the working folder, at the project's root, or at an app, as in its block.

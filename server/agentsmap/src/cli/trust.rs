@@ -1,7 +1,7 @@
 //! `agentsmap trust`.
 
 use agentsmap_engine::terminal;
-use agentsmap_engine::workspace::trust;
+use agentsmap_engine::workspace::trust::{self, Trust};
 use anyhow::Result;
 
 use super::Status;
@@ -19,16 +19,18 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let root = arguments.folder.root()?;
-    if arguments.revoke { trust::revoke(&root) } else { trust::grant(&root) }?;
-    if let Some(above) = trust::trusted_folder(&root).filter(|_| arguments.revoke) {
-        anyhow::bail!("this app is trusted as a part of {}. Revoke it there", above.display());
-    }
     if arguments.revoke {
-        agentsmap_engine::daemon::stop(&root)?;
+        trust::revoke(&root)?;
+        if let Some(above) = trust::holders(&root).next() {
+            anyhow::bail!("this app is trusted as a part of {}. Revoke it there", above.display());
+        }
+        agentsmap_engine::daemon::stop_below(&root)?;
+    } else {
+        trust::grant(&root, Trust::FULL)?;
     }
     let may = if arguments.revoke { "no longer" } else { "may now" };
     terminal::print(format_args!(
-        "Editors and hooks {may} run the modules of {}\n",
+        "Editors and hooks {may} write the blocks, and run the modules, of {}\n",
         root.display()
     ))?;
     Ok(Status::Fine)

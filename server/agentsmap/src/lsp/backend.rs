@@ -1,25 +1,26 @@
-//! The LSP methods. tower-lsp interleaves handlers, so each one queues its work before any `await`.
+//! The LSP methods. tower-lsp-server interleaves handlers, so each one queues its work before any `await`.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use agentsmap_engine::{Shared, process};
+use agentsmap_engine::{Interrupt, process};
 use agentsmap_protocol::Inventory;
 use agentsmap_protocol::lsp::{AppOutline, Command, Options, Proposal, Scope, Unsaved};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
-use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::*;
-use tower_lsp::{Client, LanguageServer};
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, LanguageServer};
 
 use super::documents::Documents;
 use super::editor::Editor;
 use super::positions::Encoding;
 use super::queue::{Queue, Tasks};
 use super::session::Session;
+use super::uris;
 
 /// How long an editor gets to send its open documents, since LSP does not signal the last one.
 const OPENING: Duration = Duration::from_millis(500);
@@ -27,7 +28,7 @@ const OPENING: Duration = Duration::from_millis(500);
 pub struct Backend {
     client: Client,
     stop: UnboundedSender<()>,
-    shared: Option<Arc<Shared>>,
+    typing: Interrupt,
     /// The first analysis is under way, which may take seconds.
     is_analysing: Arc<AtomicBool>,
     documents: Documents,
@@ -38,18 +39,18 @@ pub struct Backend {
 
 struct Started {
     encoding: Encoding,
-    folders: Vec<Url>,
+    folders: Vec<Uri>,
     thread: JoinHandle<()>,
 }
 
 impl Backend {
-    pub fn new(client: Client, stop: UnboundedSender<()>, shared: Option<Arc<Shared>>) -> Self {
+    pub fn new(client: Client, stop: UnboundedSender<()>) -> Self {
         let (queue, tasks) = Queue::new();
         let tasks = Mutex::new(Some(tasks));
         Self {
             client,
             stop,
-            shared,
+            typing: Interrupt::default(),
             is_analysing: Arc::default(),
             documents: Documents::default(),
             queue,
@@ -71,7 +72,7 @@ impl Backend {
     }
 
     pub async fn unsaved(&self, unsaved: Unsaved) {
-        self.queue.tell(move |session| session.set_modified(&unsaved.uris));
+        self.queue.tell(move |session| session.set_unsaved(&unsaved));
     }
 }
 
@@ -86,7 +87,6 @@ impl Drop for Backend {
     }
 }
 
-#[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let given = params.initialization_options.filter(Value::is_object);
@@ -96,11 +96,11 @@ impl LanguageServer for Backend {
         let offered =
             params.capabilities.general.as_ref().and_then(|it| it.position_encodings.as_deref());
         let encoding = Encoding::choose(offered.unwrap_or_default());
-        let mut folders: Vec<Url> =
+        let mut folders: Vec<Uri> =
             params.workspace_folders.into_iter().flatten().map(|it| it.uri).collect();
         if folders.is_empty() {
             #[expect(deprecated, reason = "older clients send nothing else")]
-            folders.extend(params.root_uri.or_else(|| Url::from_file_path(params.root_path?).ok()));
+            folders.extend(params.root_uri.or_else(|| uris::of_path(params.root_path?.as_ref())));
         }
         if let Some(id) = params.process_id {
             let stop = self.stop.clone();
@@ -111,8 +111,8 @@ impl LanguageServer for Backend {
         let tasks = tasks.ok_or_else(Error::invalid_request)?;
         let (editor, queue) =
             (Editor::new(self.client.clone(), &params.capabilities), self.queue.clone());
-        let shared = self.shared.clone();
-        let run = move || Session::new(editor, queue, options, encoding, shared).run(&tasks);
+        let typing = self.typing.clone();
+        let run = move || Session::new(editor, queue, options, encoding, typing).run(&tasks);
         let thread = thread::Builder::new()
             .name("session".into())
             .stack_size(agentsmap_analysis::STACK_BYTES);
@@ -121,7 +121,11 @@ impl LanguageServer for Backend {
 
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
         let server_info = Some(ServerInfo { name: "agentsmap".to_owned(), version });
-        Ok(InitializeResult { capabilities: capabilities(encoding), server_info })
+        Ok(InitializeResult {
+            capabilities: capabilities(encoding),
+            server_info,
+            offset_encoding: None,
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -168,6 +172,7 @@ impl LanguageServer for Backend {
         let encoding = self.started.get().map(|started| started.encoding).unwrap_or_default();
         if let Some(document) = self.documents.change(params, encoding) {
             self.queue.tell(|session| session.update_document(document));
+            self.typing.raise();
         }
     }
 
@@ -232,8 +237,8 @@ impl LanguageServer for Backend {
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
-    ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.queue.ask(move |session| Some(session.symbols(&params.query))).await
+    ) -> Result<Option<WorkspaceSymbolResponse>> {
+        self.queue.ask(move |session| Some(session.symbols(&params.query).into())).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

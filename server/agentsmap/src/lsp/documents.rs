@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
+use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 use super::positions::{Encoding, Lines};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Document {
-    pub uri: Url,
+    pub uri: Uri,
     pub version: i32,
+    /// A question does not carry this: the workspace has the saved text, and is sent the unsaved.
+    #[serde(skip)]
     pub text: Arc<str>,
 }
 
 #[derive(Default)]
-pub struct Documents(DashMap<Url, Document>);
+pub struct Documents(DashMap<Uri, Document>);
 
 impl Documents {
     pub fn open(&self, item: TextDocumentItem) -> Document {
@@ -43,11 +45,7 @@ impl Documents {
         Some(document.clone())
     }
 
-    pub fn all(&self) -> Vec<Document> {
-        self.0.iter().map(|document| document.clone()).collect()
-    }
-
-    pub fn close(&self, uri: &Url) {
+    pub fn close(&self, uri: &Uri) {
         self.0.remove(uri);
     }
 }

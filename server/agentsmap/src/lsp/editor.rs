@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
-use tower_lsp::Client;
-use tower_lsp::lsp_types::notification::{Notification, Progress};
-use tower_lsp::lsp_types::request::{Request, WorkDoneProgressCreate};
-use tower_lsp::lsp_types::{
+use tower_lsp_server::Client;
+use tower_lsp_server::ls_types::notification::{Notification, Progress};
+use tower_lsp_server::ls_types::request::{Request, WorkDoneProgressCreate};
+use tower_lsp_server::ls_types::{
     ClientCapabilities, MessageActionItem, MessageType, ProgressParams, ProgressParamsValue,
     ProgressToken, WorkDoneProgress, WorkDoneProgressBegin, WorkDoneProgressCreateParams,
     WorkDoneProgressEnd,
@@ -64,7 +64,7 @@ impl Editor {
     }
 
     pub fn say(&self, level: MessageType, message: &str) {
-        use tower_lsp::lsp_types::{ShowMessageParams, notification::ShowMessage};
+        use tower_lsp_server::ls_types::{ShowMessageParams, notification::ShowMessage};
         self.notify::<ShowMessage>(ShowMessageParams {
             typ: level,
             message: format!("agentsmap: {message}"),
@@ -78,7 +78,7 @@ impl Editor {
         choices: Vec<String>,
         then: impl FnOnce(Option<usize>) + Send + 'static,
     ) {
-        use tower_lsp::lsp_types::{ShowMessageRequestParams, request::ShowMessageRequest};
+        use tower_lsp_server::ls_types::{ShowMessageRequestParams, request::ShowMessageRequest};
         let action =
             |title: &String| MessageActionItem { title: title.clone(), properties: [].into() };
         let actions = Some(choices.iter().map(action).collect());

@@ -1,5 +1,6 @@
-//! Works around two faults of tower-lsp at shutdown: it waits for stdin after `exit`, and it
-//! refuses the empty `params` that some clients send with `shutdown`.
+//! Accepts what real clients send and tower-lsp-server refuses: empty or missing `params`, and URIs
+//! with characters that should have been escaped. It also ends the server on `exit`, whatever is
+//! still being answered.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,10 +8,12 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use agentsmap_protocol::lsp as custom;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
-use tower_lsp::jsonrpc::Request;
+use tower_lsp_server::jsonrpc::Request;
 use tower_service::Service;
+
+use super::uris;
 
 /// Lets the answer to `shutdown` go out, for a client that did not wait for it.
 const LAST_WORDS: Duration = Duration::from_millis(50);
@@ -63,9 +66,27 @@ impl<S: Service<Request>> Service<Request> for Lifecycle<S> {
         if let Some(id) = id {
             request = request.id(id);
         }
-        if let Some(params) = params {
+        if let Some(mut params) = params {
+            escape_uris(&mut params);
             request = request.params(params);
         }
         self.inner.call(request.finish())
+    }
+}
+
+fn escape_uris(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(escape_uris),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                match value {
+                    Value::String(uri) if key == "uri" || key == "rootUri" => {
+                        *uri = uris::escaped(uri)
+                    }
+                    value => escape_uris(value),
+                }
+            }
+        }
+        _ => {}
     }
 }

@@ -1,22 +1,20 @@
 //! The language server. `backend` speaks the protocol and queues work, in order, for the one thread
-//! of `session`, which owns the engines. In a trusted project both run in the daemon, and
-//! `relay` passes the messages on. tower-lsp is used nowhere else.
+//! of `session`, which has a workspace for each project. tower-lsp-server is used nowhere else.
 
 mod backend;
 mod documents;
 mod editor;
 mod features;
-mod journal;
 mod lifecycle;
-mod messages;
 mod positions;
 mod project;
 mod queue;
-mod reach;
-mod relay;
 mod server;
 mod session;
+mod survey;
+mod uris;
 mod view;
 mod wording;
 
-pub use relay::{serve, serve_link};
+pub use features::QUESTIONS;
+pub use server::serve;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use tower_lsp::lsp_types::{self as lsp, Position, PositionEncodingKind, TextEdit};
+use tower_lsp_server::ls_types::{self as lsp, Position, PositionEncodingKind, TextEdit};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Encoding {
     Utf8,
     #[default]

@@ -1,6 +1,6 @@
 //! Extends the queue for LSP: a task that panics is answered with an internal error.
 
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
 pub use crate::queue::{Queue, Tasks, survive};
 

@@ -2,23 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::time::Instant;
 
 use agentsmap_analysis::{Content, FileSystem};
-use agentsmap_engine::workspace::unsaved::{self, Claim};
+use agentsmap_engine::workspace::unsaved::{self, Claim, Reason};
 use agentsmap_engine::workspace::{self, Disk};
-use agentsmap_engine::{Drafts, Shared};
-use agentsmap_protocol::lsp::{Options, Status};
+use agentsmap_engine::{Drafts, Interrupt, Terms};
+use agentsmap_protocol::lsp::{Options, Status, Unsaved};
 use agentsmap_text::Text;
-use tower_lsp::lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
-use tower_lsp::lsp_types::{MessageType, PublishDiagnosticsParams, Url};
+use tower_lsp_server::ls_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
+use tower_lsp_server::ls_types::{MessageType, PublishDiagnosticsParams, Uri};
 
 use super::documents::Document;
 use super::editor::Editor;
 use super::positions::Encoding;
 use super::project::Project;
 use super::queue::{Queue, Tasks, survive};
-use super::view::{Names, View, real_path};
+use super::uris::{self, real_path};
+use super::view::{Feature, InView, Names};
 use super::wording::for_an_editor;
 
 /// The diagnostics that the editor last got for each file.
@@ -27,8 +28,8 @@ pub type Published = BTreeMap<PathBuf, PublishDiagnosticsParams>;
 pub struct Session {
     pub editor: Editor,
     pub queue: Queue<Self>,
-    /// The daemon's engine, if the session runs there.
-    shared: Option<Arc<Shared>>,
+    /// A keystroke raises it, which cancels the search for findings in the text before.
+    pub typing: Interrupt,
     pub options: Options,
     pub names: Names,
     pub projects: Vec<Project>,
@@ -37,7 +38,9 @@ pub struct Session {
     /// The files that the editor marks as modified, even if their text is unsent or equals the
     /// disk's.
     modified: BTreeSet<PathBuf>,
-    claims: BTreeMap<PathBuf, Claim>,
+    /// The file that has the cursor.
+    focused: Option<PathBuf>,
+    claims: BTreeMap<(PathBuf, Reason), Claim>,
     /// The editor may have unsaved edits that it has not sent yet.
     pub is_opening: bool,
     pub published: Published,
@@ -52,11 +55,12 @@ impl Session {
         queue: Queue<Self>,
         options: Options,
         encoding: Encoding,
-        shared: Option<Arc<Shared>>,
+        typing: Interrupt,
     ) -> Self {
         Self {
             editor,
-            shared,
+            typing,
+            focused: None,
             queue,
             modified: real_paths(options.unsaved.as_deref().unwrap_or_default()),
             claims: BTreeMap::new(),
@@ -74,86 +78,107 @@ impl Session {
     pub fn run(mut self, tasks: &Tasks<Self>) {
         let mut deadline = None;
         while tasks.run(&mut self, deadline) {
+            self.typing.lower();
             let has_survived = survive(|| {
                 self.advance();
                 let has_news = std::mem::take(&mut self.has_news);
-                if has_news {
-                    self.publish_diagnostics();
+                if has_news && self.publish_diagnostics().is_none() {
+                    self.has_news = true;
+                } else {
+                    self.publish_status(has_news);
                 }
-                self.publish_status(has_news);
             });
+            let deadlines = self.projects.iter().filter_map(Project::deadline);
             // After a panic, the same deadline would only bring the same panic.
-            deadline = self
-                .projects
-                .iter()
-                .filter_map(|project| project.member.live().deadline())
-                .min()
-                .filter(|_| has_survived);
-            self.projects.iter_mut().for_each(|project| project.member.end_turn());
+            deadline =
+                deadlines.chain(self.has_news.then(Instant::now)).min().filter(|_| has_survived);
         }
     }
 
     pub fn advance(&mut self) {
-        self.claim_unsaved_targets();
+        self.claim_targets();
         for index in 0..self.projects.len() {
-            let unsaved = self.unsaved();
             let project = &mut self.projects[index];
-            let pass = project.advance(self.options.auto_write && !self.is_opening, &unsaved);
-            project.busy = match project.member.live().engine().is_idle() {
-                true => None,
-                false => project
-                    .busy
-                    .take()
-                    .or_else(|| Some(self.editor.show_progress("running the app's modules"))),
-            };
+            let pass = project.advance();
+            let show = || Some(self.editor.show_progress("running the app's modules"));
+            project.busy =
+                project.is_running_modules.then(|| project.busy.take().or_else(show)).flatten();
             let Some(pass) = pass else { continue };
             self.has_news = true;
             self.drop_saved_drafts();
             if self.projects[index].has_apps() {
-                for notice in &pass.notices {
-                    self.editor.say(MessageType::WARNING, &for_an_editor(notice));
-                }
+                pass.notices.iter().for_each(|notice| self.warn(notice));
                 self.offer_trust(index);
-                self.finish_requested_write(index);
+                self.claim_targets();
+                self.write_blocks(index);
                 self.refresh_lenses();
             }
         }
-        self.claim_unsaved_targets();
     }
 
-    /// The files that must not be written on disk.
-    pub fn unsaved(&self) -> BTreeSet<PathBuf> {
-        self.drafts.keys().chain(&self.modified).cloned().collect()
+    pub fn warn(&self, message: &str) {
+        self.editor.say(MessageType::WARNING, &for_an_editor(message));
     }
 
-    pub fn set_modified(&mut self, uris: &[String]) {
-        let old = std::mem::replace(&mut self.modified, real_paths(uris));
-        for path in old.difference(&self.modified) {
-            self.projects.iter_mut().for_each(|project| project.refresh(path));
+    /// The files that must not be written on disk, each with the reason.
+    pub fn in_editor(&self) -> BTreeMap<PathBuf, Reason> {
+        let is_kept_here =
+            |path: &&PathBuf| self.options.auto_write && self.names.documents.contains_key(*path);
+        let focused =
+            self.focused.iter().filter(is_kept_here).map(|it| (it.clone(), Reason::Focused));
+        let unsaved =
+            self.drafts.keys().chain(&self.modified).map(|it| (it.clone(), Reason::Unsaved));
+        focused.chain(unsaved).collect()
+    }
+
+    pub fn set_unsaved(&mut self, unsaved: &Unsaved) {
+        let old = self.in_editor();
+        self.modified = real_paths(&unsaved.uris);
+        self.focused = real_paths(unsaved.focused.as_slice()).pop_first();
+        let new = self.in_editor();
+        for (path, reason) in old.iter().filter(|(path, reason)| new.get(*path) != Some(reason)) {
+            if *reason == Reason::Unsaved || self.projects.iter().any(|it| it.is_target(path)) {
+                self.refresh(path);
+            }
         }
     }
 
     pub fn finish_opening(&mut self) {
         if std::mem::take(&mut self.is_opening) {
-            self.projects.iter_mut().for_each(|project| project.member.live_mut().request_pass());
+            self.projects.iter_mut().for_each(Project::request_pass);
         }
     }
 
-    /// The project that holds `path`, with unsaved text.
-    pub fn view_of(&mut self, path: &Path) -> Option<View<'_>> {
-        let index = self.project_of(path)?;
-        Some(self.view(index))
+    /// Asks the project that holds `path`.
+    pub fn ask_at<F: Feature>(&mut self, path: &Path, feature: F) -> Option<F::Answer> {
+        self.ask(self.project_of(path)?, feature)
     }
 
-    pub fn view(&mut self, index: usize) -> View<'_> {
-        let Project { member, is_provisional, reach, .. } = &mut self.projects[index];
-        View {
-            reach,
-            drafts: &self.drafts,
-            db: member.live_mut().with_drafts(&self.drafts),
-            names: &self.names,
-            is_provisional: *is_provisional,
-        }
+    /// Asks a project, which then sees the editor's unsaved text.
+    pub fn ask<F: Feature>(&mut self, index: usize, feature: F) -> Option<F::Answer> {
+        self.ask_until(index, feature, &Interrupt::default())
+    }
+
+    pub fn ask_until<F: Feature>(
+        &mut self,
+        index: usize,
+        feature: F,
+        interrupt: &Interrupt,
+    ) -> Option<F::Answer> {
+        let project = &mut self.projects[index];
+        let question = InView {
+            feature,
+            names: self.names.clone(),
+            reach: project.reach(),
+            unsaved: self.drafts.keys().cloned().collect(),
+            is_provisional: project.is_provisional,
+        };
+        project.workspace.ask_on(&question, &Terms::followed(self.drafts.clone()), interrupt).ok()
+    }
+
+    /// Reads `path` again at once, without waiting for the watcher to report it.
+    pub fn refresh(&mut self, path: &Path) {
+        self.projects.iter_mut().for_each(|it| it.refresh(Some([path.to_path_buf()].into())));
     }
 
     /// Finds the innermost project that holds `path`. If only one project is open, it also gets
@@ -168,19 +193,18 @@ impl Session {
     /// The project that holds `uri`; without one, all.
     pub fn projects_in(&self, uri: Option<&str>) -> Vec<usize> {
         match uri {
-            Some(uri) => Vec::from_iter(
-                Url::parse(uri).ok().and_then(|uri| self.project_of(&real_path(&uri)?)),
-            ),
+            Some(uri) => {
+                Vec::from_iter(uris::parse(uri).and_then(|uri| self.project_of(&real_path(&uri)?)))
+            }
             None => (0..self.projects.len()).collect(),
         }
     }
 
-    pub fn change_folders(&mut self, added: &[Url], removed: &[Url]) {
-        let removed: Vec<PathBuf> =
-            removed.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
+    pub fn change_folders(&mut self, added: &[Uri], removed: &[Uri]) {
+        let removed: Vec<PathBuf> = removed.iter().filter_map(uris::path).collect();
         self.names
             .folders
-            .retain(|(_, given)| given.to_file_path().is_ok_and(|given| !removed.contains(&given)));
+            .retain(|(_, given)| uris::path(given).is_some_and(|given| !removed.contains(&given)));
         self.names
             .folders
             .extend(added.iter().filter_map(|uri| Some((real_path(uri)?, uri.clone()))));
@@ -212,6 +236,12 @@ impl Session {
         }
         if is_saved(&path, &document.text) {
             self.drop_draft(&path);
+            // An edit of the focused file waits until the editor has loaded what is on the disk.
+            if self.focused.as_ref() == Some(&path)
+                && self.projects.iter().any(|it| it.is_target(&path))
+            {
+                self.refresh(&path);
+            }
         } else {
             self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
             // An editor asks again about the file that is typed in, but not about the others.
@@ -223,26 +253,26 @@ impl Session {
         self.has_news = true;
     }
 
-    pub fn close_document(&mut self, uri: &Url) {
+    pub fn close_document(&mut self, uri: &Uri) {
         let Some(path) = real_path(uri) else { return };
         self.names.documents.remove(&path);
         self.drop_draft(&path);
     }
 
-    pub fn save_document(&mut self, uri: &Url) {
+    pub fn save_document(&mut self, uri: &Uri) {
         self.drafts.retain(|path, _| real_path(uri).as_ref() != Some(path));
         self.file_changed(uri);
     }
 
-    pub fn file_changed(&mut self, uri: &Url) {
+    pub fn file_changed(&mut self, uri: &Uri) {
         if let Some(path) = real_path(uri) {
-            self.projects.iter_mut().for_each(|project| project.refresh(&path));
+            self.refresh(&path);
         }
     }
 
     pub fn set_auto_write(&mut self, auto_write: bool) {
         self.options.auto_write = auto_write;
-        self.projects.iter_mut().for_each(|project| project.member.live_mut().request_pass());
+        self.projects.iter_mut().for_each(Project::request_pass);
     }
 
     /// Not every save comes with a `didSave`, and another program may write the same text.
@@ -255,18 +285,25 @@ impl Session {
 
     fn drop_draft(&mut self, path: &Path) {
         if self.drafts.remove(path).is_some() {
-            self.projects.iter_mut().for_each(|project| project.refresh(path));
+            self.refresh(path);
         }
     }
 
-    /// Keeps other windows, and `agentsmap watch`, from writing beneath this editor's edits.
-    fn claim_unsaved_targets(&mut self) {
-        let mut paths = self.unsaved();
-        paths.retain(|path| self.projects.iter().any(|project| project.targets.contains(path)));
-        self.claims.retain(|path, _| paths.contains(path));
-        for path in paths {
-            if !self.claims.contains_key(&path) {
-                self.claims.extend(unsaved::claim(&path).map(|claim| (path, claim)));
+    /// Keeps other windows, `agentsmap watch` and hooks from writing beneath this editor's edits.
+    fn claim_targets(&mut self) {
+        let is_wanted = |(path, reason): &(PathBuf, Reason)| match reason {
+            // `check --fix` also changes instructions that hold no block.
+            Reason::Unsaved => {
+                path.extension().is_some_and(|it| it == "md" || it == "mdc")
+                    || self.projects.iter().any(|it| it.is_target(path))
+            }
+            Reason::Focused => self.projects.iter().any(|it| it.is_trusted() && it.is_target(path)),
+        };
+        let wanted: Vec<_> = self.in_editor().into_iter().filter(is_wanted).collect();
+        self.claims.retain(|claim, _| wanted.contains(claim));
+        for claim in wanted {
+            if !self.claims.contains_key(&claim) {
+                self.claims.extend(unsaved::claim(&claim.0, claim.1).map(|lock| (claim, lock)));
             }
         }
     }
@@ -275,25 +312,15 @@ impl Session {
         if self.projects.iter().all(|project| project.root != root) {
             let vouched = self.names.vouching(&root, self.options.evaluate);
             let queue = self.queue.clone();
-            let shared = self.shared.clone().filter(|shared| shared.root() == root);
-            self.projects.push(Project::open(
-                root,
-                vouched,
-                self.options.opt_in,
-                shared,
-                move || queue.tell(|_| {}),
-            ));
+            let wake = move || queue.tell(|_| {});
+            self.projects.push(Project::open(root, vouched, self.options.opt_in, wake));
             // This runs before any request is answered, so that trust is known and Bun has started.
             self.advance();
         }
     }
 
     fn refresh_lenses(&self) {
-        if !self
-            .projects
-            .iter()
-            .any(|it| it.has_apps() || it.member.live().engine().db().has_documents())
-        {
+        if self.projects.iter().all(|it| !it.has_apps()) && self.published.is_empty() {
             return;
         }
         if self.editor.can("/workspace/codeLens/refreshSupport") {
@@ -306,7 +333,7 @@ impl Session {
 }
 
 fn real_paths(uris: &[String]) -> BTreeSet<PathBuf> {
-    uris.iter().filter_map(|uri| real_path(&Url::parse(uri).ok()?)).collect()
+    uris.iter().filter_map(|uri| real_path(&uris::parse(uri)?)).collect()
 }
 
 fn is_saved(path: &Path, open: &str) -> bool {
@@ -319,7 +346,7 @@ fn is_saved(path: &Path, open: &str) -> bool {
 
 /// Editors even out line endings, and add the last one, without calling that an edit. They also
 /// decode legacy encodings, of which we can compare only the ASCII.
-fn has_same_lines(saved: &str, open: &str) -> bool {
+pub fn has_same_lines(saved: &str, open: &str) -> bool {
     let open = open.trim_start_matches('\u{feff}');
     let ascii = |text: &str| text.chars().filter(char::is_ascii).collect::<String>();
     saved.lines().eq(open.lines())

@@ -1,34 +1,66 @@
 //! One project as the editor sees it, with paths and bytes turned into URIs and positions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use agentsmap_analysis::Database;
 use agentsmap_analysis::ide::{Ide, Location};
-use agentsmap_engine::Drafts;
+use agentsmap_engine::{Answerer, Question, Snapshot};
 use agentsmap_protocol::Code;
-use tower_lsp::lsp_types::{self as lsp, Url};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tower_lsp_server::ls_types::{self as lsp, Uri};
 
 use super::documents::Document;
 use super::positions::{Encoding, Lines};
-use super::reach::Reach;
+use super::survey::Reach;
+use super::uris;
+
+/// A question of an editor's. Like any other, it may be answered in the daemon.
+pub trait Feature: Serialize + DeserializeOwned + 'static {
+    type Answer: Serialize + DeserializeOwned;
+
+    const ANSWERER: Answerer = Answerer::of::<InView<Self>>();
+
+    fn answer(&self, view: &View<'_>) -> Self::Answer;
+}
+
+/// A feature, with what the session knows that bears on its answer.
+#[derive(Serialize, Deserialize)]
+pub struct InView<F> {
+    pub feature: F,
+    pub names: Names,
+    pub reach: Reach,
+    pub unsaved: BTreeSet<PathBuf>,
+    pub is_provisional: bool,
+}
 
 pub struct View<'a> {
     pub db: &'a Database,
     pub names: &'a Names,
     pub reach: &'a Reach,
-    pub drafts: &'a Drafts,
+    /// The files whose text in `db` is an editor's unsaved text.
+    pub unsaved: &'a BTreeSet<PathBuf>,
     /// It is too early to tell whether a block is up to date.
     pub is_provisional: bool,
 }
 
 /// Translates between real paths, which the analysis uses, and the editor's URIs for them.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Names {
     pub encoding: Encoding,
     /// Each workspace folder: its real path, and the editor's URI.
-    pub folders: Vec<(PathBuf, Url)>,
+    pub folders: Vec<(PathBuf, Uri)>,
     pub documents: BTreeMap<PathBuf, Document>,
+}
+
+impl<F: Feature> Question for InView<F> {
+    type Answer = F::Answer;
+
+    fn answer(&self, db: &Snapshot) -> F::Answer {
+        let Self { feature, names, reach, unsaved, is_provisional } = self;
+        feature.answer(&View { db, names, reach, unsaved, is_provisional: *is_provisional })
+    }
 }
 
 impl<'a> View<'a> {
@@ -39,6 +71,12 @@ impl<'a> View<'a> {
     /// Whether a finding rests on a plan that the modules are about to change.
     pub fn is_premature(&self, code: Code) -> bool {
         self.is_provisional && (code.is_drift() || code == Code::OverBudget)
+    }
+
+    /// Whether the user wants to hear about this file. Instructions are checked in any project, and an
+    /// app only once it is opted in.
+    pub fn is_wanted(&self, path: &Path) -> bool {
+        self.reach.covers(path) || !self.db.has_apps() || self.db.is_document(path)
     }
 
     pub fn lines(&self, path: &Path) -> Lines<'a> {
@@ -67,46 +105,16 @@ impl Names {
         evaluate.filter(|is_allowed| !is_allowed || self.holds(root))
     }
 
-    pub fn uri(&self, path: &Path) -> Option<Url> {
+    pub fn uri(&self, path: &Path) -> Option<Uri> {
         if let Some(document) = self.documents.get(path) {
             return Some(document.uri.clone());
         }
-        let spelled = self.folders.iter().find_map(|(real, given)| {
-            let below = path.strip_prefix(real).ok()?;
-            let mut uri = given.clone();
-            uri.path_segments_mut()
-                .ok()?
-                .pop_if_empty()
-                .extend(below.iter().map(|part| part.to_string_lossy()));
-            Some(uri)
-        });
-        spelled.or_else(|| Url::from_file_path(path).ok())
+        let spelled =
+            |(real, given): &(PathBuf, Uri)| uris::join(given, path.strip_prefix(real).ok()?);
+        self.folders.iter().find_map(spelled).or_else(|| uris::of_path(path))
     }
 
     pub fn uri_text(&self, path: &Path) -> String {
-        self.uri(path).map(String::from).unwrap_or_default()
-    }
-}
-
-/// The real path of a file, which need not exist.
-pub fn real_path(uri: &Url) -> Option<PathBuf> {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file")?;
-    path.ancestors().find_map(|known| {
-        let (real, rest) = (dunce::canonicalize(known).ok()?, path.strip_prefix(known).ok()?);
-        Some(real.components().chain(rest.components()).collect())
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_drive_letter_keeps_the_editors_spelling() {
-        for given in ["file:///c%3A/th%c3%a9", "file:///C:/shop/"] {
-            let folders = vec![("/real".into(), Url::parse(given).unwrap())];
-            let uri = Names { folders, ..Names::default() }.uri_text(Path::new("/real/a b/#.ts"));
-            assert_eq!(uri, format!("{}/a%20b/%23.ts", given.trim_end_matches('/')));
-        }
+        self.uri(path).map(|uri| uri.as_str().to_owned()).unwrap_or_default()
     }
 }

@@ -1,5 +1,5 @@
 //! The MCP server. It speaks the protocol here, and queues each call for the one thread of
-//! `session`, which owns the engine. Nothing in it writes the project.
+//! `session`, which has the workspace. Nothing in it writes the project.
 
 mod reply;
 mod roots;
@@ -7,9 +7,8 @@ mod session;
 mod tools;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
+use agentsmap_engine::Interrupt;
 use anyhow::{Context, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -17,8 +16,8 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+pub use session::QUESTIONS;
 use session::Session;
-pub use session::serve_call;
 use tokio::sync::OnceCell;
 
 use crate::queue::Queue;
@@ -35,8 +34,8 @@ pub fn serve(folder: Option<PathBuf>, may_run_modules: bool) -> Result<()> {
     let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
     crate::signals::on_stop(move |_| stop.send(()).unwrap_or(()))?;
     let (queue, tasks) = Queue::new();
-    let is_ending = Arc::new(AtomicBool::new(false));
-    let flag = is_ending.clone();
+    let ending = Interrupt::default();
+    let flag = ending.clone();
     let owner = std::thread::Builder::new()
         .name("session".into())
         .stack_size(agentsmap_analysis::STACK_BYTES)
@@ -49,7 +48,7 @@ pub fn serve(folder: Option<PathBuf>, may_run_modules: bool) -> Result<()> {
     });
     // A thread may still be waiting for stdin.
     runtime.shutdown_background();
-    is_ending.store(true, Ordering::Relaxed);
+    ending.raise();
     queue.close();
     // The engine ends its workers as it is dropped.
     owner.join().ok();

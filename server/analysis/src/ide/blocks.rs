@@ -10,7 +10,7 @@ use agentsmap_text::block;
 use super::view::Ide;
 
 /// A file that has a block.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ExistingBlock {
     pub path: PathBuf,
     /// The folder of its app, or of its monorepo.

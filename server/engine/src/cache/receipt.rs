@@ -16,8 +16,8 @@ const KEY: u128 = 0;
 /// Fewer than this are not worth a thread.
 const CHUNK: usize = 128;
 
-/// `runtime` identifies the Bun that ran the modules.
-pub fn store(root: &Path, runtime: &str, probes: &[Probe], outcome: &impl Serialize) {
+/// `runtime` says what ran the modules.
+pub fn store(root: &Path, runtime: &impl Serialize, probes: &[Probe], outcome: &impl Serialize) {
     if let Some((path, bytes)) =
         path(root).zip(postcard::to_stdvec(&(runtime, probes, outcome)).ok())
     {
@@ -27,11 +27,14 @@ pub fn store(root: &Path, runtime: &str, probes: &[Probe], outcome: &impl Serial
     }
 }
 
-pub fn recall<T: DeserializeOwned>(root: &Path, runtime: &str) -> Option<T> {
+pub fn recall<R: DeserializeOwned, T: DeserializeOwned>(
+    root: &Path,
+    is_alike: impl FnOnce(R) -> bool,
+) -> Option<T> {
     let contents = Contents::load(&path(root)?)?;
-    let (ran_on, probes, outcome): (&str, Vec<Probe>, T) =
+    let (ran_on, probes, outcome): (R, Vec<Probe>, T) =
         postcard::from_bytes(contents.get(KEY)?).ok()?;
-    (ran_on == runtime && all_hold(&probes)).then_some(outcome)
+    (is_alike(ran_on) && all_hold(&probes)).then_some(outcome)
 }
 
 fn all_hold(probes: &[Probe]) -> bool {

@@ -1,45 +1,36 @@
 //! One connection between a client and the daemon: messages in both directions, and signs of life.
 
 use std::io;
-use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-/// The client's first message.
+/// The client's first message, as JSON. Every build must understand `Stop`, and answer `true`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Hello {
-    /// The client's command, for the log.
-    pub command: String,
-    /// The identity of the Bun that the client would use.
-    pub runtime: String,
-    pub request: Request,
+pub(super) enum Hello {
+    Stop,
+    Status,
+    Join(Greeting),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Request {
-    Status,
-    Stop,
-    /// Keeps the daemon running for as long as the connection lasts.
-    Stay,
-    /// Analyse the project, and perhaps write its blocks.
-    Hook {
-        writes: bool,
-    },
-    Command {
-        arguments: Vec<String>,
-        folder: PathBuf,
-    },
-    /// A call of an MCP tool, with its arguments as JSON.
-    Tool {
-        name: String,
-        arguments: String,
-    },
-    Watch,
-    /// All further messages are those of LSP.
-    Editor,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Greeting {
+    pub client: Client,
+    pub runs_modules: bool,
+    /// The identity of the Bun that the client would use.
+    pub runtime: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Client {
+    /// It uses a daemon that runs, and starts none.
+    Command,
+    /// It comes back without staying connected, so the daemon waits for it until it is idle.
+    Hook,
+    /// An editor, a watcher or an MCP server. The daemon ends with the last of them.
+    Lasting,
 }
 
 /// Either end of a connection. Dropping `outgoing` closes it once all that was sent has gone out.
@@ -50,8 +41,8 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn send(&self, message: &impl Serialize) -> bool {
-        postcard::to_stdvec(message).is_ok_and(|bytes| self.outgoing.send(bytes).is_ok())
+    pub fn send(outgoing: &UnboundedSender<Vec<u8>>, message: &impl Serialize) -> bool {
+        postcard::to_stdvec(message).is_ok_and(|bytes| outgoing.send(bytes).is_ok())
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> Option<T> {

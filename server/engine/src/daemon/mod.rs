@@ -1,13 +1,16 @@
-//! How a front reaches its project's daemon, and how the daemon listens. What they say to each other
-//! after the greeting is the fronts' own business.
+//! How a client reaches its project's daemon, and how the daemon listens. What they say to each other
+//! after the greeting is the business of `interface`.
 
 mod client;
+mod control;
 mod link;
 mod record;
 mod server;
 mod socket;
 mod spawn;
+mod surroundings;
 
-pub use client::{Start, Unanswered, ask, connect, is_allowed, start, status, stop};
-pub use link::{Hello, Link, Request};
+pub use client::connect;
+pub use control::{start, status, stop, stop_below, stop_own};
+pub use link::{Client, Greeting, Link};
 pub use server::{Server, serve};

@@ -1,5 +1,5 @@
-//! The files by which a client finds a daemon. Each project and each build of agentsmap has its own,
-//! so versions never meet.
+//! The files by which a client finds a daemon. Each folder and each build of agentsmap has its own,
+//! so versions never share answers.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{Read, Write};
@@ -10,14 +10,19 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::surroundings;
 use crate::workspace::user;
 
 /// The start of a program's file holds the id or the time that its linker gave it.
 const HEADER_BYTES: u64 = 16 << 10;
 
+/// Other builds read this too, to stop the daemon, so a field must not go or change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Record {
+    /// It is only shown. See `control::end`.
     pub pid: u32,
+    pub root: PathBuf,
+    pub surroundings: String,
     /// The path of a socket, or the name of a pipe.
     pub address: String,
 }
@@ -27,8 +32,15 @@ pub(super) struct Place(PathBuf);
 
 impl Place {
     pub fn of(root: &Path) -> Result<Self> {
-        let key = xxh3_64(format!("{} {}", user::key(root), *BUILD).as_bytes());
-        Ok(Self(user::state_folder()?.join("daemons").join(format!("{key:016x}"))))
+        let identity = surroundings::folder_identity(root);
+        let key = xxh3_64(format!("{} {identity} {}", user::key(root), *BUILD).as_bytes());
+        Ok(Self(folder()?.join(format!("{key:016x}"))))
+    }
+
+    /// The place of each daemon that has a record, whatever its project or build.
+    pub fn all() -> Result<Vec<Self>> {
+        let files = fs::read_dir(folder()?).into_iter().flatten().flatten().map(|it| it.path());
+        Ok(files.filter(|path| path.extension().is_some_and(|it| it == "json")).map(Self).collect())
     }
 
     pub fn with(&self, extension: &str) -> PathBuf {
@@ -71,6 +83,10 @@ impl Place {
         file.persist(self.with("json"))?;
         Ok(())
     }
+}
+
+fn folder() -> Result<PathBuf> {
+    Ok(user::state_folder()?.join("daemons"))
 }
 
 /// Two copies of one program are one build, and two builds of one version are not.

@@ -10,9 +10,9 @@ use interprocess::local_socket::tokio::{Stream, prelude::*};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
 
-use super::link::{Hello, Link, Request, read_frame, write_frame};
+use super::link::{Client, Greeting, Hello, Link, read_frame, write_frame};
 use super::record::{Place, Record};
-use super::socket;
+use super::{socket, surroundings};
 use crate::workspace::log::{self, Kind};
 
 const IDLE: Duration = Duration::from_secs(15 * 60);
@@ -21,27 +21,30 @@ const LOOK: Duration = Duration::from_secs(2);
 
 pub trait Server: Send + Sync + 'static {
     /// Serves one client, on a thread of its own. To return without an answer is to decline.
-    fn serve(&self, hello: Hello, link: Link);
+    fn serve(&self, greeting: Greeting, link: Link);
 
     /// A daemon whose engine is stuck gives no signs of life, so that its clients go on without it.
     fn is_stuck(&self) -> bool;
+
+    /// The daemon is about to end.
+    fn close(&self);
 }
 
 enum Event {
-    Came(Request),
-    Went(Request),
+    Came(Hello),
+    Went(Hello),
 }
 
 /// Serves until there is a reason to end. It returns at once if the project has a daemon already.
-pub fn serve<S: Server>(root: &Path, server: Arc<S>, end: impl FnOnce()) -> Result<()> {
+pub fn serve<S: Server>(root: &Path, server: Arc<S>) -> Result<()> {
     let place = Place::of(root)?;
     let Some(_lock) = place.claim()? else { return Ok(()) };
     // The record of a daemon that was killed must not pass for ours.
     fs::remove_file(place.with("json")).ok();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let reason = runtime.block_on(accept(root, &place, server))?;
+    let reason = runtime.block_on(accept(root, &place, server.clone()))?;
     drop(runtime);
-    end();
+    server.close();
     // A folder that has been deleted is not made again for the log.
     if place.with("lock").exists() {
         log::record(Kind::Daemon, root, format_args!("the daemon has ended: {reason}"));
@@ -52,7 +55,13 @@ pub fn serve<S: Server>(root: &Path, server: Arc<S>, end: impl FnOnce()) -> Resu
 
 async fn accept<S: Server>(root: &Path, place: &Place, server: Arc<S>) -> Result<&'static str> {
     let socket = socket::listen(place)?;
-    let record = Record { pid: std::process::id(), address: socket.address.clone() };
+    let record = Record {
+        pid: std::process::id(),
+        root: root.to_path_buf(),
+        surroundings: surroundings::of_this_process(),
+        address: socket.address.clone(),
+    };
+    let identity = surroundings::folder_identity(root);
     log::record(
         Kind::Daemon,
         root,
@@ -73,17 +82,15 @@ async fn accept<S: Server>(root: &Path, place: &Place, server: Arc<S>) -> Result
             }
             Some(_) = connections.join_next() => {}
             Some(event) = events.recv() => match event {
-                Event::Went(Request::Stop) => return Ok("it was told to stop"),
-                Event::Came(Request::Stop | Request::Status) | Event::Went(Request::Status) => {}
-                Event::Came(request) => {
+                Event::Went(Hello::Stop) => return Ok("it was told to stop"),
+                Event::Came(Hello::Stop | Hello::Status) | Event::Went(Hello::Status) => {}
+                Event::Came(Hello::Join(Greeting { client, .. })) => {
                     clients += 1;
-                    serves_hooks |= matches!(request, Request::Hook { .. });
+                    serves_hooks |= client == Client::Hook;
                 }
-                Event::Went(request) => {
+                Event::Went(Hello::Join(Greeting { client, .. })) => {
                     (clients, last_use) = (clients - 1, Instant::now());
-                    // Only a hook comes back without staying connected.
-                    let has_stayed = matches!(request, Request::Stay | Request::Watch | Request::Editor);
-                    if clients == 0 && has_stayed && !serves_hooks {
+                    if clients == 0 && client == Client::Lasting && !serves_hooks {
                         return Ok("its last client has gone");
                     }
                 }
@@ -92,7 +99,7 @@ async fn accept<S: Server>(root: &Path, place: &Place, server: Arc<S>) -> Result
                 let is_reachable = cfg!(windows) || Path::new(&record.address).exists();
                 if !is_reachable || place.read().as_ref() != Some(&record) {
                     return Ok("its files were deleted");
-                } else if clients == 0 && !root.is_dir() {
+                } else if clients == 0 && surroundings::folder_identity(root) != identity {
                     return Ok("its project is gone");
                 } else if clients == 0 && last_use.elapsed() >= idle {
                     return Ok("it was idle");
@@ -109,20 +116,20 @@ async fn converse<S: Server>(
     clients: u32,
 ) {
     let (mut reader, mut writer) = (&stream, &stream);
-    let hello = read_frame(&mut reader).await.ok().and_then(|frame| Link::decode::<Hello>(&frame));
+    let hello = read_frame(&mut reader)
+        .await
+        .ok()
+        .and_then(|frame| serde_json::from_slice::<Hello>(&frame).ok());
     let Some(hello) = hello else { return };
     let ((outgoing, mut to_send), (received, incoming)) =
         (unbounded_channel(), unbounded_channel());
     let (signs_of_life, link) = (outgoing.downgrade(), Link { outgoing, incoming });
-    let (request, handler) = (hello.request.clone(), server.clone());
+    let (request, handler) = (hello.clone(), server.clone());
     events.send(Event::Came(request.clone())).ok();
-    let work = move || match hello.request {
-        Request::Status => drop(link.send(&clients)),
-        Request::Stop => drop(link.send(&true)),
-        _ => {
-            log::act_for(&hello.command);
-            handler.serve(hello, link);
-        }
+    let work = move || match hello {
+        Hello::Status => drop(Link::send(&link.outgoing, &clients)),
+        Hello::Stop => drop(Link::send(&link.outgoing, &true)),
+        Hello::Join(greeting) => handler.serve(greeting, link),
     };
     thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
 

@@ -1,6 +1,7 @@
 //! A local socket or a named pipe that only this user can open.
 
 use std::io;
+use std::time::Duration;
 
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use interprocess::local_socket::{GenericFilePath, ListenerOptions};
@@ -16,6 +17,24 @@ pub(super) struct Socket {
 
 pub(super) async fn connect(address: &str) -> io::Result<Stream> {
     Stream::connect(address.to_fs_name::<GenericFilePath>()?).await
+}
+
+/// The process that listens at `address`, by the id that it has here. `None` if the system does not
+/// tell, or the process is out of our sight.
+pub(super) fn listener_id(address: &str) -> Option<u32> {
+    let ask = async {
+        let stream =
+            tokio::time::timeout(Duration::from_secs(1), connect(address)).await.ok()?.ok()?;
+        #[cfg(unix)]
+        let id = {
+            let Stream::UdSocket(stream) = &stream;
+            u32::try_from(stream.inner().peer_cred().ok()?.pid()?).ok()
+        };
+        #[cfg(windows)]
+        let id = stream.peer_creds().ok()?.pid();
+        id.filter(|id| *id > 0)
+    };
+    tokio::runtime::Builder::new_current_thread().enable_all().build().ok()?.block_on(ask)
 }
 
 /// The socket lies in a folder that no one else can enter.

@@ -23,12 +23,18 @@ pub type Drafts = BTreeMap<PathBuf, Text>;
 pub(super) struct Overlay {
     pub cache: Option<Cache>,
     pub history: Answers,
+    /// A module that timed out in an earlier run counts as timed out, until it changes.
+    reuses_timeouts: bool,
     drafts: RwLock<Drafts>,
 }
 
 impl Overlay {
-    pub fn new(cache: Option<Cache>) -> Self {
-        Self { cache, history: Answers::default(), drafts: RwLock::default() }
+    pub fn new(cache: Option<Cache>, reuses_timeouts: bool) -> Self {
+        Self { cache, history: Answers::default(), reuses_timeouts, drafts: RwLock::default() }
+    }
+
+    pub fn holds(&self, drafts: &Drafts) -> bool {
+        *self.drafts() == *drafts
     }
 
     /// Returns the paths that now read differently.
@@ -51,14 +57,17 @@ impl Overlay {
 
 impl Host for Overlay {
     fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
-        match &self.cache {
+        // Facts hold a file's string literals, and text that was never saved must not reach the disk.
+        let is_saved = !self.drafts().values().any(|draft| draft == text);
+        match self.cache.as_ref().filter(|_| is_saved) {
             Some(cache) => cache.parse(text, dialect, detail),
             None => Disk.parse(text, dialect, detail),
         }
     }
 
     fn evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>> {
-        self.cache.as_ref()?.evaluation(file, task)
+        let kept = self.cache.as_ref()?.evaluation(file, task)?;
+        (self.reuses_timeouts || !kept.has_timed_out()).then_some(kept)
     }
 }
 
@@ -112,5 +121,24 @@ impl FileSystem for Overlay {
             }
         }
         Ok(entries)
+    }
+}
+
+/// Drafts cross the daemon's socket as plain strings.
+pub(super) mod as_strings {
+    use std::path::PathBuf;
+
+    use agentsmap_text::Text;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Drafts;
+
+    pub fn serialize<S: Serializer>(drafts: &Drafts, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(drafts.iter().map(|(path, text)| (path, text.as_str())))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Drafts, D::Error> {
+        let drafts = Vec::<(PathBuf, String)>::deserialize(from)?.into_iter();
+        Ok(drafts.map(|(path, text)| (path, Text::decode(text.as_bytes()))).collect())
     }
 }

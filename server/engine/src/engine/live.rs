@@ -1,15 +1,19 @@
-//! An engine that follows the disk. Its front calls [`Live::advance`] when woken, and at the deadline.
+//! An engine that can follow the disk. A follower calls [`Live::advance`] when woken, and at the
+//! deadline.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::{Database, Mode, Output, Plan, is_installed};
-use anyhow::Result;
+use agentsmap_analysis::{Mode, Output, Plan, is_installed};
+use serde::{Deserialize, Serialize};
 
+use super::blocks::Blocks;
+use super::drafts::Drafts;
 use super::presence::Presence;
-use super::upkeep::{Pass, RIVAL, Upkeep};
-use super::{Drafts, Engine, Options, Wake};
+use super::runner::Wake;
+use super::state::{Engine, Options};
 use crate::git::Repository;
 use crate::watch::{Changes, Watcher};
 use crate::workspace::log::{self, Kind};
@@ -21,108 +25,103 @@ const FIRST_GRACE: Duration = Duration::from_secs(10);
 /// The cache is saved once the saves pause.
 const CACHE_DELAY: Duration = Duration::from_secs(2);
 
-pub struct Live {
-    engine: Engine,
+/// The project has come to rest after a change, so this is a good time to write.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Pass {
+    pub blocks: Blocks,
+    /// New trouble that is no finding, with its fix.
+    pub notices: Vec<String>,
+    /// News for a terminal or a log, which is not worth interrupting an editor's user.
+    pub remarks: Vec<String>,
+}
+
+/// What a follower learns each time that it looks.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Progress {
+    /// The passes since its last look, as one.
+    pub pass: Option<Pass>,
+    /// When to look again, unless it is woken before.
+    pub next_look: Option<Duration>,
+    pub is_running_modules: bool,
+    /// Why modules cannot run, with the fix.
+    pub failure: Option<String>,
+}
+
+pub(super) struct Live {
+    pub engine: Engine,
     wake: Wake,
-    watcher: Watcher,
+    /// The disk is watched only while someone follows it.
+    watcher: Option<Watcher>,
+    allows_modules: bool,
     /// Something changed since the last pass.
     is_dirty: bool,
-    /// The front has changed something since the last [`Self::advance`].
+    /// A client has changed something since the last [`Self::advance`].
     is_requested: bool,
-    /// When to make a pass although modules are still running, or to write again.
+    /// When to make a pass although modules are still running.
     due: Option<Instant>,
-    /// The plan of the last pass.
-    plan: Arc<Plan>,
+    /// The plan for the saved files, which an editor is shown until the next pass.
+    plan: Option<Arc<Plan>>,
     /// A pass has had the modules' results.
     has_rows: bool,
     has_had_drafts: bool,
-    upkeep: Upkeep,
     presence: Presence,
     cache_due: Option<Instant>,
 }
 
+impl Pass {
+    pub(super) fn add(&mut self, later: &Self) {
+        self.blocks.clone_from(&later.blocks);
+        self.notices.extend_from_slice(&later.notices);
+        self.remarks.extend_from_slice(&later.remarks);
+    }
+}
+
 impl Live {
     pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
-        let engine = Engine::open(root, options, wake.clone());
-        if options.defers_history {
-            engine.overlay.history.defer(wake.clone());
-        }
         Self {
-            engine,
-            watcher: Watcher::new(wake.clone()),
+            engine: Engine::open(root, options, wake.clone()),
+            watcher: None,
             wake,
+            allows_modules: false,
             is_dirty: true,
             is_requested: false,
             due: None,
-            plan: Arc::default(),
+            plan: None,
             has_rows: false,
             has_had_drafts: false,
-            upkeep: Upkeep::default(),
             presence: Presence::default(),
             cache_due: None,
         }
-    }
-
-    pub fn engine(&self) -> &Engine {
-        &self.engine
-    }
-
-    /// For an answer that may write the blocks, or save the cache.
-    pub fn settled_engine(&mut self) -> &mut Engine {
-        &mut self.engine
-    }
-
-    /// Changes the engine from outside, which causes a pass.
-    pub fn engine_mut(&mut self) -> &mut Engine {
-        self.hide_drafts();
-        self.request_pass();
-        &mut self.engine
     }
 
     pub fn request_pass(&mut self) {
         (self.is_dirty, self.is_requested) = (true, true);
     }
 
-    /// For a watcher that the user did not start: a block that git left stale stays so until they
-    /// edit the app.
-    pub fn wait_for_an_edit(&mut self) {
-        self.upkeep.wait_for_an_edit();
+    pub fn is_pass_requested(&self) -> bool {
+        self.is_requested
     }
 
-    /// For a watcher that the user has just started: a stale block is brought up to date.
-    pub fn start_afresh(&mut self) {
-        self.upkeep.start_afresh();
-        self.request_pass();
-    }
-
-    /// Gives an editor rows and links before the first pass, which may wait for modules.
-    pub fn plan_ahead(&mut self) {
-        if !self.has_rows {
+    pub fn allow_modules(&mut self, is_allowed: bool) {
+        if std::mem::replace(&mut self.allows_modules, is_allowed) != is_allowed {
             self.hide_drafts();
-            self.engine.run_modules();
-            let db = &mut self.engine.db;
-            let mode = db.mode().clone();
-            // An app whose config is still running has no plan, but its source alone gives one.
-            if !db.wanted().is_empty() {
-                db.set_mode(Mode::Static);
-            }
-            self.plan = Arc::new(db.plan().clone());
-            db.set_mode(mode);
+            self.choose_mode();
         }
     }
 
-    /// Reads what has changed on the disk, without waiting for the watcher to report it.
-    pub fn catch_up(&mut self) {
+    /// Reads `paths` again, or everything, without waiting for the watcher to report a change.
+    pub fn catch_up(&mut self, paths: Option<&BTreeSet<PathBuf>>) {
         self.hide_drafts();
-        if self.engine.refresh(None) {
+        if self.refresh(paths) {
             self.request_pass();
-        } else if self.engine.failure().is_some() {
-            self.engine.allow_modules(self.engine.runs_modules());
+        } else if paths.is_none() && self.engine.runner.failure().is_some() {
+            // Bun may have been installed since.
+            self.choose_mode();
         }
     }
 
-    /// True if no module is running and history has answered. It never waits for either.
-    pub(super) fn try_to_settle(&mut self) -> Result<bool> {
+    /// True if no module is running. It never waits.
+    pub fn try_to_settle(&mut self) -> Result<bool, String> {
         self.hide_drafts();
         let (is_settled, has_news) = self.engine.try_to_settle()?;
         if has_news {
@@ -131,81 +130,78 @@ impl Live {
         Ok(is_settled)
     }
 
-    pub(super) fn is_due(&self) -> bool {
-        self.is_requested
-    }
-
     /// Ends the watches and the workers, and keeps what is known.
-    pub(super) fn rest(&mut self) {
+    pub fn rest(&mut self) {
         self.hide_drafts();
+        self.engine.stop_modules();
         self.engine.save_cache();
-        self.engine.runner.stop();
-        self.watcher = Watcher::new(self.wake.clone());
-        (self.upkeep, self.presence) = Default::default();
+        (self.watcher, self.presence) = Default::default();
     }
 
-    /// The user has asked for a write, so the next one does not wait for git or for an edit.
-    pub fn command_write(&mut self) {
-        self.upkeep.is_commanded = true;
-        self.request_pass();
-    }
-
-    /// Returns the database with unsaved text laid over the disk. Running modules or writing
-    /// removes that text first.
-    pub fn with_drafts(&mut self, drafts: &Drafts) -> &Database {
+    /// Lays unsaved text over the disk, until modules run or the disk is read again.
+    pub fn show_drafts(&mut self, drafts: &Drafts) {
+        if drafts.is_empty() && !self.is_dirty && self.engine.runner.is_idle() {
+            return self.hide_drafts();
+        }
         self.has_had_drafts |= !drafts.is_empty();
-        self.lay_over(drafts, Some(self.plan.clone()));
-        &self.engine.db
-    }
-
-    /// Why the last pass could not write, with the fix.
-    pub fn trouble(&self) -> Option<&str> {
-        self.upkeep.trouble()
+        let plan = self.plan.clone().unwrap_or_else(|| self.plan_ahead());
+        self.lay_over(drafts, Some(plan));
     }
 
     pub fn deadline(&self) -> Option<Instant> {
+        let watcher = self.watcher.as_ref()?;
         let own = if self.is_requested { Some(Instant::now()) } else { self.due };
-        let own = own.filter(|_| !self.watcher.is_in_burst());
-        [self.watcher.deadline(), own, self.cache_due, self.presence.deadline()]
+        let own = own.filter(|_| !watcher.is_in_burst());
+        [watcher.deadline(), own, self.cache_due, self.presence.deadline()]
             .into_iter()
             .flatten()
             .min()
     }
 
-    /// Takes in what has happened, and writes what `may_write` accepts. `None` if it is too early
-    /// or there is no need. It never waits for Bun.
-    pub fn advance(&mut self, may_write: impl Fn(&Output) -> bool) -> Option<Pass> {
-        self.hide_drafts();
+    /// Takes in what has happened. `None` if it is too early for a pass, or there is no need. It
+    /// never waits for Bun.
+    pub fn advance(&mut self) -> Option<Pass> {
         self.is_requested = false;
-        if self.presence.has_come_or_gone(self.engine.db.root()) {
-            self.watcher.uncover_all();
-            self.engine.refresh(None);
-            self.is_dirty = true;
+        let has_moved = self.presence.has_come_or_gone(self.engine.db.root());
+        let changes = self.watcher().take();
+        let has_late_history =
+            self.engine.overlay.history.progress() != self.engine.history_progress();
+        let is_cache_due = self.cache_due.take_if(|due| *due <= Instant::now()).is_some();
+        let is_at_rest = !(self.is_dirty || has_moved || has_late_history || is_cache_due)
+            && changes.is_none()
+            && self.engine.runner.is_idle();
+        // An editor's unsaved text stays on, so that a keystroke costs only what it changed.
+        if is_at_rest && !self.cover() {
+            return None;
         }
-        self.is_dirty |= match self.watcher.take() {
+        self.hide_drafts();
+        if has_moved {
+            self.watcher().uncover_all();
+            self.refresh(None);
+        }
+        self.is_dirty |= is_at_rest || has_moved;
+        self.is_dirty |= match changes {
             // A target, or what was saved beneath a draft, may have been read since it changed.
             Some(Changes::Paths(paths)) => {
                 let is_target = |output: &Output| paths.contains(&output.path);
-                self.engine.refresh(Some(&paths))
+                self.refresh(Some(&paths))
                     || self.has_had_drafts
-                    || self.plan.outputs.iter().any(is_target)
+                    || self.plan.iter().any(|plan| plan.outputs.iter().any(is_target))
             }
-            Some(Changes::Unknown) => self.engine.refresh(None) || self.has_had_drafts,
+            Some(Changes::Unknown) => self.refresh(None) || self.has_had_drafts,
             None => false,
         };
         self.is_dirty |= self.engine.take_in_history();
-        if self.cache_due.take_if(|due| *due <= Instant::now()).is_some() && !self.is_dirty {
+        if is_cache_due && !self.is_dirty {
             self.engine.save_cache();
         }
-        if self.watcher.is_in_burst() {
+        if self.watcher().is_in_burst() {
             return None;
         }
         let mut pass: Option<Pass> = None;
         loop {
             if self.is_ready() {
-                self.write(pass.get_or_insert_default(), &may_write);
-                // Findings read files too, and those must be watched.
-                self.engine.db.report();
+                self.conclude(pass.get_or_insert_default());
             }
             if !self.cover() {
                 return pass;
@@ -214,14 +210,49 @@ impl Live {
         }
     }
 
-    pub(super) fn hide_drafts(&mut self) {
+    pub fn hide_drafts(&mut self) {
         self.lay_over(&Drafts::new(), None);
+    }
+
+    fn watcher(&mut self) -> &mut Watcher {
+        self.watcher.get_or_insert_with(|| Watcher::new(self.wake.clone()))
+    }
+
+    fn refresh(&mut self, paths: Option<&BTreeSet<PathBuf>>) -> bool {
+        let has_changed = self.engine.refresh(paths);
+        if has_changed {
+            self.choose_mode();
+        }
+        has_changed
+    }
+
+    fn choose_mode(&mut self) {
+        if self.engine.allow_modules(self.allows_modules) {
+            self.request_pass();
+        }
+    }
+
+    /// Gives an editor rows and links before the first pass, which may wait for modules.
+    fn plan_ahead(&mut self) -> Arc<Plan> {
+        self.hide_drafts();
+        self.engine.run_modules();
+        let db = &mut self.engine.db;
+        let mode = db.mode().clone();
+        // An app whose config is still running has no plan, but its source alone gives one.
+        if !db.wanted().is_empty() {
+            db.set_mode(Mode::Static);
+        }
+        let plan = Arc::new(db.plan().clone());
+        db.set_mode(mode);
+        self.plan.insert(plan).clone()
     }
 
     fn lay_over(&mut self, drafts: &Drafts, saved_plan: Option<Arc<Plan>>) {
         let Engine { db, overlay, .. } = &mut self.engine;
         db.set_saved_plan(saved_plan);
-        db.refresh(&overlay.replace(drafts));
+        if !overlay.holds(drafts) {
+            db.refresh(&overlay.replace(drafts));
+        }
     }
 
     fn is_ready(&mut self) -> bool {
@@ -232,7 +263,7 @@ impl Live {
         }
         let grace = if self.has_rows { GRACE } else { FIRST_GRACE };
         let patience = self.engine.runner.last_progress() + grace;
-        self.due = Some(patience).filter(|at| *at > now && !self.engine.is_idle());
+        self.due = Some(patience).filter(|at| *at > now && !self.engine.runner.is_idle());
         if self.due.is_none() {
             self.engine.run_hooks();
         }
@@ -241,44 +272,37 @@ impl Live {
         self.due.is_none() && !runner.is_running_hooks()
     }
 
-    fn write(&mut self, pass: &mut Pass, may_write: &impl Fn(&Output) -> bool) {
+    fn conclude(&mut self, pass: &mut Pass) {
         self.is_dirty = false;
-        self.has_rows = self.engine.runs_modules();
-        self.plan = Arc::new(self.engine.db.plan().clone());
-        let (notices, remarks) = (pass.notices.len(), pass.remarks.len());
-        self.due = self.upkeep.write(&mut self.engine, may_write, pass);
-        self.cache_due = self.engine.has_news_for_cache().then(|| Instant::now() + CACHE_DELAY);
-        pass.notices.extend(self.watcher.take_notice());
-        pass.remarks.extend(self.presence.news(&self.engine.db));
-        for notice in pass.notices[notices..].iter().chain(&pass.remarks[remarks..]) {
-            let kind = if notice.starts_with(RIVAL) { Kind::RivalWriter } else { Kind::Notice };
-            log::record(kind, self.engine.db.root(), notice);
-        }
-
+        self.has_rows = self.engine.db.runs_modules();
+        let notices = Vec::from_iter(self.watcher().take_notice());
         let Engine { runner, db, .. } = &mut self.engine;
+        self.plan = Some(Arc::new(db.plan().clone()));
+        // Findings read files too, and those must be watched.
+        db.report();
+        let remarks = self.presence.news(db);
+        notices.iter().chain(&remarks).for_each(|it| log::record(Kind::Notice, db.root(), it));
+        pass.add(&Pass { blocks: Blocks::of(db), notices, remarks });
         db.environments().into_iter().for_each(|environment| runner.keep_warm(environment));
+        self.cache_due = self.engine.has_news_for_cache().then(|| Instant::now() + CACHE_DELAY);
     }
 
     /// Watches each folder that was looked in. True if one changed before its watch began.
     fn cover(&mut self) -> bool {
-        let top = self.engine.db.top();
+        let (db, Some(watcher)) = (&self.engine.db, &mut self.watcher) else { return false };
+        let top = db.top();
         let matters = |(folder, is_used): &(PathBuf, bool)| {
             !folder.parent().is_some_and(is_installed)
                 && (*is_used || folder == top || !top.starts_with(folder))
         };
-        let folders = self.engine.db.folders().into_iter().filter(matters);
+        let folders = db.folders().into_iter().filter(matters);
         // A commit changes no file of the project, but git adds a line to its log of `HEAD`.
-        let repository = self.engine.db.has_asked_history().then(|| Repository::at(top)).flatten();
+        let repository = db.has_asked_history().then(|| Repository::at(top)).flatten();
         let log = repository.and_then(|it| dunce::canonicalize(it.folder.join("logs")).ok());
-        let added = self.watcher.cover(top, folders.map(|(folder, _)| folder).chain(log));
-        !added.is_empty() && self.engine.refresh(Some(&added))
-    }
-}
-
-impl Drop for Live {
-    fn drop(&mut self) {
-        if !std::thread::panicking() {
-            self.engine.save_cache();
+        let added = watcher.cover(top, folders.map(|(folder, _)| folder).chain(log));
+        !added.is_empty() && {
+            self.hide_drafts();
+            self.refresh(Some(&added))
         }
     }
 }

@@ -1,22 +1,22 @@
-//! Owns one project's database, and feeds it from the disk and from Bun. It belongs to one thread.
+//! Owns one project's database, and feeds it from the disk and from Bun. It only reads the project.
 
-mod corrections;
+mod blocks;
 mod drafts;
-mod holds;
+mod interrupt;
 mod live;
 mod presence;
-mod rivals;
 mod runner;
 mod shared;
-mod since;
+mod snapshot;
 mod state;
-mod upkeep;
-mod verdict;
+mod terms;
 
+pub use blocks::{Blocks, Planned};
 pub use drafts::Drafts;
-pub use live::Live;
+pub use interrupt::Interrupt;
+pub use live::{Pass, Progress};
 pub use runner::Wake;
 pub use shared::{Member, Shared};
-pub use state::{Engine, Options, Writes};
-pub use upkeep::Pass;
-pub use verdict::Verdict;
+pub use snapshot::Snapshot;
+pub use state::Options;
+pub use terms::{Freshness, Terms, Unanswered};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use agentsmap_analysis::{Answer, Database, Mode, Wanted};
 use agentsmap_evaluator::{Bun, NO_EVAL_ADVICE, Pool};
@@ -26,6 +26,8 @@ type Key = (PathBuf, Task);
 
 pub(super) struct Runner {
     wake: Wake,
+    /// A module gets no more time than this, whatever the settings allow.
+    time_limit: Option<Duration>,
     bun: Option<(Bun, String)>,
     pool: Option<Pool>,
     sender: Sender<Delivery>,
@@ -48,10 +50,11 @@ struct Job {
 }
 
 impl Runner {
-    pub fn new(wake: Wake) -> Self {
+    pub fn new(wake: Wake, time_limit: Option<Duration>) -> Self {
         let (sender, receiver) = mpsc::channel();
         Self {
             wake,
+            time_limit,
             bun: None,
             pool: None,
             sender,
@@ -110,32 +113,27 @@ impl Runner {
             let batch: Vec<(u64, Request)> =
                 group.iter().filter_map(|one| self.register(one)).collect();
             if !batch.is_empty() {
+                let mut environment = group[0].environment.clone();
+                if let Some(limit) = self.time_limit {
+                    environment.timeout_ms = environment.timeout_ms.min(limit.as_millis() as u64);
+                }
                 match self.pool() {
-                    Ok(pool) => pool.submit(&group[0].environment, batch),
+                    Ok(pool) => pool.submit(&environment, batch),
                     Err(cause) => return self.fail(cause),
                 }
             }
         }
     }
 
-    /// Waits for all replies, or for a config's, which may call for others. False if `deadline` comes first.
-    pub fn wait(&mut self, deadline: Option<Instant>) -> bool {
-        let mut missing = self.running.len();
-        while missing > 0 {
-            let delivery = match deadline {
-                Some(at) => {
-                    self.receiver.recv_timeout(at.saturating_duration_since(Instant::now())).ok()
-                }
-                None => self.receiver.recv().ok(),
-            };
-            let Some((id, reply)) = delivery else { return false };
-            if let Some(job) = self.running.get(&id) {
-                let is_decisive = reply.is_err() || job.wanted.request.task == Task::Config;
-                missing = if is_decisive { 0 } else { missing - 1 };
-            }
-            self.received.push((id, reply));
-        }
-        true
+    /// Whether it is worth taking in the replies so far: all have come, or a config's, which may call
+    /// for others. Each taking makes every query check itself again.
+    pub fn has_enough_replies(&mut self) -> bool {
+        self.received.extend(self.receiver.try_iter());
+        let jobs = self.received.iter().filter_map(|(id, it)| Some((self.running.get(id)?, it)));
+        let is_decisive = |(job, reply): (&Job, &Result<Reply, String>)| {
+            reply.is_err() || job.wanted.request.task == Task::Config
+        };
+        jobs.clone().count() == self.running.len() || jobs.into_iter().any(is_decisive)
     }
 
     /// Gives the database each reply that has come. True if there was one.

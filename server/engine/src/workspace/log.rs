@@ -1,7 +1,6 @@
 //! A log of what hooks and watchers did, as JSON lines in the user's state folder. It holds paths
 //! and our own messages, never a prompt or a file's text.
 
-use std::cell::RefCell;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Write;
@@ -41,26 +40,11 @@ pub enum Kind {
     Daemon,
 }
 
-thread_local! {
-    static CLIENT: RefCell<Option<String>> = const { RefCell::new(None) };
-}
-
-/// Makes this thread's entries those of the command that the daemon is serving.
-pub fn act_for(command: &str) {
-    CLIENT.set(Some(command.to_owned()));
-}
-
-/// The command that this thread works for.
-pub fn command() -> String {
-    let own = || std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
-    CLIENT.with_borrow(Clone::clone).unwrap_or_else(own)
-}
-
 /// A log that cannot be written stops nothing.
 pub fn record(kind: Kind, project: &Path, message: impl Display) {
     let entry = Entry {
         time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        command: command(),
+        command: std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned(),
         kind,
         project: project.to_string_lossy().into_owned().into(),
         message: message.to_string().chars().take(MAX_MESSAGE_CHARS).collect(),

@@ -40,3 +40,7 @@ pub fn is_app(root: &Path) -> bool {
 fn has_app(root: &Path, app: &Path) -> bool {
     Database::new(root, Mode::Static, Arc::new(Disk)).app_folders().contains(&app)
 }
+
+fn has_modules(root: &Path) -> bool {
+    Database::new(root, Mode::Static, Arc::new(Disk)).has_modules()
+}

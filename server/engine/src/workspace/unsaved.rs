@@ -1,19 +1,27 @@
-//! Tells other processes which targets have unsaved edits in an editor, since a write beneath those
-//! ends in a save conflict. The sign is a lock, so it cannot outlive the editor.
+//! Tells other processes which files an editor's user is typing in, since a write beneath those ends
+//! in a save conflict. The sign is a lock, so it cannot outlive the editor.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::user;
 
-/// The file counts as unsaved until this is dropped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Unsaved,
+    /// The cursor is in the file, so a key may be pressed before the editor has seen a write. That
+    /// editor keeps the block up to date by itself.
+    Focused,
+}
+
+/// The claim lasts until this is dropped.
 pub struct Claim {
     _lock: File,
 }
 
 /// `None` where the user's state folder cannot be written or has no locks.
-pub fn claim(path: &Path) -> Option<Claim> {
-    let record = record(path)?;
+pub fn claim(path: &Path, reason: Reason) -> Option<Claim> {
+    let record = record(path, reason)?;
     fs::create_dir_all(record.parent()?).ok()?;
     let file = File::options().read(true).append(true).create(true).open(record).ok()?;
     file.lock_shared().ok()?;
@@ -21,11 +29,12 @@ pub fn claim(path: &Path) -> Option<Claim> {
 }
 
 /// Whether any process, including this one, has claimed `path`.
-pub fn is_claimed(path: &Path) -> bool {
-    let file = record(path).and_then(|record| File::open(record).ok());
+pub fn is_claimed(path: &Path, reason: Reason) -> bool {
+    let file = record(path, reason).and_then(|record| File::open(record).ok());
     file.is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
-fn record(path: &Path) -> Option<PathBuf> {
-    Some(user::state_folder().ok()?.join("unsaved").join(user::key(path)))
+fn record(path: &Path, reason: Reason) -> Option<PathBuf> {
+    let folder = if reason == Reason::Unsaved { "unsaved" } else { "focused" };
+    Some(user::state_folder().ok()?.join(folder).join(user::key(path)))
 }

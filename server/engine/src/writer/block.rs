@@ -77,6 +77,18 @@ impl Block {
         Ok(Written { has_changed, notice: rescued.take().and_then(|it| self.announce(it)) })
     }
 
+    /// For an editor, which saves the file itself: the open document's `text` with the block, and what
+    /// the user must hear about that. What a write would keep a copy of is kept here too.
+    pub fn put_into(&self, text: &str) -> Result<(String, Option<String>), Failure> {
+        let new = self.apply(text.as_bytes()).or(Err(Failure::Damaged))?;
+        let record = Record::load(&self.path);
+        let rescued = rescue(&self.path, self.markers, (text.as_bytes(), &new), &record)?;
+        if let Some(body) = &self.body {
+            record.add(&self.path, body).ok();
+        }
+        Ok((String::from_utf8_lossy(&new).into_owned(), rescued.and_then(|it| self.announce(it))))
+    }
+
     /// Logs where the copy is. The user is told too, if the copy may hold their text.
     fn announce(&self, Rescue { copy, origin }: Rescue) -> Option<String> {
         let (file, copy) = (&self.file, copy.display());

@@ -78,6 +78,15 @@ impl Evaluation {
         })
     }
 
+    pub fn has_timed_out(&self) -> bool {
+        self.reply.outcome == Outcome::TimedOut
+    }
+
+    /// The same result, as one whose module must run again.
+    pub fn expired(&self) -> Self {
+        Self { fingerprint: 0, ..self.clone() }
+    }
+
     /// A failure may have come from a busy machine or a missing service, so it is not kept. Nor is a
     /// result that depends on something which no later run can check.
     pub fn is_worth_keeping(&self) -> bool {

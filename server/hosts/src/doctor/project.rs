@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use agentsmap_analysis::{Database, Generator};
 use agentsmap_engine::workspace::log;
-use agentsmap_engine::{Engine, Options};
+use agentsmap_engine::workspace::trust::Trust;
+use agentsmap_engine::{Options, Workspace};
 use agentsmap_evaluator::Bun;
 use agentsmap_protocol::Health::{Error, Warning};
 use agentsmap_protocol::{Code, RelativePath, Severity, Topic};
@@ -18,12 +19,18 @@ const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Gives the apps' folders.
 pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Result<Vec<PathBuf>> {
-    let mut engine = Engine::settled(root, &Options::default())?;
-    let needs_bun = engine.db().has_modules();
-    let bun = Bun::find_with_apps(root, &engine.db().app_folders());
-    if bun.is_some() && is_trusted && engine.db().has_apps() {
-        match Engine::settled(root, &Options { runs_modules: true, ..Options::default() }) {
-            Ok(evaluated) => engine = evaluated,
+    let look = |runs_modules: bool| {
+        let options = Options { runs_modules, ..Options::default() };
+        Workspace::inspect(root, &options, |db| {
+            let mut found = Checks(Vec::new());
+            (examine_apps(&mut found, db, is_trusted), db.has_modules(), found)
+        })
+    };
+    let (apps, needs_bun, mut found) = look(false)?;
+    let bun = Bun::find_with_apps(root, &apps.iter().map(PathBuf::as_path).collect::<Vec<_>>());
+    if bun.is_some() && needs_bun && Trust::of(root).runs {
+        match look(true) {
+            Ok((.., evaluated)) => found = evaluated,
             Err(error) => checks.explained(Topic::Bun, Error, &format!("{error:#}")),
         }
     }
@@ -37,11 +44,15 @@ pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Res
         ),
         None => checks.otherwise(Topic::Bun, "Bun was not found, and nothing here needs it"),
     }
-    let db = engine.db();
+    checks.0.extend(found.0);
+    Ok(apps)
+}
+
+fn examine_apps(checks: &mut Checks, db: &Database, is_trusted: bool) -> Vec<PathBuf> {
     if !db.has_apps() {
         checks.otherwise(Topic::Trust, "There is no app here, so nothing needs trust");
         checks.otherwise(Topic::Manifest, "There is no app here, so there is no block to keep");
-        return Ok(Vec::new());
+        return Vec::new();
     }
     if !is_trusted {
         checks.problem(
@@ -54,7 +65,7 @@ pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Res
     checks.otherwise(Topic::Trust, "The project is trusted");
     blocks(checks, db);
     rivals(checks, db);
-    Ok(db.app_folders().into_iter().map(Path::to_path_buf).collect())
+    db.app_folders().into_iter().map(Path::to_path_buf).collect()
 }
 
 fn blocks(checks: &mut Checks, db: &Database) {

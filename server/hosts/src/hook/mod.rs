@@ -23,7 +23,6 @@ use briefing::Briefing;
 use conversation::Conversation;
 
 pub use files::{InstructionFile, instruction_files};
-pub use refresh::conclude;
 pub use request::Request;
 
 use crate::agents::{Agent, Event, claude_code};
@@ -109,6 +108,7 @@ pub fn answer(request: &Request, folder: &Path) -> Result<String> {
     } else if event == Event::Start {
         broken(request, &refreshed.verdicts, Moment::Start);
     }
+    refreshed.notices.iter().for_each(|notice| briefing.add(notice.clone()));
     if let Some(session) = session.filter(|_| after_tool.is_none() && !is_subagent) {
         let key = format!("{session}\0stale");
         let is_told = !is_new && memory::load(&key) == Some(true);

@@ -1,34 +1,33 @@
-//! Analyses a project, and brings its manifest up to date if it is trusted, as far as time allows.
+//! Analyses a project, and brings its blocks up to date if it is trusted, as far as time allows.
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::Output;
-use agentsmap_engine::daemon::{self, Request, Start, Unanswered};
-use agentsmap_engine::git::Repository;
 use agentsmap_engine::workspace::log::{self, Kind};
-use agentsmap_engine::workspace::{self, trust};
-use agentsmap_engine::{Engine, Options, Verdict};
-use anyhow::{Result, anyhow, ensure};
+use agentsmap_engine::workspace::trust::{self, Trust};
+use agentsmap_engine::{
+    Client, Freshness, Interrupt, Judge, Keeper, Occasion, Options, Permit, Refusal, Terms,
+    Unanswered, Verdict, Workspace, workspace,
+};
 
 use crate::scope::Scope;
 
+/// Without a daemon to carry on, a module gets this long, so that a hung one costs only its own row.
+const MODULE_TIME: Duration = Duration::from_millis(2000);
+const WAITING_TIME: Duration = Duration::from_millis(3000);
 /// The host ends a hook after 5 s.
-const MODULES_TIME: Duration = Duration::from_millis(2500);
 const TOTAL_TIME: Duration = Duration::from_millis(3500);
-/// How long to wait for another program to finish with a target.
-const PATIENCE: Duration = Duration::from_millis(200);
 const TOO_SLOW: &str = "time ran out. Run `agentsmap generate`, or keep `agentsmap watch` running";
-
-const STILL_AT_WORK: &str = "time ran out. The daemon carries on, for the next prompt";
 
 #[derive(Default)]
 pub(super) struct Refreshed {
     pub may_have_written: bool,
-    /// A block that should have been refreshed was not.
+    /// A block that the agent has read is stale, and stays so.
     pub has_failed: bool,
+    /// What the writer has to say, such as where it kept text that was typed inside a block.
+    pub notices: Vec<String>,
     /// One for each project whose analysis ended in time.
     pub verdicts: Vec<Verdict>,
 }
@@ -45,38 +44,28 @@ pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
 
     let mut refreshed = Refreshed::default();
     for (root, uses_cache) in roots {
-        let runs_modules = trust::is_trusted(&root);
-        let options = Options { runs_modules, skips_cache: !uses_cache, ..Options::default() };
-        let (writes, project) = (may_write && runs_modules, root.clone());
-        let time_left = || TOTAL_TIME.saturating_sub(start.elapsed());
-        let asked = (runs_modules && uses_cache).then(|| {
-            daemon::ask(
-                &root,
-                Request::Hook { writes },
-                Start::IfNoneRuns,
-                Some(start + TOTAL_TIME),
-            )
-        });
+        let trust = Trust::of(&root);
+        let (writes, project) = (may_write && trust.writes, root.clone());
         // The analysis cannot be interrupted, so it gets a thread that we can leave behind.
         let (sender, receiver) = mpsc::channel();
-        match asked.unwrap_or(Err(Unanswered::NoDaemon)) {
-            Ok(verdict) => drop(sender.send(Ok((verdict, true)))),
-            Err(Unanswered::Late) => drop(sender.send(Err(anyhow!(STILL_AT_WORK)))),
-            Err(Unanswered::NoDaemon) => {
-                let work = move || {
-                    sender.send(update(&project, &options, writes, start + MODULES_TIME)).ok()
-                };
-                thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
-            }
-        }
-        let cause = match receiver.recv_timeout(time_left()) {
-            Ok(Ok((verdict, has_run))) => {
-                refreshed.may_have_written |= writes && has_run;
-                refreshed.verdicts.push(verdict);
+        let work = move || {
+            let mut workspace = open(&project, trust, uses_cache);
+            let outcome = update(&mut workspace, writes, start + WAITING_TIME);
+            // Even half of the modules' results spare the next prompt some work.
+            workspace.abandon();
+            sender.send(outcome).ok()
+        };
+        thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
+        let cause = match receiver.recv_timeout(TOTAL_TIME.saturating_sub(start.elapsed())) {
+            Ok(Ok(one)) => {
+                refreshed.may_have_written |= one.may_have_written;
+                refreshed.has_failed |= one.has_failed;
+                refreshed.notices.extend(one.notices);
+                refreshed.verdicts.extend(one.verdicts);
                 continue;
             }
-            Ok(Err(error)) => format!("{error:#}"),
-            Err(mpsc::RecvTimeoutError::Timeout) => TOO_SLOW.to_owned(),
+            Ok(Err(Unanswered::Failed(cause))) => cause,
+            Ok(Err(_)) | Err(mpsc::RecvTimeoutError::Timeout) => TOO_SLOW.to_owned(),
             Err(mpsc::RecvTimeoutError::Disconnected) => "agentsmap failed".to_owned(),
         };
         let task = if writes { "refresh the manifest" } else { "check the instructions" };
@@ -87,46 +76,57 @@ pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
     refreshed
 }
 
-/// Returns the verdict, and false if it is that of an earlier run.
-fn update(
-    root: &Path,
-    options: &Options,
-    writes: bool,
-    deadline: Instant,
-) -> Result<(Verdict, bool)> {
-    if let Some(verdict) = Verdict::recall(root, options).filter(|it| it.is_kept_up || !writes) {
-        return Ok((verdict, false));
-    }
-    ensure!(Instant::now() < deadline, TOO_SLOW);
-    // The engine is leaked, because freeing it would take longer than the work.
-    let engine = Box::leak(Box::new(Engine::open(root, options, Arc::new(|| {}))));
-    let outcome = engine.settle(Some(deadline));
-    engine.stop_modules();
-    // Even half of the results spare the next prompt some work.
-    engine.save_cache();
-    // Without all modules' results, a write would replace known facts with "see source".
-    ensure!(outcome?, TOO_SLOW);
-    Ok((conclude(engine, writes), true))
+fn open(root: &Path, trust: Trust, uses_cache: bool) -> Workspace {
+    let options = Options {
+        runs_modules: trust.runs,
+        skips_cache: !uses_cache,
+        module_time: Some(MODULE_TIME),
+        ..Options::default()
+    };
+    Workspace::open(root, &options, (!trust.is_none()).then_some(Client::Hook))
 }
 
-/// The hook's use of a settled engine, which may be the daemon's.
-pub fn conclude(engine: &mut Engine, writes: bool) -> Verdict {
-    let repository = Repository::at(engine.db().top());
-    let is_in_the_way = |it: &Output, repository: &Repository| {
-        // An untracked target would block the way back to a branch that has it.
-        let is_removed =
-            || it.section.is_none() && !it.path.exists() && repository.has_had(&it.path);
-        repository.is_at_work() || is_removed()
+fn update(
+    workspace: &mut Workspace,
+    writes: bool,
+    deadline: Instant,
+) -> Result<Refreshed, Unanswered> {
+    let judge = |workspace: &mut Workspace, freshness: Freshness| {
+        let patience = Some(deadline.saturating_duration_since(Instant::now()));
+        workspace.ask_on(
+            &Judge,
+            &Terms { freshness, patience, ..Terms::default() },
+            &Interrupt::default(),
+        )
     };
-    let may_write = |it: &Output| {
-        writes && !it.is_first && !repository.as_ref().is_some_and(|git| is_in_the_way(it, git))
-    };
-    for (file, failure) in engine.write(PATIENCE, may_write).failed {
-        log::record(
-            Kind::Notice,
-            engine.db().root(),
-            format_args!("cannot write {file}: {failure}"),
-        );
+    let mut verdict =
+        Verdict::recall(workspace).map_or_else(|| judge(workspace, Freshness::Prompt), Ok)?;
+    let mut refreshed = Refreshed::default();
+    // Git may be between two of its steps, so a refusal that will not last gets a second try.
+    for is_last_try in [false, true] {
+        if !writes || verdict.blocks.planned.iter().all(|block| !block.differs) {
+            break;
+        }
+        let permit = Permit::of(Occasion::Hook, true);
+        let outcome = Keeper::waiting_for_an_edit().keep(workspace, &verdict.blocks, &permit);
+        refreshed.notices.extend(outcome.notices);
+        let is_left_stale = |(file, refusal): &(_, Refusal)| {
+            let block = verdict.blocks.planned.iter().find(|block| block.file == *file);
+            !matches!(refusal, Refusal::NotOptedIn | Refusal::Untrusted)
+                && block.is_some_and(|it| it.differs)
+        };
+        refreshed.has_failed =
+            !outcome.failed.is_empty() || outcome.refused.iter().any(is_left_stale);
+        if !outcome.written.is_empty() {
+            refreshed.may_have_written = true;
+            // A finding's line may have moved with the block.
+            verdict = judge(workspace, Freshness::Settled)?;
+            break;
+        }
+        let Some(retry) = outcome.retry.filter(|at| !is_last_try && *at < deadline) else { break };
+        thread::sleep(retry.saturating_duration_since(Instant::now()));
+        verdict = judge(workspace, Freshness::Prompt)?;
     }
-    engine.lasting_verdict()
+    refreshed.verdicts.push(verdict);
+    Ok(refreshed)
 }

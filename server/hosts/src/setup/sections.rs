@@ -1,6 +1,6 @@
 //! Which sections of one Markdown text another has an exact copy of.
 
-use pulldown_cmark::{Event, Parser};
+use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::passages::parts;
 
@@ -23,7 +23,35 @@ pub fn missing(text: &str, other: &str) -> String {
         let wanted: String = lines.into_iter().flat_map(|line| [line, "\n"]).collect();
         starts.iter().any(|start| other[*start..].starts_with(&wanted))
     };
-    sections(text).into_iter().filter(|section| !is_copied(section)).collect()
+    let mut sections = sections(text);
+    if let Some(opening) = sections.first_mut().filter(|it| !is_copied(it)) {
+        *opening = without_shared_ends(opening, &other);
+    }
+    sections.into_iter().filter(|section| !is_copied(section)).collect()
+}
+
+/// Two files often open alike, so a title or a whole sentence at either end of the opening is left out
+/// if `other` has it before its first section too. Whatever introduces code or a list stays with that.
+fn without_shared_ends(opening: &str, other: &str) -> String {
+    let is_in_opening = |(_, level): &(&str, Option<usize>)| level.is_none_or(|it| it == 1);
+    let theirs: Vec<&str> =
+        parts(other).into_iter().take_while(is_in_opening).map(|it| it.0.trim()).collect();
+    let own = parts(opening);
+    let stands_alone = |(part, level): &(&str, Option<usize>)| {
+        let is_paragraph = matches!(Parser::new(part).next(), Some(Event::Start(Tag::Paragraph)));
+        *level == Some(1) || is_paragraph && part.trim_end().ends_with('.')
+    };
+    let is_shared = |index: &usize| {
+        let mut around =
+            own[index.saturating_sub(1)..].iter().take(if *index == 0 { 2 } else { 3 });
+        around.all(stands_alone) && theirs.contains(&own[*index].0.trim())
+    };
+    if !own.iter().all(is_in_opening) {
+        return opening.to_owned();
+    }
+    let start = (0..own.len()).take_while(is_shared).count();
+    let end = own.len() - (start..own.len()).rev().take_while(is_shared).count();
+    own[start..end].iter().map(|(part, _)| *part).collect()
 }
 
 /// Cuts the text before each of its outermost headings. A title that leads the text is not one.

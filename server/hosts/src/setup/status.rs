@@ -30,6 +30,8 @@ pub fn survey(root: &Path, place: &hook::Scope) -> Result<Survey> {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         root: root.to_path_buf(),
         trusted: trust::is_trusted(root),
+        may_write: trust::Trust::of(root).writes,
+        may_run: trust::Trust::of(root).runs,
         installed: false,
         disabled_by: None,
         hooks: Vec::new(),

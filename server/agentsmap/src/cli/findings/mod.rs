@@ -40,6 +40,6 @@ impl<'a> Findings<'a> {
 
     /// Code hosts want paths from the top of the repository.
     fn in_repository(&self, finding: &Located) -> RelativePath {
-        RelativePath::between(&self.verdict.top, &finding.path)
+        RelativePath::between(&self.verdict.blocks.top, &finding.path)
     }
 }

@@ -7,17 +7,17 @@ mod seat;
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use agentsmap_engine::daemon::{self, Request};
-use agentsmap_engine::{Shared, process, terminal};
+use agentsmap_engine::{Client, Workspace, process, terminal};
 use anyhow::Result;
 use passes::Event;
 use reporter::Reporter;
 use seat::Seat;
 
-pub use passes::serve;
+pub use passes::Diagnose;
 
 use super::Status;
 use super::project::{Project, require_app};
@@ -91,14 +91,9 @@ fn watch(
     events: &Receiver<Event>,
 ) -> Result<()> {
     require_app(arguments.project.has_apps(root), root)?;
-    arguments.project.record_trust(root);
-    let mut reporter = Reporter::new(arguments.json);
-    let link =
-        arguments.project.can_share().then(|| daemon::connect(root, Request::Watch)).flatten();
-    if link.is_some_and(|link| passes::relay(link, &waker, events, &mut reporter)) {
-        return Ok(());
-    }
-    let shared = Shared::open(root, &arguments.project.options());
-    let is_resumed = reporter.is_ready;
-    passes::follow(&shared, waker, events, is_resumed, |news| reporter.report(news).is_ok())
+    let (options, wake) = (arguments.project.options(), move || drop(waker.send(Event::Wake)));
+    let sharing = options.runs_modules.then_some(Client::Lasting);
+    let workspace = Workspace::following(root, &options, sharing, Arc::new(wake));
+    let record_trust = |used| arguments.project.record_trust(root, used);
+    passes::follow(workspace, events, Reporter::new(arguments.json), record_trust)
 }

@@ -1,63 +1,80 @@
-//! The watcher's loop, which runs in the daemon or in the watcher's own process.
+//! The watcher's loop.
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::collections::BTreeSet;
+use std::sync::mpsc::Receiver;
+use std::time::Instant;
 
-use agentsmap_engine::Shared;
-use agentsmap_engine::daemon::Link;
-use agentsmap_engine::workspace::unsaved;
+use agentsmap_engine::workspace::trust::Trust;
+use agentsmap_engine::{
+    Drafts, Interrupt, Keeper, Occasion, Permit, Question, Snapshot, Terms, Workspace, Writes,
+};
+use agentsmap_protocol::Diagnostic;
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
-use super::reporter::{News, Reporter};
-
-/// How long a watcher that ends waits for the daemon to stop writing for it.
-const FAREWELL: Duration = Duration::from_secs(2);
+use super::reporter::Reporter;
 
 pub enum Event {
     Wake,
     Stop,
-    /// A message from the daemon, or `None` once the connection has ended.
-    Daemon(Option<Vec<u8>>),
 }
 
-/// Gives each pass to `report`, until that returns false or `Stop` comes. `is_resumed` says that a
-/// daemon has watched until now, so that this start is not the user's.
-pub fn follow(
-    shared: &Arc<Shared>,
-    waker: Sender<Event>,
-    events: &Receiver<Event>,
-    is_resumed: bool,
-    mut report: impl FnMut(News) -> bool,
-) -> Result<()> {
-    let mut member = shared.join(Arc::new(move || drop(waker.send(Event::Wake))));
-    member.live_mut().catch_up();
-    // To watch a project without any block is to ask for its first one.
-    let outputs = &member.live().engine().db().plan().outputs;
-    let is_new = outputs.iter().all(|output| output.is_first) && !outputs.is_empty();
-    member.follow(move |output| (is_new || !output.is_first) && !unsaved::is_claimed(&output.path));
-    if is_resumed {
-        member.live_mut().wait_for_an_edit()
-    } else {
-        member.live_mut().start_afresh()
+/// Asks for all findings.
+#[derive(Serialize, Deserialize)]
+pub struct Diagnose;
+
+impl Question for Diagnose {
+    type Answer = Vec<Diagnostic>;
+
+    fn answer(&self, db: &Snapshot) -> Vec<Diagnostic> {
+        db.report().diagnostics()
     }
-    let mut is_ready = is_resumed;
+}
+
+/// Writes and reports after each pass, until the report has no reader or `Stop` comes.
+pub fn follow(
+    mut workspace: Workspace,
+    events: &Receiver<Event>,
+    mut reporter: Reporter,
+    record_trust: impl Fn(Trust),
+) -> Result<()> {
+    let (mut keeper, permit) = (Keeper::afresh(), Permit::of(Occasion::Watch, true));
+    let (mut retry, mut told_failure, mut used) = (None, None, Trust::default());
     loop {
-        let pass = member.advance();
-        let live = member.live();
-        if let Some(cause) = live.engine().failure().filter(|_| !is_ready) {
+        if retry.take_if(|at| *at <= Instant::now()).is_some() {
+            workspace.refresh(Some(&BTreeSet::new()));
+        }
+        let progress = workspace.advance();
+        let next_look = progress.next_look.map(|wait| Instant::now() + wait);
+        if let Some(cause) = progress.failure.as_ref().filter(|_| !reporter.is_ready) {
             bail!("{cause}");
         }
-        let news =
-            pass.map(|pass| News { pass, diagnostics: live.engine().db().report().diagnostics() });
-        let deadline = live.deadline();
-        member.end_turn();
-        is_ready |= news.is_some();
-        if news.is_some_and(|news| !report(news)) {
-            return Ok(());
+        if let Some(mut pass) = progress.pass {
+            // Without Bun, a write would replace what is known with "see source".
+            let writes = match progress.failure {
+                Some(_) => Writes::default(),
+                None => keeper.keep(&mut workspace, &pass.blocks, &permit),
+            };
+            if std::mem::replace(&mut told_failure, progress.failure.clone()) != progress.failure {
+                pass.notices.extend(progress.failure);
+            }
+            retry = writes.retry;
+            // Each kind is recorded once, so that a running watcher does not undo `trust --revoke`.
+            let now = Trust {
+                writes: !(used.writes || writes.written.is_empty() && writes.unchanged.is_empty()),
+                runs: !used.runs && pass.blocks.has_run_modules,
+            };
+            if !now.is_none() {
+                record_trust(now);
+                used = Trust { writes: used.writes || now.writes, runs: used.runs || now.runs };
+            }
+            let terms = Terms::followed(Drafts::new());
+            let diagnostics = workspace.ask_on(&Diagnose, &terms, &Interrupt::default())?;
+            if reporter.report(&pass, writes, diagnostics).is_err() {
+                return Ok(());
+            }
         }
-        let first = match deadline {
+        let first = match next_look.into_iter().chain(retry).min() {
             Some(at) => events.recv_timeout(at.saturating_duration_since(Instant::now())).ok(),
             None => events.recv().ok(),
         };
@@ -65,51 +82,4 @@ pub fn follow(
             return Ok(());
         }
     }
-}
-
-/// Watches in the daemon for a client, until that sends anything or goes.
-pub fn serve(shared: &Arc<Shared>, Link { outgoing, mut incoming }: Link) {
-    let (waker, events) = mpsc::channel();
-    let stopper = waker.clone();
-    let listen = move || {
-        incoming.blocking_recv();
-        stopper.send(Event::Stop).ok();
-    };
-    if thread::Builder::new().spawn(listen).is_ok() {
-        let send = |news: News| serde_json::to_vec(&news).is_ok_and(|it| outgoing.send(it).is_ok());
-        // After a failure the client runs by itself, and so meets the same one.
-        follow(shared, waker, &events, false, send).ok();
-    }
-}
-
-/// Prints what the daemon reports. Returns false if the daemon has gone and the watch is to go on.
-pub fn relay(
-    link: Link,
-    sender: &Sender<Event>,
-    events: &Receiver<Event>,
-    reporter: &mut Reporter,
-) -> bool {
-    let (Link { outgoing, mut incoming }, sender) = (link, sender.clone());
-    let listen = move || {
-        while let Some(message) = incoming.blocking_recv() {
-            sender.send(Event::Daemon(Some(message))).ok();
-        }
-        sender.send(Event::Daemon(None)).ok();
-    };
-    if thread::Builder::new().spawn(listen).is_err() {
-        return false;
-    }
-    loop {
-        let news = match events.recv() {
-            Ok(Event::Daemon(Some(message))) => serde_json::from_slice(&message).ok(),
-            Ok(Event::Daemon(None)) => return false,
-            _ => break,
-        };
-        if news.is_some_and(|news| reporter.report(news).is_err()) {
-            break;
-        }
-    }
-    outgoing.send(b"stop".to_vec()).ok();
-    while events.recv_timeout(FAREWELL).is_ok_and(|event| !matches!(event, Event::Daemon(None))) {}
-    true
 }

@@ -2,15 +2,8 @@
 
 use std::io;
 
-use agentsmap_engine::{Pass, terminal};
+use agentsmap_engine::{Pass, Refusal, Writes, terminal};
 use agentsmap_protocol::{Code, Diagnostic, Severity, WatchEvent};
-
-/// A pass, and all findings after it.
-#[derive(serde::Serialize, serde::Deserialize)]
-pub struct News {
-    pub pass: Pass,
-    pub diagnostics: Vec<Diagnostic>,
-}
 
 pub struct Reporter {
     is_json: bool,
@@ -23,17 +16,24 @@ impl Reporter {
         Self { is_json, is_ready: false, reported: Vec::new() }
     }
 
-    pub fn report(&mut self, News { pass, mut diagnostics }: News) -> io::Result<()> {
-        for notice in pass.notices.iter().chain(&pass.remarks) {
+    /// `diagnostics` are all findings after the pass and its writes.
+    pub fn report(
+        &mut self,
+        pass: &Pass,
+        writes: Writes,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> io::Result<()> {
+        let of_writes = writes.notices.iter().chain(&writes.new_troubles).chain(&writes.remark);
+        for notice in of_writes.chain(&pass.notices).chain(&pass.remarks) {
             terminal::log(format_args!("agentsmap: {}\n", terminal::plain(notice)));
         }
-        if !pass.written.is_empty() {
-            self.emit(&WatchEvent::Updated { files: pass.written })?;
+        if !writes.written.is_empty() {
+            self.emit(&WatchEvent::Updated { files: writes.written })?;
         }
         // Other findings about a stale block are left out, because the next write resolves them.
-        diagnostics.retain(|diagnostic| {
-            !diagnostic.code.is_drift()
-                || diagnostic.code == Code::StaleManifest && pass.held.contains(&diagnostic.file)
+        diagnostics.retain(|it| {
+            let is_held = || writes.refused.contains(&(it.file.clone(), Refusal::InGitsWay));
+            !it.code.is_drift() || it.code == Code::StaleManifest && is_held()
         });
         if diagnostics != self.reported {
             self.emit(&WatchEvent::Diagnostics { diagnostics: diagnostics.clone() })?;

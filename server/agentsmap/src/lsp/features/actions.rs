@@ -1,25 +1,48 @@
 //! Quick fixes, and what the lenses offer.
 
+use std::path::PathBuf;
+
 use agentsmap_analysis::ide::{Edit, Fix};
 use agentsmap_protocol::lsp::Command as Name;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tower_lsp::lsp_types::{
+use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, Location, Range,
-    TextEdit, Url, WorkspaceEdit,
+    TextEdit, Uri, WorkspaceEdit,
 };
 
 use super::{diagnostics, lenses};
 use crate::lsp::session::Session;
-use crate::lsp::view::{View, real_path};
+use crate::lsp::uris::real_path;
+use crate::lsp::view::{Feature, View};
 
 const REGENERATE: &str = "Regenerate AGENTS.md";
 
 impl Session {
     pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
-        let uri = &params.text_document.uri;
-        let (path, has_lenses) = (real_path(uri)?, self.editor.can("/textDocument/codeLens"));
-        let view = self.view_of(&path).filter(|it| it.reach.covers(&path) || !it.db.has_apps())?;
-        let lines = view.lines(&path);
+        let path = real_path(&params.text_document.uri)?;
+        let index = self.project_of(&path)?;
+        let may_create_files = self.projects[index].granted_trust().writes;
+        let has_lenses = self.editor.can("/textDocument/codeLens");
+        self.ask(index, Actions { path, params: params.clone(), has_lenses, may_create_files })?
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Actions {
+    path: PathBuf,
+    params: CodeActionParams,
+    has_lenses: bool,
+    may_create_files: bool,
+}
+
+impl Feature for Actions {
+    type Answer = Option<CodeActionResponse>;
+
+    fn answer(&self, view: &View<'_>) -> Self::Answer {
+        let Self { path, params, has_lenses, may_create_files } = self;
+        let (uri, lines) =
+            (&params.text_document.uri, view.is_wanted(path).then(|| view.lines(path))?);
         let is_here = |range: Range| {
             range.start.line <= params.range.end.line && params.range.start.line <= range.end.line
         };
@@ -27,21 +50,24 @@ impl Session {
         let mut actions: Vec<CodeAction> = Vec::new();
         for finding in
             view.db.report().findings.iter().filter(|finding| {
-                finding.path == path && !view.is_premature(finding.diagnostic.code)
+                finding.path == *path && !view.is_premature(finding.diagnostic.code)
             })
         {
             let diagnostic = diagnostics::convert(finding, &lines);
             if !is_here(diagnostic.range) {
                 continue;
             }
-            let fixes = view.ide().fixes(finding).into_iter().enumerate();
+            let is_allowed = |fix: &Fix| {
+                *may_create_files || !matches!(fix, Fix::Edit(edit) if edit.creates_file)
+            };
+            let fixes = view.ide().fixes(finding).into_iter().filter(is_allowed).enumerate();
             let silencer = view.ide().silencer(finding).map(|edit| (false, Fix::Edit(edit)));
             for (is_preferred, fix) in fixes.map(|(rank, fix)| (rank == 0, fix)).chain(silencer) {
                 let action = CodeAction {
                     kind: Some(CodeActionKind::QUICKFIX),
                     diagnostics: Some(vec![diagnostic.clone()]),
                     is_preferred: Some(is_preferred),
-                    ..quick_fix(&view, uri, fix)?
+                    ..quick_fix(view, uri, fix)?
                 };
                 if actions
                     .iter()
@@ -52,7 +78,7 @@ impl Session {
             }
         }
         let offers_regenerate = actions.iter().any(|action| action.title == REGENERATE);
-        for (range, command) in lenses::lenses(&view, &path, uri) {
+        for (range, command) in lenses::lenses(view, path, uri) {
             let is_repeat = offers_regenerate && command.command == Name::Regenerate.name();
             let here = json!(Location::new(uri.clone(), range));
             let leads_nowhere = command.arguments.as_ref().is_some_and(|places| *places == [here]);
@@ -70,7 +96,7 @@ impl Session {
     }
 }
 
-fn quick_fix(view: &View<'_>, uri: &Url, fix: Fix) -> Option<CodeAction> {
+fn quick_fix(view: &View<'_>, uri: &Uri, fix: Fix) -> Option<CodeAction> {
     let (title, edit, command) = match fix {
         Fix::Regenerate => {
             (REGENERATE.to_owned(), None, Some(lenses::regenerate(REGENERATE.to_owned(), uri)))

@@ -1,22 +1,25 @@
 //! `workspace/executeCommand`, and changed settings.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use agentsmap_analysis::ide::Fix;
 use agentsmap_engine::writer::{self, Failure};
+use agentsmap_engine::{Occasion, Permit};
 use agentsmap_protocol::RelativePath;
 use agentsmap_protocol::lsp::Command;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::request::{ShowDocument, WorkspaceConfiguration};
-use tower_lsp::lsp_types::{
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::request::{ShowDocument, WorkspaceConfiguration};
+use tower_lsp_server::ls_types::{
     ConfigurationItem, ConfigurationParams, ExecuteCommandParams, Location, MessageType, Range,
-    ShowDocumentParams, Url,
+    ShowDocumentParams, Uri,
 };
 
 use crate::lsp::session::Session;
-use crate::lsp::view::real_path;
+use crate::lsp::uris::{self, real_path};
+use crate::lsp::view::{Feature, View};
 
 impl Session {
     pub fn execute(&mut self, params: &ExecuteCommandParams) -> Result<()> {
@@ -29,7 +32,7 @@ impl Session {
         let text = |index: usize| params.arguments.get(index).and_then(Value::as_str);
         match Command::ALL.into_iter().find(|it| it.name() == params.command).ok_or_else(misuse)? {
             Command::Regenerate => {
-                let file = text(0).and_then(|uri| real_path(&Url::parse(uri).ok()?));
+                let file = text(0).and_then(|uri| real_path(&uris::parse(uri)?));
                 for index in self.projects_in(text(0)) {
                     self.request_write(index, file.as_deref());
                 }
@@ -44,7 +47,7 @@ impl Session {
                 self.reveal(locations.collect::<Option<_>>().ok_or_else(misuse)?);
             }
             Command::ApplyFix => {
-                let uri = text(0).and_then(|uri| Url::parse(uri).ok());
+                let uri = text(0).and_then(|uri| uris::parse(uri));
                 uri.zip(text(1))
                     .and_then(|(uri, title)| self.create_file(&uri, title))
                     .ok_or_else(misuse)?;
@@ -111,29 +114,44 @@ impl Session {
     }
 
     /// The fix is looked up again, so that a client cannot have any other file written.
-    fn create_file(&mut self, uri: &Url, title: &str) -> Option<()> {
+    fn create_file(&mut self, uri: &Uri, title: &str) -> Option<()> {
         let path = real_path(uri)?;
-        let view = self.view_of(&path)?;
-        let findings = view.db.report().findings.iter().filter(|finding| finding.path == path);
-        let edit =
-            findings.flat_map(|finding| view.ide().fixes(finding)).find_map(|fix| match fix {
-                Fix::Edit(edit) if edit.creates_file && edit.title == title => Some(edit),
-                _ => None,
-            })?;
-        let created =
-            writer::update(&edit.location.path, Duration::from_secs(1), |old| match old {
-                None => Ok(Some(edit.text.clone().into_bytes())),
-                Some(_) => {
-                    Err(Failure::Refused("it has just appeared. Try the fix again".to_owned()))
-                }
-            });
-        if let Err(failure) = created {
-            self.editor.say(
-                MessageType::ERROR,
-                &format!("cannot create {}: {failure}", edit.location.path.display()),
-            );
+        let index = self.project_of(&path)?;
+        let (file, text) = self.ask(index, NewFile { path, title: title.to_owned() })??;
+        let permit = Permit::of(Occasion::Click, self.projects[index].granted_trust().writes);
+        let create = |old: Option<&[u8]>| match (permit.allows_fix(&file), old) {
+            (Err(_), _) => Err(Failure::Refused("this project is not trusted".to_owned())),
+            (_, Some(_)) => {
+                Err(Failure::Refused("it has just appeared. Try the fix again".to_owned()))
+            }
+            (_, None) => Ok(Some(text.clone().into_bytes())),
+        };
+        if let Err(failure) = writer::update(&file, Duration::from_secs(1), create) {
+            self.editor
+                .say(MessageType::ERROR, &format!("cannot create {}: {failure}", file.display()));
         }
-        self.projects.iter_mut().for_each(|project| project.refresh(&edit.location.path));
+        self.refresh(&file);
         Some(())
+    }
+}
+
+/// Asks which file the fix with this title creates, and with what text.
+#[derive(Serialize, Deserialize)]
+pub struct NewFile {
+    path: PathBuf,
+    title: String,
+}
+
+impl Feature for NewFile {
+    type Answer = Option<(PathBuf, String)>;
+
+    fn answer(&self, view: &View<'_>) -> Self::Answer {
+        let findings = view.db.report().findings.iter().filter(|it| it.path == self.path);
+        findings.flat_map(|finding| view.ide().fixes(finding)).find_map(|fix| match fix {
+            Fix::Edit(edit) if edit.creates_file && edit.title == self.title => {
+                Some((edit.location.path, edit.text))
+            }
+            _ => None,
+        })
     }
 }

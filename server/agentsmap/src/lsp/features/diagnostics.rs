@@ -1,50 +1,65 @@
 //! Findings for the whole workspace, sent when they change.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use agentsmap_analysis::Located;
 use agentsmap_engine::workspace::trust;
 use agentsmap_protocol::{Code, Severity};
-use tower_lsp::lsp_types::notification::PublishDiagnostics;
-use tower_lsp::lsp_types::{
+use serde::{Deserialize, Serialize};
+use tower_lsp_server::ls_types::notification::PublishDiagnostics;
+use tower_lsp_server::ls_types::{
     Diagnostic, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
 };
 
 use crate::lsp::positions::Lines;
 use crate::lsp::session::{Published, Session};
+use crate::lsp::view::{Feature, View};
 use crate::lsp::wording::for_an_editor;
 
+#[derive(Serialize, Deserialize)]
+pub struct Diagnostics {
+    is_trusted: bool,
+    /// The user has declined trust in a project without a block, and is not told that it is missing.
+    hides_drift: bool,
+}
+
+impl Feature for Diagnostics {
+    type Answer = Vec<(PathBuf, Vec<Diagnostic>)>;
+
+    fn answer(&self, view: &View<'_>) -> Self::Answer {
+        let of_file = |findings: &[Located]| {
+            let (path, names) = (&findings[0].path, view.names);
+            let is_at_hand = self.is_trusted
+                || names.documents.contains_key(path)
+                || names.folders.is_empty()
+                || names.holds(path);
+            let is_opted_in = view.reach.covers(path);
+            let is_shown = |code: Code| {
+                !view.is_premature(code) && !(code.is_drift() && (self.hides_drift || !is_opted_in))
+            };
+            let lines = (is_at_hand && view.is_wanted(path)).then(|| view.lines(path))?;
+            let shown = findings.iter().filter(|it| is_shown(it.diagnostic.code));
+            Some((path.clone(), shown.map(|it| convert(it, &lines)).collect()))
+        };
+        view.db.report().findings.chunk_by(|a, b| a.path == b.path).filter_map(of_file).collect()
+    }
+}
+
 impl Session {
-    pub fn publish_diagnostics(&mut self) {
+    /// `None` if a keystroke came first.
+    pub fn publish_diagnostics(&mut self) -> Option<()> {
         let mut found: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
         for index in 0..self.projects.len() {
             let project = &self.projects[index];
-            let is_declined = !project.is_trusted() && trust::is_declined(&project.root);
-            let (is_trusted, has_apps) = (project.is_trusted(), project.has_apps());
-            let view = self.view(index);
-            let is_shown = |path: &Path| {
-                let (names, is_open) = (view.names, view.names.documents.contains_key(path));
-                // A project without an app has no block to opt in with, so its open files count.
-                (view.reach.covers(path) || !has_apps && is_open)
-                    && (is_trusted || is_open || names.folders.is_empty() || names.holds(path))
-            };
-            // A user who declined trust in a project without a block is not told that the block is
-            // missing.
-            let is_unwanted = is_declined && !view.db.has_blocks();
-            let is_hidden = |code: Code| is_unwanted && code.is_drift() || view.is_premature(code);
-            for findings in view.db.report().findings.chunk_by(|a, b| a.path == b.path) {
-                if !is_shown(&findings[0].path) {
-                    continue;
-                }
-                let (lines, list) = (
-                    view.lines(&findings[0].path),
-                    found.entry(findings[0].path.clone()).or_default(),
-                );
-                let wanted = findings.iter().filter(|finding| !is_hidden(finding.diagnostic.code));
+            let is_trusted = project.is_trusted();
+            let hides_drift =
+                !is_trusted && project.survey.homes.is_empty() && trust::is_declined(&project.root);
+            let question = Diagnostics { is_trusted, hides_drift };
+            for (path, mut new) in self.ask_until(index, question, &self.typing.clone())? {
+                let list = found.entry(path).or_default();
                 // Two projects may import one file.
-                let new: Vec<_> =
-                    wanted.map(|it| convert(it, &lines)).filter(|it| !list.contains(it)).collect();
+                new.retain(|it| !list.contains(it));
                 list.extend(new);
             }
         }
@@ -74,6 +89,7 @@ impl Session {
             self.editor.notify::<PublishDiagnostics>(new.clone());
         }
         self.published = current;
+        Some(())
     }
 }
 

@@ -5,40 +5,52 @@ use std::path::PathBuf;
 use agentsmap_analysis::Database;
 use agentsmap_analysis::ide::Symbol;
 use agentsmap_protocol::{Method, Route, Section};
-use tower_lsp::lsp_types::{SymbolInformation, SymbolKind};
+use serde::{Deserialize, Serialize};
+use tower_lsp_server::ls_types::{SymbolInformation, SymbolKind};
 
 use crate::lsp::session::Session;
+use crate::lsp::view::{Feature, View};
 use crate::urls::path_of;
 
 impl Session {
     pub fn symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
-        let (query, mut found) = (query.trim(), Vec::new());
+        let count = self.projects.len();
+        let of_project = |index: usize| self.ask(index, Symbols(query.trim().to_owned()));
+        (0..count).filter_map(of_project).flatten().collect()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Symbols(String);
+
+impl Feature for Symbols {
+    type Answer = Vec<SymbolInformation>;
+
+    fn answer(&self, view: &View<'_>) -> Self::Answer {
+        let (query, mut found) = (self.0.as_str(), Vec::new());
         let (first, rest) = query.split_once(' ').unwrap_or((query, ""));
         let method = Method::named(&first.to_uppercase());
         let wanted = if method.is_some() { rest.trim_start() } else { query };
-        for index in 0..self.projects.len() {
-            let view = self.view(index);
-            let routes = routes_for(view.db, method, wanted);
-            for symbol in view.ide().symbols().into_iter().flat_map(|(_, _, symbols)| symbols) {
-                let Symbol { section, name, location, .. } = symbol;
-                let is_it = |(url, file): &(&str, PathBuf)| *url == name && *file == location.path;
-                // An editor drops each result whose name lacks the letters of the query.
-                let name = match method.map(|method| format!("{} {name}", method.as_str())) {
-                    _ if has_letters(&name, query) => name,
-                    _ if section != Section::Routes || !routes.iter().any(is_it) => continue,
-                    Some(request) if has_letters(&request, query) => request,
-                    _ => format!("{query} → {name}"),
-                };
-                #[expect(deprecated, reason = "the field must be given")]
-                found.extend(view.location(&location).map(|location| SymbolInformation {
-                    location,
-                    kind: kind(section),
-                    container_name: Some(section.heading().to_owned()),
-                    name,
-                    tags: None,
-                    deprecated: None,
-                }));
-            }
+        let routes = routes_for(view.db, method, wanted);
+        for symbol in view.ide().symbols().into_iter().flat_map(|(_, _, symbols)| symbols) {
+            let Symbol { section, name, location, .. } = symbol;
+            let is_it = |(url, file): &(&str, PathBuf)| *url == name && *file == location.path;
+            // An editor drops each result whose name lacks the letters of the query.
+            let name = match method.map(|method| format!("{} {name}", method.as_str())) {
+                _ if has_letters(&name, query) => name,
+                _ if section != Section::Routes || !routes.iter().any(is_it) => continue,
+                Some(request) if has_letters(&request, query) => request,
+                _ => format!("{query} → {name}"),
+            };
+            #[expect(deprecated, reason = "the field must be given")]
+            found.extend(view.location(&location).map(|location| SymbolInformation {
+                location,
+                kind: kind(section),
+                container_name: Some(section.heading().to_owned()),
+                name,
+                tags: None,
+                deprecated: None,
+            }));
         }
         found
     }

@@ -1,9 +1,9 @@
 //! Asking, once, whether a project's code may run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use agentsmap_engine::workspace::trust;
-use tower_lsp::lsp_types::MessageType;
+use agentsmap_engine::workspace::trust::{self, Trust};
+use tower_lsp_server::ls_types::MessageType;
 
 use crate::lsp::session::Session;
 
@@ -19,19 +19,19 @@ impl Session {
             return;
         }
         // The project is trusted and its block has just appeared, so its modules are about to run.
-        if trust::is_trusted(&project.root) {
+        if project.is_enough(project.granted_trust()) {
             return;
         }
         project.was_offered_trust = true;
         // Whoever opens one package of a monorepo has not come for the apps beside it.
         let folders = &self.names.folders;
-        let is_at_hand = |app: &&Path| {
+        let is_at_hand = |app: &PathBuf| {
             self.names.holds(app)
                 || folders.is_empty()
                 || folders.iter().any(|it| it.0.starts_with(app))
         };
-        let is_unwanted = trust::is_declined(&project.root)
-            || !project.member.live().engine().db().app_folders().iter().any(is_at_hand);
+        let is_unwanted =
+            trust::is_declined(&project.root) || !project.survey.app_folders.iter().any(is_at_hand);
         if is_unwanted && project.requested_write.is_none() {
             return;
         }
@@ -58,8 +58,12 @@ impl Session {
             return;
         };
         project.requested_write = project.requested_write.filter(|_| is_granted);
-        project.member.live_mut().request_pass();
-        if let Err(error) = if is_granted { trust::grant(root) } else { trust::decline(root) } {
+        project.request_pass();
+        if let Err(error) = if is_granted {
+            trust::grant(root, Trust::FULL).map(drop)
+        } else {
+            trust::decline(root)
+        } {
             self.editor.say(MessageType::ERROR, &format!("{error:#}"));
         }
     }

@@ -1,22 +1,30 @@
-//! Writing the manifest around the editor's unsaved edits. A file that has some is never written
-//! on disk, which would be a save conflict: its block goes through the editor.
+//! Writing blocks around the editor's user. A file that they are typing in is never written on disk,
+//! which would be a save conflict: its block goes through the editor.
 
 use std::path::Path;
 
 use agentsmap_analysis::ide::has_block;
-use agentsmap_engine::workspace::unsaved;
-use agentsmap_protocol::lsp::State;
-use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
-use tower_lsp::lsp_types::{
-    ApplyWorkspaceEditParams, DocumentChanges, MessageType, OneOf,
-    OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextEdit, Url, WorkspaceEdit,
+use agentsmap_engine::workspace::unsaved::Reason;
+use agentsmap_engine::{Planned, Refusal, Writes};
+use agentsmap_protocol::lsp::{self as custom, EditAndSave, State};
+use tower_lsp_server::ls_types::request::{ApplyWorkspaceEdit, Request};
+use tower_lsp_server::ls_types::{
+    ApplyWorkspaceEditParams, DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier,
+    Range, TextDocumentEdit, TextEdit, Uri, WorkspaceEdit,
 };
 
 use crate::lsp::positions::Lines;
 use crate::lsp::project::Write;
-use crate::lsp::reach::Reach;
-use crate::lsp::session::Session;
-use crate::lsp::view::real_path;
+use crate::lsp::session::{Session, has_same_lines};
+use crate::lsp::uris::real_path;
+
+enum EditAndSaveRequest {}
+
+impl Request for EditAndSaveRequest {
+    type Params = EditAndSave;
+    type Result = bool;
+    const METHOD: &'static str = custom::EDIT_AND_SAVE;
+}
 
 impl Session {
     /// `file` is the document in which the user asked for the write, if there is one.
@@ -26,86 +34,94 @@ impl Session {
             return;
         }
         if project.vouched == Some(false) {
-            return self.editor.say(
-                MessageType::WARNING,
-                "this workspace is not trusted, so nothing is run or written.",
-            );
+            return self.warn("this workspace is not trusted, so nothing is run or written.");
         }
         // Rows come from saved files only, so a write would ignore this file's unsaved edits.
-        if let Some(file) = file
-            && self.drafts.contains_key(file)
-            && !project.targets.iter().any(|target| target == file)
+        if let Some(file) =
+            file.filter(|it| self.drafts.contains_key(*it) && !project.is_target(it))
         {
             return self.ask_to_save(file);
         }
-        let is_update = !project.reach.is_empty() && file.is_some();
+        let is_update = !project.survey.homes.is_empty() && file.is_some();
         let write = if is_update { Write::WithinReach } else { Write::Everywhere };
         project.requested_write = project.requested_write.max(Some(write));
         project.was_offered_trust = false;
-        // Bun may have been installed since.
-        if project.member.live().engine().failure().is_some() {
-            project.member.live_mut().engine_mut().allow_modules(true);
-        }
-        project.member.live_mut().engine_mut().refresh(None);
-        project.member.live_mut().command_write();
+        project.refresh(None);
     }
 
-    /// Finishes a write after a pass, which has already written each file without unsaved edits.
-    pub fn finish_requested_write(&mut self, index: usize) {
-        let project = &self.projects[index];
-        let is_done = project.is_trusted() && project.member.live().engine().is_idle();
-        let Some(write) = project.requested_write.filter(|_| is_done) else { return };
-        let mut targets = project.targets.clone();
-        targets.retain(|path| write == Write::Everywhere || project.reach.covers(path));
-        if let (State::Blocked, Some(cause)) = self.state(index) {
-            self.editor.say(MessageType::WARNING, &cause);
+    /// Writes what a pass has planned, if the user has asked for that or has `autoWrite` on.
+    pub fn write_blocks(&mut self, index: usize) {
+        let (in_editor, project) = (self.in_editor(), &mut self.projects[index]);
+        let is_ready = project.is_trusted() && !project.is_running_modules;
+        let (asked, reach) = (project.requested_write.take_if(|_| is_ready), project.reach());
+        if asked.is_none() && (!self.options.auto_write || self.is_opening) {
+            return;
         }
-        self.projects[index].requested_write = None;
-        let held = self.unsaved();
-        for path in targets {
-            if held.contains(&path) && self.names.documents.contains_key(&path) {
-                if let Some(edit) = self.block_edit(index, &path) {
-                    self.apply(&path, edit);
+        let is_meant =
+            |block: &Planned| asked == Some(Write::Everywhere) || reach.covers(&block.path);
+        let writes = project.keep(asked.is_some(), &in_editor, is_meant);
+        self.tell_of(&writes);
+        for block in &writes.for_editor {
+            match in_editor.get(&block.path) {
+                Some(Reason::Focused) => self.edit_and_save(block),
+                _ if asked.is_none() => {}
+                _ if !self.names.documents.contains_key(&block.path) => {
+                    self.ask_to_save(&block.path)
                 }
-            } else if held.contains(&path) {
-                self.ask_to_save(&path);
-            } else if unsaved::is_claimed(&path) {
-                let advice = format!(
-                    "{} has unsaved edits in another window. Save it there.",
-                    path.display()
-                );
-                self.editor.say(MessageType::WARNING, &advice);
+                _ => self.block_edit(block).into_iter().for_each(|it| self.apply(&block.path, it)),
             }
         }
+        if asked.is_some() {
+            for (file, _) in writes.refused.iter().filter(|(_, it)| *it == Refusal::Unsaved) {
+                self.warn(&format!("{file} has unsaved edits in another window. Save it there."));
+            }
+            let status = self.status_of(index).filter(|it| it.state == State::Blocked);
+            status.and_then(|it| it.message).iter().for_each(|cause| self.warn(cause));
+        }
     }
 
-    pub fn edits_before_save(&mut self, uri: &Url) -> Option<Vec<TextEdit>> {
+    pub fn edits_before_save(&mut self, uri: &Uri) -> Option<Vec<TextEdit>> {
         let path = real_path(uri).filter(|_| self.options.auto_write)?;
         let index = self.project_of(&path)?;
-        let reach = &self.projects[index].reach;
-        // With `optIn`, a user who deletes the block has opted out, so it is not put back.
-        let is_wanted = *reach == Reach::Everything
-            || reach.covers(&path) && has_block(&self.names.documents.get(&path)?.text);
-        let plan = self.projects[index].member.live().engine().db().plan();
-        let is_wanted = is_wanted && plan.outputs.iter().all(|it| it.path != path || !it.is_first);
-        Some(vec![self.block_edit(index, &path).filter(|_| is_wanted)?])
+        // A user who deletes the block has opted out, so it is not put back.
+        let is_there = has_block(&self.names.documents.get(&path)?.text);
+        let is_opt_in = self.options.opt_in;
+        let is_meant = |it: &Planned| it.path == path && (is_there || it.is_expected && !is_opt_in);
+        let writes =
+            self.projects[index].keep(false, &[(path.clone(), Reason::Unsaved)].into(), is_meant);
+        Some(vec![self.block_edit(writes.for_editor.first()?)?])
+    }
+
+    fn tell_of(&self, writes: &Writes) {
+        writes.notices.iter().chain(&writes.new_troubles).for_each(|notice| self.warn(notice));
     }
 
     fn ask_to_save(&self, path: &Path) {
-        self.editor.say(MessageType::WARNING, &format!("save {} first.", path.display()));
+        self.warn(&format!("save {} first.", path.display()));
     }
 
-    fn block_edit(&mut self, index: usize, path: &Path) -> Option<TextEdit> {
-        let project = &self.projects[index];
-        let engine = project.member.live().engine();
-        if !engine.runs_modules() || project.is_provisional || engine.failure().is_some() {
-            return None;
+    fn block_edit(&self, block: &Planned) -> Option<TextEdit> {
+        let text = &self.names.documents.get(&block.path)?.text;
+        let (new, notice) = block.block().put_into(text).ok()?;
+        notice.iter().for_each(|notice| self.warn(notice));
+        Lines::new(text, self.names.encoding).edit_to(&new)
+    }
+
+    /// The editor may not have loaded the file's latest text yet. When it has, a pass follows.
+    fn edit_and_save(&self, block: &Planned) {
+        let Some(document) = self.names.documents.get(&block.path) else { return };
+        let is_loaded = has_same_lines(block.seen.as_deref().unwrap_or_default(), &document.text);
+        if let Some(edit) = (block.differs && is_loaded).then(|| self.block_edit(block)).flatten() {
+            let Range { start, end } = edit.range;
+            let params = EditAndSave {
+                uri: document.uri.as_str().to_owned(),
+                version: document.version,
+                start: [start.line, start.character],
+                end: [end.line, end.character],
+                new_text: edit.new_text,
+            };
+            self.editor.request::<EditAndSaveRequest>(params, drop);
         }
-        let view = self.view(index);
-        let output = view.db.plan().outputs.iter().find(|output| output.path == path)?;
-        let text = &view.names.documents.get(path)?.text;
-        let new = String::from_utf8(output.apply(text.as_bytes()).ok()?).ok()?;
-        Lines::new(text, view.names.encoding).edit_to(&new)
     }
 
     fn apply(&self, path: &Path, edit: TextEdit) {

@@ -30,7 +30,7 @@ impl Question for DescribeItem {
     fn answer(self, db: &Database) -> Result<Reply> {
         let name = self.name.trim();
         ensure!(name.len() <= MAX_NAME_BYTES, "`name` is too long. Take one from list_items.");
-        let entries = items::all(db, self.section)?;
+        let entries = items::all(db, self.section);
         let (mut rows, mut notes) = (Vec::new(), Vec::new());
         let mut is_plain_from_source = true;
         for Entry { guide, item, facts } in &entries {

@@ -29,7 +29,7 @@ impl Question for ListItems {
     const DESCRIPTION: &str = "Lists the app's routes, actions, islands, agents, tools, jobs, models, middleware and env vars, a line each.";
 
     fn answer(self, db: &Database) -> Result<Reply> {
-        let mut entries = items::all(db, self.section)?;
+        let mut entries = items::all(db, self.section);
         items::retain_by_use(&mut entries, db, self.with.as_slice(), self.without.as_slice());
         let row = |it: &Entry<'_>| {
             format!("{}{} {}", items::label(it.guide), it.item.section.noun(), it.line())

@@ -1,17 +1,25 @@
 //! `agentsmap daemon`.
 
-mod clients;
-
 use std::sync::Arc;
 
 use agentsmap_engine::workspace::log::{self, Kind};
-use agentsmap_engine::{daemon, terminal};
+use agentsmap_engine::{Answerer, Host, SHARED, daemon, terminal};
 use agentsmap_protocol::DaemonStatus;
 use anyhow::Result;
-use clients::Clients;
 
 use super::Status;
 use super::project::Folder;
+use super::{generate, inventory, list, show, watch};
+use crate::{lsp, mcp};
+
+/// The command line's own questions. A daemon declines any that is not listed.
+const QUESTIONS: &[Answerer] = &[
+    Answerer::of::<generate::Bodies>(),
+    Answerer::of::<inventory::TakeInventory>(),
+    Answerer::of::<list::ListRows>(),
+    Answerer::of::<show::LookUp>(),
+    Answerer::of::<watch::Diagnose>(),
+];
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -61,11 +69,18 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         Action::Start(folder) => daemon::start(&folder.real()?),
         Action::Run(folder) => {
             let root = folder.real()?;
-            let (clients, own_root) = (Arc::new(Clients::new(&root)), root.clone());
-            crate::signals::on_stop(move |_| drop(daemon::stop(&own_root)))?;
-            daemon::serve(&root, clients.clone(), || clients.close()).inspect_err(|error| {
-                log::record(Kind::Daemon, &root, format_args!("the daemon has failed: {error:#}"));
-            })
+            let (questions, own_root) =
+                ([SHARED, QUESTIONS, lsp::QUESTIONS, mcp::QUESTIONS], root.clone());
+            crate::signals::on_stop(move |_| drop(daemon::stop_own(&own_root)))?;
+            daemon::serve(&root, Arc::new(Host::new(&root, questions.concat()))).inspect_err(
+                |error| {
+                    log::record(
+                        Kind::Daemon,
+                        &root,
+                        format_args!("the daemon has failed: {error:#}"),
+                    );
+                },
+            )
         }
     }?;
     Ok(Status::Fine)

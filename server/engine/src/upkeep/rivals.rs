@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::Output;
 use rustc_hash::FxHashMap;
+
+use crate::engine::Planned;
 
 /// This many writes of the same block within [`WINDOW`] mean that a program is undoing them.
 const MAX_WRITES: usize = 5;
@@ -23,19 +24,19 @@ struct Writes {
 }
 
 impl Rivals {
-    pub fn note_write(&mut self, output: &Output) {
-        let writes = self.0.entry(output.path.clone()).or_default();
-        writes.times.retain(|at| writes.body == output.body && at.elapsed() < WINDOW);
+    pub fn note_write(&mut self, block: &Planned) {
+        let writes = self.0.entry(block.path.clone()).or_default();
+        writes.times.retain(|at| writes.body == block.body && at.elapsed() < WINDOW);
         writes.times.push(Instant::now());
-        writes.body.clone_from(&output.body);
+        writes.body.clone_from(&block.body);
     }
 
     /// Returns until when this exact block must not be written again. A different block is never
     /// paused.
-    pub fn pause(&self, output: &Output) -> Option<Instant> {
-        let writes = self.0.get(&output.path)?;
+    pub fn pause(&self, block: &Planned) -> Option<Instant> {
+        let writes = self.0.get(&block.path)?;
         let end = *writes.times.last()? + PAUSE;
-        (writes.body == output.body && writes.times.len() >= MAX_WRITES && end > Instant::now())
+        (writes.body == block.body && writes.times.len() >= MAX_WRITES && end > Instant::now())
             .then_some(end)
     }
 }
