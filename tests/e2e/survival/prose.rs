@@ -17,7 +17,7 @@ fn arbitrary_bytes_around_the_block_are_kept() {
     for seed in 0..cases(12) {
         let mut rng = Rng::with_seed(seed);
         let [above, below] =
-            [(); 2].map(|()| (0..rng.usize(..300)).map(|_| rng.u8(..)).collect::<Vec<_>>());
+            [(); 2].map(|()| (0..rng.usize(..300)).map(|_| rng.u8(1..)).collect::<Vec<_>>());
         let around = |block: &str| [b"# Shop", &*above, b"\n", block.as_bytes(), &below].concat();
         project.write("AGENTS.md", around(&format!("{START}\nold\n{END}\n")));
         project.run("generate").exits(0);

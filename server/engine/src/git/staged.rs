@@ -20,7 +20,11 @@ impl Staged {
         let top = *super::upwards(path.parent()?).last()?;
         let repository = gix::open_opts(top, gix::open::Options::isolated()).ok()?;
         let name = path.strip_prefix(top).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-        let index = repository.open_index().ok()?;
+        // Every write asks, so the checksum of a large index is skipped, and no thread is started.
+        let options = gix::index::decode::Options { thread_limit: Some(1), ..Default::default() };
+        let index =
+            gix::index::File::at(repository.index_path(), repository.object_hash(), true, options)
+                .ok()?;
         let entries = index.entries().get(index.entry_range(name.as_str().into())?)?;
         let versions = entries.iter().map(|it| (it.mode, it.id)).collect();
         Some(Self { repository, versions })
