@@ -12,8 +12,8 @@ use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
 use crate::library::{AppCode, Draft};
-use crate::routing::{self, RouteMatch};
-use crate::{Db, Framework, Layout, Model, Served};
+use crate::routing::RouteMatch;
+use crate::{Db, Framework, Layout, Model, Served, base_path};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -134,7 +134,7 @@ pub fn handlers(db: &dyn Db, app: AppId, section: Section) -> Vec<Served<'_>> {
 
 /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
 pub fn find_route<'db>(db: &'db dyn Db, app: AppId, path: &str) -> Vec<RouteMatch<'db>> {
-    let own = routing::find(db, app.framework(), app.root, path);
+    let own = base_path::find_route(db, app.framework(), app.root, path);
     let routes = &facts(db, app).routes;
     LIBRARIES.iter().fold(own, |found, it| it.reroute(db, code(db, app), routes, path, found))
 }

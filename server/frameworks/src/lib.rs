@@ -5,6 +5,7 @@
 
 mod adapter;
 pub mod apps;
+mod base_path;
 pub mod conventions;
 pub mod evaluation;
 mod file_pattern;

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gix::index::entry::Mode;
 
+use super::repository::upwards;
+
 /// No system has a longer target of a link.
 const MAX_LINK_BYTES: u64 = 4096;
 
@@ -17,7 +19,7 @@ pub struct Staged {
 impl Staged {
     /// `None` outside a repository, or if its index cannot be read.
     pub fn of(path: &Path) -> Option<Self> {
-        let top = *super::upwards(path.parent()?).last()?;
+        let top = *upwards(path.parent()?).last()?;
         let repository = gix::open_opts(top, gix::open::Options::isolated()).ok()?;
         let name = path.strip_prefix(top).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
         // Every write asks, so the checksum of a large index is skipped, and no thread is started.

@@ -3,12 +3,9 @@
 
 mod pattern;
 
-use agentsmap_db::File;
 use agentsmap_protocol::{Method, Route};
 pub(crate) use pattern::decode;
 pub use pattern::{Hole, Pattern, Piece};
-
-use crate::{Db, Framework};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RouteMatch<'db> {
@@ -17,32 +14,6 @@ pub struct RouteMatch<'db> {
     pub methods: Option<Vec<Method>>,
     /// Names and decoded values.
     pub params: Vec<(String, String)>,
-}
-
-/// Asks the framework's router. A base path that is not known may be any start of `path`, so the
-/// shortest one that leaves a route is taken.
-pub(crate) fn find<'db>(
-    db: &'db dyn Db,
-    framework: &dyn Framework,
-    root: File,
-    path: &str,
-) -> Vec<RouteMatch<'db>> {
-    let ask = |path: &str| framework.find_route(db, root, path);
-    let routes = &framework.model(db, root).facts.routes;
-    if framework.is_traced() || !routes.iter().any(|it| it.url.starts_with(Route::UNKNOWN_PART)) {
-        return ask(path);
-    }
-    let rests = path.match_indices('/').map(|(at, _)| &path[at..]);
-    let mut answers = rests.map(|rest| ask(&format!("{}{rest}", Route::UNKNOWN_PART)));
-    answers.find(|it| !it.is_empty()).unwrap_or_default()
-}
-
-/// The sentence that explains a base path which the `option` in `file` computes. `file` is Markdown.
-pub(crate) fn unknown_base(option: &str, file: &str) -> String {
-    format!(
-        "`{}` stands for `{option}`, which could not be determined: see {file}.",
-        Route::UNKNOWN_PART
-    )
 }
 
 /// The usual file router: one URL takes the path, whatever the method, and a final `/` is ignored.

@@ -6,7 +6,7 @@ use agentsmap_protocol::{App, Middleware, RelativePath, Route, RouteKind, Sectio
 use super::config::{config, extension, file as config_file};
 use super::{islands, middleware, routes};
 use crate::file_pattern::FilePattern;
-use crate::{Db, Layout, routing};
+use crate::{Db, Layout, base_path};
 
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
     let config = config(db, root);
@@ -48,7 +48,7 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
         Layout::of_sections(sections, &[Tool::INPUT, Tool::RETURNS, Middleware::RUNS_ON]);
     let mut remark = |section: Section, text: String| layout.remarks.push((section, text));
     if config.base == Route::UNKNOWN_PART {
-        remark(Section::Routes, routing::unknown_base("base", &format!("`{config_name}`")));
+        remark(Section::Routes, base_path::remark("base", &format!("`{config_name}`")));
     }
     if config.may_miss_routes {
         let text =

@@ -8,7 +8,7 @@ use agentsmap_syntax::ExprKind;
 use agentsmap_text::{cell, secrets};
 
 use super::{config, middleware};
-use crate::{Db, routing};
+use crate::{Db, base_path};
 
 /// The rules that the config spells out, and the options that have more than those.
 #[salsa::tracked]
@@ -89,7 +89,7 @@ pub(super) fn unlisted(db: &dyn Db, root: File) -> Vec<String> {
         .map(|it| format!("{} rewrites paths, so a file's path may not be its URL.", name(it)));
     let of_base =
         config::file(db, root).filter(|_| config::config(db, root).base_path.is_unknown());
-    let of_base = of_base.map(|it| routing::unknown_base("basePath", &name(it)));
+    let of_base = of_base.map(|it| base_path::remark("basePath", &name(it)));
     of_base.into_iter().chain(of_middleware).chain(of_config).collect()
 }
 

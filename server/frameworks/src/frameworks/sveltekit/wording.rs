@@ -5,7 +5,7 @@ use agentsmap_protocol::{Middleware, Route, Section, Tool};
 
 use super::folders::{self, Role};
 use super::{actions, config, env};
-use crate::{Db, Layout, routing};
+use crate::{Db, Layout, base_path};
 
 /// The app's base path, and the paths that the opening lines name, relative to its folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -99,7 +99,7 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
     let name = |file: File| project::in_app(db, root, file.path(db));
     let source = config.file.map(name).unwrap_or_default();
     let of_routes = [
-        (config.base == Route::UNKNOWN_PART).then(|| routing::unknown_base("paths.base", &format!("`{source}`"))),
+        (config.base == Route::UNKNOWN_PART).then(|| base_path::remark("paths.base", &format!("`{source}`"))),
         config.may_miss_routes.then(|| {
             format!("Routes may be missing, since their folder or extensions could not be determined: see `{source}`.")
         }),

@@ -6,7 +6,7 @@ use agentsmap_text::{secrets, wording};
 use serde_json::Value;
 
 use crate::library::{AppCode, Draft, Library};
-use crate::{Db, routing};
+use crate::{Db, base_path};
 
 const FILE_NAME: &str = "vercel.json";
 const OPENING: &str =
@@ -27,7 +27,7 @@ impl Library for VercelCrons {
                 start.map_or(Place::start(file), |it| Place::bytes(file, it..it + name.len()));
             let name = &secrets::address(name);
             let path = name.split(['?', '#']).next().unwrap_or(name);
-            let matches = routing::find(db, app.framework, app.root, path);
+            let matches = base_path::find_route(db, app.framework, app.root, path);
             let served = matches
                 .iter()
                 .find(|it| it.methods.as_ref().is_none_or(|it| it.contains(&Method::Get)));
