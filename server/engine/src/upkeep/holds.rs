@@ -218,7 +218,8 @@ impl Target {
             && self.replaced.is_none()
             && last_write::time(block) > moved_head.max(merged);
         let is_undone = self.held_body.is_some() && self.held_body == block.body;
-        if (is_undone || is_ours && block.differs)
+        if is_ours
+            && (is_undone || block.differs)
             && edits.is_empty()
             && let Some(staged) = staged_text.filter(|it| has_same_prose(block, it))
         {

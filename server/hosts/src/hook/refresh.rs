@@ -94,13 +94,13 @@ fn update(
     let judge = |workspace: &mut Workspace, freshness: Freshness| {
         let patience = Some(deadline.saturating_duration_since(Instant::now()));
         workspace.ask_on(
-            &Judge,
+            &Judge::Everything,
             &Terms { freshness, patience, ..Terms::default() },
             &Interrupt::default(),
         )
     };
-    let mut verdict =
-        Verdict::recall(workspace).map_or_else(|| judge(workspace, Freshness::Prompt), Ok)?;
+    let mut verdict = Verdict::recall(workspace, Judge::Everything)
+        .map_or_else(|| judge(workspace, Freshness::Prompt), Ok)?;
     let mut refreshed = Refreshed::default();
     // Git may be between two of its steps, so a refusal that will not last gets a second try.
     for is_last_try in [false, true] {
@@ -127,6 +127,8 @@ fn update(
         thread::sleep(retry.saturating_duration_since(Instant::now()));
         verdict = judge(workspace, Freshness::Prompt)?;
     }
+    // A block that waits for an unread input may be stale too.
+    refreshed.has_failed |= writes && !verdict.held.is_empty();
     refreshed.verdicts.push(verdict);
     Ok(refreshed)
 }
