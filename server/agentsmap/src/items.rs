@@ -15,7 +15,8 @@ pub struct Entry<'db> {
 pub fn all(db: &Database, only: Option<Section>) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     for guide in db.guides() {
-        let app = guide.facts();
+        let has_islands = only.is_none_or(|it| it == Section::Islands);
+        let app = if has_islands { guide.all_facts() } else { guide.facts() };
         let mut inventory = json!(app);
         for section in Section::ALL.into_iter().filter(|it| only.is_none_or(|only| only == *it)) {
             for (index, item) in app.items_in(section).into_iter().enumerate() {

@@ -28,6 +28,9 @@ pub struct Database {
     host: Arc<dyn Host>,
 }
 
+#[derive(Default)]
+pub struct Inputs(Vec<File>);
+
 #[salsa::db]
 impl salsa::Database for Database {}
 
@@ -129,6 +132,20 @@ impl Database {
 
     pub fn refresh_all(&mut self) -> bool {
         self.store.clone().refresh_all(self)
+    }
+
+    /// The inputs in the folders that `is_meant` accepts, for [`Self::refresh_inputs`].
+    pub fn inputs_in(&self, is_meant: impl Fn(&Path) -> bool) -> Inputs {
+        Inputs(self.store.files_in(self, is_meant))
+    }
+
+    pub fn refresh_inputs(&mut self, inputs: &Inputs) -> bool {
+        self.store.clone().refresh_files(self, &inputs.0)
+    }
+
+    /// It grows whenever something new is read.
+    pub fn input_count(&self) -> usize {
+        self.store.size()
     }
 
     /// Each folder in which a change can matter, and whether anything that exists there was read.
@@ -336,7 +353,7 @@ impl Database {
     }
 
     pub fn apps(&self) -> Vec<App> {
-        apps::all(self).iter().map(|app| App::clone(apps::facts(self, *app))).collect()
+        apps::all(self).iter().map(|app| App::clone(&apps::whole(self, *app).facts)).collect()
     }
 
     pub fn inventory(&self) -> Inventory {
@@ -346,6 +363,11 @@ impl Database {
 
     pub fn report(&self) -> &Report {
         report::report(self)
+    }
+
+    /// The errors among the findings, at a part of their cost.
+    pub fn errors(&self) -> &Report {
+        report::errors(self)
     }
 
     pub fn settings(&self) -> &Settings {

@@ -15,6 +15,11 @@ pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {
     documents(db).iter().flat_map(of_document).collect()
 }
 
+pub(crate) fn conflicts_in_targets(db: &dyn Db) -> Vec<Finding> {
+    let targets = shown_plan(db).outputs.iter().map(|output| File::at(db, &output.path));
+    targets.flat_map(|target| claims::conflicts(db, target)).collect()
+}
+
 /// The hand-written files and the targets, behind any links.
 #[salsa::tracked]
 pub(crate) fn documents(db: &dyn Db) -> Vec<File> {

@@ -30,6 +30,11 @@ impl<'db> Guide<'db> {
         apps::facts(self.db, self.app)
     }
 
+    /// The facts with the islands, which [`Self::facts`] may lack.
+    pub fn all_facts(self) -> &'db App {
+        &apps::whole(self.db, self.app).facts
+    }
+
     /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
     pub fn find_route(self, path: &str) -> Vec<RouteMatch<'db>> {
         apps::find_route(self.db, self.app, path)

@@ -13,7 +13,7 @@ use agentsmap_text::Text;
 pub trait Host: FileSystem {
     /// A host may keep results, since they depend on the arguments alone.
     fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
-        Arc::new(Parsed::read(text.as_str(), dialect, detail))
+        Arc::new(Parsed::read(&text.load(), dialect, detail))
     }
 
     /// An earlier result, which the analysis uses only while it is fresh.

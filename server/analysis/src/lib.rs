@@ -25,7 +25,7 @@ pub use agentsmap_frameworks::routing::RouteMatch;
 pub use agentsmap_frameworks::{Generator, all_markers, signatures, titles};
 pub use agentsmap_manifest::{Output, Plan, typed};
 pub use agentsmap_syntax::{Detail, Dialect, Parsed, parse};
-pub use database::Database;
+pub use database::{Database, Inputs};
 pub use guide::Guide;
 pub use host::Host;
 pub use prefetch::STACK_BYTES;

@@ -36,25 +36,24 @@ impl Database {
         }
     }
 
-    /// Works out the apps' facts on this thread, and meanwhile checks the hand-written text on another.
-    pub fn model_apps_beside_claims(&self) {
+    /// Works out the plan on this thread, and meanwhile checks the hand-written text on another.
+    pub fn plan_beside_claims(&self) {
         std::thread::scope(|scope| {
             let db = self.clone();
             let check = move || {
-                for document in claims::instruction_files(&db) {
-                    claims::findings(&db, *document);
-                }
+                Self::unless_cancelled(|| {
+                    for document in claims::instruction_files(&db) {
+                        claims::findings(&db, *document);
+                    }
+                })
             };
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check).ok();
-            self.model_apps();
             self.plan();
         });
     }
 
-    /// Works out each app's facts now, so that the time shows under that app's name.
     pub fn model_apps(&self) {
         for &app in apps::all(self) {
-            let _span = info_span!("model", app = %project::relative(self, app.root)).entered();
             apps::model(self, app);
         }
     }
@@ -67,11 +66,11 @@ fn prefetch(db: &Database, sources: &[(AppId, Source)], threads: usize) {
             sources.get(next.fetch_add(1, Ordering::Relaxed))
         {
             let _span = debug_span!("file", path = %project::relative(db, file)).entered();
+            imports(db, file);
             if is_item || may_read_env(db, file) {
                 module(db, file);
             }
             apps::prefetch(db, app, file);
-            imports(db, file);
         }
     };
     std::thread::scope(|scope| {

@@ -72,6 +72,26 @@ impl Report {
 
 #[salsa::tracked]
 pub(crate) fn report(db: &dyn Db) -> Report {
+    gather(db, documents::findings(db))
+}
+
+/// The errors alone. Instructions that hold no block are read only if `rules` makes a claim an error.
+#[salsa::tracked]
+pub(crate) fn errors(db: &dyn Db) -> Report {
+    let homes = apps::all(db).iter().map(|app| app.root).chain([File::at(db, project::root(db))]);
+    let is_strict = homes.map(|home| settings::settings(db, home)).any(|settings| {
+        settings.rules.keys().any(|code| settings.severity(*code) == Some(Severity::Error))
+    });
+    let mut report = if is_strict {
+        report(db).clone()
+    } else {
+        gather(db, &documents::conflicts_in_targets(db))
+    };
+    report.findings.retain(|it| it.diagnostic.severity == Severity::Error);
+    report
+}
+
+fn gather(db: &dyn Db, of_documents: &[Finding]) -> Report {
     let _span = tracing::info_span!("findings").entered();
     let root = File::at(db, project::root(db));
     let (skipped, apps): (Vec<AppId>, Vec<AppId>) =
@@ -86,12 +106,12 @@ pub(crate) fn report(db: &dyn Db) -> Report {
         .flat_map(|home| &settings::load(db, home).findings)
         .chain(unread)
         .chain(drift::findings(db))
-        .chain(documents::findings(db))
+        .chain(of_documents)
         .filter(|it| it.code != Code::DeadRoute || !unread::may_hide_routes(db));
     // A team that has only its prose checked must not fail on its code.
     let in_code = apps.iter().filter(|app| !unread::lacks_code(db, **app)).flat_map(|&app| {
         let is_advice = !is_mapped(db, app);
-        let found = apps::model(db, app).notes.findings.iter();
+        let found = apps::shown(db, app).notes.findings.iter();
         found.map(move |it| (it, is_advice && it.code != Code::ConfigFailed))
     });
     let all = general.map(|it| (it, false)).chain(in_code);

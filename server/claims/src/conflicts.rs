@@ -7,7 +7,7 @@ use agentsmap_protocol::Code;
 use crate::claims::generated_parts;
 
 /// A conflict inside the block is not reported, because regenerating resolves it.
-pub(super) fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
+pub fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
     let text = document.text(db).unwrap_or_default();
     if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
         return Vec::new();

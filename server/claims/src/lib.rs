@@ -30,6 +30,7 @@ mod versions;
 mod written;
 
 pub use check::{MAX_FINDINGS, findings};
+pub use conflicts::conflicts;
 pub use documents::{HOST_FILES, instruction_files, is_main_file};
 pub use mentions::{definitions_of, name_at, named_definitions};
 pub use silence::silencer;

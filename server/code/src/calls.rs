@@ -4,6 +4,7 @@
 //! that text, so call it from a query for one file, whose result most edits leave equal.
 
 use agentsmap_db::File;
+use agentsmap_index::may_have;
 use agentsmap_syntax::{CallSite, ExprKind, Imported, find_word};
 
 use crate::Db;
@@ -46,8 +47,20 @@ fn if_mentioned<'db>(
     file: File,
     names: &[&str],
 ) -> impl Iterator<Item = &'db CallSite> + use<'db> {
-    let text = file.text(db).unwrap_or_default();
-    let is_mentioned = names.iter().any(|name| find_word(text, name).next().is_some());
+    // A name that is only imported, passed on or spoken of is not called here.
+    let is_called = |text: &str, name: &str| {
+        find_word(text, name).any(|at| {
+            let after = text[at + name.len()..].trim_start();
+            after.starts_with(['(', '<', '?', '!', ')', '`'])
+                || after.starts_with("as ")
+                || after.starts_with(':')
+                    && text[..at].trim_end().ends_with(['{', ','])
+                    && after.lines().next().is_some_and(|it| it.contains("} ="))
+        })
+    };
+    let is_mentioned = names.iter().any(|name| {
+        may_have(db, file, name) && file.peek(db, |text| is_called(text, name)) == Some(true)
+    });
     let calls = if is_mentioned { flow(db, file).calls.as_slice() } else { &[] };
     calls.iter().filter(|site| matches!(site.expr.kind, ExprKind::Call(_)))
 }

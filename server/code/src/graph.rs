@@ -3,7 +3,7 @@
 use agentsmap_db::{File, ignored, walk};
 use rustc_hash::FxHashSet;
 
-use crate::source::{dialect, head};
+use crate::source::{dialect, loads};
 use crate::{Db, resolve};
 
 /// The code below `folder` that runs in the app: no tests, declarations or files that git ignores.
@@ -41,7 +41,7 @@ pub fn with_imports(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
 
 #[salsa::tracked]
 pub fn imports(db: &dyn Db, file: File) -> Vec<File> {
-    let specifiers = head(db, file).into_iter().flat_map(|module| &module.loads);
+    let specifiers = loads(db, file).iter();
     let found = specifiers.filter_map(|specifier| resolve::source(db, file, specifier));
     found.filter(|import| dialect(import.name(db)).is_some()).collect()
 }

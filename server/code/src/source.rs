@@ -1,18 +1,18 @@
 //! One source file's facts.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use agentsmap_db::checkout::NOT_CHECKED_OUT;
 use agentsmap_db::positions::line_range;
 use agentsmap_db::{Content, File, Finding, MAX_FILE_BYTES, Place, Span};
+use agentsmap_index::may_have;
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
     Detail, Dialect, Export, ExportSource, Flow, Imported, MAX_DEPTH, Module, Parsed, SpanId,
-    UNLIMITED_BYTES, embedded, imports_end,
+    UNLIMITED_BYTES, embedded, imports_end, leading_loads,
 };
 use agentsmap_text::Text;
-use memchr::memmem::Finder;
 
 use crate::Db;
 
@@ -63,7 +63,7 @@ fn parse(db: &dyn Db, file: File, detail: Detail) -> Arc<Parsed> {
     };
     match markup_format(name) {
         Some(format) => {
-            let code = embedded::scripts_of(text.as_str(), format.has_front_matter);
+            let code = embedded::scripts_of(&text.load(), format.has_front_matter);
             db.parse(&Text::decode(code.as_bytes()), dialect, detail)
         }
         None => db.parse(text, dialect, detail),
@@ -166,20 +166,23 @@ pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
 
 /// Whether the parser gives up on the file. A short file is not parsed to tell.
 pub fn is_too_slow(db: &dyn Db, file: File) -> bool {
-    file.text(db).is_some_and(|text| text.len() > UNLIMITED_BYTES) && module(db, file).too_slow
+    matches!(file.content(db), Content::Text(text) if text.size() > UNLIMITED_BYTES)
+        && module(db, file).too_slow
 }
 
 /// The facts of a file that may import, read an env var or render a component. Most others are
 /// never parsed.
 pub fn scanned(db: &dyn Db, file: File) -> Option<&Module> {
-    #[salsa::tracked(returns(copy))]
-    fn may_matter(db: &dyn Db, file: File) -> bool {
-        static WORDS: LazyLock<[Finder<'static>; 4]> =
-            LazyLock::new(|| ["import", "env", "from", "require"].map(Finder::new));
-        file.text(db)
-            .is_some_and(|text| WORDS.iter().any(|word| word.find(text.as_bytes()).is_some()))
-    }
-    may_matter(db, file).then(|| module(db, file))
+    let may_matter = ["import", "env", "from", "require"].iter().any(|it| may_have(db, file, it));
+    may_matter.then(|| module(db, file))
+}
+
+/// The specifiers of the modules that the file loads at run time.
+#[salsa::tracked(returns(deref))]
+pub fn loads(db: &dyn Db, file: File) -> Vec<String> {
+    let is_plain = dialect(file.name(db)).is_some() && markup_format(file.name(db)).is_none();
+    let regular = is_plain.then(|| file.derive(db, "loads", leading_loads)).flatten().flatten();
+    regular.or_else(|| Some(head(db, file)?.loads.clone())).unwrap_or_default()
 }
 
 /// The facts of a file's start, as far as its last import. Its directive and what it loads are those
@@ -193,8 +196,11 @@ pub fn head(db: &dyn Db, file: File) -> Option<&Module> {
     }
     #[salsa::tracked]
     fn head_of_file(db: &dyn Db, file: File) -> Head {
-        let (name, text) = (file.name(db), file.text(db).unwrap_or_default());
-        let Some(dialect) = dialect(name) else { return Head::Nothing };
+        let name = file.name(db);
+        let (Some(dialect), Content::Text(text)) = (dialect(name), file.content(db)) else {
+            return Head::Nothing;
+        };
+        let text = &*text.load();
         // A file that may read an env var is parsed in full anyway.
         match imports_end(text).filter(|_| markup_format(name).is_none() && !may_read_env(db, file))
         {
@@ -216,7 +222,8 @@ pub fn head(db: &dyn Db, file: File) -> Option<&Module> {
 
 #[salsa::tracked(returns(copy))]
 pub fn may_read_env(db: &dyn Db, file: File) -> bool {
-    file.text(db).is_some_and(|text| memchr::memmem::find(text.as_bytes(), b"env").is_some())
+    may_have(db, file, "env")
+        && file.derive(db, "env", agentsmap_syntax::may_read_env) == Some(true)
 }
 
 /// The specifier and the name that `export` passes on, if it comes from another module.

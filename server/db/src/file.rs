@@ -2,6 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::checkout;
 use crate::file_system::{Content, Entry, Kind, Listing};
 use crate::store::{Db, File};
@@ -48,6 +51,30 @@ impl File {
             Content::Text(text) => Some(text.as_str()),
             _ => None,
         }
+    }
+
+    /// Looks at the text without keeping it in memory, as [`Self::text`] does.
+    pub fn peek<T>(self, db: &dyn Db, look: impl FnOnce(&str) -> T) -> Option<T> {
+        let Content::Text(text) = self.content(db) else { return None };
+        Some(look(&text.load()))
+    }
+
+    /// The same, for a result that later runs can have without reading the file. `work` must depend
+    /// on the text alone, and `job` must name it.
+    pub fn derive<T: Serialize + DeserializeOwned>(
+        self,
+        db: &dyn Db,
+        job: &str,
+        work: impl FnOnce(&str) -> T,
+    ) -> Option<T> {
+        let (Content::Text(text), host) = (self.content(db), db.store().host()) else {
+            return None;
+        };
+        host.kept(text, job).and_then(|bytes| postcard::from_bytes(&bytes).ok()).or_else(|| {
+            let result = work(&text.load());
+            host.keep(text, job, &|| postcard::to_stdvec(&result).unwrap_or_default());
+            Some(result)
+        })
     }
 
     pub fn kind(self, db: &dyn Db) -> &Kind {

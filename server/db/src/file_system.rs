@@ -26,6 +26,19 @@ pub trait FileSystem: Send + Sync {
         None
     }
 
+    /// The content, and the [stamp](Self::stamp) that the file had just before.
+    fn read_stamped(&self, path: &Path) -> (Content, Option<u64>) {
+        let stamp = self.stamp(path);
+        (self.read(path), stamp)
+    }
+
+    /// What an earlier run [kept](Self::keep) for this job on the same text.
+    fn kept(&self, _text: &Text, _job: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn keep(&self, _text: &Text, _job: &str, _result: &dyn Fn() -> Vec<u8>) {}
+
     /// `None` if there is no repository at `top`, or its index cannot be read.
     fn checkout(&self, _top: &Path) -> Option<Arc<Checkout>> {
         None

@@ -12,9 +12,11 @@ pub struct Probe {
     pub(super) path: PathBuf,
     pub(super) aspect: Aspect,
     pub(super) digest: u64,
+    /// While the path has this stamp, it need not be read.
+    pub(super) stamp: Option<u64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Aspect {
     Content,
     Kind,
@@ -25,13 +27,14 @@ pub(super) enum Aspect {
 
 impl Probe {
     pub fn still_holds(&self, host: &dyn FileSystem) -> bool {
-        self.digest
-            == match self.aspect {
-                Aspect::Content => digest(host.read(&self.path)),
-                Aspect::Kind => digest(host.kind(&self.path)),
-                Aspect::Listing => digest(host.list(&self.path)),
-                Aspect::Checkout => digest(host.checkout(&self.path)),
-                Aspect::Head => digest(host.head(&self.path)),
-            }
+        self.stamp.is_some_and(|stamp| host.stamp(&self.path) == Some(stamp))
+            || self.digest
+                == match self.aspect {
+                    Aspect::Content => digest(host.read(&self.path)),
+                    Aspect::Kind => digest(host.kind(&self.path)),
+                    Aspect::Listing => digest(host.list(&self.path)),
+                    Aspect::Checkout => digest(host.checkout(&self.path)),
+                    Aspect::Head => digest(host.head(&self.path)),
+                }
     }
 }

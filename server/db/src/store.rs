@@ -1,10 +1,9 @@
 //! The table of loaded inputs, and how they are brought up to date.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::hash::Hash;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -44,8 +43,10 @@ pub struct Store {
     checkouts: Table<File, CheckoutInput>,
     heads: Table<File, HeadInput>,
     progress: Table<File, ProgressInput>,
-    /// The stamp that each file and folder had before [`Self::refresh_all`] last read it.
-    stamps: Table<File, u64>,
+    /// The stamp that each file and folder had just before its content or its listing was last read.
+    stamps: Table<(File, Aspect), u64>,
+    /// An input is loaded under this lock, so that a refresh cannot miss one that is on its way in.
+    loading: RwLock<()>,
     /// Each folder in which a change can alter an input, and all above it. `true` if the folder
     /// is listed or holds a file that was read.
     folders: Table<PathBuf, bool>,
@@ -93,8 +94,13 @@ impl Store {
             heads: Table::default(),
             progress: Table::default(),
             stamps: Table::default(),
+            loading: RwLock::default(),
             folders: Table::default(),
         }
+    }
+
+    pub(crate) fn host(&self) -> &dyn FileSystem {
+        &*self.host
     }
 
     pub fn file(&self, db: &dyn Db, path: &Path) -> File {
@@ -112,29 +118,30 @@ impl Store {
     }
 
     pub fn content<'db>(&self, db: &'db dyn Db, file: File) -> &'db Content {
-        let input = load(&self.contents, file, || ContentInput::new(db, self.read(file.path(db))));
+        let input = self
+            .load(&self.contents, file, || ContentInput::new(db, self.read(file, file.path(db))));
         input.value(db)
     }
 
     pub fn kind<'db>(&self, db: &'db dyn Db, file: File) -> &'db Kind {
-        load(&self.kinds, file, || KindInput::new(db, self.host.kind(file.path(db)))).value(db)
+        self.load(&self.kinds, file, || KindInput::new(db, self.host.kind(file.path(db)))).value(db)
     }
 
     pub fn listing<'db>(&self, db: &'db dyn Db, folder: File) -> &'db Listing {
-        let input = load(&self.listings, folder, || {
+        let input = self.load(&self.listings, folder, || {
             self.note_folder(Some(folder.path(db)), true);
-            ListingInput::new(db, self.host.list(folder.path(db)))
+            ListingInput::new(db, self.list(folder, folder.path(db)))
         });
         input.value(db)
     }
 
     pub fn checkout<'db>(&self, db: &'db dyn Db, top: File) -> Option<&'db Arc<Checkout>> {
         let read = || CheckoutInput::new(db, self.read_checkout(top.path(db)));
-        load(&self.checkouts, top, read).value(db).as_ref()
+        self.load(&self.checkouts, top, read).value(db).as_ref()
     }
 
     pub fn head<'db>(&self, db: &'db dyn Db, top: File) -> Option<&'db Head> {
-        load(&self.heads, top, || HeadInput::new(db, self.host.head(top.path(db))))
+        self.load(&self.heads, top, || HeadInput::new(db, self.host.head(top.path(db))))
             .value(db)
             .as_ref()
     }
@@ -144,7 +151,7 @@ impl Store {
         let head = self.head(db, top)?;
         // This is loaded before the question, so that an answer which comes at once still changes it.
         let progress =
-            load(&self.progress, top, || ProgressInput::new(db, self.host.history_progress()));
+            self.load(&self.progress, top, || ProgressInput::new(db, self.host.history_progress()));
         let answer = self.host.ask_history(top.path(db), head, question);
         if answer.is_pending {
             progress.value(db);
@@ -158,6 +165,7 @@ impl Store {
 
     /// Loads again each input at or below `paths`, and their folders' listings. True if one changed.
     pub fn refresh(&self, db: &mut dyn Db, paths: &BTreeSet<PathBuf>) -> bool {
+        drop(self.loading.write());
         let known = |path: &Path| self.files.get(path.as_os_str()).map(|file| *file);
         let mut files: FxHashSet<File> =
             paths.iter().flat_map(|path| path.ancestors().take(2)).filter_map(known).collect();
@@ -182,25 +190,72 @@ impl Store {
 
     /// Loads again each input whose file, or whose folder, has another stamp than the last time.
     pub fn refresh_all(&self, db: &mut dyn Db) -> bool {
+        drop(self.loading.write());
+        let mut files = FxHashSet::default();
+        let inputs = keys(&self.contents).map(|it| (it, Aspect::Content));
+        for (file, aspect) in inputs.chain(keys(&self.listings).map(|it| (it, Aspect::Listing))) {
+            let stamp = self.host.stamp(file.path(db));
+            if stamp.is_none() || stamp != self.stamp(file, aspect) {
+                files.insert(file);
+            }
+        }
+        // Only a change to its folder can make a path another kind of thing.
         let mut changed = FxHashMap::default();
-        let mut has_changed = |path: &Path| {
-            let file = self.file(db, path);
-            *changed.entry(file).or_insert_with(|| match self.host.stamp(path) {
-                Some(stamp) => self.stamps.insert(file, stamp) != Some(stamp),
-                None => {
-                    self.stamps.remove(&file);
-                    true
-                }
+        let mut has_changed = |folder: &Path| {
+            let file = self.file(db, folder);
+            *changed.entry(file).or_insert_with(|| {
+                let (old, new) = (self.stamp(file, Aspect::Kind), self.host.stamp(folder));
+                self.note_stamp(file, Aspect::Kind, new);
+                new.is_none() || old != new
             })
         };
-        let read = keys(&self.contents).chain(keys(&self.listings));
-        let mut files: FxHashSet<File> = read.filter(|file| has_changed(file.path(db))).collect();
-        // Only a change to its folder can make a path another kind of thing.
         files.extend(
             keys(&self.kinds).filter(|file| file.path(db).parent().is_none_or(&mut has_changed)),
         );
         files.extend(keys(&self.checkouts).chain(keys(&self.heads)));
         self.reload(db, files)
+    }
+
+    /// Loads again exactly these inputs.
+    pub fn refresh_files(&self, db: &mut dyn Db, files: &[File]) -> bool {
+        self.reload(db, files.iter().copied().collect())
+    }
+
+    /// The inputs that lie in, or list, a folder which `is_meant` accepts.
+    pub fn files_in(&self, db: &dyn Db, is_meant: impl Fn(&Path) -> bool) -> Vec<File> {
+        let mut answers: FxHashMap<&OsStr, bool> = FxHashMap::default();
+        let inside = keys(&self.contents)
+            .chain(keys(&self.kinds))
+            .map(|it| (it, it.path(db).parent().unwrap_or(it.path(db))));
+        let all = inside.chain(keys(&self.listings).map(|it| (it, it.path(db))));
+        let meant =
+            all.filter(|(_, it)| *answers.entry(it.as_os_str()).or_insert_with(|| is_meant(it)));
+        meant.map(|(file, _)| file).collect()
+    }
+
+    /// It grows whenever an input or a folder is added.
+    pub fn size(&self) -> usize {
+        self.contents.len() + self.kinds.len() + self.listings.len() + self.folders.len()
+    }
+
+    fn load<V: Copy>(&self, table: &Table<File, V>, key: File, create: impl FnOnce() -> V) -> V {
+        if let Some(value) = table.get(&key) {
+            return *value;
+        }
+        let _loading = self.loading.read().unwrap_or_else(PoisonError::into_inner);
+        // The entry is held, so that the stamp that is noted is that of the value that is kept.
+        *table.entry(key).or_insert_with(create)
+    }
+
+    fn stamp(&self, file: File, aspect: Aspect) -> Option<u64> {
+        self.stamps.get(&(file, aspect)).map(|it| *it)
+    }
+
+    fn note_stamp(&self, file: File, aspect: Aspect, stamp: Option<u64>) {
+        match stamp {
+            Some(stamp) => _ = self.stamps.insert((file, aspect), stamp),
+            None => _ = self.stamps.remove(&(file, aspect)),
+        }
     }
 
     fn reload(&self, db: &mut dyn Db, files: FxHashSet<File>) -> bool {
@@ -219,9 +274,9 @@ impl Store {
                     }
                 };
             }
-            update!(contents, self.read(&path));
+            update!(contents, self.read(file, &path));
             update!(kinds, self.host.kind(&path));
-            update!(listings, self.host.list(&path));
+            update!(listings, self.list(file, &path));
             update!(checkouts, self.read_checkout(&path));
             update!(heads, self.host.head(&path));
             update!(progress, self.host.history_progress());
@@ -229,8 +284,14 @@ impl Store {
         changed
     }
 
-    fn read(&self, path: &Path) -> Content {
-        let content = self.host.read(path);
+    fn list(&self, folder: File, path: &Path) -> Listing {
+        self.note_stamp(folder, Aspect::Listing, self.host.stamp(path));
+        self.host.list(path)
+    }
+
+    fn read(&self, file: File, path: &Path) -> Content {
+        let (content, stamp) = self.host.read_stamped(path);
+        self.note_stamp(file, Aspect::Content, stamp);
         if content != Content::Missing {
             self.note_folder(path.parent(), true);
         }
@@ -253,10 +314,15 @@ impl Store {
     }
 
     pub fn probes(&self, db: &dyn Db) -> Vec<Probe> {
+        let is_torn = |file: File| {
+            let content = self.contents.get(&file).map(|it| it.value().value(db));
+            matches!(content, Some(Content::Text(text)) if text.is_torn())
+        };
         let probe = |file: File, aspect: Aspect, digest: u64| Probe {
             path: file.path(db).to_path_buf(),
             aspect,
             digest,
+            stamp: self.stamp(file, aspect).filter(|_| aspect != Aspect::Kind && !is_torn(file)),
         };
         // A folder's listing already says what is in it.
         let is_listed = |file: File| {
@@ -299,13 +365,4 @@ impl Store {
 
 fn keys<V>(table: &Table<File, V>) -> impl Iterator<Item = File> + use<V> {
     table.iter().map(|entry| *entry.key()).collect::<Vec<_>>().into_iter()
-}
-
-/// `create` runs without a lock, so that threads read files side by side.
-fn load<K: Eq + Hash, V: Copy>(table: &Table<K, V>, key: K, create: impl FnOnce() -> V) -> V {
-    if let Some(value) = table.get(&key) {
-        return *value;
-    }
-    let value = create();
-    *table.entry(key).or_insert(value)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use agentsmap_code::env::catalog::{Advice, Catalog};
 use agentsmap_code::usage::{self, Handler};
-use agentsmap_db::{File, Notes, project};
+use agentsmap_db::{File, Notes, Part, project};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_protocol::{App, Column, Placement, Route, RouteKind, Section};
+use agentsmap_protocol::{App, Column, Island, Placement, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
 use crate::Db;
@@ -51,6 +51,11 @@ pub trait Framework: Sync {
     /// What the framework alone says of the app. It leaves the env vars to [`Self::env`].
     /// [`crate::apps::model`] adds those, and what the libraries say.
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model;
+
+    /// The islands, if finding them is so costly that [`Self::model`] leaves them out.
+    fn costly_islands<'db>(&self, _db: &'db dyn Db, _root: File) -> Option<&'db Part<Island>> {
+        None
+    }
 
     /// The handlers of the app's routes or actions. Its conventions are drawn from these.
     fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {

@@ -72,9 +72,36 @@ pub fn owner(db: &dyn Db, file: File) -> Option<AppId> {
     all(db).iter().rfind(|app| file.path(db).starts_with(app.root.path(db))).copied()
 }
 
-/// All that is known of the app: what its framework says, and what each library adds.
+/// What the app's framework says, and what each library adds. It may lack the islands.
 pub fn model(db: &dyn Db, app: AppId) -> &Model {
     &assembled(db, app.root, app).0
+}
+
+/// All that is known of the app.
+pub fn whole(db: &dyn Db, app: AppId) -> &Model {
+    #[salsa::tracked]
+    fn with_islands(db: &dyn Db, root: File, app: AppId) -> Option<Model> {
+        let (islands, mut model) =
+            (app.framework().costly_islands(db, root)?, model(db, app).clone());
+        Arc::make_mut(&mut model.facts).islands = model.notes.adopt(islands);
+        Some(model)
+    }
+    with_islands(db, app.root, app).as_ref().unwrap_or_else(|| model(db, app))
+}
+
+/// What the app's block can show, which is also what `check` looks at.
+pub fn shown(db: &dyn Db, app: AppId) -> &Model {
+    let has_islands = layout(db, app).sections.iter().any(|it| it.0 == Section::Islands);
+    if has_islands { whole(db, app) } else { model(db, app) }
+}
+
+/// [`shown`] without its places and findings: an edit that leaves this equal renders nothing.
+pub fn shown_facts(db: &dyn Db, app: AppId) -> &Arc<App> {
+    #[salsa::tracked]
+    fn shown_facts(db: &dyn Db, _root: File, app: AppId) -> Arc<App> {
+        shown(db, app).facts.clone()
+    }
+    shown_facts(db, app.root, app)
 }
 
 /// The app's sections: those of its framework, and those that its libraries fill.
@@ -112,6 +139,7 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
 /// The model, and the sections that libraries opened.
 #[salsa::tracked]
 fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, String)>) {
+    let _span = tracing::info_span!("model", app = %project::relative(db, root)).entered();
     let own = app.framework().model(db, root);
     let mut draft =
         Draft { facts: App::clone(&own.facts), notes: own.notes.clone(), sections: Vec::new() };
@@ -187,7 +215,7 @@ pub fn prefetch(db: &dyn Db, app: AppId, file: File) {
     }
 }
 
-/// The model without its places and findings: an edit that leaves this equal renders nothing.
+/// [`model`] without its places and findings.
 pub fn facts(db: &dyn Db, app: AppId) -> &Arc<App> {
     #[salsa::tracked]
     fn facts(db: &dyn Db, _root: File, app: AppId) -> Arc<App> {

@@ -111,7 +111,7 @@ pub fn holds_rows(db: &dyn Db, output: &Output, section: Section) -> bool {
 
 fn unlisted_items(db: &dyn Db, output: &Output, file: File) -> Vec<Finding> {
     let rows = written::rows(db, file, output.markers);
-    let items = output.app.into_iter().flat_map(|app| &apps::model(db, app).notes.definitions);
+    let items = output.app.into_iter().flat_map(|app| &apps::shown(db, app).notes.definitions);
     let unlisted = items.filter(|item| {
         item.section.about().has_lenses
             && holds_rows(db, output, item.section)

@@ -86,6 +86,7 @@ pub fn shown_plan(db: &dyn Db) -> &Plan {
 
 #[salsa::tracked]
 fn plan(db: &dyn Db) -> Plan {
+    let _span = tracing::info_span!("render").entered();
     let mut plan = Plan::default();
     for &app in apps::all(db).iter().filter(|app| !settings::skips_app(db, app.root)) {
         add_app(db, app, &mut plan);

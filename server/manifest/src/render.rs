@@ -78,7 +78,7 @@ pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
 fn fullest_form(db: &dyn Db, app: AppId, section: Section) -> Form {
     let has_something = || {
         section == Section::Routes
-            || !apps::facts(db, app).items_in(section).is_empty()
+            || !apps::shown_facts(db, app).items_in(section).is_empty()
             || apps::layout(db, app).remarks.iter().any(|remark| remark.0 == section)
             || !conventions::paragraphs(db, app, section).is_empty()
     };

@@ -64,7 +64,7 @@ fn names(db: &dyn Db, app: AppId, section: Section) -> String {
         return mounts::table(db, app);
     }
     let Some(label) = section.about().summary_label else { return String::new() };
-    let rows = apps::facts(db, app).rows_in(section).into_iter();
+    let rows = apps::shown_facts(db, app).rows_in(section).into_iter();
     let mut names: Vec<String> = rows.filter_map(|row| row.summary_name).map(cell::code).collect();
     names.dedup();
     if names.is_empty() { String::new() } else { format!("{label}: {}.", names.join(", ")) }

@@ -19,7 +19,7 @@ impl<'db> Table<'db> {
         let columns = section.about().columns.iter().copied().enumerate();
         Self {
             cells: Cells { db, app, section },
-            rows: apps::facts(db, app).rows_in(section),
+            rows: apps::shown_facts(db, app).rows_in(section),
             columns: columns.filter(|(_, column)| !omitted.contains(column)).collect(),
         }
     }

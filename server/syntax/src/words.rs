@@ -24,6 +24,17 @@ pub fn imports_end(text: &str) -> Option<usize> {
     is_statement.then_some(end)
 }
 
+/// Whether `env` stands anywhere but in a path, as in `lib/env`, or in prose, as in "an env var".
+pub fn may_read_env(text: &str) -> bool {
+    find_word(text, "env").any(|at| {
+        let after = &text[at + "env".len()..];
+        let next_word = first_word(after.trim_start_matches(' '));
+        !text[..at].ends_with(['/', '-'])
+            && !after.starts_with('-')
+            && matches!(next_word, "" | "as" | "satisfies")
+    })
+}
+
 /// The offset of each name that starts with `prefix`.
 pub(crate) fn find_word_start<'a>(
     text: &'a str,

@@ -18,7 +18,7 @@ pub mod statements;
 pub mod tasks;
 pub mod wording;
 
-pub use decode::{Encoding, Text};
+pub use decode::{Encoding, Summary, Text};
 pub use fences::fences;
 pub use lines::{Line, as_body, line_ending, lines};
 pub use lock_files::LOCK_FILES;

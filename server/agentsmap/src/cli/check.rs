@@ -63,7 +63,8 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
             workspace.refresh(Some(&[correction.path].into()));
         }
     }
-    let mut verdict = Verdict::recall(workspace).map_or_else(|| workspace.ask(&Judge), Ok)?;
+    let mut verdict = Verdict::recall(workspace, Judge::Everything)
+        .map_or_else(|| workspace.ask(&Judge::Everything), Ok)?;
     verdict.findings = new_findings(&verdict.findings, earlier).into_iter().cloned().collect();
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
     if let Some(gap) = &verdict.history_gap {

@@ -20,7 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
-    let verdict = Verdict::recall(workspace).map_or_else(|| workspace.ask(&Judge), Ok)?;
+    let verdict = Verdict::recall(workspace, Judge::Everything)
+        .map_or_else(|| workspace.ask(&Judge::Everything), Ok)?;
     require_app(verdict.has_apps, &verdict.root)?;
     let changes: Vec<Change> = verdict.blocks.planned.iter().filter_map(change).collect();
     let findings = Findings::besides_drift(&verdict);

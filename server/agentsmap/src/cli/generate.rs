@@ -41,7 +41,7 @@ impl Question for Bodies {
 pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
     let markdown = arguments.stdout.then(|| workspace.ask(&Bodies)).transpose()?;
     let (verdict, Writes { written, unchanged, failed, .. }) = match markdown {
-        Some(_) => (workspace.ask(&Judge)?, Writes::default()),
+        Some(_) => (workspace.ask(&Judge::Errors)?, Writes::default()),
         None => write_blocks(workspace)?,
     };
     require_app(verdict.has_apps, &verdict.root)?;
@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
         let diagnostics = findings.diagnostics();
         terminal::print_json(&GenerateOutput { written, unchanged, markdown, diagnostics })?;
     } else {
-        terminal::log(findings.excerpts(Severity::Warning));
+        terminal::log(findings.excerpts(Severity::Error));
         let written = written.iter().map(|file| format!("Wrote {file}\n"));
         let unchanged = unchanged.iter().map(|file| format!("{file} is up to date\n"));
         let held = verdict.held.iter().map(|folder| match folder.as_str() {
@@ -82,7 +82,7 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
 
 /// Writes every block, says what the user must hear of that, and gives the verdict afterwards.
 pub fn write_blocks(workspace: &mut Workspace) -> Result<(Verdict, Writes), Unanswered> {
-    let recalled = Verdict::recall(workspace);
+    let recalled = Verdict::recall(workspace, Judge::Errors);
     let known = recalled.as_ref().map(|verdict| verdict.blocks.clone());
     let blocks = known.map_or_else(|| workspace.ask(&PlanBlocks), Ok)?;
     let (mut keeper, permit) = (Keeper::afresh(), Permit::of(Occasion::Command, true));
@@ -98,5 +98,5 @@ pub fn write_blocks(workspace: &mut Workspace) -> Result<(Verdict, Writes), Unan
     writes.notices.iter().for_each(terminal::warning);
     writes.new_troubles.iter().for_each(terminal::error);
     let unchanged = recalled.filter(|_| writes.written.is_empty());
-    Ok((unchanged.map_or_else(|| workspace.ask(&Judge), Ok)?, writes))
+    Ok((unchanged.map_or_else(|| workspace.ask(&Judge::Errors), Ok)?, writes))
 }

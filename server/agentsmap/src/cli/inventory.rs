@@ -1,6 +1,6 @@
 //! `agentsmap inventory`.
 
-use agentsmap_engine::{Question, Snapshot, Verdict, Workspace, terminal};
+use agentsmap_engine::{Judge, Question, Snapshot, Verdict, Workspace, terminal};
 use agentsmap_protocol::{Inventory, Severity};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ impl Question for TakeInventory {
     fn answer(&self, db: &Snapshot) -> Self::Answer {
         let inventory: Inventory = db.inventory();
         (
-            Verdict::of(db),
+            Verdict::of(db, Judge::Everything),
             serde_json::json!(inventory),
             inventory.apps.iter().map(outline).collect(),
         )

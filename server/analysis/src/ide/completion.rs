@@ -30,7 +30,7 @@ impl Ide<'_> {
             true => (Section::Env, variable),
             false => (app.framework().expects(&text[..name.start])?, name),
         };
-        let (facts, typed) = (apps::facts(self.db, app), &text[range.clone()]);
+        let (facts, typed) = (&apps::whole(self.db, app).facts, &text[range.clone()]);
         // A half-typed variable counts as read, and must not offer itself.
         let is_echo = |name: &str| {
             let target = super::view::Target { app, section, name };

@@ -131,7 +131,7 @@ impl<'db> Ide<'db> {
 
     fn route_title(self, item: Target<'db>, place: &Place) -> String {
         let (facts, file) =
-            (apps::facts(self.db, item.app), project::relative(self.db, place.file));
+            (&apps::whole(self.db, item.app).facts, project::relative(self.db, place.file));
         let route = facts.routes.iter().find(|route| route.url == item.name && route.file == *file);
         match route.and_then(|route| route.methods.as_ref()) {
             Some(methods) if methods.is_empty() => format!("{} (no methods)", item.name),
@@ -144,7 +144,7 @@ impl<'db> Ide<'db> {
     }
 
     fn users_title(self, item: Target<'db>, users: &[Location]) -> String {
-        let facts = apps::facts(self.db, item.app);
+        let facts = &apps::whole(self.db, item.app).facts;
         let mut names: Vec<&str> = if item.section == Section::Tools {
             let agents = facts.agents.iter();
             let users =

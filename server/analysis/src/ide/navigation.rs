@@ -25,7 +25,7 @@ impl<'db> Ide<'db> {
     /// Each app's folder and framework, with its items in the order of the manifest.
     pub fn symbols(self) -> Vec<(PathBuf, &'db str, Vec<Symbol>)> {
         let describe = |&app| {
-            let (model, root) = (apps::model(self.db, app), self.db.root());
+            let (model, root) = (apps::whole(self.db, app), self.db.root());
             let mut places: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for mention in &model.notes.definitions {
                 places
@@ -109,7 +109,7 @@ impl<'db> Ide<'db> {
     ) -> Option<(Target<'db>, Range<usize>)> {
         let file = self.file(path);
         let references = apps::all(self.db).iter().flat_map(|&app| {
-            let mentions = apps::model(self.db, app).notes.references.iter();
+            let mentions = apps::whole(self.db, app).notes.references.iter();
             mentions.map(move |mention| (Target::of(app, mention), &mention.place))
         });
         let here = references.chain(self.definitions()).filter(|(_, place)| place.file == file);

@@ -58,17 +58,17 @@ impl<'db> Ide<'db> {
 
     pub(super) fn definitions(self) -> impl Iterator<Item = (Target<'db>, &'db Place)> {
         apps::all(self.db).iter().flat_map(move |&app| {
-            let mentions = apps::model(self.db, app).notes.definitions.iter();
+            let mentions = apps::whole(self.db, app).notes.definitions.iter();
             mentions.map(move |mention| (Target::of(app, mention), &mention.place))
         })
     }
 
     pub(super) fn definitions_of(self, target: Target<'db>) -> Vec<Location> {
-        self.places(target, &apps::model(self.db, target.app).notes.definitions)
+        self.places(target, &apps::whole(self.db, target.app).notes.definitions)
     }
 
     pub(super) fn references_to(self, target: Target<'db>) -> Vec<Location> {
-        self.places(target, &apps::model(self.db, target.app).notes.references)
+        self.places(target, &apps::whole(self.db, target.app).notes.references)
     }
 
     pub(super) fn places(self, target: Target<'db>, mentions: &[Mention]) -> Vec<Location> {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::state::Machine;
 use super::value::{FrameId, Value};
 use crate::graph::imports;
-use crate::source::{head, module};
+use crate::source::{head, loads, module};
 use crate::{Db, resolve};
 
 /// Those of `files` that call into one of `packages`, or that import such a file however indirectly.
@@ -29,8 +29,9 @@ pub fn relevant_files(db: &dyn Db, files: &[File], packages: &[&'static str]) ->
 /// Many files import a framework only for its types.
 #[salsa::tracked(returns(copy))]
 fn calls_into(db: &dyn Db, file: File, packages: Vec<&'static str>) -> bool {
+    let is_loaded = loads(db, file).iter().any(|it| is_one_of(&packages, it));
+    let Some(head) = is_loaded.then(|| head(db, file)).flatten() else { return false };
     let text = file.text(db).unwrap_or_default();
-    let Some(head) = head(db, file) else { return false };
     let is_called = |name: &str| {
         find_word(text, name)
             .any(|at| text[at + name.len()..].trim_start().starts_with(['(', '.', '<']))

@@ -1,7 +1,8 @@
-//! One project's cache file: a checksum, then each entry as its key, its length and its bytes.
+//! One of a project's cache files. It is a row of parts, so that a run adds only what it learnt. A
+//! part is a length, a checksum, and then each entry as its key, its length and its bytes.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -15,36 +16,35 @@ const TOUCH_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 #[derive(Default)]
 pub(super) struct Contents {
     bytes: Vec<u8>,
+    /// A later entry replaces an earlier one with its key.
     entries: FxHashMap<u128, Range<usize>>,
+    /// The size of the first part, which is all that the file held when it was last written whole.
+    pub first_part: usize,
+    /// It was read from a file, all of whose parts were sound.
+    pub is_sound: bool,
 }
 
 impl Contents {
-    /// `None` if it is missing, damaged, or from another build.
-    pub fn load(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
-        let (mut file, mut sum, mut bytes) = (File::open(path).ok()?, [0; 8], Vec::new());
-        file.read_exact(&mut sum).and_then(|()| file.read_to_end(&mut bytes)).ok()?;
-        if sum != checksum(&bytes) {
-            return None;
+    /// Gives the parts before the first that is damaged, or from another build.
+    pub fn load(path: &Path) -> Self {
+        let Some(metadata) = path.metadata().ok().filter(fs::Metadata::is_file) else {
+            return Self::default();
+        };
+        if metadata.modified().is_ok_and(|it| it.elapsed().is_ok_and(|age| age > TOUCH_AFTER)) {
+            let file = File::options().append(true).open(path);
+            file.and_then(|it| it.set_modified(SystemTime::now())).ok();
         }
-        if metadata.modified().ok()?.elapsed().is_ok_and(|age| age > TOUCH_AFTER) {
-            File::options()
-                .append(true)
-                .open(path)
-                .and_then(|it| it.set_modified(SystemTime::now()))
-                .ok();
+        let mut contents = Self { bytes: fs::read(path).unwrap_or_default(), ..Self::default() };
+        let mut start = 0;
+        while let Some(end) = contents.read_part(start) {
+            contents.first_part = if start == 0 { end } else { contents.first_part };
+            start = end;
         }
-        let (mut entries, mut rest) = (FxHashMap::default(), &bytes[..]);
-        while let Some((key, after)) = rest.split_first_chunk() {
-            let (length, after) = after.split_first_chunk()?;
-            let start = bytes.len() - after.len();
-            rest = after.get(u32::from_le_bytes(*length) as usize..)?;
-            entries.insert(u128::from_le_bytes(*key), start..bytes.len() - rest.len());
-        }
-        Some(Self { bytes, entries })
+        contents.is_sound = start > 0 && start == contents.bytes.len();
+        contents
     }
 
-    /// In one step, so that a run beside this one reads the old file or the new.
+    /// Replaces the file in one step, so that a run beside this one reads the old file or the new.
     pub fn store(&self, path: &Path) -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
@@ -52,9 +52,17 @@ impl Contents {
             super::prune::prune(folder);
         }
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&checksum(&self.bytes))?;
+        file.write_all(&self.header())?;
         file.write_all(&self.bytes)?;
         file.persist(path).map(drop).map_err(|failed| failed.error)
+    }
+
+    /// Adds a part to the file in one write, so that the parts of two runs do not mix. Returns the
+    /// file's new size.
+    pub fn append_to(&self, path: &Path) -> io::Result<u64> {
+        let mut file = File::options().append(true).open(path)?;
+        file.write_all(&[&self.header()[..], &self.bytes].concat())?;
+        Ok(file.metadata()?.len())
     }
 
     pub fn get(&self, key: u128) -> Option<&[u8]> {
@@ -62,7 +70,7 @@ impl Contents {
     }
 
     /// In the order in which they were added.
-    pub fn entries(&self) -> impl Iterator<Item = (u128, &[u8])> {
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (u128, &[u8])> {
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_unstable_by_key(|(_, range)| range.start);
         entries.into_iter().map(|(key, range)| (*key, &self.bytes[range.clone()]))
@@ -78,6 +86,24 @@ impl Contents {
         self.entries.insert(key, self.bytes.len()..self.bytes.len() + value.len());
         self.bytes.extend_from_slice(value);
     }
+
+    fn header(&self) -> Vec<u8> {
+        [(self.bytes.len() as u64).to_le_bytes(), checksum(&self.bytes)].concat()
+    }
+
+    /// Notes the entries of the part at `start`, and returns where it ends.
+    fn read_part(&mut self, start: usize) -> Option<usize> {
+        let (length, rest) = self.bytes.get(start..)?.split_first_chunk()?;
+        let (sum, rest) = rest.split_first_chunk()?;
+        let mut rest = rest.get(..usize::try_from(u64::from_le_bytes(*length)).ok()?)?;
+        let end = (*sum == checksum(rest)).then_some(start + 16 + rest.len())?;
+        while let Some((key, after)) = rest.split_first_chunk() {
+            let (length, after) = after.split_first_chunk()?;
+            rest = after.get(u32::from_le_bytes(*length) as usize..)?;
+            self.entries.insert(u128::from_le_bytes(*key), end - after.len()..end - rest.len());
+        }
+        Some(end)
+    }
 }
 
 /// Two builds of one version may differ, so the program's own file counts too.
@@ -89,4 +115,27 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
         xxh3_64(format!("{identity:?}").as_bytes())
     });
     xxh3_64_with_seed(bytes, *BUILD).to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_add_up_and_a_damaged_one_ends_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, [mut first, mut second]) =
+            (folder.path().join("cache"), <[Contents; 2]>::default());
+        first.add(1, b"old");
+        first.add(2, b"kept");
+        second.add(1, b"new");
+        first.store(&path).unwrap();
+        second.append_to(&path).unwrap();
+        let values = |it: Contents| (it.is_sound, [1, 2].map(|key| it.get(key).unwrap().to_vec()));
+        assert_eq!(values(Contents::load(&path)), (true, [b"new".to_vec(), b"kept".to_vec()]));
+
+        let bytes = fs::read(&path).unwrap();
+        fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();
+        assert_eq!(values(Contents::load(&path)), (false, [b"old".to_vec(), b"kept".to_vec()]));
+    }
 }

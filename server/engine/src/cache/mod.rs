@@ -1,87 +1,95 @@
-//! What was parsed and evaluated in the last run. It is disposable: any trouble is a miss.
+//! What earlier runs learnt of each file. It is disposable: any trouble is a miss.
 //!
-//! Facts are keyed on a file's bytes. An evaluation holds the fingerprint of all that it depended
-//! on, which the analysis checks. A monorepo's root and its apps share one file.
+//! A file's stamp leads to the hash of its bytes, and that to its words and facts, so a run reads only
+//! the files that changed. An evaluation holds the fingerprint of all that it depended on, which the
+//! analysis checks. A monorepo's root and its apps share one cache.
 
 mod file;
 pub mod prune;
 pub mod receipt;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::history::{Answer, Head, Question, Removal};
-use agentsmap_analysis::{Detail, Dialect, Evaluation, Parsed};
+use agentsmap_analysis::Evaluation;
+use agentsmap_analysis::history::{Answer, Head, Question};
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_text::Text;
+use agentsmap_text::{Summary, Text};
 use file::Contents;
-use rustc_hash::FxHashMap;
-use serde::Serialize;
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128, xxh3_128_with_seed};
 
 use crate::workspace::user;
 
 pub use prune::prune;
 
-/// A first analysis that takes this long saves as it goes, so that one which is cut short is not lost.
-const FIRST_CHECKPOINT: Duration = Duration::from_millis(1500);
-/// The key of the largest number of bytes that one run has had in use.
-const PEAK: u128 = 0;
-const MIN_ROOM: usize = 4 << 20;
+/// A long analysis saves this often, so that one which is cut short is not lost.
+const CHECKPOINT: Duration = Duration::from_millis(1500);
+/// What is waiting to be saved takes no more memory than this.
+const MAX_UNSAVED: usize = 16 << 20;
+/// The file is written anew once it has grown by its first size and this much more.
+const SLACK: usize = 4 << 20;
 
 pub struct Cache {
     path: Option<PathBuf>,
-    /// As loaded, until a save that is not partial. The database then holds all that is in use.
-    stored: RwLock<Contents>,
-    /// The database keeps alive exactly the facts that are current.
-    facts: Mutex<FxHashMap<u128, Weak<Parsed>>>,
-    /// History's answers for the last commit that was asked about.
-    answers: Mutex<(String, FxHashMap<u128, Option<Removal>>)>,
-    has_news: AtomicBool,
-    /// When to save what has been parsed so far, and the wait until then. `None` after the first full
-    /// save.
-    checkpoint: Mutex<Option<(Instant, Duration)>>,
+    /// The file as it was at the start.
+    stored: Contents,
+    /// The keys that this run has read or written, which outlast any others.
+    used: Mutex<FxHashSet<u128>>,
+    news: Mutex<News>,
+}
+
+struct News {
+    unsaved: Contents,
+    since: Instant,
+    /// The size at which the file is written anew. It is 0 if the file is missing or damaged.
+    limit: usize,
+    /// A hash of each module's result, as it was last saved.
+    evaluations: FxHashMap<u128, u64>,
+    /// A module has run since the last save.
+    has_results: bool,
 }
 
 impl Cache {
     /// `top` is the project's outermost folder.
     pub fn open(top: &Path) -> Self {
         let path = project_file(top);
-        let stored = RwLock::new(path.as_deref().and_then(Contents::load).unwrap_or_default());
-        let checkpoint = Mutex::new(Some((Instant::now(), FIRST_CHECKPOINT)));
-        Self {
-            path,
-            stored,
-            facts: Mutex::default(),
-            answers: Mutex::default(),
-            has_news: AtomicBool::new(false),
-            checkpoint,
-        }
-    }
-
-    pub fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
-        let key = key(&(text.digest(), text.as_str().len(), dialect, detail));
-        let parsed = self.get(key, |bytes| postcard::from_bytes(bytes).ok()).unwrap_or_else(|| {
-            self.note_news();
-            self.save_if_due();
-            Parsed::read(text.as_str(), dialect, detail)
+        let stored = path.as_deref().map(Contents::load).unwrap_or_default();
+        let news = Mutex::new(News {
+            unsaved: Contents::default(),
+            since: Instant::now(),
+            limit: if stored.is_sound { stored.first_part * 2 + SLACK } else { 0 },
+            evaluations: FxHashMap::default(),
+            has_results: false,
         });
-        // Files with equal bytes share their facts.
-        let mut facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
-        if facts.len() == facts.capacity() {
-            facts.retain(|_, facts| facts.strong_count() > 0);
-        }
-        let known = facts.entry(key).or_default();
-        known.upgrade().unwrap_or_else(|| {
-            let parsed = Arc::new(parsed);
-            *known = Arc::downgrade(&parsed);
-            parsed
-        })
+        Self { path, stored, used: Mutex::default(), news }
     }
 
-    pub fn evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>> {
-        self.get(key(&(file, task)), |bytes| serde_json::from_slice(bytes).ok())
+    /// What the file at `path` held when it last had this stamp.
+    pub fn summary(&self, path: &Path, stamp: u64) -> Option<Summary> {
+        let (then, summary): (u64, Summary) =
+            postcard::from_bytes(self.get(path_key(path))?).ok()?;
+        (then == stamp).then_some(summary)
+    }
+
+    pub fn keep_summary(&self, path: &Path, stamp: u64, summary: Summary) {
+        self.put(path_key(path), &postcard::to_stdvec(&(stamp, summary)).unwrap_or_default());
+    }
+
+    /// The result of `job` for a text with the same bytes.
+    pub fn result(&self, text: &Text, job: &str) -> Option<&[u8]> {
+        self.get(text_key(text, job))
+    }
+
+    pub fn keep_result(&self, text: &Text, job: &str, result: &[u8]) {
+        if !text.is_torn() {
+            self.put(text_key(text, job), result);
+        }
+    }
+
+    pub fn evaluation(&self, file: &Path, task: Task) -> Option<Evaluation> {
+        serde_json::from_slice(self.get(evaluation_key(file, task))?).ok()
     }
 
     pub fn history(
@@ -90,81 +98,82 @@ impl Cache {
         question: &Question,
         ask: impl FnOnce() -> Answer,
     ) -> Answer {
-        let key = key(&format!("{head:?} {question:?}"));
-        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = answers().1.get(&key).cloned();
-        let known = known.or_else(|| self.get(key, |bytes| postcard::from_bytes(bytes).ok()));
-        let is_new = known.is_none();
-        let answer = known.map_or_else(ask, |removal| Answer { removal, is_pending: false });
-        if !answer.is_pending {
-            let (commit, kept) = &mut *answers();
-            if std::mem::replace(commit, head.commit.clone()) != head.commit {
-                kept.clear();
+        let key = xxh3_128(format!("{head:?} {question:?}").as_bytes());
+        let known = self.get(key).and_then(|bytes| postcard::from_bytes(bytes).ok());
+        known.map(|removal| Answer { removal, is_pending: false }).unwrap_or_else(|| {
+            let answer = ask();
+            if !answer.is_pending && !self.used.lock().contains(&key) {
+                self.put(key, &postcard::to_stdvec(&answer.removal).unwrap_or_default());
             }
-            kept.insert(key, answer.removal.clone());
-            self.has_news.fetch_or(is_new, Ordering::Relaxed);
-        }
-        answer
+            answer
+        })
     }
 
-    pub fn note_news(&self) {
-        self.has_news.store(true, Ordering::Relaxed);
+    pub fn note_results(&self) {
+        self.news.lock().has_results = true;
     }
 
     pub fn has_news(&self) -> bool {
-        self.has_news.load(Ordering::Relaxed)
+        let news = self.news.lock();
+        news.has_results || news.unsaved.size() > 0
     }
 
     pub fn save<'a>(&self, evaluations: impl Iterator<Item = (&'a Path, Task, &'a Evaluation)>) {
-        *self.checkpoint.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        if self.has_news.swap(false, Ordering::Relaxed) {
-            self.store(evaluations);
-            *self.stored.write().unwrap_or_else(PoisonError::into_inner) = Contents::default();
-        }
-    }
-
-    fn save_if_due(&self) {
-        let Ok(mut checkpoint) = self.checkpoint.try_lock() else { return };
-        if let Some((_, wait)) = checkpoint.filter(|(since, wait)| since.elapsed() > *wait) {
-            self.store(std::iter::empty());
-            *checkpoint = Some((Instant::now(), wait * 2));
-        }
-    }
-
-    /// Writes what is in use, then as much of the file's other entries as there is room for. Those may be
-    /// another app's, or another branch's.
-    fn store<'a>(&self, evaluations: impl Iterator<Item = (&'a Path, Task, &'a Evaluation)>) {
-        let Some(path) = &self.path else { return };
-        let (old, mut new) = (Contents::load(path).unwrap_or_default(), Contents::default());
-        let facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        for (key, facts) in facts {
-            match (facts.upgrade(), old.get(key)) {
-                (None, _) => {}
-                (Some(_), Some(bytes)) => new.add(key, bytes),
-                (Some(facts), None) => {
-                    new.add(key, &postcard::to_stdvec(&facts).unwrap_or_default())
+        if std::mem::take(&mut self.news.lock().has_results) {
+            for (file, task, evaluation) in evaluations {
+                let key = evaluation_key(file, task);
+                let bytes = serde_json::to_vec(evaluation).unwrap_or_default();
+                let last = self.news.lock().evaluations.insert(key, xxh3_64(&bytes));
+                if last.or_else(|| self.get(key).map(xxh3_64)) != Some(xxh3_64(&bytes)) {
+                    self.put(key, &bytes);
                 }
             }
         }
-        for (file, task, evaluation) in evaluations {
-            new.add(key(&(file, task)), &serde_json::to_vec(evaluation).unwrap_or_default());
-        }
-        for (key, removal) in &self.answers.lock().unwrap_or_else(PoisonError::into_inner).1 {
-            new.add(*key, &postcard::to_stdvec(removal).unwrap_or_default());
-        }
-        let old_peak = old.get(PEAK).and_then(|bytes| postcard::from_bytes(bytes).ok());
-        let peak: usize = old_peak.unwrap_or(0).max(new.size());
-        new.add(PEAK, &postcard::to_stdvec(&peak).unwrap_or_default());
-        for (key, bytes) in old.entries() {
-            if new.get(key).is_none() && new.size() < (peak + peak / 2).max(MIN_ROOM) {
-                new.add(key, bytes);
-            }
-        }
-        new.store(path).ok();
+        self.flush(&mut self.news.lock());
     }
 
-    fn get<T>(&self, key: u128, decode: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-        decode(self.stored.read().unwrap_or_else(PoisonError::into_inner).get(key)?)
+    fn get(&self, key: u128) -> Option<&[u8]> {
+        self.stored.get(key).inspect(|_| _ = self.used.lock().insert(key))
+    }
+
+    fn put(&self, key: u128, bytes: &[u8]) {
+        self.used.lock().insert(key);
+        let mut news = self.news.lock();
+        if news.unsaved.size() == 0 {
+            news.since = Instant::now();
+        }
+        news.unsaved.add(key, bytes);
+        if news.unsaved.size() > MAX_UNSAVED || news.since.elapsed() > CHECKPOINT {
+            self.flush(&mut news);
+        }
+    }
+
+    fn flush(&self, news: &mut News) {
+        let unsaved = std::mem::take(&mut news.unsaved);
+        let Some(path) = self.path.as_deref().filter(|_| unsaved.size() > 0) else { return };
+        let size = (news.limit > 0).then(|| unsaved.append_to(path).ok()).flatten();
+        if size.is_none_or(|size| size > news.limit as u64) {
+            news.limit = self.write_anew(path, &unsaved) * 2 + SLACK;
+        }
+    }
+
+    /// Keeps what this run uses, and then the newest of the rest, which may be another app's or another
+    /// branch's. Returns the file's size.
+    fn write_anew(&self, path: &Path, unsaved: &Contents) -> usize {
+        let (old, mut new) = (Contents::load(path), Contents::default());
+        let used = std::mem::take(&mut *self.used.lock());
+        let all =
+            || old.entries().filter(|it| unsaved.get(it.0).is_none()).chain(unsaved.entries());
+        let needed: usize = all().filter(|it| used.contains(&it.0)).map(|it| it.1.len()).sum();
+        let mut room = old.first_part.saturating_sub(needed).max(needed / 4).max(SLACK / 2);
+        let mut is_kept = |(key, bytes): &(u128, &[u8])| {
+            used.contains(key)
+                || room.checked_sub(bytes.len() + 20).map(|rest| room = rest).is_some()
+        };
+        let kept: Vec<_> = all().rev().filter(|it| is_kept(it)).collect();
+        kept.into_iter().rev().for_each(|(key, bytes)| new.add(key, bytes));
+        new.store(path).ok();
+        new.size()
     }
 }
 
@@ -172,6 +181,14 @@ fn project_file(root: &Path) -> Option<PathBuf> {
     Some(user::cache_folder().ok()?.join("projects").join(user::key(root)))
 }
 
-fn key(parts: &impl Serialize) -> u128 {
-    xxhash_rust::xxh3::xxh3_128(&postcard::to_stdvec(parts).unwrap_or_default())
+fn path_key(path: &Path) -> u128 {
+    xxh3_128(path.as_os_str().as_encoded_bytes())
+}
+
+fn text_key(text: &Text, job: &str) -> u128 {
+    xxh3_128_with_seed(job.as_bytes(), text.digest()) ^ text.size() as u128
+}
+
+fn evaluation_key(file: &Path, task: Task) -> u128 {
+    xxh3_128_with_seed(file.as_os_str().as_encoded_bytes(), task as u64 + 1)
 }

@@ -16,10 +16,16 @@ const KEY: u128 = 0;
 /// Fewer than this are not worth a thread.
 const CHUNK: usize = 128;
 
-/// `runtime` says what ran the modules.
-pub fn store(root: &Path, runtime: &impl Serialize, probes: &[Probe], outcome: &impl Serialize) {
+/// A project has one receipt of each `kind`. `runtime` says what ran the modules.
+pub fn store(
+    root: &Path,
+    kind: &str,
+    runtime: &impl Serialize,
+    probes: &[Probe],
+    outcome: &impl Serialize,
+) {
     if let Some((path, bytes)) =
-        path(root).zip(postcard::to_stdvec(&(runtime, probes, outcome)).ok())
+        path(root, kind).zip(postcard::to_stdvec(&(runtime, probes, outcome)).ok())
     {
         let mut contents = Contents::default();
         contents.add(KEY, &bytes);
@@ -29,9 +35,10 @@ pub fn store(root: &Path, runtime: &impl Serialize, probes: &[Probe], outcome: &
 
 pub fn recall<R: DeserializeOwned, T: DeserializeOwned>(
     root: &Path,
+    kind: &str,
     is_alike: impl FnOnce(R) -> bool,
 ) -> Option<T> {
-    let contents = Contents::load(&path(root)?)?;
+    let contents = Contents::load(&path(root, kind)?);
     let (ran_on, probes, outcome): (R, Vec<Probe>, T) =
         postcard::from_bytes(contents.get(KEY)?).ok()?;
     (is_alike(ran_on) && all_hold(&probes)).then_some(outcome)
@@ -55,6 +62,6 @@ fn all_hold(probes: &[Probe]) -> bool {
     holds.into_inner()
 }
 
-fn path(root: &Path) -> Option<PathBuf> {
-    Some(super::project_file(root)?.with_extension("receipt"))
+fn path(root: &Path, kind: &str) -> Option<PathBuf> {
+    Some(super::project_file(root)?.with_extension(kind))
 }

@@ -10,11 +10,11 @@ use agentsmap_analysis::{
     MAX_FILE_BYTES, Parsed,
 };
 use agentsmap_protocol::evaluation::Task;
-use agentsmap_text::Text;
+use agentsmap_text::{Summary, Text};
 
 use crate::cache::Cache;
 use crate::history::Answers;
-use crate::workspace::Disk;
+use crate::workspace::{Disk, Summaries};
 
 pub type Drafts = BTreeMap<PathBuf, Text>;
 
@@ -57,26 +57,43 @@ impl Overlay {
 
 impl Host for Overlay {
     fn parse(&self, text: &Text, dialect: Dialect, detail: Detail) -> Arc<Parsed> {
-        // Facts hold a file's string literals, and text that was never saved must not reach the disk.
-        let is_saved = !self.drafts().values().any(|draft| draft == text);
-        match self.cache.as_ref().filter(|_| is_saved) {
-            Some(cache) => cache.parse(text, dialect, detail),
-            None => Disk.parse(text, dialect, detail),
-        }
+        let job = format!("{dialect:?} {detail:?}");
+        let kept = self.cache.as_ref().and_then(|cache| cache.result(text, &job));
+        Arc::new(kept.and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_else(|| {
+            let parsed = Parsed::read(&text.load(), dialect, detail);
+            self.keep(text, &job, &|| postcard::to_stdvec(&parsed).unwrap_or_default());
+            parsed
+        }))
     }
 
     fn evaluation(&self, file: &Path, task: Task) -> Option<Arc<Evaluation>> {
         let kept = self.cache.as_ref()?.evaluation(file, task)?;
-        (self.reuses_timeouts || !kept.has_timed_out()).then_some(kept)
+        (self.reuses_timeouts || !kept.has_timed_out()).then(|| Arc::new(kept))
     }
 }
 
 impl FileSystem for Overlay {
     fn read(&self, path: &Path) -> Content {
+        self.read_stamped(path).0
+    }
+
+    fn read_stamped(&self, path: &Path) -> (Content, Option<u64>) {
         match self.drafts().get(path) {
-            Some(text) if text.as_str().len() as u64 > MAX_FILE_BYTES => Content::TooLarge,
-            Some(text) => Content::Text(text.clone()),
-            None => Disk.read(path),
+            Some(text) if text.size() as u64 > MAX_FILE_BYTES => (Content::TooLarge, None),
+            Some(text) => (Content::Text(text.clone()), None),
+            None => Disk::read_lazily(path, self.cache.as_ref().map(|it| it as _)),
+        }
+    }
+
+    fn kept(&self, text: &Text, job: &str) -> Option<Vec<u8>> {
+        self.cache.as_ref()?.result(text, job).map(<[u8]>::to_vec)
+    }
+
+    fn keep(&self, text: &Text, job: &str, result: &dyn Fn() -> Vec<u8>) {
+        // Facts hold a file's string literals, and text that was never saved must not reach the disk.
+        // A part of such a text, as the script of a component, cannot be told from a saved one.
+        if let Some(cache) = self.cache.as_ref().filter(|_| self.drafts().is_empty()) {
+            cache.keep_result(text, job, &result());
         }
     }
 
@@ -89,7 +106,7 @@ impl FileSystem for Overlay {
     }
 
     fn stamp(&self, path: &Path) -> Option<u64> {
-        self.drafts().is_empty().then(|| Disk.stamp(path))?
+        (!self.drafts().keys().any(|draft| draft.starts_with(path))).then(|| Disk.stamp(path))?
     }
 
     fn checkout(&self, top: &Path) -> Option<Arc<Checkout>> {
@@ -140,5 +157,15 @@ pub(super) mod as_strings {
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Drafts, D::Error> {
         let drafts = Vec::<(PathBuf, String)>::deserialize(from)?.into_iter();
         Ok(drafts.map(|(path, text)| (path, Text::decode(text.as_bytes()))).collect())
+    }
+}
+
+impl Summaries for Cache {
+    fn get(&self, path: &Path, stamp: u64) -> Option<Summary> {
+        self.summary(path, stamp)
+    }
+
+    fn put(&self, path: &Path, stamp: u64, summary: Summary) {
+        self.keep_summary(path, stamp, summary);
     }
 }

@@ -277,6 +277,7 @@ impl Live {
         self.has_rows = self.engine.db.runs_modules();
         let notices = Vec::from_iter(self.watcher().take_notice());
         let Engine { runner, db, .. } = &mut self.engine;
+        db.plan_beside_claims();
         self.plan = Some(Arc::new(db.plan().clone()));
         // Findings read files too, and those must be watched.
         db.report();

@@ -160,23 +160,20 @@ impl Engine {
         // Bun starts first, so that it works while we parse.
         if !std::mem::replace(&mut self.has_prefetched, true) {
             self.db.prefetch(crate::process::threads());
-            if self.runner.is_idle() && self.db.has_apps() {
-                self.db.model_apps_beside_claims();
-            }
         }
         has_replies
     }
 
     pub fn run_hooks(&mut self) {
-        self.db.model_apps();
-        let plan = info_span!("render").in_scope(|| self.db.plan());
-        self.runner.dispatch(&plan.hooks);
+        if self.db.runs_modules() {
+            self.runner.dispatch(&self.db.plan().hooks);
+        }
     }
 
     fn collect_replies(&mut self) -> bool {
         let has_replies = self.runner.collect(&mut self.db);
         if let Some(cache) = self.overlay.cache.as_ref().filter(|_| has_replies) {
-            cache.note_news();
+            cache.note_results();
         }
         has_replies
     }

@@ -11,8 +11,12 @@ use crate::cache::receipt;
 use crate::engine::{Blocks, Snapshot};
 use crate::interface::{Question, Workspace};
 
-#[derive(Serialize, Deserialize)]
-pub struct Judge;
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Judge {
+    Everything,
+    /// For a command that prints no other finding.
+    Errors,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Verdict {
@@ -36,14 +40,14 @@ impl Question for Judge {
 
     /// It also stores the verdict for [`Verdict::recall`], if a later run would reach the same one.
     fn answer(&self, db: &Snapshot) -> Verdict {
-        let verdict = Verdict::of(db);
+        let verdict = Verdict::of(db, *self);
         if db.is_lasting() {
             let runtime = match db.mode() {
                 Mode::Evaluated { runtime } => Runtime::Bun(runtime.clone()),
                 Mode::Static if db.has_modules() => Runtime::Forbidden,
                 Mode::Static => Runtime::Needless,
             };
-            receipt::store(db.root(), &runtime, &db.probes(), &verdict);
+            receipt::store(db.root(), self.receipt(), &runtime, &db.probes(), &verdict);
         }
         verdict
     }
@@ -58,14 +62,25 @@ enum Runtime {
     Needless,
 }
 
+impl Judge {
+    fn receipt(self) -> &'static str {
+        if self == Self::Everything { "receipt" } else { "errors" }
+    }
+}
+
 impl Verdict {
-    pub fn of(db: &Database) -> Self {
-        let (findings, plan) = (db.report().findings.clone(), db.plan());
+    pub fn of(db: &Database, judge: Judge) -> Self {
+        let is_whole = judge == Judge::Everything;
+        if is_whole {
+            db.plan_beside_claims();
+        }
+        let (findings, plan) =
+            (if is_whole { db.report() } else { db.errors() }.findings.clone(), db.plan());
         Self {
             root: db.root().to_path_buf(),
             commit: db.has_asked_history().then(|| db.head()).flatten().map(|it| it.commit.clone()),
             has_apps: db.has_apps(),
-            has_documents: db.has_documents(),
+            has_documents: is_whole && db.has_documents(),
             blocks: Blocks::of(db),
             findings,
             is_blocked: plan.is_blocked,
@@ -77,7 +92,7 @@ impl Verdict {
 
     /// Returns the verdict of an earlier run, if no engine is at hand and none of its inputs has
     /// changed.
-    pub fn recall(workspace: &Workspace) -> Option<Self> {
+    pub fn recall(workspace: &Workspace, judge: Judge) -> Option<Self> {
         let (root, options) = (workspace.root(), workspace.options());
         let _span = tracing::info_span!("recall").entered();
         let is_alike = |runtime: Runtime| match runtime {
@@ -85,7 +100,8 @@ impl Verdict {
             Runtime::Forbidden => !options.runs_modules,
             Runtime::Needless => true,
         };
-        (options.is_plain() && workspace.is_cold()).then(|| receipt::recall(root, is_alike))?
+        (options.is_plain() && workspace.is_cold())
+            .then(|| receipt::recall(root, judge.receipt(), is_alike))?
     }
 }
 

@@ -1,6 +1,6 @@
 //! Files and folders, for the analysis.
 
-use std::fs::{self, File, FileType};
+use std::fs::{self, File, FileType, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,18 +9,45 @@ use agentsmap_analysis::history::Head;
 use agentsmap_analysis::{
     Checkout, Content, Entry, FileSystem, Host, Kind, Listing, MAX_FILE_BYTES,
 };
-use agentsmap_text::Text;
+use agentsmap_text::{Summary, Text};
 
 pub struct Disk;
+
+/// What each file held when it last had a stamp.
+pub trait Summaries {
+    fn get(&self, path: &Path, stamp: u64) -> Option<Summary>;
+    fn put(&self, path: &Path, stamp: u64, summary: Summary);
+}
+
+impl Disk {
+    /// Gives a text that takes no memory until it is used, and the file's stamp. A file that `known`
+    /// has with that stamp is not read at all.
+    pub fn read_lazily(path: &Path, known: Option<&dyn Summaries>) -> (Content, Option<u64>) {
+        let metadata = path.metadata();
+        let stamp = super::stamp::of(&metadata).filter(|_| cfg!(unix));
+        let content = text_or_obstacle(metadata, |size| {
+            // A file that has just changed may well change again before it is read a second time.
+            let Some(stamp) = stamp else { return Ok(Text::decode(&bytes(path, size)?)) };
+            let summary = match known.and_then(|known| known.get(path, stamp)) {
+                Some(summary) => summary,
+                None => {
+                    let summary = Summary::of(&bytes(path, size)?);
+                    known.inspect(|known| known.put(path, stamp, summary));
+                    summary
+                }
+            };
+            let path = path.to_path_buf();
+            Ok(Text::unloaded(summary, move || read_again(&path).unwrap_or_default()))
+        });
+        (content, stamp)
+    }
+}
 
 impl Host for Disk {}
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> Content {
-        read(path).unwrap_or_else(|error| match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory => Content::Missing,
-            kind => Content::Unreadable(kind.to_string()),
-        })
+        text_or_obstacle(path.metadata(), |size| Ok(Text::decode(&bytes(path, size)?)))
     }
 
     fn kind(&self, path: &Path) -> Kind {
@@ -70,18 +97,30 @@ fn list(path: &Path) -> io::Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn read(path: &Path) -> io::Result<Content> {
-    // Opening a pipe would wait for its writer.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Ok(Content::Unreadable("not a regular file".to_owned()));
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Ok(Content::TooLarge);
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+fn text_or_obstacle(
+    metadata: io::Result<Metadata>,
+    read: impl FnOnce(u64) -> io::Result<Text>,
+) -> Content {
+    let content = metadata.and_then(|metadata| match metadata.len() {
+        // Opening a pipe would wait for its writer.
+        _ if !metadata.is_file() => Ok(Content::Unreadable("not a regular file".to_owned())),
+        size if size > MAX_FILE_BYTES => Ok(Content::TooLarge),
+        size => read(size).map(Content::Text),
+    });
+    content.unwrap_or_else(|error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Content::Missing,
+        kind => Content::Unreadable(kind.to_string()),
+    })
+}
+
+fn read_again(path: &Path) -> Option<Vec<u8>> {
+    bytes(path, path.metadata().ok().filter(Metadata::is_file)?.len().min(MAX_FILE_BYTES)).ok()
+}
+
+fn bytes(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size as usize + 1);
     File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(Content::Text(Text::decode(&bytes)))
+    Ok(bytes)
 }
 
 fn kind(file_type: FileType, path: impl FnOnce() -> PathBuf) -> Kind {

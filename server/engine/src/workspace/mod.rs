@@ -14,7 +14,7 @@ use std::sync::Arc;
 use agentsmap_analysis::{Database, Mode};
 use anyhow::{Context, Result};
 
-pub use disk::Disk;
+pub use disk::{Disk, Summaries};
 
 /// The real path of the project that `start` is in.
 pub fn find_root(start: &Path) -> Result<PathBuf> {

@@ -2,17 +2,21 @@
 
 use std::fs::Metadata;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::{Duration, UNIX_EPOCH};
 
 /// A number that differs once `path` has changed. `None` if it changed too lately to tell.
 pub(super) fn stamp(path: &Path) -> Option<u64> {
-    let found = match path.metadata() {
+    of(&path.metadata())
+}
+
+pub(super) fn of(metadata: &io::Result<Metadata>) -> Option<u64> {
+    let found = match metadata {
         Err(error) if error.kind() == ErrorKind::NotFound => return Some(0),
-        found => found.ok()?,
+        found => found.as_ref().ok()?,
     };
-    let (changed, identity) = last_change(&found)?;
+    let (changed, identity) = last_change(found)?;
     // A second write within one tick of the file system's clock would leave the same time.
     let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2000 } else { 50 });
     (UNIX_EPOCH.elapsed().ok()? > changed + tick).then(|| {

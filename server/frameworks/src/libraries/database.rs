@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use agentsmap_code::lookup::{Lookup, MAX_CHAIN, Meaning, Value};
 use agentsmap_code::{flow, imports, module};
 use agentsmap_db::{File, Kind, Place, ignored, project, workspace};
+use agentsmap_index::has_phrase;
 use agentsmap_protocol::{DataModel, Section};
 use agentsmap_syntax::{CallSite, ExportSource, Expr, ExprKind, Flow, Origin, VariableId};
 use agentsmap_text::cell;
@@ -104,7 +105,7 @@ impl Client {
         word: &str,
         creates: impl Fn(&CallSite) -> bool,
     ) -> Option<Self> {
-        let flow = file.text(db)?.contains(word).then(|| flow(db, file))?;
+        let flow = has_phrase(db, file, word).then(|| flow(db, file))?;
         flow.calls.iter().find(|site| creates(site))?;
         let locals = module(db, file).exports.iter().filter_map(|export| match &export.source {
             ExportSource::Local(local) => Some((export, local)),

@@ -161,8 +161,10 @@ fn invalid(db: &dyn Db, Flaw { place, cause }: &Flaw) -> Gap {
 
 fn conflict(db: &dyn Db, file: File) -> Option<Gap> {
     const MARKER: &str = "<<<<<<< ";
-    let text = file.text(db)?;
-    let start = memmem::find_iter(text.as_bytes(), MARKER)
-        .find(|at| *at == 0 || text[..*at].ends_with('\n'))?;
+    let find = |text: &str| {
+        memmem::find_iter(text.as_bytes(), MARKER)
+            .find(|at| *at == 0 || text[..*at].ends_with('\n'))
+    };
+    let start = file.derive(db, "conflict", find)??;
     Some(Gap { place: Place::bytes(file, start..start + MARKER.len()), fault: Fault::Conflict })
 }

@@ -4,6 +4,7 @@ use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space};
 use agentsmap_code::usage;
 use agentsmap_db::{File, Part, Place, project};
+use agentsmap_index::has_phrase;
 use agentsmap_protocol::{Action, Section};
 use agentsmap_syntax::{Directive, Export, ExportSource, ExprKind};
 
@@ -58,7 +59,7 @@ struct Found {
 
 #[salsa::tracked]
 fn actions_in(db: &dyn Db, file: File) -> Vec<Found> {
-    if !file.text(db).is_some_and(|text| text.contains("use server")) {
+    if !has_phrase(db, file, "use server") {
         return Vec::new();
     }
     let module = code::module(db, file);

@@ -20,13 +20,25 @@ pub(super) struct Conventions {
     /// Paths with `<url>` and `<path>` in them.
     page: String,
     api: String,
-    island: Option<FilePattern>,
     middleware: String,
 }
 
+/// The file in which the section's opening line leads a reader to expect `name`.
+pub(super) fn file_for(db: &dyn Db, root: File, section: Section, name: &str) -> Option<String> {
+    match section {
+        Section::Islands => Some(island_pattern(db, root).as_ref()?.file_for(name)),
+        _ => conventions(db, root).file_for(section, name),
+    }
+}
+
+#[salsa::tracked]
+fn island_pattern(db: &dyn Db, root: File) -> Option<FilePattern> {
+    let islands = islands::are_in_block(db, root).then(|| islands::islands(db, root))?;
+    FilePattern::of(db, root, &islands.items)
+}
+
 impl Conventions {
-    /// The file in which the section's opening line leads a reader to expect `name`.
-    pub fn file_for(&self, section: Section, name: &str) -> Option<String> {
+    fn file_for(&self, section: Section, name: &str) -> Option<String> {
         match section {
             Section::Routes => {
                 let parts = name.strip_prefix(&self.base)?.split('/').filter(|it| !it.is_empty());
@@ -41,7 +53,6 @@ impl Conventions {
                     (None, _) => self.page.replace("<url>", &path),
                 })
             }
-            Section::Islands => self.island.as_ref().map(|pattern| pattern.file_for(name)),
             Section::Middleware => Some(self.middleware.clone()),
             _ => None,
         }
@@ -76,14 +87,12 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     };
     let page = extension(&[Role::Page], if is_typed { "tsx" } else { "js" });
     let api = extension(&[Role::Handler, Role::PagesApi], if is_typed { "ts" } else { "js" });
-    let island = FilePattern::of(db, root, &islands::islands(db, root).items);
     let (page_file, api_file) = if router == Router::App { ("/page", "/route") } else { ("", "") };
     Conventions {
         base: config.base(),
         router,
         page: format!("{folder}/<url>{page_file}.{page}"),
         api: format!("{folder}/api/<path>{api_file}.{api}"),
-        island,
         middleware: match middleware::find(db, root) {
             (_, Some(file)) => project::in_app(db, root, file.path(db)),
             (name, None) => format!("{prefix}{name}.{api}"),
@@ -92,7 +101,7 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
 }
 
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>) -> Layout {
-    let Conventions { router, page, api, island, middleware, .. } = conventions(db, root);
+    let Conventions { router, page, api, middleware, .. } = conventions(db, root);
     let has_app = Router::App.path(db, root).is_some();
     let handlers =
         if *router == Router::App { "export `GET`, `POST`, …" } else { "default export" };
@@ -107,7 +116,7 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
         "Add a page as `{page}` (default export), or an API route as `{api}` ({handlers}). \
          `:x` is `[x]` in a file's path, `*` is `[...x]`, and `*?` is `[[...x]]`.{groups}"
     );
-    let islands = match island {
+    let islands = match island_pattern(db, root) {
         Some(island) => format!("These are the client components that server code imports. Add one as {island}, starting with `\"use client\"`."),
         None => "These are the client components that server code imports. A file of them starts with `\"use client\"`.".to_owned(),
     };
@@ -137,7 +146,7 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
             format!("Add one to `redirects` or `rewrites` in `{}`.", config_name(db, root)),
         ),
         (has_app || !facts.actions.is_empty(), Section::Actions, actions.to_owned()),
-        (has_app, Section::Islands, islands),
+        (has_app && islands::are_in_block(db, root), Section::Islands, islands),
         (true, Section::Middleware, middleware),
         (true, Section::Env, variables),
     ];

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use agentsmap_code::handlers::may_be_function;
 use agentsmap_code::lookup::{Lookup, Meaning, Space};
 use agentsmap_code::{self as code, resolve};
-use agentsmap_db::{File, Finding, Part, Place, project};
-use agentsmap_protocol::{Island, Prop, Section};
+use agentsmap_db::{File, Finding, Part, Place, project, settings};
+use agentsmap_index::has_phrase;
+use agentsmap_protocol::{Island, Placement, Prop, Section};
 use agentsmap_syntax::{Directive, ExportSource, Imported, Module};
 use rustc_hash::FxHashSet;
 
-use super::config;
 use super::files::{self, Router};
+use super::{config, sources};
 use crate::Db;
 
 /// The files of `app/` that Next.js renders on the server, unless they say otherwise.
@@ -42,6 +43,23 @@ struct Component {
     props: Option<Vec<Prop>>,
     place: Place,
     findings: Vec<Finding>,
+}
+
+/// Whether the block has a section for them. Finding them takes most of an app's components, and a
+/// table of so many would not fit anyway.
+#[salsa::tracked(returns(copy))]
+pub(super) fn are_in_block(db: &dyn Db, root: File) -> bool {
+    const MAX_CLIENT_FILES: usize = 100;
+    let mut clients = sources::own_sources(db, root).iter().filter(|it| says_use_client(db, **it));
+    match settings::settings(db, root).sections.get(&Section::Islands) {
+        None | Some(Placement::Auto) => clients.nth(MAX_CLIENT_FILES).is_none(),
+        Some(placement) => *placement != Placement::Off,
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn says_use_client(db: &dyn agentsmap_code::Db, file: File) -> bool {
+    has_phrase(db, file, "use client")
 }
 
 #[salsa::tracked]
@@ -96,7 +114,7 @@ fn server_code(db: &dyn Db, root: File) -> Vec<File> {
 
 #[salsa::tracked(returns(copy))]
 fn is_client(db: &dyn agentsmap_code::Db, file: File) -> bool {
-    let may_say_so = file.text(db).is_some_and(|text| text.contains("use client"));
+    let may_say_so = says_use_client(db, file);
     let start = || code::head(db, file).unwrap_or_else(|| code::module(db, file));
     may_say_so && start().directive == Some(Directive::Client)
         || is_built_as_client(db, File::at(db, file.folder(db)))
@@ -134,19 +152,6 @@ fn client_imports(db: &dyn Db, file: File) -> Vec<Origin> {
 
 fn is_entry(file_name: &str) -> bool {
     ENTRIES.iter().any(|entry| file_name.split('.').next() == Some(entry))
-}
-
-/// Reads the components that a page renders, ahead of time.
-pub(super) fn prefetch(db: &dyn Db, page: File) {
-    let (mut pending, mut seen) = (vec![page], FxHashSet::default());
-    while let Some(file) = pending.pop().filter(|_| is_entry(page.name(db)) && seen.len() < 32) {
-        if seen.insert(file) && !is_client(db, file) {
-            for origin in client_imports(db, file) {
-                component(db, origin.file, origin.export.clone());
-            }
-            pending.extend(code::imports(db, file).iter().filter(|it| it.name(db).ends_with('x')));
-        }
-    }
 }
 
 /// The specifier and the exported name of each import that may be a component.

@@ -18,8 +18,8 @@ use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::{resolve, usage};
-use agentsmap_db::{File, Notes, project};
-use agentsmap_protocol::{App, Route, Section};
+use agentsmap_db::{File, Notes, Part, project};
+use agentsmap_protocol::{App, Island, Route, Section};
 use rustc_hash::FxHashSet;
 
 use self::urls::Role;
@@ -61,6 +61,10 @@ impl Framework for Next {
         model(db, root)
     }
 
+    fn costly_islands<'db>(&self, db: &'db dyn Db, root: File) -> Option<&'db Part<Island>> {
+        Some(islands::islands(db, root))
+    }
+
     fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
         if section == Section::Actions {
             return actions::handlers(db, root);
@@ -97,7 +101,7 @@ impl Framework for Next {
     }
 
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
-        conventions::conventions(db, root).file_for(section, name).is_some_and(|it| it == file)
+        conventions::file_for(db, root, section, name).is_some_and(|it| it == file)
     }
 
     fn reach(&self, db: &dyn Db, root: File) -> Reach {
@@ -125,7 +129,6 @@ impl Framework for Next {
             usage::by_method(db, file, None);
         }
         actions::prefetch(db, file);
-        islands::prefetch(db, file);
     }
 }
 
@@ -135,7 +138,6 @@ fn model(db: &dyn Db, root: File) -> Model {
     let mut notes = Notes { findings, ..Notes::default() };
     let facts = App {
         routes: notes.adopt(routes::routes(db, root)),
-        islands: notes.adopt(islands::islands(db, root)),
         middleware: notes.adopt(middleware::middleware(db, root)),
         actions: notes.adopt(actions::actions(db, root)),
         rewrites: notes.adopt(&rewrites::configured(db, root).0),

@@ -4,7 +4,8 @@ use agentsmap_code::definition::Definition;
 use agentsmap_code::lookup::{Lookup, Value};
 use agentsmap_code::{calls, flow};
 use agentsmap_db::{File, Place};
-use agentsmap_syntax::{CallSite, Expr, ExprKind, Flow, Origin, find_word};
+use agentsmap_index::has_word;
+use agentsmap_syntax::{CallSite, Expr, ExprKind, Flow, Origin};
 
 use super::tools::{self, Found};
 use crate::Db;
@@ -113,7 +114,7 @@ struct Key {
 fn keys_in(db: &dyn Db, file: File) -> Vec<Key> {
     let lookup = Lookup::new(db, file);
     // The object may reach the SDK through any of the project's functions, or through a variable.
-    let has_word = file.text(db).is_some_and(|text| find_word(text, "tools").next().is_some());
+    let has_word = has_word(db, file, "tools");
     let Some(flow) = has_word.then(|| flow(db, file)) else { return Vec::new() };
     let arguments = flow.calls.iter().flat_map(|site| &site.call().arguments);
     let given = arguments.filter_map(|it| lookup.property(Value::new(file, it), "tools").known());

@@ -3,6 +3,7 @@
 use agentsmap_code::lookup::{Lookup, Value};
 use agentsmap_code::{Entry, flow, module};
 use agentsmap_db::{File, Place, project};
+use agentsmap_index::has_phrase;
 use agentsmap_protocol::{DataModel, Field};
 use agentsmap_syntax::{Call, ExprKind, Origin};
 
@@ -12,7 +13,7 @@ const PACKAGE: &str = "drizzle-orm";
 
 #[salsa::tracked]
 pub(super) fn in_file(db: &dyn Db, file: File) -> Vec<(DataModel, Place)> {
-    if !file.text(db).is_some_and(|text| text.contains(PACKAGE)) {
+    if !has_phrase(db, file, PACKAGE) {
         return Vec::new();
     }
     let mut tables = Vec::new();

@@ -7,6 +7,7 @@ use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_code::{calls, flow, module};
 use agentsmap_db::{File, Place};
+use agentsmap_index::has_word;
 use agentsmap_syntax::{
     BodyId, EnvLookup, EnvSource, Expr, ExprKind, Flow, GuardKind, Imported, Operator, Origin,
 };
@@ -61,7 +62,9 @@ struct Found {
 #[salsa::tracked]
 fn lookups_in(db: &dyn Db, file: File) -> Found {
     let mut found = Found::default();
-    if !file.text(db).is_some_and(may_look_up) || !checked_in(db, file).variables.is_empty() {
+    if file.derive(db, "env lookups", may_look_up) != Some(true)
+        || !checked_in(db, file).variables.is_empty()
+    {
         return found;
     }
     let (flow, lookup) = (flow(db, file), Lookup::new(db, file));
@@ -149,7 +152,7 @@ fn calls_in(db: &dyn Db, file: File, helpers: Vec<Helper>) -> Found {
     let (mut found, lookup) = (Found::default(), Lookup::new(db, file));
     for helper in &helpers {
         let name = helper.definition.name.as_str();
-        if !file.text(db).is_some_and(|text| text.contains(name)) {
+        if !has_word(db, file, name) {
             continue;
         }
         let imports = module(db, file).imports.iter();

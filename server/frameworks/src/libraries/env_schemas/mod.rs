@@ -3,9 +3,10 @@
 use agentsmap_code::env::Declaration;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::lookup::{Lookup, Meaning, Value};
-use agentsmap_code::{calls, flow, module};
+use agentsmap_code::{calls, flow, loads, may_read_env};
 use agentsmap_db::File;
-use agentsmap_syntax::{BodyId, CallSite, Expr, ExprKind, find_word};
+use agentsmap_index::has_phrase;
+use agentsmap_syntax::{BodyId, CallSite, Expr, ExprKind};
 
 use crate::library::{AppCode, Library};
 use crate::{Db, schemas};
@@ -49,13 +50,10 @@ pub(super) struct Checked {
 
 #[salsa::tracked]
 pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
-    let text = file.text(db).unwrap_or_default();
-    let is_imported = |package: &&str| {
-        text.contains(package) && module(db, file).loads.iter().any(|it| it == package)
-    };
+    let is_imported = |package: &&str| loads(db, file).iter().any(|it| it == package);
     let mut checked =
         Checked { is_partial: UNREAD_READERS.iter().any(is_imported), ..Checked::default() };
-    if !checked.is_partial && find_word(text, "env").next().is_none() {
+    if !checked.is_partial && !may_read_env(db, file) {
         return checked;
     }
     let lookup = Lookup::new(db, file);
@@ -93,13 +91,13 @@ pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
 
 /// Whether the file gives the whole environment to a call whose variables we do not read.
 fn has_unread_schema<'db>(lookup: &Lookup<'db>, file: File, understood: &[&CallSite]) -> bool {
-    let (db, text) = (lookup.db, file.text(lookup.db).unwrap_or_default());
+    let db = lookup.db;
     let is_whole = |argument: &'db Expr| {
         let meaning = lookup.follow(Value::new(file, argument));
         matches!(meaning, Meaning::Global(name) if name == "process.env")
     };
     let gets_it = |site: &'db CallSite| site.call().arguments.iter().any(is_whole);
-    ["(process.env)", "(process.env,"].iter().any(|it| text.contains(it))
+    ["(process.env)", "(process.env,"].iter().any(|it| has_phrase(db, file, it))
         && flow(db, file).calls.iter().any(|site| !understood.contains(&site) && gets_it(site))
 }
 

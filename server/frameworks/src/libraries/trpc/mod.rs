@@ -1,8 +1,9 @@
 //! tRPC. A procedure's name is the keys that lead to it from the app's router.
 
 use agentsmap_code::machine::{Argument, ForeignId, Lazy, Link, Machine, Value};
-use agentsmap_code::{flow, head};
+use agentsmap_code::{flow, loads};
 use agentsmap_db::{File, Part, Place, project};
+use agentsmap_index::may_have;
 use agentsmap_protocol::{Procedure, Section};
 use agentsmap_syntax::{Expr, ExprKind, Key};
 use agentsmap_text::cell;
@@ -50,8 +51,9 @@ impl Library for Trpc {
 fn names_router(db: &dyn Db, file: File) -> bool {
     let is_adapter =
         |it: &String| it.starts_with("@trpc/server/adapters") || it == "@hono/trpc-server";
-    file.text(db).is_some_and(|text| text.contains(TYPE_OF_ROUTER))
-        || head(db, file).is_some_and(|it| it.loads.iter().any(is_adapter))
+    let gives_type = |text: &str| text.contains(TYPE_OF_ROUTER);
+    may_have(db, file, "typeof") && file.derive(db, "router type", gives_type) == Some(true)
+        || loads(db, file).iter().any(is_adapter)
 }
 
 #[salsa::tracked]
