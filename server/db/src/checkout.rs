@@ -8,34 +8,12 @@ use std::sync::{Arc, LazyLock};
 
 use agentsmap_protocol::RelativePath;
 
+use crate::checkout_state::Checkout;
 use crate::file_system::{Content, Entry, Kind, Listing};
 use crate::{Db, File, project};
 
 /// Why a file or folder that git left out cannot be read.
 pub const NOT_CHECKED_OUT: &str = "git has not checked it out";
-
-/// A repository and its submodules. Each path starts at its top, and has `/` between its parts.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Checkout {
-    /// The sorted paths in git's index.
-    pub tracked: Vec<Box<str>>,
-    /// The paths that a sparse checkout leaves out, and the submodules that are not initialised.
-    /// What a [`Kind::Folder`] among them holds is not known.
-    pub left_out: Vec<(String, Kind)>,
-    /// The lines of the user's global ignore file, then those of `.git/info/exclude`.
-    pub excludes: String,
-    /// The folders in which a change can alter all this.
-    pub folders: Vec<PathBuf>,
-}
-
-impl Checkout {
-    fn tracks(&self, path: &str) -> bool {
-        let from = |start: &str| self.tracked.get(self.tracked.partition_point(|it| **it < *start));
-        let folder = format!("{path}/");
-        from(path).is_some_and(|it| **it == *path)
-            || from(&folder).is_some_and(|it| it.starts_with(&folder))
-    }
-}
 
 /// `None` where git cannot say, as in an unpacked archive.
 pub(crate) fn of_project(db: &dyn Db) -> Option<&Arc<Checkout>> {

@@ -1,12 +1,13 @@
 //! What the database may ask of the disk.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use agentsmap_text::Text;
 
-use crate::checkout::Checkout;
+use crate::checkout_state::Checkout;
 use crate::history::{Answer, Head, Question};
+pub use crate::kind::Kind;
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -67,17 +68,6 @@ pub enum Content {
     TooLarge,
     /// The file cannot be read, for this reason.
     Unreadable(String),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Missing,
-    File,
-    Folder,
-    /// A symbolic link, with its target as it is stored.
-    Link(PathBuf),
-    /// A folder above it cannot be entered, so there may be anything here.
-    Hidden,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -7,6 +7,7 @@
 #![deny(clippy::disallowed_methods)]
 
 pub mod checkout;
+mod checkout_state;
 pub mod config_file;
 mod digest;
 mod fact;
@@ -16,6 +17,7 @@ mod finding;
 pub mod history;
 pub mod ignored;
 mod jsonc;
+mod kind;
 mod notes;
 pub mod positions;
 mod probe;
@@ -27,7 +29,7 @@ pub mod walk;
 pub mod workspace;
 mod yaml;
 
-pub use checkout::Checkout;
+pub use checkout_state::Checkout;
 pub use digest::digest;
 pub use fact::Fact;
 pub use file::{is_installed, real_path};

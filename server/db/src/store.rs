@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Durability, Setter};
 
-use crate::checkout::Checkout;
+use crate::checkout_state::Checkout;
 use crate::digest;
 use crate::file_system::{Content, FileSystem, Kind, Listing};
 use crate::history::{Head, Question, Removal};

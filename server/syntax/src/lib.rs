@@ -17,6 +17,7 @@ mod expressions;
 mod extractor;
 mod facts;
 mod fallbacks;
+mod field_ids;
 mod flow;
 mod functions;
 pub mod markup;

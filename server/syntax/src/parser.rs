@@ -2,11 +2,10 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::sync::{LazyLock, Once};
+use std::sync::Once;
 
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
-use rustc_hash::FxHashMap;
-use tree_sitter::{Allocator, Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Allocator, ParseOptions, ParseState, Parser, Tree};
 
 use crate::Dialect;
 use crate::budget::{self, Budget, counting_calloc};
@@ -43,24 +42,6 @@ pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect, budget: Budget) -> Opt
         parser.reset();
         tree.filter(|_| !budget.is_spent())
     })
-}
-
-/// Finds a field's id in a table, because tree-sitter's own look-up compares every name. The two
-/// grammars number their fields differently, and are told apart by how many they have.
-pub(crate) fn field_id(node: Node, name: &str) -> Option<u16> {
-    static IDS: LazyLock<[FxHashMap<String, u16>; 2]> = LazyLock::new(|| {
-        [
-            fields(tree_sitter_typescript::LANGUAGE_TYPESCRIPT),
-            fields(tree_sitter_typescript::LANGUAGE_TSX),
-        ]
-    });
-    IDS.iter().find(|ids| ids.len() == node.language().field_count())?.get(name).copied()
-}
-
-fn fields(language: impl Into<tree_sitter::Language>) -> FxHashMap<String, u16> {
-    let language = language.into();
-    let ids = 1..=language.field_count() as u16;
-    ids.filter_map(|id| Some((language.field_name_for_id(id)?.to_owned(), id))).collect()
 }
 
 fn parser(language: impl Into<tree_sitter::Language>) -> RefCell<Parser> {

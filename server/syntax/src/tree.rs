@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use crate::field_ids::field_id;
+
 /// A tree with the text as it was written. The tree may come from a repaired copy with equal offsets.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'t> {
@@ -53,7 +55,7 @@ pub(crate) trait Syntax<'t>: Sized {
 
 impl<'t> Syntax<'t> for Node<'t> {
     fn field(self, name: &str) -> Option<Node<'t>> {
-        self.child_by_field_id(crate::parser::field_id(self, name)?)
+        self.child_by_field_id(field_id(self, name)?)
     }
 
     fn all_children(self) -> Vec<Node<'t>> {

@@ -8,6 +8,7 @@ pub mod ignore;
 mod json;
 pub mod migrate;
 pub mod note;
+mod note_store;
 pub mod program;
 mod sections;
 pub mod servers;
