@@ -90,9 +90,11 @@ impl Database {
         let store = Arc::new(Store::new(host.clone()));
         let db = Self { storage, store, evaluations: Arc::default(), host };
         let _singleton = SavedPlan::new(&db, None);
-        let _singleton = Project::builder(root.to_path_buf(), mode)
-            .root_durability(salsa::Durability::NEVER_CHANGE)
-            .new(&db);
+        let _singleton =
+            Project::builder(root.to_path_buf(), mode, &[agentsmap_packages::ECOSYSTEM])
+                .ecosystems_durability(salsa::Durability::NEVER_CHANGE)
+                .root_durability(salsa::Durability::NEVER_CHANGE)
+                .new(&db);
         db
     }
 

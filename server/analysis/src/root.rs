@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use agentsmap_db::File;
 use agentsmap_db::project::{Mode, holds, upwards};
-use agentsmap_db::{File, workspace};
 use agentsmap_frameworks::apps;
+use agentsmap_packages::workspace;
 use agentsmap_protocol::Settings;
 
 use crate::{Database, Host};

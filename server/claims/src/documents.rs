@@ -1,8 +1,8 @@
 //! Which files hold instructions for an agent.
 
-use agentsmap_db::workspace::SAMPLES;
 use agentsmap_db::{File, Kind, project, settings, tree, walk};
 use agentsmap_frameworks::{Db, apps};
+use agentsmap_packages::workspace::SAMPLES;
 use agentsmap_protocol::normalize;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 

@@ -2,6 +2,7 @@
 
 use agentsmap_db::{File, Finding, Place, project, tree};
 use agentsmap_frameworks::Db;
+use agentsmap_packages as packages;
 use agentsmap_protocol::Code;
 use agentsmap_text::LOCK_FILES;
 
@@ -73,7 +74,8 @@ fn uses(claim: &Claim) -> Vec<(&str, bool)> {
 #[salsa::tracked]
 fn chosen_in(db: &dyn Db, folder: File) -> Vec<(&'static str, File)> {
     let has = |name: &str| tree::has_entry(db, folder, name);
-    let package = has("package.json").then(|| project::package_json(db, folder).as_ref()).flatten();
+    let package =
+        has("package.json").then(|| packages::package_json(db, folder).as_ref()).flatten();
     let field = package.and_then(|it| it["packageManager"].as_str()?.split('@').next());
     if let Some(name) = MANAGERS.iter().find(|it| Some(**it) == field) {
         return vec![(name, folder.child(db, "package.json"))];

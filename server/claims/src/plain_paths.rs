@@ -2,6 +2,7 @@
 
 use agentsmap_db::{File, Kind, project, tree};
 use agentsmap_frameworks::Db;
+use agentsmap_packages as packages;
 use agentsmap_protocol::normalize;
 use agentsmap_text::definitions::is_code;
 
@@ -117,5 +118,5 @@ fn is_foreign(db: &dyn Db, bases: &[File], path: &str) -> bool {
     let Some((first, _)) = path.split_once('/') else { return false };
     (first.contains('.') && !first.starts_with('.'))
         || STAND_INS.split('|').any(|it| it.eq_ignore_ascii_case(first))
-        || bases.iter().any(|base| project::depends_on(db, *base, first))
+        || bases.iter().any(|base| packages::depends_on(db, *base, first))
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use agentsmap_db::history::{Subject, Vocabulary};
 use agentsmap_db::{File, project, tree};
 use agentsmap_frameworks::Db;
+use agentsmap_packages as packages;
 use agentsmap_protocol::Code;
 use agentsmap_text::tasks::Runner::{Just, Make};
 use agentsmap_text::wording;
@@ -129,7 +130,7 @@ fn is_program(db: &dyn Db, name: &str) -> bool {
     let manifests = tree::files_named(db, File::at(db, project::top(db)), &["package.json"]);
     let mut packages = manifests
         .iter()
-        .filter_map(|file| project::package_json(db, File::at(db, file.folder(db))).as_ref());
+        .filter_map(|file| packages::package_json(db, File::at(db, file.folder(db))).as_ref());
     PROGRAMS.contains(&name)
         || packages.any(|package| {
             let names = ["dependencies", "devDependencies", "bin"]
@@ -159,7 +160,7 @@ fn defined(db: &dyn Db, top: File, vocabulary: Vocabulary) -> Option<BTreeSet<St
             let tasks = Some(runner.tasks(file.text(db)?)).filter(|tasks| !tasks.is_partial)?;
             names.extend(tasks.list.iter().map(|task| task.name.to_owned()));
         } else {
-            let package = project::package_json(db, File::at(db, file.folder(db))).as_ref()?;
+            let package = packages::package_json(db, File::at(db, file.folder(db))).as_ref()?;
             names.extend(
                 package["scripts"].as_object().into_iter().flatten().map(|it| it.0.clone()),
             );

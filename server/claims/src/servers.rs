@@ -2,6 +2,7 @@
 
 use agentsmap_db::{File, project, tree};
 use agentsmap_frameworks::{Db, apps};
+use agentsmap_packages as packages;
 
 use crate::claim::Claim;
 use crate::sentence::{has_any, words};
@@ -62,7 +63,7 @@ fn has_another(db: &dyn Db) -> bool {
         let folder = File::at(db, manifest.folder(db));
         let is_traced = apps::around(db, folder)
             .is_some_and(|app| app.root == folder && app.framework().is_traced());
-        let package = project::package_json(db, folder).as_ref().filter(|_| !is_traced);
+        let package = packages::package_json(db, folder).as_ref().filter(|_| !is_traced);
         package.is_some_and(|it| {
             OTHER_ROUTERS.split('|').any(|name| it["dependencies"].get(name).is_some())
         })

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use agentsmap_db::{File, Finding, Place, Remedy, project, tree};
 use agentsmap_frameworks::Db;
+use agentsmap_packages::{major_version, package_json};
 use agentsmap_protocol::Code;
 
 use crate::claim::{Claim, Form};
@@ -116,12 +117,12 @@ fn packages(db: &dyn Db, top: File) -> BTreeMap<String, Package> {
     let mut found = BTreeMap::<String, Package>::new();
     for file in tree::files_named(db, top, &["package.json"]) {
         let folder = File::at(db, file.folder(db));
-        let lists = project::package_json(db, folder).iter().flat_map(|package| {
+        let lists = package_json(db, folder).iter().flat_map(|package| {
             ["dependencies", "devDependencies"].into_iter().filter_map(|it| package[it].as_object())
         });
         for name in lists.flat_map(|list| list.keys()) {
             let package = found.entry(key(name.strip_suffix("/core").unwrap_or(name))).or_default();
-            let major = project::major_version(db, folder, name);
+            let major = major_version(db, folder, name);
             if package.majors.last().is_none_or(|highest| major > *highest) {
                 package.name = name.clone();
                 package.manifest = project::relative(db, file).to_string();

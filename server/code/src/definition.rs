@@ -1,7 +1,8 @@
 //! Where a name is declared. Unlike a [`Lookup`] of its value, this also works for what a call
 //! makes, as in `export const { auth } = createAuth()`.
 
-use agentsmap_db::{File, workspace};
+use agentsmap_db::File;
+use agentsmap_packages::workspace;
 use agentsmap_syntax::{ExportSource, Expr, ExprKind, Imported};
 
 use crate::barrels::stars_for;

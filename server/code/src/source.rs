@@ -107,7 +107,7 @@ pub fn range(db: &dyn Db, place: &Place) -> Range<usize> {
     let text = place.file.text(db).unwrap_or_default();
     let range = match &place.span {
         Span::FirstLine => line_range(db, place.file, 1),
-        Span::Syntax(at) => span(db, place.file, *at),
+        Span::Syntax(at) => span(db, place.file, SpanId(*at)),
         Span::Bytes(range) => range.clone(),
         Span::Point { line, column } => {
             let line = line_range(db, place.file, *line);

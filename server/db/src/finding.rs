@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use agentsmap_protocol::evaluation::Site;
 use agentsmap_protocol::{Code, Section};
-use agentsmap_syntax::SpanId;
 
 use crate::{Db, File};
 
@@ -72,7 +71,8 @@ pub struct Place {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Span {
     FirstLine,
-    Syntax(SpanId),
+    /// The id that the file's parser gave to a range. Only that parser can say where it is.
+    Syntax(u32),
     Bytes(Range<usize>),
     /// A span from this point to the end of its line. Line and column start at 1.
     Point {
@@ -86,8 +86,8 @@ impl Place {
         Self { file, span: Span::FirstLine }
     }
 
-    pub fn syntax(file: File, at: SpanId) -> Self {
-        Self { file, span: Span::Syntax(at) }
+    pub fn syntax(file: File, at: impl Into<u32>) -> Self {
+        Self { file, span: Span::Syntax(at.into()) }
     }
 
     pub fn bytes(file: File, range: Range<usize>) -> Self {

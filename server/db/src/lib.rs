@@ -1,4 +1,4 @@
-//! The floor of the database: the disk as inputs, settings, workspace packages and findings. It
+//! The floor of the database: the disk as inputs, settings and findings. It
 //! knows no programming language.
 //!
 //! Each input is loaded at its first use. A path that does not exist is an input too, so that
@@ -26,7 +26,6 @@ pub mod settings;
 mod store;
 pub mod tree;
 pub mod walk;
-pub mod workspace;
 mod yaml;
 
 pub use checkout_state::Checkout;

@@ -7,19 +7,8 @@ use crate::{Db, File, Kind, ignored, project};
 const MAX_FOLDERS: usize = 10_000;
 
 /// The folders that tools fill, whether or not git ignores them.
-const BUILT: &[&str] = &[
-    "__pycache__",
-    "build",
-    "coverage",
-    "dist",
-    "node_modules",
-    "out",
-    "target",
-    "temp",
-    "tmp",
-    "vendor",
-    "venv",
-];
+const BUILT: &[&str] =
+    &["__pycache__", "build", "coverage", "dist", "out", "target", "temp", "tmp", "vendor", "venv"];
 /// The dot-folders that people write in.
 const KEPT: &[&str] = &[
     ".agents",
@@ -74,6 +63,7 @@ pub fn has_entry(db: &dyn Db, folder: File, name: &str) -> bool {
 
 pub fn is_built(db: &dyn Db, name: &str) -> bool {
     BUILT.contains(&name)
+        || project::is_installed_folder(db, name)
         || db.is_generated(name)
         || (name.starts_with('.') && !KEPT.contains(&name))
 }

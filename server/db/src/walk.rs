@@ -1,6 +1,6 @@
 //! Finding files below a folder.
 
-use crate::{Db, File, Kind, ignored};
+use crate::{Db, File, Kind, ignored, project};
 
 /// Each regular file of the project below `folder`, as Bun's glob finds them: without links and
 /// dot-files. `enter` chooses the folders. Sorted by name within each folder.
@@ -67,8 +67,9 @@ fn shared(db: &dyn Db, folder: File) -> (Vec<File>, Vec<File>) {
 fn visible(db: &dyn Db, folder: File) -> (Vec<File>, Vec<File>) {
     let of_kind = |kind: Kind| {
         let entries = folder.entries(db).iter();
-        let shown =
-            entries.filter(|entry| !entry.name.starts_with('.') && entry.name != "node_modules");
+        let shown = entries.filter(|entry| {
+            !entry.name.starts_with('.') && !project::is_installed_folder(db, &entry.name)
+        });
         shown
             .filter(|entry| entry.kind == kind)
             .map(|entry| folder.child(db, &entry.name))

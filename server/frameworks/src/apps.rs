@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_db::{File, Finding, Part, project, workspace};
+use agentsmap_db::{File, Finding, Part, project};
+use agentsmap_packages::workspace;
 use agentsmap_protocol::{App, EnvVar, Section};
 use agentsmap_text::{cell, secrets};
 

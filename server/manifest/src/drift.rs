@@ -1,7 +1,8 @@
 //! How the files differ from the plan.
 
-use agentsmap_db::{File, Finding, Place, Remedy, project, workspace};
+use agentsmap_db::{File, Finding, Place, Remedy, project};
 use agentsmap_frameworks::{Db, all_markers, apps};
+use agentsmap_packages::workspace;
 use agentsmap_protocol::{Code, Section};
 use agentsmap_text::{block, formatters};
 

@@ -1,7 +1,8 @@
 //! The list of a monorepo's apps, for the file at its root.
 
-use agentsmap_db::{File, project, settings, workspace};
+use agentsmap_db::{File, project, settings};
 use agentsmap_frameworks::{Db, all_markers, apps, unread_framework};
+use agentsmap_packages::workspace;
 use agentsmap_protocol::{RelativePath, normalize};
 use agentsmap_text::{Markers, block, cell};
 

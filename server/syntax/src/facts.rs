@@ -22,6 +22,12 @@ pub const MAX_DEPTH: usize = 200;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SpanId(pub u32);
 
+impl From<SpanId> for u32 {
+    fn from(id: SpanId) -> Self {
+        id.0
+    }
+}
+
 /// An index into [`crate::Flow::calls`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CallId(pub u32);

@@ -1,6 +1,7 @@
 //! Which code may touch a logged value. The rest is read only when a value is needed from it.
 
-use agentsmap_db::{File, workspace};
+use agentsmap_db::File;
+use agentsmap_packages::workspace;
 use agentsmap_syntax::{Expr, ExprKind, Origin, find_word};
 use rustc_hash::{FxHashMap, FxHashSet};
 

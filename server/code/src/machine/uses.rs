@@ -1,6 +1,7 @@
 //! Names the middleware and the handlers that a value stands for, as the source names them.
 
-use agentsmap_db::{File, workspace};
+use agentsmap_db::File;
+use agentsmap_packages::workspace;
 use agentsmap_syntax::{Expr, ExprKind, Origin};
 
 use super::state::Machine;

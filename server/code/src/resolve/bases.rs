@@ -1,6 +1,7 @@
 //! The configs that a tsconfig extends, as far as a fresh checkout has them.
 
-use agentsmap_db::{File, config_file, ignored, project, workspace};
+use agentsmap_db::{File, config_file, ignored};
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::normalize;
 use serde_json::Value;
 
@@ -22,7 +23,7 @@ pub(super) fn in_checkout(db: &dyn Db, tsconfig: File) -> Vec<String> {
                 let (package, subpath) =
                     (workspace::package(db, folder, package)?, format!(".{subpath}"));
                 let exported = exports::targets(
-                    &project::package_json(db, package).as_ref()?["exports"],
+                    &packages::package_json(db, package).as_ref()?["exports"],
                     &subpath,
                 );
                 (package, [exported, vec![subpath]].concat())

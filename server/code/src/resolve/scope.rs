@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use agentsmap_db::{File, config_file, project, workspace};
+use agentsmap_db::{File, config_file, project};
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::normalize;
 use oxc_resolver::TsConfig;
 
@@ -24,7 +25,7 @@ pub(super) fn of(db: &dyn Db, folder: File) -> File {
 /// The file of the checkout that a bare `specifier` names by a tsconfig or by its own package.
 pub(super) fn resolve(db: &dyn Db, scope: File, specifier: &str) -> Option<File> {
     let package =
-        project::upwards(db, scope.path(db)).find_map(|it| project::package_json(db, it).as_ref());
+        project::upwards(db, scope.path(db)).find_map(|it| packages::package_json(db, it).as_ref());
     let is_own = package.is_some_and(|it| it["name"] == workspace::split_specifier(specifier).0);
     let is_plain = specifier.starts_with(|first| !"#/".contains(first))
         && !specifier.contains(['?', '#', ':']);

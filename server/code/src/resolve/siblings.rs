@@ -1,6 +1,7 @@
 //! The source of a package in the same monorepo, whether or not it is installed or built.
 
-use agentsmap_db::{File, config_file, project, tree, workspace};
+use agentsmap_db::{File, config_file, project, tree};
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::normalize;
 
 use super::{exports, files};
@@ -11,7 +12,7 @@ pub(super) fn source(db: &dyn Db, folder: File, specifier: String) -> Option<Fil
     if specifier.starts_with('#') {
         let package = project::upwards(db, folder.path(db))
             .find(|it| project::holds(db, *it, "package.json"))?;
-        let imports = &project::package_json(db, package).as_ref()?["imports"];
+        let imports = &packages::package_json(db, package).as_ref()?["imports"];
         return chosen(db, package, &specifier)
             .or_else(|| among(db, package, &exports::targets(imports, &specifier)));
     }
@@ -21,7 +22,7 @@ pub(super) fn source(db: &dyn Db, folder: File, specifier: String) -> Option<Fil
 
 #[salsa::tracked(returns(copy))]
 fn in_package(db: &dyn Db, package: File, name: String, subpath: String) -> Option<File> {
-    let fields = project::package_json(db, package).as_ref()?;
+    let fields = packages::package_json(db, package).as_ref()?;
     let entries = ["source", "types", "module", "main"].into_iter().filter(|_| subpath.is_empty());
     let mut paths = exports::targets(&fields["exports"], &format!(".{subpath}"));
     paths.extend(entries.filter_map(|key| fields[key].as_str()).map(str::to_owned));

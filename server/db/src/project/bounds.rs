@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::folders::{holds, upwards};
-use super::input::root;
+use super::input::{ecosystems, root};
 use crate::store::{Db, File};
-use crate::workspace;
 
 /// The top of the git repository, else the root.
 #[salsa::tracked(returns(deref))]
@@ -19,7 +18,9 @@ pub fn top(db: &dyn Db) -> PathBuf {
 #[salsa::tracked(returns(deref))]
 pub fn outermost(db: &dyn Db) -> PathBuf {
     let top = File::at(db, top(db));
-    let monorepo = upwards(db, top.path(db)).filter(|it| workspace::may_be_root(db, *it)).last();
+    let may_be_root =
+        |folder: &File| ecosystems(db).iter().any(|it| (it.may_be_workspace_root)(db, *folder));
+    let monorepo = upwards(db, top.path(db)).filter(may_be_root).last();
     monorepo.unwrap_or(top).path(db).to_path_buf()
 }
 

@@ -4,7 +4,15 @@ use std::path::{Path, PathBuf};
 
 use agentsmap_protocol::Overrides;
 
-use crate::store::Db;
+use crate::store::{Db, File};
+
+/// How the package managers of one language lay out a project.
+pub struct Ecosystem {
+    /// The name of the folders that hold installed packages. No walk enters them.
+    pub installed_folder: &'static str,
+    /// Whether the folder declares a workspace, or has a broken file that might.
+    pub may_be_workspace_root: fn(&dyn Db, File) -> bool,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -19,6 +27,8 @@ pub struct Project {
     #[returns(deref)]
     pub root: PathBuf,
     pub mode: Mode,
+    #[returns(copy)]
+    pub ecosystems: &'static [Ecosystem],
     #[default]
     pub overrides: Overrides,
     /// The inputs hold an editor's unsaved text, which no module may run on.
@@ -28,6 +38,14 @@ pub struct Project {
 
 pub fn root(db: &dyn Db) -> &Path {
     Project::get(db).root(db)
+}
+
+pub(crate) fn ecosystems(db: &dyn Db) -> &'static [Ecosystem] {
+    Project::get(db).ecosystems(db)
+}
+
+pub(crate) fn is_installed_folder(db: &dyn Db, name: &str) -> bool {
+    ecosystems(db).iter().any(|it| it.installed_folder == name)
 }
 
 pub fn overrides(db: &dyn Db) -> &Overrides {

@@ -61,7 +61,7 @@ fn message(section: Section, is_alone: bool, folder: &str, mark: Mark<'_>, name:
 }
 
 fn is_silenced(db: &dyn Db, place: &Place) -> bool {
-    let at = if let Span::Syntax(at) = place.span { Some(at) } else { None };
+    let at = if let Span::Syntax(at) = place.span { Some(SpanId(at)) } else { None };
     has_silencer(db, place.file, at)
 }
 

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use agentsmap_code::lookup::{Lookup, MAX_CHAIN, Meaning, Value};
 use agentsmap_code::{flow, imports, module};
-use agentsmap_db::{File, Kind, Place, ignored, project, workspace};
+use agentsmap_db::{File, Kind, Place, ignored, project};
 use agentsmap_index::has_phrase;
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::{DataModel, Section};
 use agentsmap_syntax::{CallSite, ExportSource, Expr, ExprKind, Flow, Origin, VariableId};
 use agentsmap_text::cell;
@@ -24,7 +25,7 @@ pub(super) struct Database {
 
 /// The app's folder, and those of the workspace's packages that it depends on.
 pub(super) fn packages(db: &dyn Db, root: File) -> Vec<File> {
-    let manifest = project::package_json(db, root).iter();
+    let manifest = packages::package_json(db, root).iter();
     let lists = manifest.flat_map(|it| [&it["dependencies"], &it["devDependencies"]]);
     let names = lists.filter_map(|list| list.as_object()).flat_map(|list| list.keys());
     [root].into_iter().chain(names.filter_map(|name| workspace::package(db, root, name))).collect()

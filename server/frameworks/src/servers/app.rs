@@ -5,6 +5,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::with_imports;
 use agentsmap_db::{File, Notes, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Section};
 use agentsmap_text::cell;
 
@@ -39,14 +40,15 @@ impl Framework for Server {
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // An Nx project, and a package that lists no dependencies, has those of the root.
         let lists_some = |it: &File| {
-            project::package_json(db, *it)
+            packages::package_json(db, *it)
                 .as_ref()
                 .is_some_and(|it| it["dependencies"].as_object().is_some_and(|all| !all.is_empty()))
         };
         let package = project::upwards(db, root.path(db)).find(lists_some);
         let is_own = ["package.json", "project.json"].iter().any(|it| project::holds(db, root, it));
-        let has_it =
-            |it: File| self.0.makers.iter().any(|maker| project::depends_on(db, it, maker.package));
+        let has_it = |it: File| {
+            self.0.makers.iter().any(|maker| packages::depends_on(db, it, maker.package))
+        };
         let depends = has_it(root) || package.is_some_and(has_it);
         is_own && depends && is_program(db, root) && !entries(db, root).is_empty()
     }

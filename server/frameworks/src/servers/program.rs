@@ -1,7 +1,8 @@
 //! The files at which a package's program starts. What only a test or a script loads is so left out.
 
 use agentsmap_code::{dialect, flow, resolve};
-use agentsmap_db::{File, config_file, project, tree};
+use agentsmap_db::{File, config_file, tree};
+use agentsmap_packages as packages;
 use agentsmap_syntax::{ExprKind, Key, Property};
 
 use crate::Db;
@@ -14,7 +15,7 @@ const SCRIPTS: [&str; 3] = ["start", "dev", "serve"];
 #[salsa::tracked]
 pub(crate) fn entries(db: &dyn Db, root: File) -> Vec<File> {
     let mut named = [named_by_configs(db, root), named_by_vite(db, root)].concat();
-    let package = project::package_json(db, root).as_ref();
+    let package = packages::package_json(db, root).as_ref();
     let scripts = package.and_then(|it| it["scripts"].as_object()).into_iter().flatten();
     for (_, command) in scripts.filter(|(name, _)| is_start(name)) {
         let words = command.as_str().unwrap_or_default().split([' ', '"', '\'', '=']);
@@ -41,7 +42,7 @@ pub(crate) fn entries(db: &dyn Db, root: File) -> Vec<File> {
 
 /// Whether the package says that it is run, as a library does not.
 pub(crate) fn is_program(db: &dyn Db, root: File) -> bool {
-    let package = project::package_json(db, root).as_ref();
+    let package = packages::package_json(db, root).as_ref();
     let has = |key: &str| package.is_some_and(|it| !it[key].is_null());
     let scripts = package.and_then(|it| it["scripts"].as_object());
     let starts = scripts.is_some_and(|it| it.contains_key("start"));
@@ -54,7 +55,8 @@ pub(crate) fn is_program(db: &dyn Db, root: File) -> bool {
 /// Whether something may run the package although it never listens itself. A package whose scripts only
 /// check it exports its router for another to mount.
 pub(super) fn may_be_hosted(db: &dyn Db, root: File) -> bool {
-    let scripts = project::package_json(db, root).as_ref().and_then(|it| it["scripts"].as_object());
+    let scripts =
+        packages::package_json(db, root).as_ref().and_then(|it| it["scripts"].as_object());
     scripts.is_none_or(|all| all.keys().any(|name| is_start(name) || name == "deploy"))
         || !named_by_configs(db, root).is_empty()
         || tree::has_entry(db, root, "vercel.json")

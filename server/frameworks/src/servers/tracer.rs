@@ -2,7 +2,8 @@
 
 use agentsmap_code::machine::{Machine, Text, Value, relevant_files};
 use agentsmap_code::{flow, module, sources_below, with_imports};
-use agentsmap_db::{File, workspace};
+use agentsmap_db::File;
+use agentsmap_packages::workspace;
 use rustc_hash::FxHashSet;
 
 use super::description::Description;

@@ -1,6 +1,7 @@
 //! Frameworks that have no adapter. They are named, so that silence about them misleads no one.
 
-use agentsmap_db::{File, project};
+use agentsmap_db::File;
+use agentsmap_packages as packages;
 
 use super::program::is_program;
 use crate::Db;
@@ -25,6 +26,6 @@ const UNREAD: [(&str, &str); 13] = [
 /// The framework of the program in `folder`, if it is one that is not read.
 pub fn unread_framework(db: &dyn Db, folder: File) -> Option<&'static str> {
     let (_, title) =
-        UNREAD.iter().rfind(|(package, _)| project::depends_on(db, folder, package))?;
+        UNREAD.iter().rfind(|(package, _)| packages::depends_on(db, folder, package))?;
     is_program(db, folder).then_some(title)
 }

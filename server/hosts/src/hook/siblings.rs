@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use agentsmap_db::config_file::{npm_workspaces, parse_pnpm_packages};
+use agentsmap_packages::workspace::{npm_workspaces, parse_pnpm_packages};
 
 use super::files::expand;
 use crate::scope::Scope;

@@ -1,7 +1,8 @@
 //! The commands that a project's own files define.
 
 use agentsmap_analysis::signatures;
-use agentsmap_db::config_file::{PNPM_FILE, parse_jsonc};
+use agentsmap_db::config_file::parse_jsonc;
+use agentsmap_packages::workspace::PNPM_FILE;
 use agentsmap_text::LOCK_FILES;
 use agentsmap_text::tasks::Runner;
 

@@ -7,9 +7,9 @@ use agentsmap_db::checkout::{self, NOT_CHECKED_OUT};
 use agentsmap_db::config_file::{self, Flaw};
 use agentsmap_db::{
     Content, File, Finding, Kind, MAX_FILE_BYTES, Place, ignored, is_installed, project, settings,
-    workspace,
 };
 use agentsmap_frameworks::Db;
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::{Code, RelativePath, Settings, normalize};
 use memchr::memmem;
 use serde_json::Value;
@@ -126,7 +126,7 @@ pub(super) fn of_data(db: &dyn Db, file: File) -> Option<Gap> {
 
 #[salsa::tracked]
 pub(super) fn of_package(db: &dyn Db, folder: File) -> Option<Gap> {
-    let file = project::package_file(db, folder);
+    let file = packages::package_file(db, folder);
     of_file(db, file).or_else(|| match config_file::json(db, file) {
         Err(flaw) => Some(invalid(db, flaw)),
         Ok(None) => file.text(db).map(|_| invalid(db, &Flaw::of_whole(file, "it is empty"))),
@@ -150,7 +150,7 @@ pub(super) fn of_tsconfig(db: &dyn Db, file: File) -> Option<Gap> {
 
 pub(super) fn of_pnpm_workspace(db: &dyn Db, folder: File) -> Option<Gap> {
     let file = workspace::pnpm_file(db, folder);
-    let flaw = config_file::pnpm_packages(db, file).as_ref().err();
+    let flaw = workspace::pnpm_packages(db, file).as_ref().err();
     of_file(db, file).or_else(|| Some(invalid(db, flaw?)))
 }
 

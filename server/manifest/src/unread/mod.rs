@@ -5,9 +5,10 @@ mod gap;
 
 use agentsmap_code::env::example;
 use agentsmap_code::{self as code, tsconfig};
-use agentsmap_db::{Content, File, Finding, Kind, checkout, project, workspace};
+use agentsmap_db::{Content, File, Finding, Kind, checkout, project};
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_frameworks::{Db, Reach, all_markers};
+use agentsmap_packages::{self as packages, workspace};
 use gap::Gap;
 use rustc_hash::FxHashSet;
 
@@ -170,7 +171,7 @@ fn in_siblings(db: &dyn Db, root: File, files: &[File]) -> Vec<Gap> {
     let mut lost: FxHashSet<&str> = specifiers.map(|it| workspace::split_specifier(it).0).collect();
     lost.retain(|name| workspace::package(db, root, name).is_none());
     let is_sibling = |name: &&str| {
-        let package = project::package_json(db, root).as_ref();
+        let package = packages::package_json(db, root).as_ref();
         let ranges = ["dependencies", "devDependencies"].map(|key| package?[key][name].as_str());
         ranges.into_iter().flatten().any(|range| range == "*" || range.starts_with("workspace:"))
     };

@@ -3,6 +3,7 @@
 use agentsmap_code::chain::{self, Combinator};
 use agentsmap_code::{calls, with_imports};
 use agentsmap_db::{File, Part, ignored, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::Middleware;
 use agentsmap_text::cell;
 
@@ -35,7 +36,7 @@ pub(super) fn reroutes(db: &dyn Db, root: File) -> Vec<String> {
         config(db, root).src,
         &["fetch.ts", "fetch.js", "fetch.mts", "fetch.mjs"],
     )
-    .filter(|_| project::major_version(db, root, "astro").is_none_or(|major| major >= 7));
+    .filter(|_| packages::major_version(db, root, "astro").is_none_or(|major| major >= 7));
     let rewriter = rewriter
         .map(|it| format!("{} rewrites paths, so a file's path may not be its URL.", name(it)));
     rewriter

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::usage;
 use agentsmap_db::{File, Notes, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Section};
 
 use self::files::{own_sources, reachable_sources, without_code};
@@ -38,8 +39,8 @@ impl Framework for Astro {
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // The config is optional, and a library depends on Astro too.
-        (config::file(db, root).is_some() && !project::has_dropped(db, root, &["astro"]))
-            || (project::depends_on(db, root, "astro")
+        (config::file(db, root).is_some() && !packages::has_dropped(db, root, &["astro"]))
+            || (packages::depends_on(db, root, "astro")
                 && project::holds(db, root.child(db, "src"), "pages"))
     }
 

@@ -3,6 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Space};
 use agentsmap_db::{Fact, File, Finding, Part, Place, project, walk};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{Code, Method, RelativePath, Route, RouteKind, Section};
 
 use super::config::{config, extension};
@@ -149,5 +150,5 @@ fn endpoint(db: &dyn Db, root: File, file: File) -> (Option<Vec<Method>>, Place,
 /// Before version 4, a handler could be called `get`.
 #[salsa::tracked(returns(copy))]
 fn takes_lower_case(db: &dyn Db, root: File) -> bool {
-    project::major_version(db, root, "astro").is_some_and(|major| major < 4)
+    packages::major_version(db, root, "astro").is_some_and(|major| major < 4)
 }

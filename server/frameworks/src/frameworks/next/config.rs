@@ -3,6 +3,7 @@
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, Place, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{Route, normalize};
 use agentsmap_syntax::ExprKind;
 
@@ -66,7 +67,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
         lookup.blame(file);
     }
     Config {
-        major_version: project::major_version(db, root, "next"),
+        major_version: packages::major_version(db, root, "next"),
         base_path: get("basePath").and_then(|path| lookup.string(path)),
         page_extensions,
         env: get("env").and_then(|object| keys(&lookup, object).into()),

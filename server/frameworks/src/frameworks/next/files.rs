@@ -1,6 +1,7 @@
 //! Where an app keeps its routers.
 
 use agentsmap_db::{File, Kind, ignored, project, walk};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{Route, RouteKind, normalize};
 
 use super::config;
@@ -61,9 +62,9 @@ pub(super) fn beside_routers(db: &dyn Db, root: File, stem: &str) -> Option<File
 /// The folders that the scripts of `package` build: its own, or one that `next build` is given.
 #[salsa::tracked]
 pub(super) fn built_by(db: &dyn Db, package: File) -> Vec<File> {
-    let manifest = project::package_json(db, package)
+    let manifest = packages::package_json(db, package)
         .iter()
-        .filter(|_| project::depends_on(db, package, "next"));
+        .filter(|_| packages::depends_on(db, package, "next"));
     let scripts = manifest.filter_map(|it| it["scripts"].as_object()).flat_map(|it| it.values());
     let built = scripts.filter_map(|script| {
         let rest = script.as_str()?.split_once("next build")?.1.split(['&', ';', '|']).next()?;

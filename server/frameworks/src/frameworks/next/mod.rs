@@ -19,6 +19,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::{resolve, usage};
 use agentsmap_db::{File, Notes, Part, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Island, Route, Section};
 use rustc_hash::FxHashSet;
 
@@ -38,7 +39,7 @@ impl Framework for Next {
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         let runs_next = || {
-            let Some(package) = project::package_json(db, root) else {
+            let Some(package) = packages::package_json(db, root) else {
                 return project::parent(db, root).is_some_and(|parent| {
                     let package = project::upwards(db, parent.path(db))
                         .find(|it| project::holds(db, *it, "package.json"));
@@ -53,7 +54,7 @@ impl Framework for Next {
             router.folder(db, root).is_some_and(|it| !project::holds(db, it, "package.json"))
         };
         let has_config = config::file(db, root).is_some()
-            && !project::has_dropped(db, root, &["next", "vinext"]);
+            && !packages::has_dropped(db, root, &["next", "vinext"]);
         (has_config || runs_next()) && files::Router::BOTH.iter().any(is_own)
     }
 

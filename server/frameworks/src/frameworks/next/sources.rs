@@ -1,7 +1,8 @@
 //! Which files are the app's code.
 
 use agentsmap_code as code;
-use agentsmap_db::{File, ignored, tree, walk, workspace};
+use agentsmap_db::{File, ignored, tree, walk};
+use agentsmap_packages::workspace;
 
 use super::config;
 use super::files::beside_routers;

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::{Advice, Catalog};
 use agentsmap_code::usage;
 use agentsmap_db::{File, Notes, Part, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{App, Island, Middleware, Placement, Route, RouteKind, Section};
 use agentsmap_text::Markers;
@@ -79,7 +80,7 @@ impl Framework for Patties {
         // A plugin or a shared package depends on Patties too, but has no app folder.
         config::file(db, root).is_some()
             || (project::overrides(db).app_dir.is_some() && root.path(db) == project::root(db))
-            || (project::depends_on(db, root, "patties") && project::holds(db, root, "app"))
+            || (packages::depends_on(db, root, "patties") && project::holds(db, root, "app"))
     }
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {

@@ -10,6 +10,7 @@ use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::usage::{self, Handler};
 use agentsmap_code::{self as code};
 use agentsmap_db::{File, Notes, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Method, Route, Section};
 use agentsmap_text::cell;
 
@@ -31,7 +32,7 @@ impl Framework for ReactRouter {
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
-        project::depends_on(db, root, "@react-router/dev")
+        packages::depends_on(db, root, "@react-router/dev")
             && config::config(db, root).routes.is_some()
     }
 

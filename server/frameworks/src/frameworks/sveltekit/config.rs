@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use agentsmap_code as code;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_db::{Fact, File, Finding, ignored, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{Route, normalize};
 use agentsmap_syntax::ExprKind;
 
@@ -57,7 +58,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     let entry = |stem: &Path| entry(db, stem, &module_extensions);
     Config {
         file: options.file,
-        is_before_3: project::major_version(db, root, PACKAGE).is_some_and(|major| major < 3),
+        is_before_3: packages::major_version(db, root, PACKAGE).is_some_and(|major| major < 3),
         base: options
             .string_or(&["paths", "base"], "")
             .unwrap_or_else(|| Route::UNKNOWN_PART.to_owned()),
@@ -204,6 +205,6 @@ impl<'db> Options<'db> {
 /// If package.json gives no version, an app without `svelte.config.js` counts as version 3.
 #[salsa::tracked(returns(copy))]
 pub(super) fn is_version_3(db: &dyn Db, root: File) -> bool {
-    let major = project::major_version(db, root, PACKAGE);
+    let major = packages::major_version(db, root, PACKAGE);
     major.map_or_else(|| !has_svelte_file(db, root), |major| major >= 3)
 }

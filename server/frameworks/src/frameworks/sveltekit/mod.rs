@@ -17,6 +17,7 @@ use std::sync::Arc;
 use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::usage;
 use agentsmap_db::{File, Kind, Notes, project};
+use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Route, RouteKind, Section};
 
 use self::config::PACKAGE;
@@ -41,7 +42,7 @@ impl Framework for SvelteKit {
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
-        let depends = |folder: File| project::depends_on(db, folder, PACKAGE);
+        let depends = |folder: File| packages::depends_on(db, folder, PACKAGE);
         let has_template = || File::behind(db, &root.path(db).join("src/app.html")).is_file(db);
         // A plain Svelte app beside ours may have `src/routes` too, but no `app.html`.
         if depends(root) {

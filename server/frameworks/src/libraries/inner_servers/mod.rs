@@ -1,7 +1,8 @@
 //! A server inside another app: behind a catch-all route, or in front of the app as its own server.
 
 use agentsmap_code::head;
-use agentsmap_db::{File, project, workspace};
+use agentsmap_db::{File, project};
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::{Method, Route, RouteKind, Section};
 
 use crate::frameworks::INNER_SERVERS;
@@ -85,7 +86,8 @@ fn inners(
 ) -> Vec<Inner> {
     let mut found = Vec::new();
     for description in INNER_SERVERS {
-        let is_used = description.makers.iter().any(|it| project::depends_on(db, root, it.package));
+        let is_used =
+            description.makers.iter().any(|it| packages::depends_on(db, root, it.package));
         if is_used && !entries(db, root).is_empty() {
             let table = trace(db, root, description, entries(db, root).clone()).clone();
             found.push(Inner { description, gate: None, table });

@@ -4,6 +4,7 @@ mod schema;
 
 use agentsmap_code::lookup::{Lookup, Meaning, Space};
 use agentsmap_db::{File, Kind, project, walk};
+use agentsmap_packages as packages;
 use agentsmap_protocol::normalize;
 use agentsmap_syntax::{CallSite, ExprKind};
 
@@ -57,7 +58,7 @@ fn locate(db: &dyn Db, package: File) -> Option<(File, Option<File>)> {
         database::path(&lookup, lookup.path(config, keys).known()?)
     };
     let in_manifest = || {
-        Some(project::package_json(db, package).as_ref()?["prisma"]["schema"].as_str()?.to_owned())
+        Some(packages::package_json(db, package).as_ref()?["prisma"]["schema"].as_str()?.to_owned())
     };
     let named = setting(&["schema"]).or_else(in_manifest);
     let candidates = named.as_deref().into_iter().chain(USUAL_SCHEMAS.iter().copied());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use agentsmap_code::machine::{ForeignId, Link, Site, Text, Value};
-use agentsmap_db::workspace;
+use agentsmap_packages::workspace;
 use agentsmap_protocol::Method;
 
 use super::state::Reader;

@@ -1,10 +1,10 @@
 //! What a folder's package.json says.
 
+use agentsmap_db::project::upwards;
+use agentsmap_db::{Db, File, config_file};
 use serde_json::Value;
 
-use super::folders::upwards;
-use crate::config_file;
-use crate::store::{Db, File};
+use crate::pnpm::{pnpm_file, yaml_string};
 
 pub fn package_file(db: &dyn Db, folder: File) -> File {
     File::behind(db, &folder.path(db).join("package.json"))
@@ -39,11 +39,11 @@ fn in_catalog(db: &dyn Db, root: File, catalog: &str, package: &str) -> Option<S
     let named = ["catalogs", if catalog.is_empty() { "default" } else { catalog }, package];
     let paths = [&named[..], &["catalog", package]];
     let paths = &paths[..if named[1] == "default" { 2 } else { 1 }];
-    let of_pnpm = File::behind(db, &root.path(db).join(config_file::PNPM_FILE)).text(db);
+    let of_pnpm = pnpm_file(db, root).text(db);
     let of_bun = package_json(db, root).iter().flat_map(|it| [&it["workspaces"], it]);
     let mut of_bun = of_bun
         .flat_map(|top| paths.iter().map(move |keys| keys.iter().fold(top, |it, key| &it[key])));
-    let of_pnpm = paths.iter().find_map(|keys| config_file::yaml_string(of_pnpm?, keys));
+    let of_pnpm = paths.iter().find_map(|keys| yaml_string(of_pnpm?, keys));
     of_pnpm.or_else(|| of_bun.find_map(Value::as_str).map(str::to_owned))
 }
 

@@ -1,10 +1,12 @@
 //! The packages of a monorepo: npm, Yarn, Bun and pnpm workspaces, and Nx layouts.
 
+use agentsmap_db::{Db, File, Kind, ignored, project, tree};
 use agentsmap_protocol::RelativePath;
 use globset::Glob;
 
-use super::declared::{is_root, patterns, pnpm_file};
-use crate::{Db, File, Kind, ignored, project, tree};
+use super::declared::{is_root, patterns};
+use crate::package::package_json;
+use crate::pnpm::pnpm_file;
 
 /// How far down `**` and an Nx layout are searched.
 const MAX_DEPTH: usize = 4;
@@ -108,7 +110,7 @@ pub fn package(db: &dyn Db, folder: File, name: &str) -> Option<File> {
 #[salsa::tracked]
 fn names(db: &dyn Db, root: File) -> Vec<(String, File)> {
     let named = |folder: &File| {
-        Some((project::package_json(db, *folder).as_ref()?["name"].as_str()?.to_owned(), *folder))
+        Some((package_json(db, *folder).as_ref()?["name"].as_str()?.to_owned(), *folder))
     };
     let mut names: Vec<_> = members(db, root).iter().filter_map(named).collect();
     names.sort_by(|a, b| a.0.cmp(&b.0));
