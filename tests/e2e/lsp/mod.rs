@@ -3,6 +3,7 @@
 mod bun;
 mod diagnostics;
 mod fixes;
+mod focused;
 mod lenses;
 mod lifecycle;
 mod navigation;

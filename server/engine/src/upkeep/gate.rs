@@ -105,6 +105,8 @@ pub(super) fn decide(
         (Hold::Undone(staged), _) if own_claim != Some(Reason::Unsaved) => {
             Decision::Restore(staged)
         }
+        // An editor keeps the tab of a deleted file, but never loads it again for an edit.
+        _ if own_claim == Some(Reason::Focused) && block.seen.is_none() => Decision::Write,
         _ if own_claim.is_some() => Decision::ThroughEditor,
         _ => Decision::Write,
     }
