@@ -36,6 +36,19 @@ fn a_stale_commit_stays_until_the_app_is_edited_and_comes_back_when_that_is_undo
 }
 
 #[test]
+fn a_block_that_was_laid_out_anew_comes_back_when_the_edit_is_undone() {
+    each_way(|project, prompt| {
+        project.write("app/new/page.tsx", PAGE);
+        prompt();
+        assert!(has_row(project, "/new"));
+        project.write("AGENTS.md", project.read("AGENTS.md").replace(" |\n", "   |\n"));
+        project.remove("app/new");
+        prompt();
+        assert_clean(project);
+    });
+}
+
+#[test]
 fn a_deleted_route_is_an_edit() {
     each_way(|project, prompt| {
         project.write("app/old/page.tsx", PAGE);

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use agentsmap_text::statements::statements;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::Planned;
@@ -24,8 +25,11 @@ pub(super) fn time(block: &Planned) -> Option<SystemTime> {
     (fs::read(&path).ok()? == digest).then(|| path.metadata().ok()?.modified().ok())?
 }
 
+/// It leaves the layout out, since a block that a formatter has been over is still ours.
 fn digest(block: &Planned, text: &[u8]) -> Option<[u8; 8]> {
-    Some(xxh3_64(block.body_in(text)?).to_be_bytes())
+    let body = String::from_utf8_lossy(block.body_in(text)?);
+    let contents: Vec<String> = statements(&body).into_iter().map(|it| it.content).collect();
+    Some(xxh3_64(contents.join("\n").as_bytes()).to_be_bytes())
 }
 
 fn path(block: &Planned) -> Option<PathBuf> {
