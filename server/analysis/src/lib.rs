@@ -24,8 +24,6 @@ pub use agentsmap_frameworks::evaluation::{Answer, Evaluation, Wanted};
 pub use agentsmap_frameworks::routing::RouteMatch;
 pub use agentsmap_frameworks::{Generator, all_markers, signatures, titles};
 pub use agentsmap_manifest::{Output, Plan, typed};
-use agentsmap_packages::workspace;
-use agentsmap_packages::workspace;
 pub use agentsmap_syntax::{Detail, Dialect, Parsed, parse};
 pub use database::{Database, Inputs};
 pub use guide::Guide;
