@@ -2,9 +2,13 @@
 
 use agentsmap_claims as claims;
 use agentsmap_db::{File, Finding, Place, project, settings};
-use agentsmap_frameworks::{Db, apps};
+use agentsmap_frameworks::apps;
 use agentsmap_manifest::{drift, shown_plan};
 use agentsmap_protocol::Code;
+
+/// The database as a query needs it that asks of both the apps and the hand-written text.
+#[salsa::db]
+pub(crate) trait Db: agentsmap_frameworks::Db + claims::Db {}
 
 #[salsa::tracked]
 pub(crate) fn findings(db: &dyn Db) -> Vec<Finding> {

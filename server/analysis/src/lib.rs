@@ -12,6 +12,7 @@ pub mod ide;
 mod prefetch;
 mod report;
 mod root;
+mod served;
 #[cfg(test)]
 mod tests;
 

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use agentsmap_code::range;
 use agentsmap_db::positions::position;
 use agentsmap_db::{File, Finding, Remedy, project, settings};
-use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_manifest::{drift, is_mapped, unread};
 use agentsmap_protocol::{Code, Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 
-use crate::documents;
+use crate::documents::{self, Db};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {

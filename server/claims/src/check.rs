@@ -1,10 +1,10 @@
 //! All the findings of one document.
 
 use agentsmap_db::{File, Finding, project};
-use agentsmap_frameworks::Db;
 
 use crate::claim::{Claim, Form};
 use crate::claims::claims;
+use crate::db::Db;
 use crate::dead::{Dead, Evidence};
 use crate::hedges::Doubt;
 use crate::{

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use agentsmap_db::File;
-use agentsmap_frameworks::{Db, all_markers};
 use agentsmap_text::block;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::claim::{Claim, Form};
+use crate::db::Db;
 use crate::hedges::{self, Doubt};
 use crate::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
 use crate::{links, trees};
@@ -24,7 +24,7 @@ pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
     let text = document.text(db).unwrap_or_default();
     // Line endings become `\n` without moving any offset.
     let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
-    for part in generated_parts(text) {
+    for part in generated_parts(db, text) {
         masked.replace_range(part.clone(), &"\n".repeat(part.len()));
     }
     let options = Options::ENABLE_TABLES
@@ -60,8 +60,11 @@ pub(super) fn names_another_repository(db: &dyn Db, document: File) -> bool {
 }
 
 /// Our blocks, and those that other tools keep between `BEGIN:` and `END:` comments.
-pub(super) fn generated_parts(text: &str) -> Vec<Range<usize>> {
-    let ours = all_markers().filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
+pub(super) fn generated_parts(db: &dyn Db, text: &str) -> Vec<Range<usize>> {
+    let ours = db
+        .markers()
+        .into_iter()
+        .filter_map(|markers| block::find(text.as_bytes(), markers).ok()?);
     let theirs = text
         .match_indices("<!-- BEGIN:")
         .take(16)

@@ -1,10 +1,10 @@
 //! Reports merge conflicts that were left in a document.
 
 use agentsmap_db::{File, Finding, Place};
-use agentsmap_frameworks::Db;
 use agentsmap_protocol::Code;
 
 use crate::claims::generated_parts;
+use crate::db::Db;
 
 /// A conflict inside the block is not reported, because regenerating resolves it.
 pub fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
@@ -13,7 +13,7 @@ pub fn conflicts(db: &dyn Db, document: File) -> Vec<Finding> {
         return Vec::new();
     }
     let mut is_skipped = vec![false; text.len() + 1];
-    for part in [generated_parts(text), agentsmap_text::fences(text.as_bytes())].concat() {
+    for part in [generated_parts(db, text), agentsmap_text::fences(text.as_bytes())].concat() {
         is_skipped[part].fill(true);
     }
     let (mut findings, mut is_open) = (Vec::new(), false);

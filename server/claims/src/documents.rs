@@ -1,13 +1,13 @@
 //! Which files hold instructions for an agent.
 
 use agentsmap_db::{File, Kind, project, settings, tree, walk};
-use agentsmap_frameworks::{Db, apps};
 use agentsmap_packages::workspace::SAMPLES;
 use agentsmap_protocol::normalize;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::claim::Form;
 use crate::claims::claims;
+use crate::db::Db;
 
 /// The files that hosts read, in any folder.
 pub const HOST_FILES: &[&str] = &[
@@ -38,7 +38,7 @@ pub fn instruction_files(db: &dyn Db) -> Vec<File> {
     let root = File::at(db, project::root(db));
     let globs = &settings::settings(db, root).instructions;
     let (added, left_out): (Vec<_>, Vec<_>) = globs.iter().partition(|it| !it.starts_with('!'));
-    if added.is_empty() && in_folder(db, root).is_empty() && apps::all(db).is_empty() {
+    if added.is_empty() && in_folder(db, root).is_empty() && db.app_roots().is_empty() {
         return Vec::new();
     }
     let (added, left_out) = (glob_set(&added), glob_set(&left_out));

@@ -7,6 +7,7 @@ mod check;
 mod claim;
 mod claims;
 mod conflicts;
+mod db;
 mod dead;
 mod documents;
 mod hedges;
@@ -31,6 +32,8 @@ mod written;
 
 pub use check::{MAX_FINDINGS, findings};
 pub use conflicts::conflicts;
+pub use db::Db;
 pub use documents::{HOST_FILES, instruction_files, is_main_file};
-pub use mentions::{definitions_of, name_at, named_definitions};
+pub use mentions::{definitions_of, files_to_index, name_at, named_definitions};
+pub use routes::is_below;
 pub use silence::silencer;

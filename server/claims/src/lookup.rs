@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use agentsmap_db::{File, Kind, ignored, project, tree};
-use agentsmap_frameworks::Db;
 use agentsmap_protocol::normalize;
 use agentsmap_text::wording;
 
 use crate::claim::Claim;
+use crate::db::Db;
 
 /// An entry point that is renamed most often gets another of these names.
 const ENTRIES: &[&str] = &["app", "cli", "index", "main", "server"];

@@ -1,13 +1,13 @@
 //! `wrong-package-manager`: the document uses one, and the project's files name another.
 
 use agentsmap_db::{File, Finding, Place, project, tree};
-use agentsmap_frameworks::Db;
 use agentsmap_packages as packages;
 use agentsmap_protocol::Code;
 use agentsmap_text::LOCK_FILES;
 
 use crate::claim::{Claim, Form};
 use crate::claims::{MANAGERS, claims};
+use crate::db::Db;
 use crate::hedges::Doubt;
 use crate::lookup;
 use crate::sentence::{has_any, words};

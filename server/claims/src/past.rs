@@ -4,10 +4,10 @@ use std::path::Path;
 
 use agentsmap_db::history::{Question, Removal, Remover, Subject, Vocabulary};
 use agentsmap_db::{File, project};
-use agentsmap_frameworks::Db;
 use agentsmap_protocol::RelativePath;
 
 use crate::claim::Claim;
+use crate::db::Db;
 use crate::hedges::Doubt;
 
 /// The removal of `subject`, if the project had it when the document came to say `name`. Where the
@@ -45,7 +45,7 @@ pub(super) fn new_name(
 ) -> Option<String> {
     let Remover::WorkTree(Some(old)) = &removal.by else { return removal.successor.clone() };
     let file = file_at(db, &removal.path);
-    vocabulary.successor(file.name(db), name, old, file.text(db)?)
+    file.peek(db, |new| agentsmap_index::successor(vocabulary, file.name(db), name, old, new))?
 }
 
 /// Whether `HEAD` has nothing at the path of `file`.

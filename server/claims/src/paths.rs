@@ -4,12 +4,12 @@ use std::path::Path;
 
 use agentsmap_db::history::{Removal, Remover, SAME_FILE, Subject, likeness};
 use agentsmap_db::{File, Kind, project, tree};
-use agentsmap_frameworks::Db;
+use agentsmap_index::is_code;
 use agentsmap_protocol::{Code, RelativePath, normalize};
-use agentsmap_text::definitions::is_code;
 
 use crate::claim::{Claim, Form};
 use crate::claims::claims;
+use crate::db::Db;
 use crate::dead::{Dead, Evidence, NewName};
 use crate::hedges::Doubt;
 use crate::lookup::{self, ends_a_path, may_exist, nearest};

@@ -1,13 +1,13 @@
 //! Whether a missing path can only mean a file of this project, judged without history.
 
 use agentsmap_db::{File, Kind, project, tree};
-use agentsmap_frameworks::Db;
+use agentsmap_index::is_code;
 use agentsmap_packages as packages;
 use agentsmap_protocol::normalize;
-use agentsmap_text::definitions::is_code;
 
 use crate::claim::{Claim, Form};
 use crate::claims::{claims, names_another_repository};
+use crate::db::Db;
 use crate::hedges::{self, Doubt};
 use crate::lookup::holds_ignored_files;
 use crate::placeholders::has_placeholder;

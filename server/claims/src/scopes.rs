@@ -2,11 +2,11 @@
 
 use agentsmap_db::history::Subject;
 use agentsmap_db::{File, Finding, Place, project, tree};
-use agentsmap_frameworks::Db;
 use agentsmap_protocol::{Code, RelativePath};
 use globset::GlobBuilder;
 
 use crate::claims::SILENCER;
+use crate::db::Db;
 use crate::{dead, documents, lookup, past};
 
 /// Cursor's, Claude Code's and Copilot's.

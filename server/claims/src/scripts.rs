@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 
 use agentsmap_db::history::{Subject, Vocabulary};
 use agentsmap_db::{File, project, tree};
-use agentsmap_frameworks::Db;
 use agentsmap_packages as packages;
 use agentsmap_protocol::Code;
 use agentsmap_text::tasks::Runner::{Just, Make};
 use agentsmap_text::wording;
 
 use crate::claim::Claim;
+use crate::db::Db;
 use crate::dead::{Dead, Evidence, NewName};
 use crate::hedges::Doubt;
 use crate::placeholders::has_placeholder;

@@ -1,10 +1,10 @@
 //! Whether a URL in the prose may belong to a server that is none of the apps.
 
 use agentsmap_db::{File, project, tree};
-use agentsmap_frameworks::{Db, apps};
 use agentsmap_packages as packages;
 
 use crate::claim::Claim;
+use crate::db::Db;
 use crate::sentence::{has_any, words};
 
 const OTHER_SERVICES: &str = "daemon|external|integration|integrations|provider|proxied|proxy|\
@@ -33,7 +33,7 @@ pub(super) fn is_of_another_package(db: &dyn Db, document: File) -> bool {
     let mut folders = project::upwards(db, document.folder(db));
     let package = folders.find(|folder| project::holds(db, *folder, "package.json"));
     package.is_some_and(|package| {
-        !apps::all(db).iter().any(|app| app.root.path(db).starts_with(package.path(db)))
+        !db.app_roots().iter().any(|root| root.path(db).starts_with(package.path(db)))
     })
 }
 
@@ -48,7 +48,7 @@ pub(super) fn another_may_answer(db: &dyn Db, url: &str) -> bool {
         });
         paths.any(|path| File::at(db, &root.path(db).join(path)).is_file(db))
     };
-    has_another(db) || apps::all(db).iter().any(|app| has_function(app.root))
+    has_another(db) || db.app_roots().into_iter().any(has_function)
 }
 
 #[salsa::tracked(returns(copy))]
@@ -61,9 +61,7 @@ fn has_another(db: &dyn Db) -> bool {
     };
     let routes = |manifest: &File| {
         let folder = File::at(db, manifest.folder(db));
-        let is_traced = apps::around(db, folder)
-            .is_some_and(|app| app.root == folder && app.framework().is_traced());
-        let package = packages::package_json(db, folder).as_ref().filter(|_| !is_traced);
+        let package = packages::package_json(db, folder).as_ref().filter(|_| !db.is_traced(folder));
         package.is_some_and(|it| {
             OTHER_ROUTERS.split('|').any(|name| it["dependencies"].get(name).is_some())
         })

@@ -1,10 +1,10 @@
 //! Where the comment goes that silences a finding.
 
 use agentsmap_db::File;
-use agentsmap_frameworks::Db;
 
 use crate::claim::Form;
 use crate::claims::{SILENCER, claims};
+use crate::db::Db;
 
 /// The offset and the text to insert, for the claim at `offset`. It goes at the end of the line,
 /// since a line of its own would split a table or a paragraph.

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use agentsmap_db::{File, Finding, Place, Remedy, project, tree};
-use agentsmap_frameworks::Db;
 use agentsmap_packages::{major_version, package_json};
 use agentsmap_protocol::Code;
 
 use crate::claim::{Claim, Form};
 use crate::claims::claims;
+use crate::db::Db;
 use crate::hedges::Doubt;
 
 /// A number that is further from the real version than this is a count, as in "Next 3 steps".

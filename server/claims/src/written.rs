@@ -1,6 +1,6 @@
 //! The part of a claim that has the form of a path or of a name.
 
-use agentsmap_text::definitions::is_name_part;
+use agentsmap_index::is_name_part;
 use percent_encoding::percent_decode_str;
 
 use crate::claim::{Claim, Form};

@@ -3,11 +3,8 @@
 
 use std::sync::Arc;
 
-use agentsmap_text::definitions::{self, is_code};
 use agentsmap_text::tasks;
 use serde::{Deserialize, Serialize};
-
-use crate::jsonc::parse_jsonc;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Head {
@@ -68,64 +65,6 @@ pub enum Remover {
     WorkTree(Option<Arc<str>>),
 }
 
-impl Vocabulary {
-    pub fn is_defined_in(self, file_name: &str) -> bool {
-        match self {
-            Self::Code => is_code(file_name),
-            Self::Scripts => file_name == "package.json",
-            Self::Tasks(runner) => runner.file_names().contains(&file_name),
-        }
-    }
-
-    pub fn names(self, file_name: &str, text: &str) -> Vec<String> {
-        match self {
-            Self::Code => {
-                let found = definitions::definitions(file_name, text);
-                found.iter().map(|it| it.name.to_owned()).collect()
-            }
-            Self::Scripts => scripts(text).into_iter().map(|(name, _)| name).collect(),
-            Self::Tasks(runner) => {
-                runner.tasks(text).list.iter().map(|task| task.name.to_owned()).collect()
-            }
-        }
-    }
-
-    /// What `name` is called in the `new` text of a file: a new name with exactly its definition, which
-    /// no other name has in either text.
-    pub fn successor(self, file_name: &str, name: &str, old: &str, new: &str) -> Option<String> {
-        let (before, after) = (self.bodies(file_name, old), self.bodies(file_name, new));
-        let (_, body) = before.iter().find(|(other, _)| other == name)?;
-        let only_name = |list: &[(String, String)]| {
-            let mut same = list.iter().filter(|(_, other)| other == body);
-            same.next().filter(|_| same.next().is_none()).map(|(name, _)| name.clone())
-        };
-        only_name(&before)?;
-        only_name(&after).filter(|new| !self.names(file_name, old).contains(new))
-    }
-
-    fn bodies(self, file_name: &str, text: &str) -> Vec<(String, String)> {
-        let with_body = |it: definitions::Definition<'_>| {
-            Some((it.name.to_owned(), definitions::body(text, &it)?))
-        };
-        match self {
-            Self::Code => definitions::definitions(file_name, text)
-                .into_iter()
-                .filter_map(with_body)
-                .collect(),
-            Self::Scripts => scripts(text),
-            Self::Tasks(runner) => {
-                let tasks =
-                    runner.tasks(text).list.into_iter().map(|task| definitions::Definition {
-                        name: task.name,
-                        start: task.name.as_ptr() as usize - text.as_ptr() as usize,
-                        is_env: false,
-                    });
-                tasks.filter_map(with_body).collect()
-            }
-        }
-    }
-}
-
 /// The [`likeness`] from which a new file counts as an old one, moved. Git's own half is too little, since
 /// two unrelated routes may share that much.
 pub const SAME_FILE: f32 = 0.9;
@@ -141,10 +80,4 @@ pub fn likeness(a: &str, b: &str) -> f32 {
     let size = |text: &str| text.lines().map(str::len).sum::<usize>();
     let shared: usize = b.lines().filter(|line| take(line)).map(str::len).sum();
     shared as f32 / size(a).max(size(b)).max(1) as f32
-}
-
-fn scripts(package: &str) -> Vec<(String, String)> {
-    let package = parse_jsonc(package).unwrap_or_default();
-    let scripts = package["scripts"].as_object().into_iter().flatten();
-    scripts.map(|(name, command)| (name.clone(), command.to_string())).collect()
 }

@@ -1,12 +1,14 @@
 //! The identifiers of a file, as a small filter.
 
+use std::sync::Arc;
+
 use agentsmap_db::{Db, File};
 use serde::{Deserialize, Serialize};
 
 /// A Bloom filter of a text's words, whatever their case. It never misses a word that is there, and
 /// takes about one in two hundred others for one that is.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Words(Vec<[u8; 8]>);
+pub struct Words(Arc<[[u8; 8]]>);
 
 /// A file that cannot be read has none.
 #[salsa::tracked]

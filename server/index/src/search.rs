@@ -4,6 +4,7 @@ use agentsmap_db::{Db, File};
 use memchr::memmem;
 
 use crate::filter::words;
+use crate::mentions::is_name_part;
 
 /// Whether the file may have each word of `phrase`, in any case. It reads nothing.
 pub fn may_have(db: &dyn Db, file: File, phrase: &str) -> bool {
@@ -18,10 +19,10 @@ pub fn has_phrase(db: &dyn Db, file: File, phrase: &str) -> bool {
 
 /// Whether the file has `word`, and not only as a part of a longer one.
 pub fn has_word(db: &dyn Db, file: File, word: &str) -> bool {
-    let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     let search = |text: &str| {
         memmem::find_iter(text.as_bytes(), word).any(|at| {
-            !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part)
+            !text[..at].ends_with(is_name_part)
+                && !text[at + word.len()..].starts_with(is_name_part)
         })
     };
     may_have(db, file, word) && file.peek(db, search) == Some(true)

@@ -33,6 +33,7 @@ mod scan;
 mod scopes;
 mod strings;
 mod tree;
+pub mod trees;
 mod types;
 mod words;
 

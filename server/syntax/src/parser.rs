@@ -25,6 +25,16 @@ pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect, budget: Budget) -> Opt
         Dialect::TypeScript => &TYPESCRIPT,
         Dialect::Tsx => &TSX,
     };
+    parser.with_borrow_mut(|parser| run(parser, bytes, budget))
+}
+
+/// The same, for another language's grammar.
+pub(crate) fn parse_by(grammar: tree_sitter::Language, text: &str) -> Option<Tree> {
+    let mut parser = parser(grammar).into_inner();
+    run(&mut parser, text.as_bytes(), Budget::start(text))
+}
+
+fn run(parser: &mut Parser, bytes: &[u8], budget: Budget) -> Option<Tree> {
     let mut read = |at: usize, _| {
         let rest = bytes.get(at..).unwrap_or_default();
         let piece = &rest[..rest.len().min(PIECE_BYTES)];
@@ -35,13 +45,11 @@ pub(crate) fn parse_bytes(bytes: &[u8], dialect: Dialect, budget: Budget) -> Opt
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     };
-    parser.with_borrow_mut(|parser| {
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        let tree = parser.parse_with_options(&mut read, None, Some(options));
-        // A parser that was stopped would go on from there with the next text.
-        parser.reset();
-        tree.filter(|_| !budget.is_spent())
-    })
+    let options = ParseOptions::new().progress_callback(&mut progress);
+    let tree = parser.parse_with_options(&mut read, None, Some(options));
+    // A parser that was stopped would go on from there with the next text.
+    parser.reset();
+    tree.filter(|_| !budget.is_spent())
 }
 
 fn parser(language: impl Into<tree_sitter::Language>) -> RefCell<Parser> {

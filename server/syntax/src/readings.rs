@@ -96,7 +96,7 @@ impl Parsed {
 }
 
 /// Replaces each lone CR with LF, since both end a line. No offset moves.
-fn without_lone_returns(text: &str) -> Cow<'_, str> {
+pub(crate) fn without_lone_returns(text: &str) -> Cow<'_, str> {
     let mut plain = Cow::Borrowed(text);
     for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
         if !text[at..].starts_with("\r\n") {

@@ -7,7 +7,6 @@ pub mod block;
 pub mod cell;
 mod conflict;
 mod decode;
-pub mod definitions;
 mod fences;
 pub mod formatters;
 mod lines;

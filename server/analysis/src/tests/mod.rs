@@ -17,6 +17,7 @@ mod instructions;
 mod islands;
 mod middleware;
 mod monorepos;
+mod names;
 mod next;
 mod prose;
 mod random_edits;

@@ -2,13 +2,12 @@
 //! ignore rules exactly as their next command will.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use agentsmap_protocol::RelativePath;
 
 use super::Repository;
+use super::program::run;
 
 /// Each file that differs from the last commit, and each ignored file or folder.
 pub type Status = BTreeMap<PathBuf, Change>;
@@ -70,15 +69,8 @@ impl Repository {
         self.ask(&["rev-list", "--all", "-1", "--", name.as_str()]).is_some_and(|it| !it.is_empty())
     }
 
-    fn ask(&self, arguments: &[impl AsRef<OsStr>]) -> Option<Vec<u8>> {
-        let mut git = Command::new("git");
-        git.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
-        git.args(arguments).current_dir(&self.top).stdin(Stdio::null());
-        // A git hook that starts us passes these on, and they may describe another work tree.
-        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-            git.env_remove(name);
-        }
-        let output = git.output().ok()?;
+    fn ask(&self, arguments: &[&str]) -> Option<Vec<u8>> {
+        let output = run(&self.top, &[&["--literal-pathspecs"], arguments].concat())?;
         output.status.success().then_some(output.stdout)
     }
 }

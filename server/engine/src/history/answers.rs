@@ -10,9 +10,9 @@ use std::thread;
 use agentsmap_analysis::history::{Answer, Head, Question, Removal};
 use rustc_hash::FxHashMap;
 
+use super::definitions::Definitions;
 use super::objects::Objects;
 use super::removal::removal;
-use super::subjects::Definitions;
 
 type Job = (PathBuf, Head, Question);
 

@@ -1,6 +1,7 @@
 //! Reads git's history with gix, which runs no program and changes nothing in the repository.
 
 mod answers;
+mod definitions;
 mod objects;
 mod removal;
 mod renames;

@@ -5,9 +5,10 @@ use agentsmap_analysis::history::{Head, Question, Removal, Remover, Subject};
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
+use super::definitions::Definitions;
 use super::objects::{Commit, Objects};
 use super::renames;
-use super::subjects::{Definitions, Finder};
+use super::subjects::Finder;
 
 /// Text often moves between these two files of one folder.
 const TWINS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
@@ -55,11 +56,11 @@ pub(super) fn removal(
     let step = within_merges(&mut finder, step);
     // In a partial clone, a commit whose folders cannot be read may still have the subject.
     objects.repository.find_tree(step.after.tree).ok()?;
-    // Likewise, a file that cannot be read may still define the name.
-    if matches!(subject, Subject::Defined(..))
+    // Likewise, a file that cannot be read or parsed may still define the name.
+    if let Subject::Defined(vocabulary, name) = subject
         && let Some(file) = objects.item(step.after.tree, &step.path)
     {
-        objects.text(file.id)?;
+        definitions.has(objects, &file, *vocabulary, name)?;
     }
     let id = step.after.id.to_hex_with_len(SHORT_ID).to_string();
     let by = Remover::Commit { id, day: objects.day(step.after.id)? };

@@ -25,7 +25,14 @@ pub(super) fn successor(
                 Some(text) => text,
                 None => objects.text(moved_file(objects, &added, path, item.id)?.1)?,
             };
-            vocabulary.successor(&item.name, name, objects.text(item.id)?.as_str(), after.as_str())
+            let before = objects.text(item.id)?;
+            agentsmap_index::successor(
+                *vocabulary,
+                &item.name,
+                name,
+                before.as_str(),
+                after.as_str(),
+            )
         }
         Subject::Path { .. } if item.is_folder() => {
             let mut files = objects.added(None, item.id);

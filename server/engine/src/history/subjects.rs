@@ -1,17 +1,14 @@
 //! Looks for a path or a definition in the tree of one commit.
 
-use agentsmap_analysis::history::{Subject, Vocabulary};
+use agentsmap_analysis::history::Subject;
 use gix::ObjectId;
-use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
+use rustc_hash::FxHashSet;
 
+use super::definitions::Definitions;
 use super::objects::{Item, Objects};
 
 /// What these hold is not the project's own, even where it is committed.
 const INSTALLED: [&str; 2] = ["node_modules", "vendor"];
-
-/// The hashes of the names that each version of a file defines.
-pub(super) type Definitions = FxHashMap<(ObjectId, Vocabulary), Box<[u64]>>;
 
 pub(super) struct Finder<'a> {
     pub objects: &'a mut Objects,
@@ -32,14 +29,13 @@ impl Finder<'_> {
                     self.search(tree, &|finder, folder| finder.path_in(folder, ending))
                 })
             }
-            Subject::Defined(vocabulary, name) => {
-                let hash = xxh3_64(name.as_bytes());
-                self.search(tree, &|finder, folder| {
-                    let items = finder.objects.items(folder);
-                    let file = items.iter().find(|file| finder.defines(file, *vocabulary, hash))?;
-                    Some(file.name.to_string())
-                })
-            }
+            Subject::Defined(vocabulary, name) => self.search(tree, &|finder, folder| {
+                let items = finder.objects.items(folder);
+                let file = items.iter().find(|file| {
+                    finder.definitions.has(finder.objects, file, *vocabulary, name) == Some(true)
+                })?;
+                Some(file.name.to_string())
+            }),
         }
     }
 
@@ -78,16 +74,5 @@ impl Finder<'_> {
         };
         let item = items.iter().find(|it| *it.name == *name).or(items.iter().find(is_imported))?;
         Some(format!("{prefix}{}", item.name))
-    }
-
-    fn defines(&mut self, file: &Item, vocabulary: Vocabulary, hash: u64) -> bool {
-        let read = || {
-            let Some(text) = self.objects.text(file.id) else { return Box::default() };
-            let names = vocabulary.names(&file.name, text.as_str());
-            names.iter().map(|name| xxh3_64(name.as_bytes())).collect()
-        };
-        file.is_file()
-            && vocabulary.is_defined_in(&file.name)
-            && self.definitions.entry((file.id, vocabulary)).or_insert_with(read).contains(&hash)
     }
 }

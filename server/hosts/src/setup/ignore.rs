@@ -1,7 +1,6 @@
 //! Keeps the copy of a private file out of git, and tells whether git would share a file.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 
@@ -108,10 +107,7 @@ pub fn is_ignored(folder: &Path, name: &str) -> Option<bool> {
 /// Runs git, and returns whether it succeeded and its output. Returns `None` without git or a
 /// repository.
 fn git(folder: &Path, arguments: &[&str]) -> Option<(bool, String)> {
-    let mut command = Command::new("git");
-    // A repository's config can name a program as its monitor.
-    command.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).args(arguments);
-    let output = command.stdin(Stdio::null()).output().ok()?;
+    let output = agentsmap_engine::git::run(folder, arguments)?;
     let text = String::from_utf8_lossy(&output.stdout).into_owned();
     matches!(output.status.code(), Some(0 | 1)).then(|| (output.status.success(), text))
 }

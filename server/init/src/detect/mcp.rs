@@ -25,7 +25,7 @@ pub fn config(evidence: &Evidence<'_>, description: &str) -> McpConfig {
     let is_product = pattern!(r"(?i)mcp|model context").is_match(&about);
     let files =
         code.files.iter().filter(|it| is_product || is_server(&it.text) || it.name.contains("mcp"));
-    let own_code: String = files.map(|it| it.text.as_str()).collect();
+    let own_code: String = files.clone().map(|it| it.text.as_str()).collect();
     let entries = entries(evidence);
     let own = entries.iter().find_map(|entry| Some((command(evidence, entry)?, entry)));
     let listed =
@@ -39,7 +39,7 @@ pub fn config(evidence: &Evidence<'_>, description: &str) -> McpConfig {
             .map_or(name.as_str(), |it| it.1);
         own_code.contains(*name) || own_code.contains(&format!("{}:", bare.to_lowercase()))
     };
-    let keys = secrets::read(&own_code).filter(|it| is_secret(it)).map(str::to_owned);
+    let keys = files.flat_map(secrets::read).filter(|it| is_secret(it)).map(str::to_owned);
     let variables = distinct(listed.filter(is_read).cloned().chain(keys));
 
     let transports = pattern!(

@@ -5,7 +5,7 @@ use agentsmap_protocol::ProjectType;
 use super::code::is_aside;
 use super::{Evidence, among, distinct};
 use crate::env_names::{self, is_secret};
-use crate::sources::is_env_example;
+use crate::sources::{Source, is_env_example};
 
 const OF_THE_SYSTEM: &str = "PATH HOME USER SHELL TERM PWD LANG EDITOR CI NODE_ENV GOPATH NO_COLOR";
 const FOR_CREDENTIALS: &str = "keyring keytar bcrypt bcryptjs argon2 rust-argon2 passlib passport \
@@ -33,7 +33,7 @@ pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
             .code
             .files
             .iter()
-            .flat_map(|it| read(&it.text))
+            .flat_map(read)
             .filter(|it| is_secret(it) || documented(it))
             .map(str::to_owned),
     );
@@ -83,18 +83,10 @@ pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[Strin
     if names.is_empty() && has_credentials() { vec!["credentials".to_owned()] } else { names }
 }
 
-/// The env vars that `code` reads.
-pub fn read(code: &str) -> impl Iterator<Item = &str> {
-    let captures = |pattern: &'static regex::Regex| {
-        pattern.captures_iter(code).filter_map(|it| Some(it.get(1)?.as_str()))
-    };
-    let unpacked = captures(pattern!(r"\{([^{}]+)\}\s*=\s*(?:process|Bun)\.env\b"));
-    let unpacked = unpacked.flat_map(|list| list.split(','));
-    let unpacked = unpacked.filter_map(|it| pattern!(r"^[A-Z][A-Z0-9_]{2,59}\b").find(it.trim()));
-    let named = captures(pattern!(
-        r#"(?:\benv\.|\b(?:env|environ|ENV)\[["']|(?:[Gg]etenv|LookupEnv|environ\.get|env\.get|ENV\.fetch|env::var(?:_os)?|\benv|GetEnvironmentVariable)\(\s*["']|\benv(?:var)? ?[=:] ?["'])([A-Z][A-Z0-9_]{2,59})\b"#
-    ));
-    named.chain(unpacked.map(|name| name.as_str()))
+/// The env vars that a file of code reads.
+pub fn read(file: &Source) -> impl Iterator<Item = &str> {
+    let names = agentsmap_index::vocabulary::env_reads(&file.name, &file.text);
+    names.into_iter().filter(|name| (3..=60).contains(&name.len()))
 }
 
 /// How often its code speaks of a key or a signed request. A bare "token" may be a lexer's.
