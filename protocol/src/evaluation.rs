@@ -10,7 +10,7 @@ use serde_json::Value;
 pub struct Request {
     pub file: PathBuf,
     pub task: Task,
-    /// The body of the block, for [`Task::Hooks`].
+    /// The body of the block, for [`Task::Transform`].
     pub markdown: Option<String>,
 }
 
@@ -33,7 +33,8 @@ pub enum Task {
     /// `{ name, schedule, tz }`.
     Job,
     /// `{ markdown }`, after each `onAgentsMdGenerate` of the config's plugins, in order.
-    Hooks,
+    #[serde(rename = "hooks")]
+    Transform,
 }
 
 /// All that a worker knows besides its requests.

@@ -71,7 +71,8 @@ impl agentsmap_frameworks::Db for Database {
     }
 
     fn passive_imports(&self, root: File) -> &'static [&'static str] {
-        apps::around(self, root).map_or(&[], |app| app.framework().passive_imports())
+        let modules = apps::around(self, root).and_then(|app| app.framework().parts().modules);
+        modules.map_or(&[], |it| it.passive_imports())
     }
 }
 
@@ -206,7 +207,7 @@ impl Database {
 
     /// Whether the same files would give the same results: no module is pending or has failed.
     pub fn is_repeatable(&self) -> bool {
-        let is_done = self.wanted().is_empty() && self.plan().hooks.is_empty();
+        let is_done = self.wanted().is_empty() && self.plan().transforms.is_empty();
         is_done
             && self
                 .evaluations
@@ -303,7 +304,10 @@ impl Database {
     /// The frameworks' own generators of a block, each with the folder of its app.
     pub fn generators(&self) -> impl Iterator<Item = (&Path, Generator)> {
         apps::all(self).iter().filter_map(|app| {
-            Some((app.root.path(self), app.framework().generator(self, app.root)?))
+            Some((
+                app.root.path(self),
+                app.framework().parts().own_block?.generator(self, app.root),
+            ))
         })
     }
 

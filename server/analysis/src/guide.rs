@@ -41,13 +41,17 @@ impl<'db> Guide<'db> {
     }
 
     /// Each section that the framework has, with the line that says where a new item goes.
-    pub fn sections(self) -> &'db [(Section, String)] {
-        &self.layout().sections
+    pub fn sections(self) -> Vec<(Section, String)> {
+        self.layout().sections.iter().map(|it| (it.0, manifest::markdown(&it.1))).collect()
     }
 
     /// What the manifest states below the section's table.
-    pub fn remarks(self, section: Section) -> impl Iterator<Item = &'db str> {
-        self.layout().remarks.iter().filter(move |it| it.0 == section).map(|it| it.1.as_str())
+    pub fn remarks(self, section: Section) -> impl Iterator<Item = String> {
+        self.layout()
+            .remarks
+            .iter()
+            .filter(move |it| it.0 == section)
+            .map(|it| manifest::markdown(&it.1))
     }
 
     /// How the section's handlers are written, as paragraphs of Markdown.
@@ -62,7 +66,8 @@ impl<'db> Guide<'db> {
             rewrites.filter(|it| !it.conditional).find(|it| Rewrite::may_match(&it.source, path));
         let of_config = first
             .and_then(|it| Some(format!("In {}, `{}` is {}.", it.file, it.source, it.detail()?)));
-        of_config.into_iter().chain(self.app.framework().reroutes(self.db, self.app.root)).collect()
+        let others = self.app.framework().reroutes(self.db, self.app.root);
+        of_config.into_iter().chain(others.iter().map(manifest::markdown)).collect()
     }
 
     /// For each handler in `section`: its item's name and file, and all that it is wrapped in or calls.
@@ -78,9 +83,9 @@ impl<'db> Guide<'db> {
 
     /// The routes whose code loads the file at `path`, however indirectly.
     pub fn routes_reaching(self, path: &Path) -> Vec<&'db Route> {
-        let (db, framework) = (self.db, self.app.framework());
+        let (db, frames) = (self.db, self.app.framework().parts().frames);
         let mut importers: HashMap<File, Vec<File>> = HashMap::new();
-        for file in framework.reach(db, self.app.root).files {
+        for &file in apps::files(db, self.app) {
             imports(db, file).iter().for_each(|it| importers.entry(*it).or_default().push(file));
         }
         let (mut reaching, mut pending) = (HashSet::new(), vec![File::behind(db, path)]);
@@ -91,10 +96,10 @@ impl<'db> Guide<'db> {
         }
         let reaches = |route: &&Route| {
             reaching.contains(&File::behind(db, &route.file.under(db.root())))
-                || framework
-                    .companions(db, self.app.root, route)
+                || frames
                     .iter()
-                    .any(|it| reaching.contains(it))
+                    .flat_map(|it| it.companions(db, self.app.root, route))
+                    .any(|it| reaching.contains(&it))
         };
         self.facts().routes.iter().filter(reaches).collect()
     }

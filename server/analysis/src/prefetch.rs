@@ -19,7 +19,11 @@ impl Database {
     /// Reads and parses the apps' sources on `threads` threads.
     pub fn prefetch(&self, threads: usize) {
         let sources = apps::all(self).iter().flat_map(|app| {
-            app.framework().sources(self, app.root).into_iter().map(move |source| (*app, source))
+            app.framework()
+                .reach(self, app.root)
+                .sources
+                .into_iter()
+                .map(move |source| (*app, source))
         });
         let mut sources: Vec<_> = info_span!("walk").in_scope(|| sources.collect());
         let _span = info_span!("parse", files = sources.len(), threads).entered();
@@ -28,9 +32,7 @@ impl Database {
         while !sources.is_empty() {
             prefetch(self, &sources, threads);
             let imported = sources.iter().flat_map(|(app, source)| {
-                imports(self, source.file)
-                    .iter()
-                    .map(|&file| (*app, Source { file, is_item: false }))
+                imports(self, source.file).iter().map(|&file| (*app, Source::plain(file)))
             });
             sources = imported.filter(|(_, source)| seen.insert(source.file)).collect();
         }
@@ -62,7 +64,7 @@ impl Database {
 fn prefetch(db: &Database, sources: &[(AppId, Source)], threads: usize) {
     let next = AtomicUsize::new(0);
     let work = |db: &Database| {
-        while let Some(&(app, Source { file, is_item })) =
+        while let Some(&(app, source @ Source { file, is_item, .. })) =
             sources.get(next.fetch_add(1, Ordering::Relaxed))
         {
             let _span = debug_span!("file", path = %project::relative(db, file)).entered();
@@ -70,7 +72,7 @@ fn prefetch(db: &Database, sources: &[(AppId, Source)], threads: usize) {
             if is_item || may_read_env(db, file) {
                 module(db, file);
             }
-            apps::prefetch(db, app, file);
+            apps::prefetch(db, app, source);
         }
     };
     std::thread::scope(|scope| {

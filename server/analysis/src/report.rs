@@ -29,6 +29,7 @@ pub struct Located {
     pub covered: String,
     /// What that text should be, where this is certain.
     pub correction: Option<String>,
+    subject: Option<String>,
     #[serde(skip)]
     pub(crate) remedies: Vec<Remedy>,
 }
@@ -37,14 +38,10 @@ impl Located {
     /// What a finding is about, which stays the same when lines move or history grows.
     pub fn subject(&self) -> String {
         let Diagnostic { code, message, .. } = &self.diagnostic;
-        let words = if code.is_claim() || *code == Code::BreaksConvention {
-            &self.covered
-        } else {
-            message
-        };
-        // A message may count bytes or rows, which any edit changes.
-        let is_counted = matches!(code, Code::OverBudget);
-        format!("{code} {}", if is_counted { "" } else { words })
+        let is_about_text = code.is_claim() || *code == Code::BreaksConvention;
+        let words =
+            self.subject.as_ref().unwrap_or(if is_about_text { &self.covered } else { message });
+        format!("{code} {words}")
     }
 }
 
@@ -164,5 +161,13 @@ fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
         _ => None,
     });
     let path = file.path(db).to_path_buf();
-    Some(Located { diagnostic, path, range, covered, correction, remedies })
+    Some(Located {
+        diagnostic,
+        path,
+        range,
+        covered,
+        correction,
+        subject: finding.subject.clone(),
+        remedies,
+    })
 }

@@ -14,12 +14,18 @@ pub struct Finding {
     pub place: Place,
     /// Says what is wrong, then how to fix it.
     pub message: String,
+    /// What it is about, if the message may change while the problem stays the same.
+    pub subject: Option<String>,
     pub remedies: Vec<Remedy>,
 }
 
 impl Finding {
     pub fn new(code: Code, place: Place, message: String) -> Self {
-        Self { code, place, message, remedies: Vec::new() }
+        Self { code, place, message, subject: None, remedies: Vec::new() }
+    }
+
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.to_owned()), ..self }
     }
 
     pub fn with(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
@@ -62,13 +68,13 @@ impl Remedy {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: File,
     pub span: Span,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Span {
     FirstLine,
     /// The id that the file's parser gave to a range. Only that parser can say where it is.

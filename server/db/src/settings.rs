@@ -137,7 +137,8 @@ impl Reader {
                 format!("`{name}` is not a setting. {}", wording::suggest(nearest, "Remove it."));
             let place = Place::bytes(self.file, property.name.start()..property.name.end());
             let remedy = nearest.map(|nearest| Remedy::replace(name, nearest));
-            self.findings.push(Finding::new(Code::UnknownSetting, place, message).with(remedy));
+            self.findings
+                .push(Finding::new(Code::UnknownSetting, place, message).about(name).with(remedy));
         }
         known
     }

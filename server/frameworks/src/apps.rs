@@ -6,15 +6,16 @@ use std::sync::Arc;
 use agentsmap_db::{File, Finding, Part, project};
 use agentsmap_packages::workspace;
 use agentsmap_protocol::{App, EnvVar, Section};
-use agentsmap_text::{cell, secrets};
+use agentsmap_text::secrets;
 
 use crate::conventions::{self, Conventions};
 use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
-use crate::library::{AppCode, Draft};
+use crate::library::{AppCode, Assembly};
+use crate::prose::prose;
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Served, base_path};
+use crate::{Db, Framework, Layout, Model, Prose, Served, Source, base_path, reach};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +41,8 @@ pub fn all(db: &dyn Db) -> Vec<AppId> {
 pub fn below(db: &dyn Db, folder: File) -> Vec<AppId> {
     let mut folders = workspace::candidates(db, folder);
     for package in folders.clone().into_iter().chain([folder]) {
-        folders.extend(FRAMEWORKS.iter().flat_map(|it| it.apps_named_by(db, package)));
+        let namers = FRAMEWORKS.iter().filter_map(|it| it.parts().apps_named_by);
+        folders.extend(namers.flat_map(|named_by| named_by(db, package)));
     }
     folders.sort_by_key(|folder| folder.path(db));
     folders.dedup();
@@ -53,9 +55,7 @@ fn app_in(db: &dyn Db, root: File) -> Option<AppId> {
 
 #[salsa::tracked(returns(copy))]
 fn framework_index(db: &dyn Db, folder: File) -> Option<usize> {
-    let is_it = |it: &&dyn Framework| {
-        it.is_traced() && it.detect(db, folder) && it.is_confirmed(db, folder)
-    };
+    let is_it = |it: &&dyn Framework| it.is_traced() && it.detect(db, folder);
     untraced_index(db, folder).or_else(|| FRAMEWORKS.iter().position(is_it))
 }
 
@@ -83,7 +83,7 @@ pub fn whole(db: &dyn Db, app: AppId) -> &Model {
     #[salsa::tracked]
     fn with_islands(db: &dyn Db, root: File, app: AppId) -> Option<Model> {
         let (islands, mut model) =
-            (app.framework().costly_islands(db, root)?, model(db, app).clone());
+            (app.framework().parts().costly_islands?(db, root), model(db, app).clone());
         Arc::make_mut(&mut model.facts).islands = model.notes.adopt(islands);
         Some(model)
     }
@@ -115,10 +115,10 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
         let reroutes = app.framework().reroutes(db, root).into_iter();
         layout.remarks.extend(reroutes.map(|sentence| (Section::Routes, sentence)));
         layout.remarks.extend(env.unnamed_in.map(|file| {
-            let file = cell::code(&project::in_app(db, root, file.path(db)));
+            let file = Prose::path(db, root, file);
             (
                 Section::Env,
-                format!("The list may be partial: {file} uses variables without naming them."),
+                prose!["The list may be partial: ", file, " uses variables without naming them."],
             )
         }));
         for (section, line) in added.iter().cloned() {
@@ -128,7 +128,7 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
             }
             // Middleware and env vars concern the whole app, so their sections stay last.
             let is_last =
-                |it: &(Section, String)| matches!(it.0, Section::Middleware | Section::Env);
+                |it: &(Section, Prose)| matches!(it.0, Section::Middleware | Section::Env);
             let position = layout.sections.iter().position(is_last);
             layout.sections.insert(position.unwrap_or(layout.sections.len()), (section, line));
         }
@@ -139,20 +139,23 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
 
 /// The model, and the sections that libraries opened.
 #[salsa::tracked]
-fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, String)>) {
+fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose)>) {
     let _span = tracing::info_span!("model", app = %project::relative(db, root)).entered();
     let own = app.framework().model(db, root);
-    let mut draft =
-        Draft { facts: App::clone(&own.facts), notes: own.notes.clone(), sections: Vec::new() };
-    draft.facts.env = draft.notes.adopt(&variables(db, root, app).list);
+    let mut assembly =
+        Assembly { facts: App::clone(&own.facts), notes: own.notes.clone(), sections: Vec::new() };
+    assembly.facts.env = assembly.notes.adopt(&variables(db, root, app).list);
     for library in LIBRARIES {
-        library.extend(db, code(db, app), &mut draft);
+        library.extend(db, code(db, app), &mut assembly);
     }
     for section in [Section::Routes, Section::Actions] {
-        conventions::describe(db, &handlers(db, app, section), section, &mut draft.facts);
-        draft.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
+        conventions::describe(db, &handlers(db, app, section), section, &mut assembly.facts);
+        assembly.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
     }
-    (Model { facts: Arc::new(draft.facts), notes: draft.notes, exact: own.exact }, draft.sections)
+    (
+        Model { facts: Arc::new(assembly.facts), notes: assembly.notes, exact: own.exact },
+        assembly.sections,
+    )
 }
 
 /// The handlers of the app's routes or actions, with those that libraries add.
@@ -191,7 +194,7 @@ fn variables(db: &dyn Db, root: File, app: AppId) -> Variables {
     LIBRARIES.iter().for_each(|library| library.declare_env(db, code(db, app), &mut catalog));
 
     let (schema_file, unnamed_in) = (catalog.schema_file, catalog.unnamed_in);
-    let advise = |name: &str| app.framework().advise_on_env(db, root, name);
+    let advise = |name: &str| Some(app.framework().parts().hints?.advise_on_env(db, root, name));
     let mut list = Part::of(|notes| catalog.variables(db, root, advise, notes));
     for variable in &mut list.items {
         variable.description.take_if(|it| secrets::may_state_value(it));
@@ -200,17 +203,28 @@ fn variables(db: &dyn Db, root: File, app: AppId) -> Variables {
 }
 
 fn code(db: &dyn Db, app: AppId) -> AppCode<'_> {
-    AppCode { root: app.root, framework: app.framework(), files: files(db, app.root, app) }
+    AppCode { root: app.root, framework: app.framework(), files: files(db, app) }
 }
 
-#[salsa::tracked]
-fn files(db: &dyn Db, root: File, app: AppId) -> Vec<File> {
-    app.framework().reach(db, root).files
+/// The app's code, with what it imports from elsewhere in the project.
+pub fn files(db: &dyn Db, app: AppId) -> &[File] {
+    #[salsa::tracked]
+    fn files(db: &dyn Db, root: File, app: AppId) -> Vec<File> {
+        let found = app.framework().reach(db, root);
+        let sources = found.sources.iter().map(|it| it.file).collect();
+        [&reach::with_imports(db, root, sources)[..], &found.documents].concat()
+    }
+    files(db, app.root, app)
 }
 
 /// Runs the framework's and the libraries' queries for one of the app's files.
-pub fn prefetch(db: &dyn Db, app: AppId, file: File) {
-    app.framework().prefetch(db, file);
+pub fn prefetch(db: &dyn Db, app: AppId, Source { file, handlers, .. }: Source) {
+    if let Some(read) = handlers {
+        read(db, file);
+    }
+    if let Some(scan) = app.framework().parts().scan {
+        scan(db, file);
+    }
     for library in LIBRARIES {
         library.prefetch(db, file);
     }
@@ -245,7 +259,7 @@ pub fn alias(db: &dyn Db, folder: File, specifier: &str) -> Option<PathBuf> {
         own.or_else(|| untraced_around(db, project::parent(db, folder)?))
     }
     let app = untraced_around(db, folder)?;
-    app.framework().alias(db, app.root, specifier)
+    app.framework().parts().aliases?.alias(db, app.root, specifier)
 }
 
 /// The modules that have no fresh result.

@@ -1,12 +1,10 @@
 //! Where most of an app's islands are, as a path with `<name>` in it.
 
-use std::fmt;
-
 use agentsmap_db::{File, project};
 use agentsmap_protocol::Island;
-use agentsmap_text::cell;
 
-use crate::Db;
+use crate::prose::Phrase;
+use crate::{Db, Prose};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FilePattern {
@@ -38,10 +36,10 @@ impl FilePattern {
     }
 }
 
-impl fmt::Display for FilePattern {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let case = if self.is_kebab { " (in kebab-case)" } else { "" };
-        write!(formatter, "{}{case}", cell::code(&self.path))
+impl Phrase for FilePattern {
+    fn add_to(&self, prose: &mut Prose) {
+        Prose::name(&self.path).add_to(prose);
+        self.is_kebab.then_some(" (in kebab-case)").add_to(prose);
     }
 }
 

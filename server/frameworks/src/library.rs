@@ -5,7 +5,7 @@ use agentsmap_db::{File, Notes};
 use agentsmap_protocol::{App, Route, Section};
 
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Served};
+use crate::{Db, Framework, Prose, Served};
 
 /// Each library is asked about every app, and adds nothing to one that does not use it.
 pub(crate) trait Library: Sync {
@@ -39,7 +39,7 @@ pub(crate) trait Library: Sync {
 
     /// Adds items, findings and sections. It runs whenever any of the app's facts change, so the
     /// work for each file belongs in a query.
-    fn extend(&self, _db: &dyn Db, _app: AppCode<'_>, _draft: &mut Draft) {}
+    fn extend(&self, _db: &dyn Db, _app: AppCode<'_>, _assembly: &mut Assembly) {}
 }
 
 #[derive(Clone, Copy)]
@@ -52,18 +52,18 @@ pub(crate) struct AppCode<'a> {
 }
 
 /// An app, as its framework and the libraries earlier in the list have described it.
-pub(crate) struct Draft {
+pub(crate) struct Assembly {
     pub facts: App,
     pub notes: Notes,
     /// The sections that libraries fill, each with the line that says where a new item goes.
-    pub sections: Vec<(Section, String)>,
+    pub sections: Vec<(Section, Prose)>,
 }
 
-impl Draft {
+impl Assembly {
     /// Gives the app a section. If it has that section already, the line stands below the table.
-    pub fn open(&mut self, section: Section, line: &str) {
-        if !self.sections.iter().any(|(other, text)| *other == section && text == line) {
-            self.sections.push((section, line.to_owned()));
+    pub fn open(&mut self, section: Section, line: Prose) {
+        if !self.sections.iter().any(|(other, text)| *other == section && *text == line) {
+            self.sections.push((section, line));
         }
     }
 }

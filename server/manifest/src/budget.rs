@@ -42,7 +42,8 @@ pub(crate) fn check(db: &dyn Db, output: &Output, wanted: &[u8], place: &Place) 
         output.file
     );
     let remedy = largest.map(|section| Remedy::MoveSection { root: output.home, section });
-    Some(Finding::new(Code::OverBudget, place.clone(), message).with(remedy))
+    // The message counts bytes, which any edit changes, and a file has only one budget.
+    Some(Finding::new(Code::OverBudget, place.clone(), message).about("").with(remedy))
 }
 
 /// The files that a host loads before the target, from the top, each with the size that it will have.

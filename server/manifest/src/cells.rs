@@ -57,7 +57,10 @@ impl Cells<'_> {
     /// The name, with the file unless the section's opening line implies it.
     fn named(self, name: &str, file: &RelativePath) -> String {
         let file = self.in_app(file);
-        if self.app.framework().implies(self.db, self.app.root, self.section, name, file.as_str()) {
+        let router = self.app.framework().parts().file_router;
+        if router
+            .is_some_and(|it| it.implies(self.db, self.app.root, self.section, name, file.as_str()))
+        {
             cell::code(name)
         } else {
             format!("{} ({})", cell::code(name), cell::code(file.as_str()))

@@ -12,6 +12,7 @@ mod mounts;
 mod notice;
 mod opt_in;
 mod plan;
+mod prose;
 mod render;
 mod section;
 pub mod tables;
@@ -23,6 +24,7 @@ pub mod written;
 
 pub use opt_in::is_mapped;
 pub use plan::{Output, Plan, SavedPlan, shown_plan};
+pub use prose::markdown;
 pub use render::form;
 pub use section::Form;
 pub use targets::{has_markers, keeps_block, writable_path};

@@ -13,7 +13,7 @@ pub fn is_mapped(db: &dyn Db, app: AppId) -> bool {
 
 /// Whether a missing or stale block is a finding. Without `app`, the block is the index in `home`.
 pub(crate) fn expects_block(db: &dyn Db, home: File, app: Option<AppId>) -> bool {
-    app.is_some_and(|app| app.framework().needs_block())
+    app.is_some_and(|app| app.framework().parts().own_block.is_some())
         || settings::settings(db, home).targets.as_ref().is_some_and(|it| !it.is_empty())
         || has_block(db, home, app)
 }

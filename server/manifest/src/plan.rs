@@ -20,8 +20,8 @@ pub struct Plan {
     pub outputs: Vec<Output>,
     /// Each app's block, wherever it goes.
     pub bodies: Vec<Arc<str>>,
-    /// Plugins' hooks that must run before their app has outputs.
-    pub hooks: Vec<Wanted>,
+    /// Plugins' transforms of a block, which must run before their app has outputs.
+    pub transforms: Vec<Wanted>,
     /// An app's config or settings are broken or not known yet, so it has no outputs.
     pub is_blocked: bool,
     /// The folders that keep their last block, and have no outputs, because an input is unread.
@@ -133,8 +133,8 @@ fn add_app(db: &dyn Db, app: AppId, plan: &mut Plan) {
         return plan.held.push(project::relative(db, app.root).clone());
     }
     let rendered = render::render(db, app.root, app);
-    let body = match layout.hooks {
-        Some(config) => after_hooks(db, app, config, &rendered.body, plan),
+    let body = match layout.transformer {
+        Some(config) => transformed(db, app, config, &rendered.body, plan),
         None => Some(rendered.body.clone()),
     };
     let Some(body) = body else { return };
@@ -201,21 +201,21 @@ fn add_outputs(
     }
 }
 
-fn after_hooks(
+fn transformed(
     db: &dyn Db,
     app: AppId,
     config: File,
     body: &str,
     plan: &mut Plan,
 ) -> Option<Arc<str>> {
-    let status = evaluation::hooks_status(db, app.root, config, body);
+    let status = evaluation::transform_status(db, app.root, config, body);
     let failure = match &status {
         Status::Off | Status::Pending(_) | Status::Edited(_) => {
-            plan.hooks.push(evaluation::want(
+            plan.transforms.push(evaluation::want(
                 db,
                 app.root,
                 config,
-                Task::Hooks,
+                Task::Transform,
                 Some(body.to_owned()),
             ));
             return None;

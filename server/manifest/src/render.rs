@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use agentsmap_db::{File, settings};
-use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_frameworks::{Db, Prose};
 use agentsmap_protocol::{Placement, Section, Worth};
 use agentsmap_text::formatters;
 
@@ -35,7 +35,7 @@ fn placement(db: &dyn Db, app: AppId, section: Section) -> Placement {
 
 struct Part<'db> {
     section: Section,
-    opening: &'db str,
+    opening: &'db Prose,
     form: Form,
     text: String,
 }

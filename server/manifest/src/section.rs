@@ -1,10 +1,11 @@
 //! The text of one section, in each of its forms.
 
-use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_frameworks::{Db, Prose};
 use agentsmap_protocol::Section;
 use agentsmap_text::cell;
 
+use crate::prose::markdown;
 use crate::tables::Table;
 use crate::targets::section_file;
 use crate::{conventions, mounts};
@@ -31,13 +32,23 @@ impl Form {
     }
 }
 
-pub(crate) fn text(db: &dyn Db, app: AppId, section: Section, opening: &str, form: Form) -> String {
+pub(crate) fn text(
+    db: &dyn Db,
+    app: AppId,
+    section: Section,
+    opening: &Prose,
+    form: Form,
+) -> String {
+    let opening = markdown(opening);
     let heading = format!("\n## {}\n", section.heading());
     let remarks = apps::layout(db, app).remarks.iter().filter(|remark| remark.0 == section);
-    let remarks = remarks.map(|remark| remark.1.as_str()).collect::<Vec<_>>().join(" ");
+    let remarks = remarks.map(|remark| markdown(&remark.1)).collect::<Vec<_>>().join(" ");
     let pointer = || {
-        let parts =
-            [opening, &remarks, &format!("List them with `agentsmap list {}`.", section.key())];
+        let parts = [
+            opening.as_str(),
+            &remarks,
+            &format!("List them with `agentsmap list {}`.", section.key()),
+        ];
         parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(" ")
     };
     let conventions = || conventions::paragraphs(db, app, section);
@@ -51,7 +62,7 @@ pub(crate) fn text(db: &dyn Db, app: AppId, section: Section, opening: &str, for
         Form::AllColumns | Form::Rows => {
             let table = Table::new(db, app, section);
             let table = if form == Form::Rows { table.without_blank_columns() } else { table };
-            [vec![opening.to_owned()], conventions(), vec![table.text(), remarks.clone()]].concat()
+            [vec![opening.clone()], conventions(), vec![table.text(), remarks.clone()]].concat()
         }
     };
     paragraphs.retain(|paragraph| !paragraph.is_empty());

@@ -28,7 +28,7 @@ impl Ide<'_> {
             (word_at(text, offset, is_identifier_part), word_at(text, offset, is_name_part));
         let (section, range) = match expects_variable(&text[..variable.start]) {
             true => (Section::Env, variable),
-            false => (app.framework().expects(&text[..name.start])?, name),
+            false => (app.framework().parts().hints?.expects(&text[..name.start])?, name),
         };
         let (facts, typed) = (&apps::whole(self.db, app).facts, &text[range.clone()]);
         // A half-typed variable counts as read, and must not offer itself.

@@ -98,14 +98,14 @@ impl<'db> Ide<'db> {
             .collect()
     }
 
-    /// It should have a row, and has none. A plugin's hook may take rows out on purpose.
+    /// It should have a row, and has none. A plugin's transform may take rows out on purpose.
     pub(super) fn is_unlisted(self, item: Target<'_>) -> bool {
-        let is_hooked = apps::layout(self.db, item.app).hooks.is_some();
+        let is_transformed = apps::layout(self.db, item.app).transformer.is_some();
         let key = (item.section, item.name.to_owned());
         item.section.about().has_lenses
             && self.outputs_for(item).any(|output| {
                 !written::rows(self.db, self.file(&output.path), output.markers).contains_key(&key)
-                    && (!is_hooked || drift::is_stale(self.db, output))
+                    && (!is_transformed || drift::is_stale(self.db, output))
             })
     }
 

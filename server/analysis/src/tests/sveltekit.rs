@@ -25,7 +25,7 @@ fn check(fixture: &str, expected: Expect) {
     });
     let tools = app.tools.iter().map(|it| format!("tool {}", it.name));
     let guide = fixture.db.guides()[0];
-    let remarks = guide.sections().iter().flat_map(|it| guide.remarks(it.0)).map(str::to_owned);
+    let remarks = guide.sections().into_iter().flat_map(|it| guide.remarks(it.0));
     let rows = routes.chain(actions).chain(handles).chain(env).chain(tools).chain(remarks);
     fixture.check(rows, &expected);
 }

@@ -24,10 +24,11 @@ impl<'db> Machine<'db> {
     /// Runs the frame's body, and gives what it returns, which may still be lazy.
     pub(super) fn run(&mut self, frame: FrameId) -> Value<'db> {
         let (flow, body) = (self.frame(frame).flow, self.frame(frame).body);
-        let calls = (0..)
-            .map(CallId)
-            .zip(&flow.calls)
-            .map(|(id, it)| ((id, 2), it.context, Event::Call(id)));
+        let ids: Vec<CallId> = match body {
+            Some(body) => flow.call_ids_within(body).collect(),
+            None => (0..flow.calls.len() as u32).map(CallId).collect(),
+        };
+        let calls = ids.into_iter().map(|id| ((id, 2), flow[id].context, Event::Call(id)));
         let assignments = flow
             .assignments
             .iter()

@@ -49,10 +49,9 @@ impl<'db> Run<'db> {
     /// Each call that may run, and whether it stands outside all branches that remain open.
     pub fn calls(self) -> Vec<(CallId, &'db CallSite, bool)> {
         let end = self.last_exit().map(|index| self.flow[self.body].exits[index].next_call);
-        let sites = (0..).map(CallId).zip(&self.flow.calls);
-        let reached = sites
-            .filter(|(_, site)| self.flow.is_within(site.context, self.body))
-            .filter_map(|(id, site)| {
+        let sites = self.flow.call_ids_within(self.body).map(|id| (id, &self.flow[id]));
+        let reached =
+            sites.filter_map(|(id, site)| {
                 // An exit inside `try` does not keep its `catch` from running.
                 let is_caught =
                     || self.flow.guards_of(site.context).any(|it| it.kind == GuardKind::Catch);

@@ -93,7 +93,7 @@ impl Runner {
     }
 
     pub fn is_running_hooks(&self) -> bool {
-        self.ids.keys().any(|(_, task)| *task == Task::Hooks)
+        self.ids.keys().any(|(_, task)| *task == Task::Transform)
     }
 
     pub fn last_progress(&self) -> Instant {
@@ -209,7 +209,7 @@ impl Runner {
     }
 
     fn note_progress(&mut self, (_, task): &Key) {
-        if *task != Task::Hooks {
+        if *task != Task::Transform {
             self.progress = Instant::now();
         }
     }

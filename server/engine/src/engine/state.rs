@@ -166,7 +166,7 @@ impl Engine {
 
     pub fn run_hooks(&mut self) {
         if self.db.runs_modules() {
-            self.runner.dispatch(&self.db.plan().hooks);
+            self.runner.dispatch(&self.db.plan().transforms);
         }
     }
 

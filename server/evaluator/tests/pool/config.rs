@@ -74,7 +74,7 @@ fn hooks_run_in_order() {
            onAgentsMdGenerate: async ({ markdown }) => ({ markdown: `${markdown} ${name}` }) } });
          export default { plugins: [add('a'), { name: 'none' }, add('b')] };",
     );
-    assert_eq!(project.value(Task::Hooks, CONFIG), json!({ "markdown": "body a b" }));
+    assert_eq!(project.value(Task::Transform, CONFIG), json!({ "markdown": "body a b" }));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_bad_hook_is_named() {
     {
         let plugin = format!("{{ name: 'p', hooks: {{ onAgentsMdGenerate() {{ {body} }} }} }}");
         let project = project(&format!("export default {{ plugins: [{plugin}] }};"));
-        let (cause, _) = project.failure(Task::Hooks, CONFIG);
+        let (cause, _) = project.failure(Task::Transform, CONFIG);
         assert_eq!(cause, format!("onAgentsMdGenerate of the plugin \"p\" {end}"));
     }
 }

@@ -60,7 +60,7 @@ impl Project {
     }
 
     pub fn submit(&self, task: Task, names: &[&str]) {
-        let markdown = (task == Task::Hooks).then(|| "body".to_owned());
+        let markdown = (task == Task::Transform).then(|| "body".to_owned());
         let request =
             |name: &&str| Request { file: self.path(name), task, markdown: markdown.clone() };
         self.pool.submit(&self.environment, (0..).zip(names.iter().map(request)).collect());

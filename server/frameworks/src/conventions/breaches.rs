@@ -4,6 +4,7 @@ use agentsmap_code::range;
 use agentsmap_db::{File, Finding, Place, Span};
 use agentsmap_protocol::{Code, Section};
 use agentsmap_syntax::SpanId;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::majority::{Group, Mark, Member, is_nearly_all};
 use super::summary::usual_name;
@@ -16,6 +17,7 @@ pub(super) fn of(
     groups: &[Group<'_>],
 ) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
+    let (everyone, mut reported) = (PerFolder::of(all), FxHashSet::default());
     for (group, &mark) in groups.iter().flat_map(|it| it.marks.iter().map(move |mark| (it, mark))) {
         let (holders, mut lacking): (Vec<&Member<'_>>, Vec<_>) =
             group.members.iter().partition(|member| member.has(db, mark));
@@ -23,28 +25,39 @@ pub(super) fn of(
             member.usage().is_whole && !is_silenced(db, &member.served.handler.place)
         });
         let name = usual_name(&holders.iter().filter_map(|it| it.use_of(mark)).collect::<Vec<_>>());
+        let (held, lacked) = (PerFolder::of(holders), PerFolder::of(lacking.iter().copied()));
         for member in &lacking {
             let folders =
                 (group.folder.len()..=member.folders.len()).map(|end| &member.folders[..end]);
-            let count = |among: &[&Member<'_>], folder: &[String]| {
-                among.iter().filter(|it| it.folders.starts_with(folder)).count()
-            };
             let mut strict = folders.filter(|folder| {
-                let held = count(&holders, folder);
-                is_nearly_all(held, held + count(&lacking, folder))
+                is_nearly_all(held.get(folder), held.get(folder) + lacked.get(folder))
             });
             let place = &member.served.handler.place;
-            if let Some(folder) =
-                strict.next().filter(|_| findings.iter().all(|it| it.place != *place))
-            {
-                let is_alone =
-                    count(&all.iter().collect::<Vec<_>>(), folder) == count(&holders, folder) + 1;
+            if let Some(folder) = strict.next().filter(|_| reported.insert(place)) {
+                let is_alone = everyone.get(folder) == held.get(folder) + 1;
                 let message = message(section, is_alone, &folder.join("/"), mark, &name);
                 findings.push(Finding::new(Code::BreaksConvention, place.clone(), message));
             }
         }
     }
     findings
+}
+
+/// How many of some handlers are in each folder or below it.
+struct PerFolder<'a>(FxHashMap<&'a [String], usize>);
+
+impl<'a> PerFolder<'a> {
+    fn of(members: impl IntoIterator<Item = &'a Member<'a>>) -> Self {
+        let mut counts = FxHashMap::default();
+        for Member { folders, .. } in members {
+            (0..=folders.len()).for_each(|end| *counts.entry(&folders[..end]).or_default() += 1);
+        }
+        Self(counts)
+    }
+
+    fn get(&self, folder: &[String]) -> usize {
+        self.0.get(folder).copied().unwrap_or(0)
+    }
 }
 
 fn message(section: Section, is_alone: bool, folder: &str, mark: Mark<'_>, name: &str) -> String {

@@ -189,11 +189,11 @@ pub fn status(db: &dyn Db, root: File, file: File, task: Task) -> Status {
     }
 }
 
-/// The result of the hooks in the config `file`, for this very `markdown`.
-pub fn hooks_status(db: &dyn Db, root: File, file: File, markdown: &str) -> Status {
-    match db.evaluations().get(db, file, Task::Hooks) {
+/// The result of the transforms in the config `file`, for this very `markdown`.
+pub fn transform_status(db: &dyn Db, root: File, file: File, markdown: &str) -> Status {
+    match db.evaluations().get(db, file, Task::Transform) {
         Some(evaluation) if evaluation.argument == digest(Some(markdown)) => {
-            status(db, root, file, Task::Hooks).clone()
+            status(db, root, file, Task::Transform).clone()
         }
         _ => Status::Pending(None),
     }

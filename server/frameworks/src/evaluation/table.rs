@@ -25,7 +25,7 @@ pub trait Db: agentsmap_code::Db {
 pub struct Evaluation {
     pub(super) reply: Reply,
     pub(super) fingerprint: u64,
-    /// Hash of the Markdown sent to the plugins' hooks.
+    /// Hash of the Markdown sent to the plugins' transforms.
     pub(super) argument: u64,
     /// The fingerprint covers all that the module read.
     pub(super) is_tracked: bool,

@@ -1,6 +1,6 @@
 //! Fastify, with `fastify-plugin` and `@fastify/autoload`.
 
-use crate::servers::{Description, Hooks, Maker, Order, Verb};
+use crate::servers::{Coverage, Description, Maker, Order, Verb};
 
 pub(crate) const FASTIFY: Description = Description {
     title: "Fastify",
@@ -14,11 +14,11 @@ pub(crate) const FASTIFY: Description = Description {
         ("all", Verb::AnyMethod),
         ("route", Verb::Described),
         ("register", Verb::Plugin),
-        ("addHook", Verb::NamedHook),
+        ("addHook", Verb::NamedBefore),
         ("listen", Verb::Listen),
     ],
     order: Order::MostSpecific,
-    hooks: Hooks::All,
+    coverage: Coverage::All,
     is_strict: true,
     next_position: usize::MAX,
     middleware_options: &["onRequest", "preParsing", "preValidation", "preHandler"],

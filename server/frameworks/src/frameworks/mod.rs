@@ -39,19 +39,19 @@ pub fn titles() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn signatures() -> impl Iterator<Item = &'static Signature> {
-    FRAMEWORKS.iter().filter_map(|framework| framework.signature())
+    FRAMEWORKS.iter().filter_map(|framework| framework.parts().signature)
 }
 
 /// Every pair of markers that may enclose a block, ours first.
 pub fn all_markers() -> impl Iterator<Item = Markers> {
-    let others = FRAMEWORKS.iter().map(|framework| framework.markers());
+    let others = FRAMEWORKS.iter().filter_map(|it| Some(it.parts().own_block?.markers()));
     [Markers::OURS].into_iter().chain(others.filter(|markers| *markers != Markers::OURS))
 }
 
 /// Whether a function only gives back its first argument. `name_in` gives the function's name if it
 /// comes from that package.
 pub fn returns_its_argument<'a>(name_in: &dyn Fn(&str) -> Option<&'a str>) -> bool {
-    let of_frameworks = FRAMEWORKS.iter().flat_map(|framework| framework.pass_throughs());
+    let of_frameworks = FRAMEWORKS.iter().flat_map(|framework| framework.parts().pass_throughs);
     let mut all = of_frameworks.chain(&[("agentsmap", "withAgentsmap")]);
     all.any(|(package, prefix)| name_in(package).is_some_and(|name| name.starts_with(prefix)))
 }

@@ -9,10 +9,10 @@ use agentsmap_index::has_phrase;
 use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::{DataModel, Section};
 use agentsmap_syntax::{CallSite, ExportSource, Expr, ExprKind, Flow, Origin, VariableId};
-use agentsmap_text::cell;
 
-use crate::Db;
-use crate::library::{AppCode, Draft};
+use crate::library::{AppCode, Assembly};
+use crate::prose::prose;
+use crate::{Db, Prose};
 
 /// What one ORM says of one database.
 pub(super) struct Database {
@@ -50,45 +50,41 @@ pub(super) fn add(
     app: AppCode<'_>,
     database: Database,
     client: fn(&dyn Db, File) -> &Option<Client>,
-    draft: &mut Draft,
+    assembly: &mut Assembly,
 ) {
     if database.models.is_empty() {
         return;
     }
     let path = |file: File| {
         let slash = if *file.kind(db) == Kind::Folder { "/" } else { "" };
-        cell::code(&(project::in_app(db, app.root, file.path(db)) + slash))
+        Prose::name(&(project::in_app(db, app.root, file.path(db)) + slash))
     };
-    let mut line = format!("The {} schema is in {}.", database.orm, path(database.schema));
+    let schema = prose!["The ", database.orm, " schema is in ", path(database.schema), "."];
     let clients = app.files.iter().filter_map(|file| Some((*file, client(db, *file).as_ref()?)));
     let importers =
         |file: File| app.files.iter().filter(|it| imports(db, **it).contains(&file)).count();
-    line += &match clients.min_by_key(|(file, _)| Reverse(importers(*file))) {
+    let client = match clients.min_by_key(|(file, _)| Reverse(importers(*file))) {
         Some((file, Client::Exported(name))) => {
-            format!(" The client is {}, from {}.", cell::code(name), path(file))
+            prose![" The client is ", Prose::name(name), ", from ", path(file), "."]
         }
         Some((file, Client::DefaultExport)) => {
-            format!(" The client is the default export of {}.", path(file))
+            prose![" The client is the default export of ", path(file), "."]
         }
-        Some((file, Client::Inside)) => format!(" The client is created in {}.", path(file)),
-        None => String::new(),
+        Some((file, Client::Inside)) => prose![" The client is created in ", path(file), "."],
+        None => Prose::default(),
     };
     let is_committed =
         |folder: &File| *folder.kind(db) == Kind::Folder && !ignored::is_local(db, *folder, true);
-    line.extend(
-        database
-            .migrations
-            .filter(is_committed)
-            .map(|it| format!(" Migrations are in {}.", path(it))),
-    );
+    let migrations = database.migrations.filter(is_committed);
+    let migrations = migrations.map(|it| prose![" Migrations are in ", path(it), "."]);
     for (model, place) in database.models {
-        if !draft.facts.models.contains(&model) {
-            draft.notes.define(Section::Models, &model.name, place);
-            draft.facts.models.push(model);
+        if !assembly.facts.models.contains(&model) {
+            assembly.notes.define(Section::Models, &model.name, place);
+            assembly.facts.models.push(model);
         }
     }
-    draft.facts.models.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
-    draft.open(Section::Models, &line);
+    assembly.facts.models.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
+    assembly.open(Section::Models, prose![schema, client, migrations]);
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use agentsmap_db::{File, Place, project};
 use agentsmap_protocol::{Section, Tool};
-use agentsmap_text::cell;
 
-use crate::Db;
-use crate::library::Draft;
+use crate::library::Assembly;
+use crate::prose::prose;
+use crate::{Db, Prose};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Found {
@@ -17,27 +17,31 @@ pub(super) struct Found {
 }
 
 /// Adds tools to the app's, which stay sorted by name. `opening` says how to add another.
-pub(super) fn add(db: &dyn Db, found: Vec<Found>, opening: &str, draft: &mut Draft) {
+pub(super) fn add(db: &dyn Db, found: Vec<Found>, opening: Prose, assembly: &mut Assembly) {
     if found.is_empty() {
         return;
     }
     for Found { name, description, place, .. } in found {
         let file = project::relative(db, place.file).clone();
         let tool = Tool { name, file, description, input: None, output: None };
-        if !draft.facts.tools.contains(&tool) {
-            draft.notes.define(Section::Tools, &tool.name, place);
-            draft.facts.tools.push(tool);
+        if !assembly.facts.tools.contains(&tool) {
+            assembly.notes.define(Section::Tools, &tool.name, place);
+            assembly.facts.tools.push(tool);
         }
     }
-    draft.facts.tools.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
-    draft.open(Section::Tools, opening);
+    assembly.facts.tools.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
+    assembly.open(Section::Tools, opening);
 }
 
 /// Says that `file` has tools that are not listed.
-pub(super) fn note_unnamed(db: &dyn Db, root: File, file: File, draft: &mut Draft) {
-    let file = cell::code(&project::in_app(db, root, file.path(db)));
-    draft.open(
+pub(super) fn note_unnamed(db: &dyn Db, root: File, file: File, assembly: &mut Assembly) {
+    let file = Prose::path(db, root, file);
+    assembly.open(
         Section::Tools,
-        &format!("The list may be partial: {file} has tools whose names could not be determined."),
+        prose![
+            "The list may be partial: ",
+            file,
+            " has tools whose names could not be determined."
+        ],
     );
 }

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::with_imports;
 use agentsmap_db::{File, Notes, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Section};
-use agentsmap_text::cell;
 
 use super::description::Description;
 use super::findings;
@@ -15,8 +13,10 @@ use super::program::{entries, is_program};
 use super::table::{Table, remarks};
 use super::tracer::trace;
 use super::unread::unread_framework;
+use crate::parts::{Matcher, Parts, Traced};
+use crate::prose::prose;
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, reach};
 
 pub(crate) struct Server(pub &'static Description);
 
@@ -29,12 +29,8 @@ impl Framework for Server {
         self.0.packages
     }
 
-    fn is_traced(&self) -> bool {
-        true
-    }
-
-    fn is_server(&self) -> bool {
-        true
+    fn parts(&self) -> Parts<'_> {
+        Parts { traced: Some(self), matcher: Some(self), ..Parts::default() }
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
@@ -50,11 +46,16 @@ impl Framework for Server {
             self.0.makers.iter().any(|maker| packages::depends_on(db, it, maker.package))
         };
         let depends = has_it(root) || package.is_some_and(has_it);
-        is_own && depends && is_program(db, root) && !entries(db, root).is_empty()
+        is_own
+            && depends
+            && is_program(db, root)
+            && !entries(db, root).is_empty()
+            && is_serving(db, root, self.0)
     }
 
-    fn is_confirmed(&self, db: &dyn Db, root: File) -> bool {
-        is_serving(db, root, self.0)
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let items = entries(db, root).iter().map(|&file| Source::item(file));
+        Reach { sources: Source::all(&own_sources(db, root, self.0), items), ..Reach::default() }
     }
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
@@ -65,40 +66,30 @@ impl Framework for Server {
         if section == Section::Routes { table(db, root, self.0).served() } else { Vec::new() }
     }
 
-    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
-        table(db, root, self.0).find(db, &self.model(db, root).facts.routes, path, self.0)
-    }
-
-    fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
-        let table = table(db, root, self.0);
-        table.is_partial || table.has_opaque_part || unread_framework(db, root).is_some()
-    }
-
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
         catalog(db, root, self.0)
     }
 
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
         let table = table(db, root, self.0);
-        let servers: Vec<String> = table
-            .servers
-            .iter()
-            .map(|it| cell::code(&project::in_app(db, root, it.path(db))))
-            .collect();
-        let opening = match &servers[..] {
-            [only] => {
-                format!("They are declared in code, and reach the {} app in {only}.", self.0.title)
+        let servers = Prose::join(table.servers.iter().map(|it| Prose::path(db, root, *it)), ", ");
+        let title = self.0.title;
+        let opening = match table.servers.len() {
+            1 => {
+                prose!["They are declared in code, and reach the ", title, " app in ", servers, "."]
             }
-            _ => format!(
-                "They are declared in code, and belong to separate {} apps: {}.",
-                self.0.title,
-                servers.join(", ")
-            ),
+            _ => prose![
+                "They are declared in code, and belong to separate ",
+                title,
+                " apps: ",
+                servers,
+                "."
+            ],
         };
         let sections = [
             (Section::Routes, opening),
-            (Section::Middleware, "In the order in which it is added.".to_owned()),
-            (Section::Env, String::new()),
+            (Section::Middleware, prose!["In the order in which it is added."]),
+            (Section::Env, Prose::default()),
         ];
         let mut layout = Layout::of_sections(sections.into(), &[]);
         layout.remarks.extend(
@@ -106,26 +97,26 @@ impl Framework for Server {
         );
         let unread = unread_framework(db, root);
         layout.remarks.extend(
-            unread.map(|it| (Section::Routes, format!("The routes of {it} are not listed."))),
+            unread.map(|it| (Section::Routes, prose!["The routes of ", it, " are not listed."])),
         );
         layout
     }
+}
 
-    fn implies(&self, _: &dyn Db, _: File, _: Section, _: &str, _: &str) -> bool {
-        false
+impl Traced for Server {
+    fn is_server(&self) -> bool {
+        true
     }
 
-    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        entries(db, root).iter().map(|&file| Source { file, is_item: true }).collect()
+    fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
+        let table = table(db, root, self.0);
+        table.is_partial || table.has_opaque_part || unread_framework(db, root).is_some()
     }
+}
 
-    fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        Reach {
-            files: files(db, root, self.0).clone(),
-            routers: Vec::new(),
-            code: Vec::new(),
-            skipped: Vec::new(),
-        }
+impl Matcher for Server {
+    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
+        table(db, root, self.0).find(db, &self.model(db, root).facts.routes, path, self.0)
     }
 }
 
@@ -138,15 +129,20 @@ fn is_serving(db: &dyn Db, root: File, description: &'static Description) -> boo
     !table(db, root, description).declared.is_empty()
 }
 
+fn own_sources(db: &dyn Db, root: File, description: &'static Description) -> Vec<File> {
+    [&entries(db, root)[..], loaded(db, root, description)].concat()
+}
+
+/// This query keeps an edit to a route from reaching those that list the app's files.
 #[salsa::tracked]
-fn files(db: &dyn Db, root: File, description: &'static Description) -> Vec<File> {
-    with_imports(db, [&entries(db, root)[..], &table(db, root, description).loaded].concat())
+fn loaded(db: &dyn Db, root: File, description: &'static Description) -> Vec<File> {
+    table(db, root, description).loaded.clone()
 }
 
 #[salsa::tracked]
 fn catalog(db: &dyn Db, root: File, description: &'static Description) -> Catalog {
     let mut catalog = Catalog::default();
-    catalog.scan(db, files(db, root, description));
+    catalog.scan(db, reach::with_imports(db, root, own_sources(db, root, description)));
     catalog
 }
 

@@ -13,7 +13,8 @@ pub(super) struct Folder<'db> {
 
 /// The plugins of one folder, each with its prefix.
 pub(super) struct Group<'db> {
-    pub hooks: Vec<Value<'db>>,
+    /// The plugins of `autohooks` files, which run before the folder's own.
+    pub preludes: Vec<Value<'db>>,
     pub plugins: Vec<(Text, Value<'db>)>,
 }
 
@@ -26,7 +27,7 @@ pub(super) fn plugins<'db>(
     let db = machine.db;
     let mut option = |name: &str| machine.get(options, name);
     let is_on = |value: Value<'_>| matches!(value, Value::Bool(true));
-    let (has_hooks, cascades, has_parameters) =
+    let (has_preludes, cascades, has_parameters) =
         (is_on(option("autoHooks")), is_on(option("cascadeHooks")), is_on(option("routeParams")));
     let names_prefix = match option("dirNameRoutePrefix") {
         Value::Nothing | Value::Bool(true) => Some(true),
@@ -43,7 +44,7 @@ pub(super) fn plugins<'db>(
     };
 
     let (mut groups, mut pending) = (Vec::new(), vec![(top, start, Vec::new())]);
-    while let Some((folder, prefix, mut hooks)) = pending.pop() {
+    while let Some((folder, prefix, mut preludes)) = pending.pop() {
         let entries = folder
             .entries(db)
             .iter()
@@ -54,14 +55,17 @@ pub(super) fn plugins<'db>(
         let mut files: Vec<File> =
             files.filter(|it| dialect(it.name(db)).is_some() && is_source(db, *it)).collect();
         let stem = |file: &File| file.name(db).split('.').next().unwrap_or_default().to_lowercase();
-        let is_hook = |file: &File| {
+        let is_prelude = |file: &File| {
             ["autohooks", "auto-hooks", "auto_hooks"].contains(&stem(file).trim_start_matches('_'))
         };
-        let inherited = hooks.len();
-        hooks.extend(
-            files.iter().filter(|it| has_hooks && is_hook(it)).map(|it| exported(machine, *it).1),
+        let inherited = preludes.len();
+        preludes.extend(
+            files
+                .iter()
+                .filter(|it| has_preludes && is_prelude(it))
+                .map(|it| exported(machine, *it).1),
         );
-        files.retain(|file| !(has_hooks && is_hook(file)));
+        files.retain(|file| !(has_preludes && is_prelude(file)));
         if let Some(index) = files.iter().copied().find(|file| stem(file) == "index") {
             files = vec![index];
         }
@@ -84,8 +88,8 @@ pub(super) fn plugins<'db>(
                     .then_some((prefix, plugin)),
             );
         }
-        groups.push(Group { hooks: hooks.clone(), plugins });
-        hooks.truncate(if cascades { hooks.len() } else { inherited });
+        groups.push(Group { preludes: preludes.clone(), plugins });
+        preludes.truncate(if cascades { preludes.len() } else { inherited });
         for entry in folders.iter().rev() {
             let name = if has_parameters {
                 entry.name.replace("__", ":").replacen(
@@ -98,7 +102,7 @@ pub(super) fn plugins<'db>(
             };
             let own = names_prefix
                 .map_or_else(Text::unknown, |is_named| Text::of(if is_named { &name } else { "" }));
-            pending.push((folder.child(db, &entry.name), join(&prefix, &own), hooks.clone()));
+            pending.push((folder.child(db, &entry.name), join(&prefix, &own), preludes.clone()));
         }
     }
     Some(Folder { groups })

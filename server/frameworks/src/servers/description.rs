@@ -17,7 +17,7 @@ pub(crate) struct Description {
     /// What the methods of a router do, besides those that are named after a method of HTTP.
     pub verbs: &'static [(&'static str, Verb)],
     pub order: Order,
-    pub hooks: Hooks,
+    pub coverage: Coverage,
     /// A mount copies the routes that a router has by then, and no later ones.
     pub mounts_copy: bool,
     /// `/a/` is another URL than `/a`.
@@ -76,9 +76,9 @@ pub(crate) enum Verb {
     /// `group(prefix?, options?, callback)`.
     Group,
     /// A function that runs before each handler. It is the last argument.
-    Hook,
+    Before,
     /// `addHook(name, function)`, where the name must be one of the `middleware_options`.
-    NamedHook,
+    NamedBefore,
     /// It hands a path over to code that is not read.
     Opaque,
     Listen,
@@ -93,7 +93,7 @@ pub(crate) enum Order {
 
 /// Which of a router's routes its middleware applies to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hooks {
+pub(crate) enum Coverage {
     Later,
     All,
 }
@@ -107,7 +107,7 @@ impl Description {
         makers: &[],
         verbs: &[],
         order: Order::FirstAdded,
-        hooks: Hooks::Later,
+        coverage: Coverage::Later,
         mounts_copy: false,
         is_strict: false,
         next_position: 0,

@@ -6,7 +6,7 @@ use agentsmap_code::machine::{Argument, Machine, Text, Value};
 use agentsmap_code::usage::{Usage, Use};
 use rustc_hash::FxHashSet;
 
-use super::description::{Description, Hooks, Order};
+use super::description::{Coverage, Description, Order};
 use super::paths::{join, urls};
 use super::routers::{Routers, Step, StepKind};
 use super::scope::Scope;
@@ -70,7 +70,7 @@ impl<'db> Flattener<'_, 'db> {
             StepKind::Middleware { .. } => false,
             StepKind::Mount { router, .. } => routers.count_routes(router) > 0,
         };
-        if self.description.hooks == Hooks::All {
+        if self.description.coverage == Coverage::All {
             steps.sort_by_cached_key(|step| has_routes(step));
         }
         for step in steps {
@@ -81,7 +81,16 @@ impl<'db> Flattener<'_, 'db> {
                 StepKind::Mount { router, steps, .. } if has_routes(step) => {
                     let is_shared =
                         self.description.order == Order::FirstAdded && path.known().is_some();
-                    let inner = Way { prefix: path, is_conditional, ..way.clone() };
+                    // Each route is tested against each layer, so those of other routers stay out.
+                    let layers =
+                        way.layers.iter().filter(|it| it.scope.may_reach_below(&path.text));
+                    let inner = Way {
+                        layers: layers.cloned().collect(),
+                        prefix: path,
+                        is_conditional,
+                        routers: way.routers.clone(),
+                        first_route: way.first_route,
+                    };
                     let layers = self.add_router(*router, *steps, inner);
                     // A request that the inner router does not answer has still passed its middleware.
                     way.layers.extend(
@@ -151,7 +160,7 @@ impl<'db> Flattener<'_, 'db> {
         let has_all_paths =
             is_root && (own_path.starts_with('*') || own_path.is_empty() && is_prefix);
         let is_late = has_all_paths
-            && self.description.hooks == Hooks::Later
+            && self.description.coverage == Coverage::Later
             && (way.first_route..self.table.declared.len())
                 .any(|row| !way.layers.iter().any(|it| it.rows.contains(&row)));
         // A late parser or logger from a package would be a wrapper of nearly every route.

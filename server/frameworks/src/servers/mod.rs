@@ -19,7 +19,7 @@ mod tracer;
 mod unread;
 
 pub(crate) use app::Server;
-pub(crate) use description::{Description, Hooks, Maker, Order, Verb};
+pub(crate) use description::{Coverage, Description, Maker, Order, Verb};
 pub(crate) use paths::{join, urls};
 pub(crate) use program::entries;
 pub(crate) use routers::Router;

@@ -85,9 +85,8 @@ fn is_start(script: &str) -> bool {
 fn named_by_configs(db: &dyn Db, root: File) -> Vec<String> {
     let read = |name: &str| tree::has_entry(db, root, name).then(|| root.child(db, name));
     let json = |name: &str| config_file::json(db, read(name)?).as_ref().ok()?.as_ref();
-    let of_toml = read("wrangler.toml").and_then(|file| file.text(db)).and_then(|text| {
-        text.lines().find_map(|line| line.strip_prefix("main")?.split(['"', '\'']).nth(1))
-    });
+    let toml = read("wrangler.toml").and_then(|file| file.text(db)?.parse::<toml::Table>().ok());
+    let of_toml = toml.as_ref().and_then(|it| it.get("main")?.as_str());
     let of_json =
         ["wrangler.jsonc", "wrangler.json"].into_iter().find_map(|it| json(it)?["main"].as_str());
     let of_nx =

@@ -44,7 +44,7 @@ pub(super) struct Handle {
     pub base: Text,
     /// The paths that `route(path)` has fixed.
     pub paths: Option<Vec<Text>>,
-    /// The plugin that shares this router's scope, and whose name its unnamed hooks take.
+    /// The plugin that shares this router's scope, and whose name its unnamed middleware takes.
     pub plugin: Option<agentsmap_code::usage::Use>,
 }
 

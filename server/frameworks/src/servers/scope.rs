@@ -15,6 +15,16 @@ impl Scope {
         self.patterns.iter().any(|pattern| self.matches(pattern, url))
     }
 
+    /// False only if it covers no URL that starts with the segments of `prefix`.
+    pub fn may_reach_below(&self, prefix: &str) -> bool {
+        fn plain_start(url: &str) -> impl Iterator<Item = &str> {
+            let is_plain =
+                |it: &&str| it.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
+            url.split('/').filter(|it| !it.is_empty()).take_while(is_plain)
+        }
+        self.patterns.iter().any(|it| plain_start(it).zip(plain_start(prefix)).all(|(a, b)| a == b))
+    }
+
     fn matches(&self, pattern: &str, url: &str) -> bool {
         let mut wanted = pattern.split('/').filter(|it| !it.is_empty()).peekable();
         let mut segments = url.split('/').filter(|it| !it.is_empty());

@@ -6,10 +6,10 @@ use agentsmap_code::machine::{Lazy, Machine, Text};
 use agentsmap_code::usage::{Handler, Usage, Use};
 use agentsmap_db::{File, Notes, Place, project};
 use agentsmap_protocol::{Method, Middleware, Route, RouteKind, Section};
-use agentsmap_text::cell;
 
 use super::paths::urls;
-use crate::{Db, Served};
+use crate::prose::{code, prose};
+use crate::{Db, Prose, Served};
 
 /// What a trace has found.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -157,19 +157,18 @@ impl Table {
 }
 
 /// What a reader of `routes` must know besides.
-pub(crate) fn remarks(routes: &[Route], is_partial: bool) -> Vec<String> {
-    let defaults: BTreeSet<String> =
-        routes.iter().flat_map(|it| &it.defaults).map(|it| cell::code(it)).collect();
-    let defaults = Vec::from_iter(defaults).join(", ");
+pub(crate) fn remarks(routes: &[Route], is_partial: bool) -> Vec<Prose> {
+    let defaults: BTreeSet<&String> = routes.iter().flat_map(|it| &it.defaults).collect();
+    let names = Prose::join(defaults.iter().map(|it| Prose::name(it)), ", ");
+    let unknown = Route::UNKNOWN_PART;
     let has_unknown = routes.iter().any(|it| it.url.contains(Route::UNKNOWN_PART));
     let remarks = [
-        (!defaults.is_empty()).then(|| format!("URLs use the default of {defaults}.")),
+        (!defaults.is_empty()).then(|| prose!["URLs use the default of ", names, "."]),
         has_unknown.then(|| {
-            format!("`{}` is a part of a URL that the source does not show.", Route::UNKNOWN_PART)
+            prose![code!("{unknown}"), " is a part of a URL that the source does not show."]
         }),
-        is_partial.then(|| {
-            "The list may be partial: some of the set-up could not be followed.".to_owned()
-        }),
+        is_partial
+            .then(|| prose!["The list may be partial: some of the set-up could not be followed."]),
     ];
     remarks.into_iter().flatten().collect()
 }

@@ -58,20 +58,20 @@ pub fn may_hide_routes(db: &dyn Db) -> bool {
 /// What the block of the app at `root` waits for.
 #[salsa::tracked]
 pub fn of_app(db: &dyn Db, root: File, app: AppId) -> Vec<Finding> {
-    let reach = app.framework().reach(db, root);
-    let files = reach.files.iter().copied().chain(example::file(db, root));
+    let (reach, code) = (app.framework().reach(db, root), apps::files(db, app));
+    let files = code.iter().copied().chain(example::file(db, root));
     let mut gaps: Vec<Gap> = files.filter_map(|file| gap::of_source(db, file).clone()).collect();
     gaps.extend(
         apps::model(db, app).notes.inputs.iter().filter_map(|it| gap::of_data(db, *it).clone()),
     );
     gaps.extend(closed_folders(db, &reach));
     let mut seen = FxHashSet::default();
-    let folders = reach.files.iter().map(|file| file.folder(db)).chain([root.path(db)]);
+    let folders = code.iter().map(|file| file.folder(db)).chain([root.path(db)]);
     for folder in folders.filter(|folder| seen.insert(folder.as_os_str())) {
         let folder = File::at(db, folder);
         gaps.extend(at_or_above(db, folder).iter().chain(in_tsconfig(db, folder)).cloned());
     }
-    gaps.extend(in_siblings(db, root, &reach.files));
+    gaps.extend(in_siblings(db, root, code));
     let mut seen = FxHashSet::default();
     gaps.retain(|gap| seen.insert(gap.place.file));
     let own = gaps.iter().filter_map(|gap| gap.finding(db, root));

@@ -26,6 +26,10 @@ pub struct Flow {
     pub env_lookups: Vec<EnvLookup>,
     /// A parse error or the limit on nesting may have hidden something.
     pub is_partial: bool,
+    /// The top-level variables, sorted by name.
+    pub(crate) by_name: Vec<VariableId>,
+    /// For each body, a range of `calls` that holds all of those within it.
+    pub(crate) call_ranges: Vec<std::ops::Range<u32>>,
 }
 
 /// Where a piece of code stands.
@@ -192,13 +196,36 @@ pub struct ClassMember {
 }
 
 impl Flow {
+    /// Builds the tables that keep a question about one name or function from scanning the whole file.
+    pub(crate) fn build_tables(&mut self) {
+        let variables = (0..self.variables.len() as u32).map(VariableId);
+        let mut by_name: Vec<_> = variables.filter(|id| self[*id].is_top_level).collect();
+        by_name.sort_by_key(|id| &self[*id].name);
+        let mut ranges = vec![None::<std::ops::Range<u32>>; self.bodies.len()];
+        for (id, site) in (0..).zip(&self.calls) {
+            for body in std::iter::successors(site.context.body, |inner| self[*inner].context.body)
+            {
+                ranges[body.0 as usize].get_or_insert(id..id).end = id + 1;
+            }
+        }
+        self.by_name = by_name;
+        self.call_ranges = ranges.into_iter().map(Option::unwrap_or_default).collect();
+    }
+
+    /// The last top-level variable of this name.
     pub fn top_level(&self, name: &str) -> Option<&Variable> {
-        self.variables.iter().rfind(|variable| variable.is_top_level && variable.name == name)
+        let end = self.by_name.partition_point(|id| self[*id].name.as_str() <= name);
+        Some(&self[*self.by_name[..end].last()?]).filter(|variable| variable.name == name)
     }
 
     /// The calls in a function, with those in the functions that are written inside it.
     pub fn calls_within(&self, body: BodyId) -> impl Iterator<Item = &CallSite> {
-        self.calls.iter().filter(move |site| self.is_within(site.context, body))
+        self.call_ids_within(body).map(|id| &self[id])
+    }
+
+    pub fn call_ids_within(&self, body: BodyId) -> impl Iterator<Item = CallId> {
+        let ids = self.call_ranges.get(body.0 as usize).cloned().unwrap_or_default().map(CallId);
+        ids.filter(move |id| self.is_within(self[*id].context, body))
     }
 
     pub fn is_within(&self, context: Context, body: BodyId) -> bool {

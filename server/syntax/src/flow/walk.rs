@@ -42,6 +42,7 @@ pub(crate) fn read<'t>(extractor: &mut Extractor<'t>, scope: Rc<Scope<'t>>) -> F
     }
     recorder.finish_variables();
     recorder.flow.is_partial |= recorder.extractor.too_deep;
+    recorder.flow.build_tables();
     recorder.flow
 }
 

@@ -5,18 +5,18 @@
 
 use std::ops::Range;
 
+use super::attempt::{Attempt, Patch};
 use super::bodies::outermost_bodies;
-use super::draft::{Draft, Patch};
 use crate::errors::first_error;
 use crate::parser::parse_bytes;
 
 /// Blanks each body whose error leaks, and returns the first of those errors.
-pub(super) fn contain_errors(draft: &mut Draft) -> Option<Range<usize>> {
-    let root = draft.tree.root_node();
+pub(super) fn contain_errors(attempt: &mut Attempt) -> Option<Range<usize>> {
+    let root = attempt.tree.root_node();
     let mut errors = Vec::new();
     let mut patches = Vec::new();
-    let bodies = outermost_bodies(&draft.bytes);
-    if !draft.budget.affords_searches(root, bodies.len()) {
+    let bodies = outermost_bodies(&attempt.bytes);
+    if !attempt.budget.affords_searches(root, bodies.len()) {
         return None;
     }
     for body in bodies {
@@ -26,13 +26,13 @@ pub(super) fn contain_errors(draft: &mut Draft) -> Option<Range<usize>> {
         }) {
             continue;
         }
-        let alone = parse_bytes(&draft.bytes[body.clone()], draft.dialect, draft.budget)?;
+        let alone = parse_bytes(&attempt.bytes[body.clone()], attempt.dialect, attempt.budget)?;
         if let Some(error) = first_error(alone.root_node()) {
             errors.push(body.start + error.start..body.start + error.end);
             patches.push(Patch::blank(body.start + 1..body.end - 1).only_in(&["statement_block"]));
         }
     }
-    let first = draft.apply(patches).into_iter().next()?;
+    let first = attempt.apply(patches).into_iter().next()?;
     errors.into_iter().find(|error| error.start + 1 >= first.range.start)
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memchr::memchr_iter;
 
-use super::draft::Patch;
+use super::attempt::Patch;
 use crate::Dialect;
 use crate::words::{
     BLANKS, find_word, find_word_start, first_word, is_first_on_line, is_name_char, last_line,

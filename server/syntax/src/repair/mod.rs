@@ -2,9 +2,9 @@
 //!
 //! A patch keeps the length of the text, so every node's range still applies to the original.
 
+mod attempt;
 mod bodies;
 mod containment;
-mod draft;
 mod gaps;
 
 use std::cell::RefCell;
@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use self::draft::Draft;
+use self::attempt::Attempt;
 use crate::Dialect;
 use crate::budget::Budget;
 use crate::parser::parse_bytes;
@@ -49,12 +49,12 @@ fn parse_anew(text: &str, dialect: Dialect) -> Option<Repaired> {
     let mut tree = parse_bytes(text.as_bytes(), dialect, budget)?;
     let mut blanked_error = None;
     if tree.root_node().has_error() {
-        let mut draft = Draft { bytes: text.into(), tree, dialect, budget };
-        draft.apply(gaps::patches(text, dialect));
-        if draft.tree.root_node().has_error() {
-            blanked_error = containment::contain_errors(&mut draft);
+        let mut attempt = Attempt { bytes: text.into(), tree, dialect, budget };
+        attempt.apply(gaps::patches(text, dialect));
+        if attempt.tree.root_node().has_error() {
+            blanked_error = containment::contain_errors(&mut attempt);
         }
-        tree = draft.tree;
+        tree = attempt.tree;
     }
     (!budget.is_spent()).then_some(Repaired { tree, blanked_error })
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod barrel;
+mod express;
 mod figures;
 mod hook;
 mod real;
@@ -50,6 +51,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if !arguments.only_hook {
         real::run(&binary, arguments.runs, arguments.quick)?;
         barrel::run(&binary, arguments.runs)?;
+        express::run(&binary, arguments.runs)?;
     }
     if arguments.only_real {
         return Ok(());

@@ -154,7 +154,7 @@ impl Feature for Condition {
             state,
             target: target.map(|output| names.uri_text(&output.path)),
             message: obstacle.map(|it| format!("{}: {}", it.file, it.message)),
-            has_diff: has_all_facts(view) && !plan.is_blocked && plan.hooks.is_empty(),
+            has_diff: has_all_facts(view) && !plan.is_blocked && plan.transforms.is_empty(),
         }
     }
 }

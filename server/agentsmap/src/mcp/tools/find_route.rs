@@ -53,7 +53,7 @@ impl Question for FindRoute {
             }
         }
         for (guide, _) in found.iter().filter(|(_, it)| it.route.owner.is_some()) {
-            notes.extend(guide.remarks(Section::Routes).map(str::to_owned));
+            notes.extend(guide.remarks(Section::Routes));
         }
         let rows: Vec<_> = found.into_iter().map(|(guide, it)| row(guide, it)).collect();
         Ok(Reply::new(rows.join("\n")).with_notes(notes))

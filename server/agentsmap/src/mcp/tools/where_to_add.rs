@@ -23,9 +23,9 @@ impl Question for WhereToAdd {
         let mut rows = Vec::new();
         for (label, guide) in apps(db) {
             for (section, line) in guide.sections() {
-                if self.section.is_none_or(|one| one == *section) {
+                if self.section.is_none_or(|one| one == section) {
                     rows.push(format!("{label}{}: {line}", section.heading()));
-                    rows.extend(guide.conventions(*section));
+                    rows.extend(guide.conventions(section));
                 }
             }
         }

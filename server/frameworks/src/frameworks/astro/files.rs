@@ -4,12 +4,12 @@ use agentsmap_code as code;
 use agentsmap_db::File;
 
 use super::{config, routes};
-use crate::Db;
+use crate::{Db, reach};
 
 /// All of the app's code, with what it imports from elsewhere in the project.
 #[salsa::tracked]
 pub(super) fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
-    code::with_imports(db, own_sources(db, root).clone())
+    reach::with_imports(db, root, own_sources(db, root).clone()).clone()
 }
 
 #[salsa::tracked]

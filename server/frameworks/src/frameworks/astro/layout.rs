@@ -6,37 +6,89 @@ use agentsmap_protocol::{App, Middleware, RelativePath, Route, RouteKind, Sectio
 use super::config::{config, extension, file as config_file};
 use super::{islands, middleware, routes};
 use crate::file_pattern::FilePattern;
-use crate::{Db, Layout, base_path};
+use crate::prose::{code, prose};
+use crate::{Db, Layout, Prose, base_path};
 
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
     let config = config(db, root);
     let (src, Habits { script, island, middleware }) = (&config.src_prefix, habits(db, root));
     let config_name = config_file(db, root).map_or("astro.config.mjs", |file| file.name(db));
-    let mut routes = format!(
-        "Add a page as `{src}pages/<url>.astro`, or an endpoint, such as `/api/x` or `/x.xml`, as \
-         `{src}pages/<url>.{script}` (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, and \
-         `*?` is `[...x]`."
-    );
-    if !config.base.is_empty() {
-        routes += &format!(" A file's path leaves out the base, `{}`.", config.base);
-    }
-    if config.is_server == Some(false) {
-        routes += " A route is built ahead, for GET only, unless it exports `prerender = false`.";
-    }
+    let base = &config.base;
+    let without_base = (!base.is_empty())
+        .then(|| prose![" A file's path leaves out the base, ", code!("{base}"), "."]);
+    let built_ahead = (config.is_server == Some(false)).then(|| {
+        prose![
+            " A route is built ahead, for GET only, unless it exports ",
+            code!("prerender = false"),
+            "."
+        ]
+    });
+    let routes = prose![
+        "Add a page as ",
+        code!("{src}pages/<url>.astro"),
+        ", or an endpoint, such as ",
+        code!("/api/x"),
+        " or ",
+        code!("/x.xml"),
+        ", as ",
+        code!("{src}pages/<url>.{script}"),
+        " (export ",
+        code!("GET"),
+        ", ",
+        code!("POST"),
+        ", …). ",
+        code!(":x"),
+        " is ",
+        code!("[x]"),
+        " in a file's path, and ",
+        code!("*?"),
+        " is ",
+        code!("[...x]"),
+        ".",
+        without_base,
+        built_ahead
+    ];
     let islands = match island {
-        Some(pattern) => format!("Add one as {pattern}, and use it with a `client:*` directive."),
-        None => "A component becomes one where it is used with a `client:*` directive.".to_owned(),
+        Some(pattern) => {
+            prose!["Add one as ", pattern, ", and use it with a ", code!("client:*"), " directive."]
+        }
+        None => prose![
+            "A component becomes one where it is used with a ",
+            code!("client:*"),
+            " directive."
+        ],
     };
     let public = match &config.public_prefixes {
-        Some(prefixes) => format!("only `{}*` reaches the browser", prefixes.join("*` or `")),
-        None => "`vite.envPrefix` says which reach the browser".to_owned(),
+        Some(prefixes) => {
+            let patterns = prefixes.iter().map(|prefix| code!("{prefix}*"));
+            let patterns =
+                if prefixes.is_empty() { code!("*") } else { Prose::join(patterns, " or ") };
+            prose!["only ", patterns, " reaches the browser"]
+        }
+        None => prose![code!("vite.envPrefix"), " says which reach the browser"],
     };
     let schema = config_file(db, root).map(|_| {
-        format!(", or declare it in `env.schema` of `{config_name}` and import it from `astro:env/server` or `/client`")
+        prose![
+            ", or declare it in ",
+            code!("env.schema"),
+            " of ",
+            code!("{config_name}"),
+            " and import it from ",
+            code!("astro:env/server"),
+            " or ",
+            code!("/client")
+        ]
     });
-    let env = format!("Read one from `import.meta.env` ({public}){}.", schema.unwrap_or_default());
-    let middleware =
-        format!("Add one to `onRequest` in `{middleware}`, with `sequence`. Rows run in order.");
+    let env = prose!["Read one from ", code!("import.meta.env"), " (", public, ")", schema, "."];
+    let middleware = prose![
+        "Add one to ",
+        code!("onRequest"),
+        " in ",
+        code!("{middleware}"),
+        ", with ",
+        code!("sequence"),
+        ". Rows run in order."
+    ];
     let sections = vec![
         (Section::Routes, routes),
         (Section::Islands, islands),
@@ -46,26 +98,33 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
 
     let mut layout =
         Layout::of_sections(sections, &[Tool::INPUT, Tool::RETURNS, Middleware::RUNS_ON]);
-    let mut remark = |section: Section, text: String| layout.remarks.push((section, text));
+    let mut remark = |section: Section, text: Prose| layout.remarks.push((section, text));
     if config.base == Route::UNKNOWN_PART {
-        remark(Section::Routes, base_path::remark("base", &format!("`{config_name}`")));
+        remark(Section::Routes, base_path::remark("base", &code!("{config_name}")));
     }
     if config.may_miss_routes {
-        let text =
-            format!("These assume no `srcDir`, which `{config_name}` may compute: see source.");
+        let text = prose![
+            "These assume no ",
+            code!("srcDir"),
+            ", which ",
+            code!("{config_name}"),
+            " may compute: see source."
+        ];
         remark(Section::Routes, text);
     }
     if !config.other_routes.is_empty() {
-        let sources = config.other_routes.join("`, `");
+        let sources = Prose::join(config.other_routes.iter().map(|it| code!("{it}")), ", ");
         remark(
             Section::Routes,
-            format!("Not listed: the routes from `{sources}` in `{config_name}`."),
+            prose!["Not listed: the routes from ", sources, " in ", code!("{config_name}"), "."],
         );
     }
     if facts.islands.iter().any(|island| island.used_by.contains(&island.file)) {
-        let text =
-            "Where an island's file is one that uses it, it is imported from outside the project.";
-        remark(Section::Islands, text.to_owned());
+        let text = prose![
+            "Where an island's file is one that uses it, it is imported from ",
+            "outside the project."
+        ];
+        remark(Section::Islands, text);
     }
     layout
 }

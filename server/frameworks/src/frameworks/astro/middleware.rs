@@ -5,10 +5,10 @@ use agentsmap_code::{calls, with_imports};
 use agentsmap_db::{File, Part, ignored, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::Middleware;
-use agentsmap_text::cell;
 
 use super::config::config;
-use crate::Db;
+use crate::prose::prose;
+use crate::{Db, Prose};
 
 const SEQUENCE: Combinator = Combinator { package: "astro", name: "sequence", is_variadic: true };
 /// The extensions, in the order in which Vite tries them.
@@ -24,8 +24,8 @@ pub(super) fn middleware(db: &dyn Db, root: File) -> Part<Middleware> {
 
 /// A sentence for each file that may serve a request from elsewhere than `pages/`.
 #[salsa::tracked]
-pub(super) fn reroutes(db: &dyn Db, root: File) -> Vec<String> {
-    let name = |file: File| cell::code(&project::in_app(db, root, file.path(db)));
+pub(super) fn reroutes(db: &dyn Db, root: File) -> Vec<Prose> {
+    let name = |file: File| Prose::path(db, root, file);
     let rewriter = file(db, root).filter(|file| {
         let mut files = with_imports(db, vec![*file]).into_iter();
         files.any(|file| !calls::named(db, file, &["rewrite"]).is_empty())
@@ -38,10 +38,10 @@ pub(super) fn reroutes(db: &dyn Db, root: File) -> Vec<String> {
     )
     .filter(|_| packages::major_version(db, root, "astro").is_none_or(|major| major >= 7));
     let rewriter = rewriter
-        .map(|it| format!("{} rewrites paths, so a file's path may not be its URL.", name(it)));
+        .map(|it| prose![name(it), " rewrites paths, so a file's path may not be its URL."]);
     rewriter
         .into_iter()
-        .chain(entry.map(|it| format!("{} may serve further routes.", name(it))))
+        .chain(entry.map(|it| prose![name(it), " may serve further routes."]))
         .collect()
 }
 

@@ -13,14 +13,15 @@ mod routes;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::usage;
+use agentsmap_code::usage::{self, Handler};
 use agentsmap_db::{File, Notes, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Section};
 
-use self::files::{own_sources, reachable_sources, without_code};
+use self::files::{own_sources, without_code};
+use crate::parts::{FileRouter, Matcher, Parts};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source};
 
 pub(super) struct Astro;
 
@@ -29,12 +30,20 @@ impl Framework for Astro {
         "Astro"
     }
 
-    fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
-        &[("astro", "defineConfig"), ("astro", "defineMiddleware")]
-    }
-
     fn packages(&self) -> &'static [&'static str] {
         &["astro"]
+    }
+
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            file_router: Some(self),
+            matcher: Some(self),
+            scan: Some(|db, file| {
+                env::secrets_in(db, file);
+            }),
+            pass_throughs: &[("astro", "defineConfig"), ("astro", "defineMiddleware")],
+            ..Parts::default()
+        }
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
@@ -44,18 +53,28 @@ impl Framework for Astro {
                 && project::holds(db, root.child(db, "src"), "pages"))
     }
 
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let src = config::config(db, root).src;
+        let pages = routes::scan(db, root).iter().map(|page| page.real);
+        let scripts = pages.filter(|file| matches!(config::extension(file.name(db)), "js" | "ts"));
+        Reach {
+            sources: Source::all(
+                own_sources(db, root),
+                scripts.map(|it| Source::endpoint(it, by_method)),
+            ),
+            documents: islands::mdx_files(db, root).clone(),
+            routers: vec![File::behind(db, &src.path(db).join("pages"))],
+            code: vec![src],
+            skipped: without_code(db, root).into(),
+        }
+    }
+
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
         model(db, root)
     }
 
     fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
-        Served::of_routes(db, model(db, root), section, |file| {
-            usage::by_method(db, file, Some("ALL"))
-        })
-    }
-
-    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<String> {
-        middleware::reroutes(db, root).clone()
+        Served::of_routes(db, model(db, root), section, |file| by_method(db, file))
     }
 
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
@@ -65,32 +84,26 @@ impl Framework for Astro {
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
         layout::layout(db, root, facts)
     }
+}
 
+impl FileRouter for Astro {
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         layout::implied_file(db, root, section, name).is_some_and(|implied| implied == file)
     }
 
-    fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        let src = config::config(db, root).src;
-        Reach {
-            files: [&reachable_sources(db, root)[..], islands::mdx_files(db, root)].concat(),
-            routers: vec![File::behind(db, &src.path(db).join("pages"))],
-            code: vec![src],
-            skipped: without_code(db, root).into(),
-        }
+    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<Prose> {
+        middleware::reroutes(db, root).clone()
     }
+}
 
-    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        own_sources(db, root).iter().map(|&file| Source { file, is_item: false }).collect()
-    }
-
-    fn prefetch(&self, db: &dyn Db, file: File) {
-        env::secrets_in(db, file);
-    }
-
+impl Matcher for Astro {
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
         router::find(&model(db, root).facts.routes, config::config(db, root), path)
     }
+}
+
+fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
+    usage::by_method(db, file, Some("ALL"))
 }
 
 #[salsa::tracked]

@@ -4,13 +4,13 @@ use agentsmap_code as code;
 use agentsmap_code::env::example;
 use agentsmap_db::{Fact, File, project};
 use agentsmap_protocol::{App, Island, Section, Tool};
-use agentsmap_text::cell;
 
 use super::files::{self, Router};
 use super::urls::{Role, RouteFile, route_files};
 use super::{config, env, islands, middleware};
 use crate::file_pattern::FilePattern;
-use crate::{Db, Layout};
+use crate::prose::{code, prose};
+use crate::{Db, Layout, Prose};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Conventions {
@@ -103,8 +103,11 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>) -> Layout {
     let Conventions { router, page, api, middleware, .. } = conventions(db, root);
     let has_app = Router::App.path(db, root).is_some();
-    let handlers =
-        if *router == Router::App { "export `GET`, `POST`, …" } else { "default export" };
+    let handlers = if *router == Router::App {
+        prose!["export ", code!("GET"), ", ", code!("POST"), ", …"]
+    } else {
+        prose!["default export"]
+    };
     let is_grouped = |route: &RouteFile| {
         route.router == Router::App && project::in_app(db, root, route.file.path(db)).contains("/(")
     };
@@ -112,30 +115,70 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
         true => " A folder in parentheses is no part of a URL.",
         false => "",
     };
-    let routes = format!(
-        "Add a page as `{page}` (default export), or an API route as `{api}` ({handlers}). \
-         `:x` is `[x]` in a file's path, `*` is `[...x]`, and `*?` is `[[...x]]`.{groups}"
-    );
+    let routes = prose![
+        "Add a page as ",
+        code!("{page}"),
+        " (default export), or an API route as ",
+        code!("{api}"),
+        " (",
+        handlers,
+        "). ",
+        code!(":x"),
+        " is ",
+        code!("[x]"),
+        " in a file's path, ",
+        code!("*"),
+        " is ",
+        code!("[...x]"),
+        ", and ",
+        code!("*?"),
+        " is ",
+        code!("[[...x]]"),
+        ".",
+        groups
+    ];
     let islands = match island_pattern(db, root) {
-        Some(island) => format!("These are the client components that server code imports. Add one as {island}, starting with `\"use client\"`."),
-        None => "These are the client components that server code imports. A file of them starts with `\"use client\"`.".to_owned(),
+        Some(island) => prose![
+            "These are the client components that server code imports. Add one as ",
+            island,
+            ", starting with ",
+            code!("\"use client\""),
+            "."
+        ],
+        None => prose![
+            "These are the client components that server code imports. A file of ",
+            "them starts with ",
+            code!("\"use client\""),
+            "."
+        ],
     };
     let actions = match facts.actions.iter().any(|action| !action.wrappers.is_empty()) {
-        true => "Each is exported from a file that starts with `\"use server\"`.",
+        true => {
+            prose!["Each is exported from a file that starts with ", code!("\"use server\""), "."]
+        }
         false => {
-            "Add one as an exported async function, in a file that starts with `\"use server\"`."
+            prose![
+                "Add one as an exported async function, in a file that starts with ",
+                code!("\"use server\""),
+                "."
+            ]
         }
     };
-    let home = schema.or(example::file(db, root)).map(|it| project::in_app(db, root, it.path(db)));
-    let variables = format!(
-        "{}Names that start with `{}` reach the browser.",
-        home.map(|home| format!("Declare one in {}. ", cell::code(&home))).unwrap_or_default(),
-        env::PUBLIC_PREFIX
-    );
+    let home = schema.or(example::file(db, root)).map(|it| Prose::path(db, root, it));
+    let declare = home.map(|home| prose!["Declare one in ", home, ". "]);
+    let (prefix, config) = (env::PUBLIC_PREFIX, config_name(db, root));
+    let variables =
+        prose![declare, "Names that start with ", code!("{prefix}"), " reach the browser."];
     let middleware = match facts.middleware.is_empty() {
-        true => format!("An app may have one, as a new file `{middleware}`."),
+        true => prose!["An app may have one, as a new file ", code!("{middleware}"), "."],
         false => {
-            format!("An app has one, in `{middleware}`; `config.matcher` there picks its paths.")
+            prose![
+                "An app has one, in ",
+                code!("{middleware}"),
+                "; ",
+                code!("config.matcher"),
+                " there picks its paths."
+            ]
         }
     };
     let sections = [
@@ -143,9 +186,17 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
         (
             !facts.rewrites.is_empty(),
             Section::Rewrites,
-            format!("Add one to `redirects` or `rewrites` in `{}`.", config_name(db, root)),
+            prose![
+                "Add one to ",
+                code!("redirects"),
+                " or ",
+                code!("rewrites"),
+                " in ",
+                code!("{config}"),
+                "."
+            ],
         ),
-        (has_app || !facts.actions.is_empty(), Section::Actions, actions.to_owned()),
+        (has_app || !facts.actions.is_empty(), Section::Actions, actions),
         (has_app && islands::are_in_block(db, root), Section::Islands, islands),
         (true, Section::Middleware, middleware),
         (true, Section::Env, variables),
@@ -155,19 +206,26 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
     Layout { remarks: remarks(db, root), ..Layout::of_sections(sections.collect(), omitted) }
 }
 
-fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
+fn remarks(db: &dyn Db, root: File) -> Vec<(Section, Prose)> {
     let config = config::config(db, root);
     let name = config_name(db, root);
     let base = match &config.base_path {
-        Fact::Known(base) if !base.is_empty() => {
-            Some(format!("Files' paths, links and matchers leave out the base path `{base}`."))
-        }
+        Fact::Known(base) if !base.is_empty() => Some(prose![
+            "Files' paths, links and matchers leave out the base path ",
+            code!("{base}"),
+            "."
+        ]),
         _ => None,
     };
-    let extensions = config
-        .page_extensions
-        .is_unknown()
-        .then(|| format!("The list assumes the default `pageExtensions`: see `{name}`."));
+    let extensions = config.page_extensions.is_unknown().then(|| {
+        prose![
+            "The list assumes the default ",
+            code!("pageExtensions"),
+            ": see ",
+            code!("{name}"),
+            "."
+        ]
+    });
     [base, extensions].into_iter().flatten().map(|it| (Section::Routes, it)).collect()
 }
 

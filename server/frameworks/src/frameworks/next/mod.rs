@@ -17,14 +17,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::{resolve, usage};
-use agentsmap_db::{File, Notes, Part, project};
+use agentsmap_code::resolve;
+use agentsmap_code::usage::{self, Handler};
+use agentsmap_db::{File, Notes, project};
 use agentsmap_packages as packages;
-use agentsmap_protocol::{App, Island, Route, Section};
+use agentsmap_protocol::{App, Route, Section};
 use rustc_hash::FxHashSet;
 
 use self::urls::Role;
-use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
+use crate::parts::{Aliases, FileRouter, Frames, Parts};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source};
 
 pub(super) struct Next;
 
@@ -35,6 +37,20 @@ impl Framework for Next {
 
     fn packages(&self) -> &'static [&'static str] {
         &["next", "react"]
+    }
+
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            file_router: Some(self),
+            frames: Some(self),
+            aliases: Some(self),
+            costly_islands: Some(|db, root| islands::islands(db, root)),
+            apps_named_by: Some(|db, folder| {
+                files::built_by(db, folder).iter().copied().filter(|it| *it != folder).collect()
+            }),
+            scan: Some(actions::prefetch),
+            ..Parts::default()
+        }
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
@@ -58,12 +74,24 @@ impl Framework for Next {
         (has_config || runs_next()) && files::Router::BOTH.iter().any(is_own)
     }
 
-    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
-        model(db, root)
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let routes = urls::route_files(db, root).iter().map(|it| match it.role {
+            Role::Handler => Source::endpoint(it.file, by_method),
+            Role::PagesApi => {
+                Source::endpoint(it.file, |db, file| usage::of_default_export(db, file))
+            }
+            _ => Source::item(it.file),
+        });
+        Reach {
+            sources: Source::all(sources::own_sources(db, root), routes),
+            routers: files::Router::BOTH.iter().filter_map(|it| it.folder(db, root)).collect(),
+            code: sources::CODE_FOLDERS.iter().map(|name| root.child(db, name)).collect(),
+            ..Reach::default()
+        }
     }
 
-    fn costly_islands<'db>(&self, db: &'db dyn Db, root: File) -> Option<&'db Part<Island>> {
-        Some(islands::islands(db, root))
+    fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
+        model(db, root)
     }
 
     fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
@@ -77,20 +105,8 @@ impl Framework for Next {
             .collect();
         Served::of_routes(db, model(db, root), section, |file| match in_pages.contains(&file) {
             true => usage::of_default_export(db, file),
-            false => usage::by_method(db, file, None),
+            false => by_method(db, file),
         })
-    }
-
-    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<String> {
-        rewrites::unlisted(db, root)
-    }
-
-    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
-        files::frames(db, root, route)
-    }
-
-    fn apps_named_by(&self, db: &dyn Db, folder: File) -> Vec<File> {
-        files::built_by(db, folder).iter().copied().filter(|it| *it != folder).collect()
     }
 
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
@@ -100,37 +116,32 @@ impl Framework for Next {
     fn layout(&self, db: &dyn Db, root: File, facts: &App, env_schema: Option<File>) -> Layout {
         conventions::layout(db, root, facts, env_schema)
     }
+}
 
+impl FileRouter for Next {
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         conventions::file_for(db, root, section, name).is_some_and(|it| it == file)
     }
 
-    fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        Reach {
-            files: sources::sources(db, root).clone(),
-            routers: files::Router::BOTH.iter().filter_map(|it| it.folder(db, root)).collect(),
-            code: sources::CODE_FOLDERS.iter().map(|name| root.child(db, name)).collect(),
-            skipped: Vec::new(),
-        }
+    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<Prose> {
+        rewrites::unlisted(db, root)
     }
+}
 
-    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        let routes: FxHashSet<File> =
-            urls::route_files(db, root).iter().map(|it| it.file).collect();
-        let sources = sources::own_sources(db, root).iter();
-        sources.map(|&file| Source { file, is_item: routes.contains(&file) }).collect()
+impl Frames for Next {
+    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
+        files::frames(db, root, route)
     }
+}
 
+impl Aliases for Next {
     fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf> {
         resolve::through_tsconfig(db, config::tsconfig(db, root)?, specifier)
     }
+}
 
-    fn prefetch(&self, db: &dyn Db, file: File) {
-        if file.name(db).starts_with("route.") {
-            usage::by_method(db, file, None);
-        }
-        actions::prefetch(db, file);
-    }
+fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
+    usage::by_method(db, file, None)
 }
 
 #[salsa::tracked]

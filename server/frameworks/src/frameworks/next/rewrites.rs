@@ -5,10 +5,11 @@ use agentsmap_code::{self as code, calls};
 use agentsmap_db::{Fact, File, Part, project};
 use agentsmap_protocol::{Rewrite, Section};
 use agentsmap_syntax::ExprKind;
-use agentsmap_text::{cell, secrets};
+use agentsmap_text::secrets;
 
 use super::{config, middleware};
-use crate::{Db, base_path};
+use crate::prose::{code, prose};
+use crate::{Db, Prose, base_path};
 
 /// The rules that the config spells out, and the options that have more than those.
 #[salsa::tracked]
@@ -78,15 +79,15 @@ fn rule<'db>(
 }
 
 /// A sentence for each thing that changes URLs and has no rows.
-pub(super) fn unlisted(db: &dyn Db, root: File) -> Vec<String> {
-    let name = |file: File| cell::code(&project::in_app(db, root, file.path(db)));
+pub(super) fn unlisted(db: &dyn Db, root: File) -> Vec<Prose> {
+    let name = |file: File| Prose::path(db, root, file);
     let unread = &configured(db, root).1;
+    let options = Prose::join(unread.iter().map(|it| code!("{it}")), ", ");
     let of_config = config::file(db, root).filter(|_| !unread.is_empty());
-    let of_config =
-        of_config.map(|it| format!("See {} for URLs from `{}`.", name(it), unread.join("`, `")));
+    let of_config = of_config.map(|it| prose!["See ", name(it), " for URLs from ", options, "."]);
     let rewriter = middleware::find(db, root).1.filter(|file| rewrites_paths(db, *file));
     let of_middleware = rewriter
-        .map(|it| format!("{} rewrites paths, so a file's path may not be its URL.", name(it)));
+        .map(|it| prose![name(it), " rewrites paths, so a file's path may not be its URL."]);
     let of_base =
         config::file(db, root).filter(|_| config::config(db, root).base_path.is_unknown());
     let of_base = of_base.map(|it| base_path::remark("basePath", &name(it)));

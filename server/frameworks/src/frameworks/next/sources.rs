@@ -6,7 +6,7 @@ use agentsmap_packages::workspace;
 
 use super::config;
 use super::files::beside_routers;
-use crate::Db;
+use crate::{Db, reach};
 
 /// Code elsewhere counts once it is imported, which leaves out scripts, tests and tools' configs.
 pub(super) const CODE_FOLDERS: &[&str] = &["src", "app", "pages", "components", "lib"];
@@ -29,7 +29,7 @@ pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
 /// All of the app's code, with what it imports from elsewhere in the project.
 #[salsa::tracked]
 pub(super) fn sources(db: &dyn Db, root: File) -> Vec<File> {
-    code::with_imports(db, own_sources(db, root).clone())
+    reach::with_imports(db, root, own_sources(db, root).clone()).clone()
 }
 
 /// The files outside the usual folders, which count if they hold server actions.

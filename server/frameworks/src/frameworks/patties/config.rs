@@ -41,7 +41,8 @@ pub(super) struct Names {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Plugin {
     pub name: Option<String>,
-    pub has_hook: bool,
+    #[serde(rename = "hasHook")]
+    pub transforms: bool,
     pub routes: Vec<PluginRoute>,
     pub middleware: Vec<PluginMiddleware>,
     error: Option<String>,
@@ -98,7 +99,7 @@ pub(super) fn config(db: &dyn Db, root: File) -> Config {
     }
     if let Some(names) = &given.plugins {
         config.plugins.retain(|plugin| names.contains(&plugin.label()));
-        config.plugins.iter_mut().for_each(|plugin| plugin.has_hook = false);
+        config.plugins.iter_mut().for_each(|plugin| plugin.transforms = false);
     }
     config.app_dir =
         given.app_dir.as_ref().map(|folder| folder.display().to_string()).or(config.app_dir);

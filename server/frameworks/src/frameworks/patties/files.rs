@@ -5,7 +5,7 @@ use agentsmap_db::{File, project, walk};
 use agentsmap_protocol::{RelativePath, Section};
 
 use super::config;
-use crate::Db;
+use crate::{Db, reach};
 
 /// The sections whose items are the files of a folder that has the section's name.
 pub(super) const IN_FOLDERS: [Section; 5] =
@@ -53,8 +53,12 @@ pub(super) fn app_prefix(db: &dyn Db, root: File) -> String {
 /// All of the app's code, with what it imports from elsewhere in the project.
 #[salsa::tracked]
 pub(super) fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
+    reach::with_imports(db, root, own_sources(db, root)).clone()
+}
+
+pub(super) fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
     let items = IN_FOLDERS.iter().flat_map(|section| scan(db, root, *section));
-    code::with_imports(db, app_sources(db, root).iter().chain(items).copied().collect())
+    app_sources(db, root).iter().chain(items).copied().collect()
 }
 
 #[salsa::tracked]

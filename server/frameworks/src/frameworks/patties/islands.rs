@@ -206,5 +206,5 @@ fn unknown_island(used: &Use, islands: &[&IslandFile]) -> Finding {
         used.place.clone(),
         format!("There is no island `{}`, so this never hydrates. {fix}", used.name),
     );
-    finding.with(nearest.map(|nearest| Remedy::replace(&used.name, nearest)))
+    finding.about(&used.name).with(nearest.map(|nearest| Remedy::replace(&used.name, nearest)))
 }

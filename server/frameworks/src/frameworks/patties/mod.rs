@@ -14,26 +14,33 @@ mod schedule;
 mod scripted;
 mod unwrapped;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::{Advice, Catalog};
-use agentsmap_code::usage;
+use agentsmap_code::usage::{self, Handler};
 use agentsmap_db::{File, Notes, Part, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::evaluation::Task;
 use agentsmap_protocol::{App, Island, Middleware, Placement, Route, RouteKind, Section};
 use agentsmap_text::Markers;
 
-use self::files::{
-    IN_FOLDERS, app_prefix, app_sources, reachable_sources, scan, section_folder, without_code,
-};
+use self::files::{IN_FOLDERS, app_prefix, own_sources, scan, section_folder, without_code};
+use crate::parts::{FileRouter, Hints, Matcher, Modules, OwnBlock, Parts};
+use crate::prose::{code, prose};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Generator, Layout, Model, Reach, Signature, Source};
+use crate::{Db, Framework, Generator, Layout, Model, Reach, Served, Signature, Source};
 
 /// The markers of Patties' own generator, whose block ours replaces.
 const MARKERS: Markers =
     Markers { start: "<!-- patties:manifest-start -->", end: "<!-- patties:manifest-end -->" };
+
+const SIGNATURE: Signature = Signature {
+    title: "Patties",
+    package: "patties",
+    configs: &config::CONFIGS,
+    package_manager: Some("bun"),
+    generated_folders: &["patties-gen"],
+};
 
 pub(super) struct Patties;
 
@@ -42,38 +49,24 @@ impl Framework for Patties {
         "Patties"
     }
 
-    fn markers(&self) -> Markers {
-        MARKERS
-    }
-
-    fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
-        &[("patties", "define")]
-    }
-
-    fn signature(&self) -> Option<&'static Signature> {
-        Some(&Signature {
-            title: "Patties",
-            package: "patties",
-            configs: &config::CONFIGS,
-            package_manager: Some("bun"),
-            generated_folders: &["patties-gen"],
-        })
-    }
-
-    fn generator(&self, db: &dyn Db, root: File) -> Option<Generator> {
-        Some(generator::generator(db, root))
-    }
-
-    fn passive_imports(&self) -> &'static [&'static str] {
-        &["patties/ai"]
-    }
-
     fn packages(&self) -> &'static [&'static str] {
         &["patties"]
     }
 
-    fn needs_block(&self) -> bool {
-        true
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            file_router: Some(self),
+            matcher: Some(self),
+            modules: Some(self),
+            own_block: Some(self),
+            hints: Some(self),
+            scan: Some(|db, file| {
+                env::reads_in(db, file);
+            }),
+            pass_throughs: &[("patties", "define")],
+            signature: Some(&SIGNATURE),
+            ..Parts::default()
+        }
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
@@ -83,22 +76,40 @@ impl Framework for Patties {
             || (packages::depends_on(db, root, "patties") && project::holds(db, root, "app"))
     }
 
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let api = section_folder(db, root, Section::Routes).path(db).join("api");
+        let items = scan(db, root, Section::Routes).iter().chain(scan(db, root, Section::Islands));
+        let items = items.map(|&file| match file.path(db).starts_with(&api) {
+            true => Source::endpoint(file, by_method),
+            false => Source::item(file),
+        });
+        let sections = IN_FOLDERS.iter().map(|section| section_folder(db, root, *section));
+        Reach {
+            sources: Source::all(&own_sources(db, root), items),
+            code: sections.chain([config::folders(db, root).app]).collect(),
+            skipped: without_code(db, root).into(),
+            ..Reach::default()
+        }
+    }
+
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
         model(db, root)
+    }
+
+    fn handlers<'db>(&self, db: &'db dyn Db, root: File, section: Section) -> Vec<Served<'db>> {
+        Served::of_routes(db, model(db, root), section, |file| by_method(db, file))
     }
 
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
         env::catalog(db, root)
     }
 
-    fn advise_on_env(&self, db: &dyn Db, root: File, name: &str) -> Option<Advice> {
-        Some(env::advice(db, root, name))
-    }
-
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
         layout(db, root, facts)
     }
+}
 
+impl FileRouter for Patties {
     fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
         let Some(file) = file.strip_prefix(app_prefix(db, root).as_str()) else { return false };
         match section {
@@ -110,49 +121,15 @@ impl Framework for Patties {
             _ => file == format!("{}/{name}.ts", section.key()),
         }
     }
+}
 
-    fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        let sections = IN_FOLDERS.iter().map(|section| section_folder(db, root, *section));
-        Reach {
-            files: reachable_sources(db, root).clone(),
-            routers: Vec::new(),
-            code: sections.chain([config::folders(db, root).app]).collect(),
-            skipped: without_code(db, root).into(),
-        }
-    }
-
-    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        let items = scan(db, root, Section::Routes).iter().chain(scan(db, root, Section::Islands));
-        let items = items.map(|&file| Source { file, is_item: true });
-        items
-            .chain(app_sources(db, root).iter().map(|&file| Source { file, is_item: false }))
-            .collect()
-    }
-
-    fn prefetch(&self, db: &dyn Db, file: File) {
-        env::reads_in(db, file);
-        // The handlers are read now, while this thread still has the file's tree.
-        let is_in_api = |it: &Path| it.ends_with("routes/api");
-        if file.path(db).ancestors().any(is_in_api) {
-            usage::by_method(db, file, None);
-        }
-    }
-
+impl Matcher for Patties {
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
         router::find(&model(db, root).facts, config::config(db, root), path)
     }
+}
 
-    fn expects(&self, before: &str) -> Option<Section> {
-        let before = before.strip_suffix(['"', '\'', '`'])?.trim_end();
-        if let Some(attributes) = before.trim_end_matches('{').strip_suffix("name=") {
-            let tag = attributes.rsplit_once('<')?.1.split_whitespace().next()?;
-            return (tag.rsplit('.').next() == Some("Island")).then_some(Section::Islands);
-        }
-        let (key, entries) = before.rsplit_once('[')?;
-        let key = key.trim_end().strip_suffix([':', '='])?.trim_end().trim_end_matches(['"', '\'']);
-        (key.to_lowercase().ends_with("tools") && !entries.contains(']')).then_some(Section::Tools)
-    }
-
+impl Modules for Patties {
     fn modules(&self, db: &dyn Db, root: File) -> Vec<(File, Task)> {
         let of = |section: Section, task: Task| {
             scan(db, root, section).iter().map(move |file| (*file, task))
@@ -164,6 +141,41 @@ impl Framework for Patties {
             .chain(of(Section::Jobs, Task::Job))
             .collect()
     }
+
+    fn passive_imports(&self) -> &'static [&'static str] {
+        &["patties/ai"]
+    }
+}
+
+impl OwnBlock for Patties {
+    fn markers(&self) -> Markers {
+        MARKERS
+    }
+
+    fn generator(&self, db: &dyn Db, root: File) -> Generator {
+        generator::generator(db, root)
+    }
+}
+
+impl Hints for Patties {
+    fn expects(&self, before: &str) -> Option<Section> {
+        let before = before.strip_suffix(['"', '\'', '`'])?.trim_end();
+        if let Some(attributes) = before.trim_end_matches('{').strip_suffix("name=") {
+            let tag = attributes.rsplit_once('<')?.1.split_whitespace().next()?;
+            return (tag.rsplit('.').next() == Some("Island")).then_some(Section::Islands);
+        }
+        let (key, entries) = before.rsplit_once('[')?;
+        let key = key.trim_end().strip_suffix([':', '='])?.trim_end().trim_end_matches(['"', '\'']);
+        (key.to_lowercase().ends_with("tools") && !entries.contains(']')).then_some(Section::Tools)
+    }
+
+    fn advise_on_env(&self, db: &dyn Db, root: File, name: &str) -> Advice {
+        env::advice(db, root, name)
+    }
+}
+
+fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
+    usage::by_method(db, file, None)
 }
 
 #[salsa::tracked]
@@ -209,56 +221,107 @@ fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
         let folder = section.key();
         (
             section,
-            format!(
-                "Add one as `{app}{folder}/<name>.ts`: default-export `{define}`, with `name` equal to the file's name."
-            ),
+            prose![
+                "Add one as ",
+                code!("{app}{folder}/<name>.ts"),
+                ": default-export ",
+                code!("{define}"),
+                ", with ",
+                code!("name"),
+                " equal to the file's name."
+            ],
         )
     };
     let sections = vec![
         (
             Section::Routes,
-            format!(
-                "Add a page as `{app}routes/<url>.tsx` (default export), or an API route as `{app}routes/api/<path>.ts` \
-                 (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, and `*` is `[...x]`."
-            ),
+            prose![
+                "Add a page as ",
+                code!("{app}routes/<url>.tsx"),
+                " (default export), or an API route as ",
+                code!("{app}routes/api/<path>.ts"),
+                " (export ",
+                code!("GET"),
+                ", ",
+                code!("POST"),
+                ", …). ",
+                code!(":x"),
+                " is ",
+                code!("[x]"),
+                " in a file's path, and ",
+                code!("*"),
+                " is ",
+                code!("[...x]"),
+                "."
+            ],
         ),
         (
             Section::Islands,
-            format!(
-                "Add one as `{app}islands/<name>.tsx` (default export). Wrap it in `<Island name props>` from \
-                 `patties/render`; it hydrates `[data-island=\"<name>\"]`, with props sent as JSON."
-            ),
+            prose![
+                "Add one as ",
+                code!("{app}islands/<name>.tsx"),
+                " (default export). Wrap it in ",
+                code!("<Island name props>"),
+                " from ",
+                code!("patties/render"),
+                "; it hydrates ",
+                code!("[data-island=\"<name>\"]"),
+                ", with props sent as JSON."
+            ],
         ),
         scripted(Section::Agents, "defineAgent"),
         scripted(Section::Tools, "defineTool"),
         scripted(Section::Jobs, "defineJob"),
         (
             Section::Middleware,
-            format!("Add one to the default export of `{app}middleware.ts`. Rows run in order."),
+            prose![
+                "Add one to the default export of ",
+                code!("{app}middleware.ts"),
+                ". Rows run in order."
+            ],
         ),
         (
             Section::Env,
-            format!("Declare one in `{config_name}`: `env.required`, `env.public` or `secrets`."),
+            prose![
+                "Declare one in ",
+                code!("{config_name}"),
+                ": ",
+                code!("env.required"),
+                ", ",
+                code!("env.public"),
+                " or ",
+                code!("secrets"),
+                "."
+            ],
         ),
     ];
     let has_route = |kind: RouteKind| facts.routes.iter().any(|route| route.kind == kind);
-    let if_passed = format!("only if `{app}server.ts` passes `plugins` to `createRouter`");
+    let if_passed = prose![
+        "only if ",
+        code!("{app}server.ts"),
+        " passes ",
+        code!("plugins"),
+        " to ",
+        code!("createRouter")
+    ];
     let remarks = [
         (
             has_route(RouteKind::Agent),
             Section::Routes,
-            "An agent's route bypasses the middleware, and exists only in the built server."
-                .to_owned(),
+            prose![
+                "An agent's route bypasses the middleware, and exists only in the ",
+                "built server."
+            ],
         ),
         (
             has_route(RouteKind::Plugin),
             Section::Routes,
-            format!("A plugin's route is served {if_passed}."),
+            prose!["A plugin's route is served ", if_passed, "."],
         ),
         (
             facts.middleware.iter().any(|row| row.plugin.is_some()),
             Section::Middleware,
-            format!("A plugin's middleware runs {if_passed}."),
+            prose!["A plugin's middleware runs ", if_passed, "."],
         ),
     ];
     Layout {
@@ -270,8 +333,8 @@ fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
             .map(|(_, section, text)| (section, text))
             .collect(),
         targets: config.targets.clone(),
-        hooks: config::file(db, root)
-            .filter(|_| config.plugins.iter().any(|plugin| plugin.has_hook)),
+        transformer: config::file(db, root)
+            .filter(|_| config.plugins.iter().any(|plugin| plugin.transforms)),
         is_blocked: config.is_blocked,
         omitted_columns: &[Island::HYDRATES, Middleware::RUNS_ON],
         placement: Placement::Inline,

@@ -255,9 +255,11 @@ fn check_tool_lists(
                 wording::suggest(nearest, "Add the tool, or take it off the list.")
             );
             let remedy = nearest.map(|nearest| Remedy::replace(&entry.text, nearest));
-            notes
-                .findings
-                .push(Finding::new(Code::UnknownTool, entry.place.clone(), message).with(remedy));
+            notes.findings.push(
+                Finding::new(Code::UnknownTool, entry.place.clone(), message)
+                    .about(&entry.text)
+                    .with(remedy),
+            );
         }
     }
     if agents.iter().all(|agent| agent.facts.tools.is_complete) {

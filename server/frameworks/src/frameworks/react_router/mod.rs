@@ -12,9 +12,10 @@ use agentsmap_code::{self as code};
 use agentsmap_db::{File, Notes, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Method, Route, Section};
-use agentsmap_text::cell;
 
-use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
+use crate::parts::{Frames, Parts, Traced};
+use crate::prose::{code, prose};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, reach};
 
 pub(super) struct ReactRouter;
 
@@ -27,13 +28,23 @@ impl Framework for ReactRouter {
         &["react-router", "react"]
     }
 
-    fn is_traced(&self) -> bool {
-        true
+    fn parts(&self) -> Parts<'_> {
+        Parts { traced: Some(self), frames: Some(self), ..Parts::default() }
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         packages::depends_on(db, root, "@react-router/dev")
             && config::config(db, root).routes.is_some()
+    }
+
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let entries = config::listed(db, root).entries.iter();
+        let routes = entries.map(|it| Source::endpoint(it.file, |db, file| handlers(db, file)));
+        Reach {
+            sources: Source::all(&own_sources(db, root), routes),
+            code: vec![config::config(db, root).folder],
+            ..Reach::default()
+        }
     }
 
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
@@ -53,55 +64,45 @@ impl Framework for ReactRouter {
         routes.flat_map(of_route).collect()
     }
 
-    fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
-        config::listed(db, root).is_partial
-    }
-
-    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
-        let file = File::behind(db, &route.file.under(project::root(db)));
-        let entry = config::listed(db, root).entries.iter().find(|it| it.file == file);
-        entry.map(|it| it.parents.clone()).unwrap_or_default()
-    }
-
     fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
         catalog(db, root)
     }
 
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
-        let list = config::config(db, root).routes.map(|it| project::in_app(db, root, it.path(db)));
-        let opening = format!(
-            "{} lists them. A `loader` answers GET, and an `action` POST.",
-            cell::code(&list.unwrap_or_default())
-        );
+        let list = config::config(db, root).routes.map(|it| Prose::path(db, root, it));
+        let opening = prose![
+            list,
+            " lists them. A ",
+            code!("loader"),
+            " answers GET, and an ",
+            code!("action"),
+            " POST."
+        ];
         let mut layout = Layout::of_sections(
-            vec![(Section::Routes, opening), (Section::Env, String::new())],
+            vec![(Section::Routes, opening), (Section::Env, Prose::default())],
             &[],
         );
         let remarks = crate::servers::remarks(&facts.routes, self.may_serve_more(db, root));
         layout.remarks.extend(remarks.into_iter().map(|it| (Section::Routes, it)));
         layout
     }
+}
 
-    fn implies(&self, _: &dyn Db, _: File, _: Section, _: &str, _: &str) -> bool {
+impl Traced for ReactRouter {
+    fn is_server(&self) -> bool {
         false
     }
 
-    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        let entries = config::listed(db, root).entries.iter();
-        entries.map(|it| Source { file: it.file, is_item: true }).collect()
+    fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
+        config::listed(db, root).is_partial
     }
+}
 
-    fn prefetch(&self, db: &dyn Db, file: File) {
-        if file.text(db).is_some_and(|text| {
-            text.contains("function loader") || text.contains("function action")
-        }) {
-            handlers(db, file);
-        }
-    }
-
-    fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        let code = vec![config::config(db, root).folder];
-        Reach { files: files(db, root).clone(), routers: Vec::new(), code, skipped: Vec::new() }
+impl Frames for ReactRouter {
+    fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
+        let file = File::behind(db, &route.file.under(project::root(db)));
+        let entry = config::listed(db, root).entries.iter().find(|it| it.file == file);
+        entry.map(|it| it.parents.clone()).unwrap_or_default()
     }
 }
 
@@ -118,10 +119,9 @@ fn handlers(db: &dyn Db, file: File) -> Vec<Handler> {
     usage::by_name(db, file, &[("loader", Method::Get), ("action", Method::Post)])
 }
 
-#[salsa::tracked]
-fn files(db: &dyn Db, root: File) -> Vec<File> {
+fn own_sources(db: &dyn Db, root: File) -> Vec<File> {
     let own = code::sources_below(db, config::config(db, root).folder, &[]);
-    code::with_imports(db, [&own[..], crate::servers::entries(db, root)].concat())
+    [&own[..], crate::servers::entries(db, root)].concat()
 }
 
 #[salsa::tracked]
@@ -129,6 +129,6 @@ fn catalog(db: &dyn Db, root: File) -> Catalog {
     let mut catalog = Catalog::default();
     catalog.public_prefixes = vec!["VITE_".to_owned()];
     catalog.built_in = &["BASE_URL", "DEV", "MODE", "PROD", "SSR"];
-    catalog.scan(db, files(db, root));
+    catalog.scan(db, reach::with_imports(db, root, own_sources(db, root)));
     catalog
 }

@@ -4,7 +4,7 @@ use agentsmap_code as code;
 use agentsmap_db::File;
 
 use super::{config, folders};
-use crate::Db;
+use crate::{Db, reach};
 
 #[salsa::tracked]
 pub(super) fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
@@ -18,5 +18,5 @@ pub(super) fn app_sources(db: &dyn Db, root: File) -> Vec<File> {
 /// All of the app's code, with what it imports from elsewhere in the project.
 #[salsa::tracked]
 pub(super) fn reachable_sources(db: &dyn Db, root: File) -> Vec<File> {
-    code::with_imports(db, app_sources(db, root).clone())
+    reach::with_imports(db, root, app_sources(db, root).clone()).clone()
 }

@@ -15,16 +15,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_code::usage;
+use agentsmap_code::usage::{self, Handler};
 use agentsmap_db::{File, Kind, Notes, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Route, RouteKind, Section};
 
 use self::config::PACKAGE;
-use self::files::{app_sources, reachable_sources};
+use self::files::app_sources;
 use self::folders::Role;
+use crate::parts::{Aliases, FileRouter, Frames, Matcher, Parts};
+use crate::prose::{code, prose};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Reach, Served, Source};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source};
 
 pub(super) struct SvelteKit;
 
@@ -33,12 +35,19 @@ impl Framework for SvelteKit {
         "SvelteKit"
     }
 
-    fn pass_throughs(&self) -> &'static [(&'static str, &'static str)] {
-        &[("@sveltejs/kit", "defineEnvVars")]
-    }
-
     fn packages(&self) -> &'static [&'static str] {
         &["@sveltejs/kit", "$app"]
+    }
+
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            file_router: Some(self),
+            matcher: Some(self),
+            frames: Some(self),
+            aliases: Some(self),
+            pass_throughs: &[("@sveltejs/kit", "defineEnvVars")],
+            ..Parts::default()
+        }
     }
 
     fn detect(&self, db: &dyn Db, root: File) -> bool {
@@ -54,6 +63,20 @@ impl Framework for SvelteKit {
         }
     }
 
+    fn reach(&self, db: &dyn Db, root: File) -> Reach {
+        let config = config::config(db, root);
+        let routed = folders::scan(db, root).items.iter().filter_map(|it| it.file(Role::Endpoint));
+        Reach {
+            sources: Source::all(
+                app_sources(db, root),
+                routed.map(|it| Source::endpoint(it, by_method)),
+            ),
+            routers: vec![config.routes],
+            code: vec![config.source],
+            ..Reach::default()
+        }
+    }
+
     fn model<'db>(&self, db: &'db dyn Db, root: File) -> &'db Model {
         model(db, root)
     }
@@ -62,18 +85,40 @@ impl Framework for SvelteKit {
         if section == Section::Actions {
             return actions::handlers(db, root);
         }
-        Served::of_routes(db, model(db, root), section, |file| {
-            usage::by_method(db, file, Some("fallback"))
-        })
+        Served::of_routes(db, model(db, root), section, |file| by_method(db, file))
     }
 
-    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<String> {
+    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
+        env::catalog(db, root)
+    }
+
+    fn layout(&self, db: &dyn Db, root: File, _: &App, _: Option<File>) -> Layout {
+        wording::layout(db, root)
+    }
+}
+
+impl FileRouter for SvelteKit {
+    fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
+        wording::implies(db, root, section, name, file)
+    }
+
+    fn reroutes(&self, db: &dyn Db, root: File) -> Vec<Prose> {
         let file = hooks::rerouter(db, root).map(|file| project::in_app(db, root, file.path(db)));
-        file.map(|file| format!("`reroute` in `{file}` may send other URLs to these."))
-            .into_iter()
-            .collect()
+        file.map(|file| {
+            prose![code!("reroute"), " in ", code!("{file}"), " may send other URLs to these."]
+        })
+        .into_iter()
+        .collect()
     }
+}
 
+impl Matcher for SvelteKit {
+    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
+        router::find(db, root, path)
+    }
+}
+
+impl Frames for SvelteKit {
     fn companions(&self, db: &dyn Db, root: File, route: &Route) -> Vec<File> {
         let page = route.file.under(project::root(db));
         let files = folders::scan(db, root).items.iter().flat_map(|folder| &folder.files);
@@ -84,37 +129,9 @@ impl Framework for SvelteKit {
         };
         files.filter(|_| route.kind == RouteKind::Page).filter(runs_for_it).map(|it| it.1).collect()
     }
+}
 
-    fn env<'db>(&self, db: &'db dyn Db, root: File) -> &'db Catalog {
-        env::catalog(db, root)
-    }
-
-    fn layout(&self, db: &dyn Db, root: File, _: &App, _: Option<File>) -> Layout {
-        wording::layout(db, root)
-    }
-
-    fn implies(&self, db: &dyn Db, root: File, section: Section, name: &str, file: &str) -> bool {
-        wording::implies(db, root, section, name, file)
-    }
-
-    fn reach(&self, db: &dyn Db, root: File) -> Reach {
-        let config = config::config(db, root);
-        Reach {
-            files: reachable_sources(db, root).clone(),
-            routers: vec![config.routes],
-            code: vec![config.source],
-            skipped: Vec::new(),
-        }
-    }
-
-    fn sources(&self, db: &dyn Db, root: File) -> Vec<Source> {
-        app_sources(db, root).iter().map(|&file| Source { file, is_item: false }).collect()
-    }
-
-    fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
-        router::find(db, root, path)
-    }
-
+impl Aliases for SvelteKit {
     fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf> {
         config::aliases(db, root).iter().find_map(|(name, target)| {
             match specifier.strip_prefix(name.as_str())? {
@@ -123,6 +140,10 @@ impl Framework for SvelteKit {
             }
         })
     }
+}
+
+fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
+    usage::by_method(db, file, Some("fallback"))
 }
 
 #[salsa::tracked]

@@ -5,7 +5,8 @@ use agentsmap_protocol::{Middleware, Route, Section, Tool};
 
 use super::folders::{self, Role};
 use super::{actions, config, env};
-use crate::{Db, Layout, base_path};
+use crate::prose::{code, prose};
+use crate::{Db, Layout, Prose, base_path};
 
 /// The app's base path, and the paths that the opening lines name, relative to its folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,45 +20,115 @@ struct Names {
 
 pub(super) fn layout(db: &dyn Db, root: File) -> Layout {
     let Names { base, routes, hooks, extension } = names(db, root);
-    let without_base =
-        if base.is_empty() { String::new() } else { format!(" `<url>` leaves out `{base}`.") };
+    let without_base = (!base.is_empty())
+        .then(|| prose![" ", code!("<url>"), " leaves out ", code!("{base}"), "."]);
     let env = match env::declarations(db, root) {
-        Some(declarations) => format!(
-            "Declare one in `{}`, and import it from `$app/env/private` or `$app/env/public`.",
-            project::in_app(db, root, declarations.file.path(db))
-        ),
-        None if config::is_version_3(db, root) => format!(
-            "Declare one with `defineEnvVars`, exported as `variables` from `{}{extension}`, and import it from `$app/env/private` or `$app/env/public`.",
-            project::in_app(db, root, &config::config(db, root).source.path(db).join("env"))
-        ),
-        None => format!(
-            "Read one from `$env/static/private` or `$env/dynamic/private`; for the browser, from `…/public`, with {}.",
-            match &config::config(db, root).public_prefix {
-                Some(prefix) if prefix.is_empty() => "any name".to_owned(),
-                Some(prefix) => format!("the prefix `{prefix}`"),
-                None => "the configured prefix".to_owned(),
-            }
-        ),
+        Some(declarations) => {
+            let file = project::in_app(db, root, declarations.file.path(db));
+            prose![
+                "Declare one in ",
+                code!("{file}"),
+                ", and import it from ",
+                code!("$app/env/private"),
+                " or ",
+                code!("$app/env/public"),
+                "."
+            ]
+        }
+        None if config::is_version_3(db, root) => {
+            let stem =
+                project::in_app(db, root, &config::config(db, root).source.path(db).join("env"));
+            prose![
+                "Declare one with ",
+                code!("defineEnvVars"),
+                ", exported as ",
+                code!("variables"),
+                " from ",
+                code!("{stem}{extension}"),
+                ", and import it from ",
+                code!("$app/env/private"),
+                " or ",
+                code!("$app/env/public"),
+                "."
+            ]
+        }
+        None => {
+            let public = match &config::config(db, root).public_prefix {
+                Some(prefix) if prefix.is_empty() => prose!["any name"],
+                Some(prefix) => prose!["the prefix ", code!("{prefix}")],
+                None => prose!["the configured prefix"],
+            };
+            prose![
+                "Read one from ",
+                code!("$env/static/private"),
+                " or ",
+                code!("$env/dynamic/private"),
+                "; for the browser, from ",
+                code!("…/public"),
+                ", with ",
+                public,
+                "."
+            ]
+        }
     };
     let sections = vec![
         (
             Section::Routes,
-            format!(
-                "Add a page as `{routes}/<url>/+page.svelte`, or an endpoint as `+server{extension}` there (export `GET`, `POST`, …).{without_base} \
-                 `:x` is `[x]` in a folder's name, `:x?` is `[[x]]`, and `*?` is `[...x]`. A row without a file is a page or, under `{base}/api`, an endpoint."
-            ),
+            prose![
+                "Add a page as ",
+                code!("{routes}/<url>/+page.svelte"),
+                ", or an endpoint as ",
+                code!("+server{extension}"),
+                " there (export ",
+                code!("GET"),
+                ", ",
+                code!("POST"),
+                ", …).",
+                without_base,
+                " ",
+                code!(":x"),
+                " is ",
+                code!("[x]"),
+                " in a folder's name, ",
+                code!(":x?"),
+                " is ",
+                code!("[[x]]"),
+                ", and ",
+                code!("*?"),
+                " is ",
+                code!("[...x]"),
+                ". A row without a file is a page or, under ",
+                code!("{base}/api"),
+                ", an endpoint."
+            ],
         ),
         (
             Section::Actions,
-            format!(
-                "Add one to `actions` in the `+page.server{extension}` beside its page; a form posts to `<url>?/<name>`. A `default` action shows only as its page's POST."
-            ),
+            prose![
+                "Add one to ",
+                code!("actions"),
+                " in the ",
+                code!("+page.server{extension}"),
+                " beside its page; a form posts to ",
+                code!("<url>?/<name>"),
+                ". A ",
+                code!("default"),
+                " action shows only as its page's POST."
+            ],
         ),
         (
             Section::Middleware,
-            format!(
-                "Add one to `handle` in `{hooks}`, with `sequence` from `@sveltejs/kit/hooks`. Rows run in order."
-            ),
+            prose![
+                "Add one to ",
+                code!("handle"),
+                " in ",
+                code!("{hooks}"),
+                ", with ",
+                code!("sequence"),
+                " from ",
+                code!("@sveltejs/kit/hooks"),
+                ". Rows run in order."
+            ],
         ),
         (Section::Env, env),
     ];
@@ -94,23 +165,32 @@ pub(super) fn implies(db: &dyn Db, root: File, section: Section, name: &str, fil
     }
 }
 
-fn remarks(db: &dyn Db, root: File) -> Vec<(Section, String)> {
+fn remarks(db: &dyn Db, root: File) -> Vec<(Section, Prose)> {
     let config = config::config(db, root);
     let name = |file: File| project::in_app(db, root, file.path(db));
     let source = config.file.map(name).unwrap_or_default();
     let of_routes = [
-        (config.base == Route::UNKNOWN_PART).then(|| base_path::remark("paths.base", &format!("`{source}`"))),
+        (config.base == Route::UNKNOWN_PART)
+            .then(|| base_path::remark("paths.base", &code!("{source}"))),
         config.may_miss_routes.then(|| {
-            format!("Routes may be missing, since their folder or extensions could not be determined: see `{source}`.")
+            prose![
+                "Routes may be missing, since their folder or extensions could not ",
+                "be determined: see ",
+                code!("{source}"),
+                "."
+            ]
         }),
-        config.has_hash_router.then(|| "The hash router puts `#` before each route.".to_owned()),
+        config
+            .has_hash_router
+            .then(|| prose!["The hash router puts ", code!("#"), " before each route."]),
     ];
     let partial = folders::scan(db, root).items.iter().filter(|folder| {
         folder.file(Role::PageServer).is_some_and(|file| actions::in_file(db, file).is_partial)
     });
-    let partial: Vec<_> = partial.map(|it| format!("`{}`", folders::url(db, root, it))).collect();
-    let of_actions = (!partial.is_empty())
-        .then(|| format!("Not all are listed for {}: see source.", partial.join(", ")));
+    let partial: Vec<_> = partial.map(|it| code!("{}", folders::url(db, root, it))).collect();
+    let pages = Prose::join(partial.iter().cloned(), ", ");
+    let of_actions =
+        (!partial.is_empty()).then(|| prose!["Not all are listed for ", pages, ": see source."]);
     let of_routes = of_routes.into_iter().flatten().map(|text| (Section::Routes, text));
     of_routes.chain(of_actions.map(|text| (Section::Actions, text))).collect()
 }

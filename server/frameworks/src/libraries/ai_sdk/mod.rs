@@ -9,7 +9,8 @@ use agentsmap_syntax::{CallSite, Expr, ExprKind, Flow, Origin};
 
 use super::tools::{self, Found};
 use crate::Db;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
+use crate::prose::{code, prose};
 
 pub(super) struct AiSdk;
 
@@ -18,7 +19,7 @@ impl Library for AiSdk {
         tools_in(db, file);
     }
 
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         let defined: Vec<&Defined> =
             app.files.iter().flat_map(|file| tools_in(db, *file)).collect();
         // Most apps have no tools, and the keys cost a query for each file.
@@ -41,9 +42,14 @@ impl Library for AiSdk {
                 (true, true) => unnamed_in = unnamed_in.or(Some(tool.place.file)),
             }
         }
-        tools::add(db, found, "Add one beside these, with the AI SDK's `tool()`.", draft);
+        tools::add(
+            db,
+            found,
+            prose!["Add one beside these, with the AI SDK's ", code!("tool()"), "."],
+            assembly,
+        );
         if let Some(file) = unnamed_in {
-            tools::note_unnamed(db, app.root, file, draft);
+            tools::note_unnamed(db, app.root, file, assembly);
         }
     }
 }

@@ -12,7 +12,7 @@ use agentsmap_syntax::{CallSite, ExprKind};
 
 use super::database::{self, Client, Database};
 use crate::Db;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
 
 const CONFIGS: &[&str] =
     &["drizzle.config.ts", "drizzle.config.js", "drizzle.config.mts", "drizzle.config.mjs"];
@@ -20,7 +20,7 @@ const CONFIGS: &[&str] =
 pub(super) struct Drizzle;
 
 impl Library for Drizzle {
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         let packages = database::packages(db, app.root);
         let config = packages.iter().find_map(|package| config(db, *package).as_ref());
         let files = app.files.iter().chain(config.iter().flat_map(|it| &it.files));
@@ -36,7 +36,7 @@ impl Library for Drizzle {
             app,
             Database { orm: "Drizzle", schema, migrations, models },
             client_in,
-            draft,
+            assembly,
         );
     }
 }

@@ -6,7 +6,7 @@ use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::{Method, Route, RouteKind, Section};
 
 use crate::frameworks::INNER_SERVERS;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
 use crate::routing::RouteMatch;
 use crate::servers::{Description, Table, entries, trace};
 use crate::{Db, Served};
@@ -22,11 +22,11 @@ struct Inner {
 }
 
 impl Library for InnerServers {
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         for inner in all(db, app) {
-            let routes = inner.table.routes(db, &mut draft.notes);
-            draft.facts.routes.extend(routes);
-            draft.facts.routes.sort_by(|a, b| a.url.cmp(&b.url));
+            let routes = inner.table.routes(db, &mut assembly.notes);
+            assembly.facts.routes.extend(routes);
+            assembly.facts.routes.sort_by(|a, b| a.url.cmp(&b.url));
         }
     }
 

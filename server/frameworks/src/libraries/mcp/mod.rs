@@ -3,13 +3,13 @@
 use agentsmap_code::definition::{Definition, Home};
 use agentsmap_code::lookup::{Lookup, Value};
 use agentsmap_code::{calls, flow, module};
-use agentsmap_db::{File, Place, project};
+use agentsmap_db::{File, Place};
 use agentsmap_syntax::{CallSite, Expr, ExprKind, Flow, Origin};
-use agentsmap_text::cell;
 
 use super::tools::{self, Found};
-use crate::Db;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
+use crate::prose::{code, prose};
+use crate::{Db, Prose};
 
 pub(super) struct McpServers;
 
@@ -18,7 +18,7 @@ impl Library for McpServers {
         registered_in(db, file);
     }
 
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         let registered = || app.files.iter().map(|file| (*file, registered_in(db, *file)));
         let helpers: Vec<Helper> = registered().flat_map(|it| it.1.helpers.clone()).collect();
         let mut all: Vec<_> = registered().collect();
@@ -31,15 +31,19 @@ impl Library for McpServers {
             [Helper { definition: Definition { home: Home::File(file), name }, .. }]
                 if is_mostly_indirect =>
             {
-                let file = cell::code(&project::in_app(db, app.root, file.path(db)));
-                format!("Add an MCP tool with {}, from {file}.", cell::code(name))
+                let file = Prose::path(db, app.root, *file);
+                prose!["Add an MCP tool with ", Prose::name(name), ", from ", file, "."]
             }
-            _ if is_mostly_indirect => "Add an MCP tool in the way of those beside it.".to_owned(),
-            _ => "Add an MCP tool beside these, with the server's `registerTool`.".to_owned(),
+            _ if is_mostly_indirect => prose!["Add an MCP tool in the way of those beside it."],
+            _ => prose![
+                "Add an MCP tool beside these, with the server's ",
+                code!("registerTool"),
+                "."
+            ],
         };
-        tools::add(db, found, &opening, draft);
+        tools::add(db, found, opening, assembly);
         if let Some((file, _)) = all.iter().find(|it| it.1.has_unnamed) {
-            tools::note_unnamed(db, app.root, *file, draft);
+            tools::note_unnamed(db, app.root, *file, assembly);
         }
     }
 }

@@ -10,7 +10,7 @@ use agentsmap_syntax::{CallSite, ExprKind};
 
 use super::database::{self, Client, Database};
 use crate::Db;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
 
 const CONFIGS: &[&str] =
     &["prisma.config.ts", "prisma.config.js", "prisma.config.mts", "prisma.config.mjs"];
@@ -20,7 +20,7 @@ const USUAL_SCHEMAS: &[&str] = &["prisma/schema.prisma", "schema.prisma", "prism
 pub(super) struct Prisma;
 
 impl Library for Prisma {
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         for package in database::packages(db, app.root) {
             let Some((schema, migrations)) = *locate(db, package) else { continue };
             let files = match schema.kind(db) {
@@ -28,14 +28,14 @@ impl Library for Prisma {
                 _ => vec![schema],
             };
             let files = files.into_iter().filter(|file| file.name(db).ends_with(".prisma"));
-            draft.notes.inputs.extend(files.clone());
+            assembly.notes.inputs.extend(files.clone());
             let models = files.flat_map(|file| schema::models(db, file)).cloned().collect();
             database::add(
                 db,
                 app,
                 Database { orm: "Prisma", schema, migrations, models },
                 client_in,
-                draft,
+                assembly,
             );
         }
     }

@@ -6,11 +6,11 @@ use agentsmap_db::{File, Part, Place, project};
 use agentsmap_index::may_have;
 use agentsmap_protocol::{Procedure, Section};
 use agentsmap_syntax::{Expr, ExprKind, Key};
-use agentsmap_text::cell;
 use rustc_hash::FxHashSet;
 
-use crate::Db;
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
+use crate::prose::prose;
+use crate::{Db, Prose};
 
 const TYPES: [&str; 3] = ["query", "mutation", "subscription"];
 /// A client is typed by `export type AppRouter = typeof appRouter`.
@@ -24,23 +24,20 @@ impl Library for Trpc {
         names_router(db, file);
     }
 
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         let files: Vec<File> =
             app.files.iter().copied().filter(|it| names_router(db, *it)).collect();
         let (part, homes, is_partial) = procedures(db, app.root, files);
         if part.items.is_empty() {
             return;
         }
-        draft.facts.procedures = draft.notes.adopt(part);
-        let homes: Vec<String> = homes
-            .iter()
-            .map(|it| cell::code(&project::in_app(db, app.root, it.path(db))))
-            .collect();
-        draft.open(Section::Procedures, &format!("The tRPC router is in {}.", homes.join(", ")));
+        assembly.facts.procedures = assembly.notes.adopt(part);
+        let homes = Prose::join(homes.iter().map(|it| Prose::path(db, app.root, *it)), ", ");
+        assembly.open(Section::Procedures, prose!["The tRPC router is in ", homes, "."]);
         if *is_partial {
-            draft.open(
+            assembly.open(
                 Section::Procedures,
-                "The list may be partial: some routers could not be followed.",
+                prose!["The list may be partial: some routers could not be followed."],
             );
         }
     }

@@ -5,19 +5,18 @@ use agentsmap_protocol::{Code, Job, Method, Rewrite, Section};
 use agentsmap_text::{secrets, wording};
 use serde_json::Value;
 
-use crate::library::{AppCode, Draft, Library};
+use crate::library::{AppCode, Assembly, Library};
+use crate::prose::{code, prose};
 use crate::{Db, base_path};
 
 const FILE_NAME: &str = "vercel.json";
-const OPENING: &str =
-    "Add one to `crons` in `vercel.json`. Vercel sends a GET request to its path.";
 
 pub(super) struct VercelCrons;
 
 impl Library for VercelCrons {
-    fn extend(&self, db: &dyn Db, app: AppCode<'_>, draft: &mut Draft) {
+    fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         let file = File::behind(db, &app.root.path(db).join(FILE_NAME));
-        draft.notes.inputs.push(file);
+        assembly.notes.inputs.push(file);
         let Ok(Some(config)) = config_file::json(db, file) else { return };
         let text = file.text(db).unwrap_or_default();
         for cron in config["crons"].as_array().into_iter().flatten() {
@@ -36,10 +35,14 @@ impl Library for VercelCrons {
                 (None, Some(other)) => {
                     Some(format!("{} does not answer GET. Add that handler.", other.route.file))
                 }
-                (None, None) if may_be_served(db, app, config, &draft.facts.rewrites, path) => None,
+                (None, None) if may_be_served(db, app, config, &assembly.facts.rewrites, path) => {
+                    None
+                }
                 (None, None) => {
-                    let nearest =
-                        wording::nearest(path, draft.facts.routes.iter().map(|it| it.url.as_str()));
+                    let nearest = wording::nearest(
+                        path,
+                        assembly.facts.routes.iter().map(|it| it.url.as_str()),
+                    );
                     Some(format!(
                         "no route serves it. {}",
                         wording::suggest(nearest, "Add the route, or remove this.")
@@ -49,10 +52,10 @@ impl Library for VercelCrons {
             if let Some(problem) = problem {
                 let message =
                     format!("Vercel requests `GET {path}` on this schedule, and {problem}");
-                draft.notes.report(Code::UnservedSchedule, place.clone(), message);
+                assembly.notes.report(Code::UnservedSchedule, place.clone(), message);
             }
-            draft.notes.define(Section::Jobs, name, place);
-            draft.facts.jobs.push(Job {
+            assembly.notes.define(Section::Jobs, name, place);
+            assembly.facts.jobs.push(Job {
                 name: name.to_owned(),
                 file: served
                     .or(matches.first())
@@ -61,9 +64,18 @@ impl Library for VercelCrons {
                 schedule: cron["schedule"].as_str().map(str::to_owned),
                 tz: Some("UTC".to_owned()),
             });
-            draft.open(Section::Jobs, OPENING);
+            assembly.open(
+                Section::Jobs,
+                prose![
+                    "Add one to ",
+                    code!("crons"),
+                    " in ",
+                    code!("vercel.json"),
+                    ". Vercel sends a GET request to its path."
+                ],
+            );
         }
-        draft.facts.jobs.sort_by(|a, b| a.name.cmp(&b.name));
+        assembly.facts.jobs.sort_by(|a, b| a.name.cmp(&b.name));
     }
 }
 

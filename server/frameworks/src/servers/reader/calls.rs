@@ -111,10 +111,10 @@ impl<'db> Reader<'_, 'db> {
             }
             (_, Some(Verb::Plugin)) => self.register(&handle, arguments.first()?, value(1), site),
             (_, Some(Verb::Group)) => self.group(&handle, site),
-            (_, Some(Verb::Hook)) => {
+            (_, Some(Verb::Before)) => {
                 self.middleware(&handle, Text::default(), arguments.last()?.clone(), site)
             }
-            (_, Some(Verb::NamedHook)) => {
+            (_, Some(Verb::NamedBefore)) => {
                 let name = self.machine.text(value(0));
                 if name.is_some_and(|name| {
                     self.description.middleware_options.contains(&name.text.as_str())

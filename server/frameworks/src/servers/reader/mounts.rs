@@ -149,23 +149,23 @@ impl<'db> Reader<'_, 'db> {
         site: &Site<'db>,
     ) {
         for group in &folder.groups {
-            // A folder's hooks apply to its own plugins alone.
-            let scope = if group.hooks.is_empty() {
+            // A folder's preludes apply to its own plugins alone.
+            let scope = if group.preludes.is_empty() {
                 handle.clone()
             } else {
                 self.routers.add(Router::default())
             };
-            if !group.hooks.is_empty() {
+            if !group.preludes.is_empty() {
                 self.mount(handle, &Text::default(), scope.router, None, site);
             }
-            for hook in &group.hooks {
-                let hook = self.machine.force(hook.clone());
+            for prelude in &group.preludes {
+                let prelude = self.machine.force(prelude.clone());
                 let inner = self
                     .machine
-                    .foreign_call(&hook)
+                    .foreign_call(&prelude)
                     .and_then(|(_, call)| call.arguments.first().cloned());
-                let hook = inner.map_or(hook, |it| self.machine.force(it.value));
-                self.run_plugin(&hook, scope.clone(), Value::Nothing);
+                let prelude = inner.map_or(prelude, |it| self.machine.force(it.value));
+                self.run_plugin(&prelude, scope.clone(), Value::Nothing);
             }
             for (own, plugin) in &group.plugins {
                 let options =

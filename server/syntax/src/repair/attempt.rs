@@ -8,7 +8,7 @@ use crate::Dialect;
 use crate::budget::Budget;
 use crate::parser::parse_bytes;
 
-pub(super) struct Draft {
+pub(super) struct Attempt {
     pub bytes: Vec<u8>,
     pub tree: Tree,
     pub dialect: Dialect,
@@ -23,7 +23,7 @@ pub(super) struct Patch {
     lands_in: &'static [&'static str],
 }
 
-impl Draft {
+impl Attempt {
     /// Patches are guessed from the text alone, so all are tried, and those that the new tree
     /// shows to be in the wrong place are taken back. That takes two parses however many there are.
     pub fn apply(&mut self, mut patches: Vec<Patch>) -> Vec<Patch> {
@@ -42,7 +42,7 @@ impl Draft {
         patches
     }
 
-    fn patched(&self, patches: &[Patch]) -> Option<Draft> {
+    fn patched(&self, patches: &[Patch]) -> Option<Attempt> {
         if patches.is_empty() {
             return None;
         }
@@ -55,7 +55,7 @@ impl Draft {
             }
         }
         let tree = parse_bytes(&bytes, self.dialect, self.budget)?;
-        Some(Draft { bytes, tree, dialect: self.dialect, budget: self.budget })
+        Some(Attempt { bytes, tree, dialect: self.dialect, budget: self.budget })
     }
 }
 
