@@ -14,7 +14,7 @@ use crate::source::{flow, module};
 /// The calls of a function or a method with one of `names`, in the order in which they run.
 pub fn named<'db>(db: &'db dyn Db, file: File, names: &[&str]) -> Vec<&'db CallSite> {
     let is_named = |site: &&CallSite| site.name().is_some_and(|name| names.contains(&name));
-    if_mentioned(db, file, names).filter(is_named).collect()
+    if_mentioned(db, file, names, is_call).filter(is_named).collect()
 }
 
 /// The calls of the function that a package exports as `name`, under whichever local name.
@@ -38,25 +38,26 @@ pub fn of_import<'db>(
                 Meaning::Package { specifier, path }
                 if is_package(specifier) && path.last().is_some_and(|last| last == name))
     };
-    if_mentioned(db, file, &[name]).filter(is_wanted).collect()
+    // It may be imported under any name.
+    if_mentioned(db, file, &[name], |_, _| true).filter(is_wanted).collect()
 }
 
-/// Every call but `new`, or none if the text has none of `names`.
+/// Whether a name between these two texts may be called. `JSON`'s functions are never the ones sought.
+fn is_call(before: &str, after: &str) -> bool {
+    let is_called = after.trim_start().starts_with('(')
+        || ["<", "?.(", "!("].iter().any(|it| after.starts_with(it));
+    is_called && !before.ends_with("JSON.")
+}
+
+/// Every call but `new`, or none if the text has none of `names` in a place that `counts`.
 fn if_mentioned<'db>(
     db: &'db dyn Db,
     file: File,
     names: &[&str],
+    counts: fn(&str, &str) -> bool,
 ) -> impl Iterator<Item = &'db CallSite> + use<'db> {
-    // A name that is only imported, passed on or spoken of is not called here.
     let is_called = |text: &str, name: &str| {
-        find_word(text, name).any(|at| {
-            let after = text[at + name.len()..].trim_start();
-            after.starts_with(['(', '<', '?', '!', ')', '`'])
-                || after.starts_with("as ")
-                || after.starts_with(':')
-                    && text[..at].trim_end().ends_with(['{', ','])
-                    && after.lines().next().is_some_and(|it| it.contains("} ="))
-        })
+        find_word(text, name).any(|at| counts(&text[..at], &text[at + name.len()..]))
     };
     let is_mentioned = names.iter().any(|name| {
         may_have(db, file, name) && file.peek(db, |text| is_called(text, name)) == Some(true)

@@ -7,7 +7,7 @@ use agentsmap_syntax::{ExportSource, Expr, ExprKind, Imported};
 
 use crate::barrels::stars_for;
 use crate::lookup::Lookup;
-use crate::source::{flow, module};
+use crate::source::{flow, module, plainly_exports};
 use crate::{Db, resolve};
 
 /// The identity of a top-level name, whatever its importers call it.
@@ -75,6 +75,9 @@ fn imported(db: &dyn Db, file: File, specifier: &str, name: &str) -> Definition 
 }
 
 fn search(lookup: &Lookup<'_>, file: File, name: &str) -> Option<Definition> {
+    if plainly_exports(lookup.db, file, name) {
+        return Some(Definition::in_file(file, name));
+    }
     let (db, module) = (lookup.db, module(lookup.db, file));
     let from = |specifier: &str, name: &str| match resolve::source(db, file, specifier) {
         Some(target) => search(lookup, target, name),

@@ -10,7 +10,7 @@ use agentsmap_index::may_have;
 use agentsmap_protocol::Code;
 use agentsmap_syntax::{
     Detail, Dialect, Export, ExportSource, Flow, Imported, MAX_DEPTH, Module, Parsed, SpanId,
-    UNLIMITED_BYTES, embedded, imports_end, leading_loads,
+    UNLIMITED_BYTES, embedded, imports_end, plain_exports, plain_loads,
 };
 use agentsmap_text::Text;
 
@@ -164,9 +164,11 @@ pub fn obstacle(db: &dyn Db, file: File) -> Option<Finding> {
     }
 }
 
-/// Whether the parser gives up on the file. A short file is not parsed to tell.
+/// Whether the parser gives up on a file that must be parsed for its imports or its env vars. Any other
+/// fact of such a file is unknown, and says so itself.
 pub fn is_too_slow(db: &dyn Db, file: File) -> bool {
     matches!(file.content(db), Content::Text(text) if text.size() > UNLIMITED_BYTES)
+        && (may_read_env(db, file) || loads_without_parsing(db, file).is_none())
         && module(db, file).too_slow
 }
 
@@ -180,9 +182,24 @@ pub fn scanned(db: &dyn Db, file: File) -> Option<&Module> {
 /// The specifiers of the modules that the file loads at run time.
 #[salsa::tracked(returns(deref))]
 pub fn loads(db: &dyn Db, file: File) -> Vec<String> {
-    let is_plain = dialect(file.name(db)).is_some() && markup_format(file.name(db)).is_none();
-    let regular = is_plain.then(|| file.derive(db, "loads", leading_loads)).flatten().flatten();
-    regular.or_else(|| Some(head(db, file)?.loads.clone())).unwrap_or_default()
+    loads_without_parsing(db, file)
+        .or_else(|| Some(head(db, file)?.loads.clone()))
+        .unwrap_or_default()
+}
+
+fn loads_without_parsing(db: &dyn Db, file: File) -> Option<Vec<String>> {
+    is_plain_code(db, file).then(|| file.derive(db, "loads", plain_loads))??
+}
+
+/// Whether the file is sure to declare the export `name` itself. It is not parsed to tell.
+pub fn plainly_exports(db: &dyn Db, file: File, name: &str) -> bool {
+    let names =
+        is_plain_code(db, file).then(|| file.derive(db, "exports", plain_exports)).flatten();
+    names.is_some_and(|names| names.iter().any(|it| it == name))
+}
+
+fn is_plain_code(db: &dyn Db, file: File) -> bool {
+    dialect(file.name(db)).is_some() && markup_format(file.name(db)).is_none()
 }
 
 /// The facts of a file's start, as far as its last import. Its directive and what it loads are those

@@ -274,9 +274,14 @@ impl Store {
                     }
                 };
             }
-            update!(contents, self.read(file, &path));
+            let stamp = self.host.stamp(&path);
+            if stamp.is_none() || stamp != self.stamp(file, Aspect::Content) {
+                update!(contents, self.read(file, &path));
+            }
+            if stamp.is_none() || stamp != self.stamp(file, Aspect::Listing) {
+                update!(listings, self.list(file, &path));
+            }
             update!(kinds, self.host.kind(&path));
-            update!(listings, self.list(file, &path));
             update!(checkouts, self.read_checkout(&path));
             update!(heads, self.host.head(&path));
             update!(progress, self.host.history_progress());

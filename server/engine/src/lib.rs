@@ -10,6 +10,7 @@ pub mod git;
 mod history;
 mod interface;
 pub mod process;
+mod progress;
 mod questions;
 pub mod terminal;
 mod upkeep;

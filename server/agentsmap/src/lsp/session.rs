@@ -99,7 +99,10 @@ impl Session {
         self.claim_targets();
         for index in 0..self.projects.len() {
             let project = &mut self.projects[index];
+            let is_first = project.blocks.top.as_os_str().is_empty() && project.busy.is_none();
+            let reading = is_first.then(|| self.editor.show_progress("reading the project"));
             let pass = project.advance();
+            drop(reading);
             let show = || Some(self.editor.show_progress("running the app's modules"));
             project.busy =
                 project.is_running_modules.then(|| project.busy.take().or_else(show)).flatten();

@@ -14,3 +14,4 @@ pub use client::connect;
 pub use control::{start, status, stop, stop_below, stop_own};
 pub use link::{Client, Greeting, Link};
 pub use server::{Server, serve};
+pub(crate) use surroundings::folder_identity;

@@ -5,13 +5,13 @@ use std::path::Path;
 /// Tells a folder from another that is mounted at the same path, as in two containers that share a
 /// home folder.
 #[cfg(unix)]
-pub(super) fn folder_identity(folder: &Path) -> String {
+pub(crate) fn folder_identity(folder: &Path) -> String {
     use std::os::unix::fs::MetadataExt;
     folder.metadata().map(|it| format!("{}:{}", it.dev(), it.ino())).unwrap_or_default()
 }
 
 #[cfg(not(unix))]
-pub(super) fn folder_identity(folder: &Path) -> String {
+pub(crate) fn folder_identity(folder: &Path) -> String {
     format!("{:?}", folder.metadata().and_then(|it| it.created()).ok())
 }
 

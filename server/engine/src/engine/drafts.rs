@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use agentsmap_analysis::history::{Answer, Head, Question};
 use agentsmap_analysis::{
@@ -26,11 +26,16 @@ pub(super) struct Overlay {
     /// A module that timed out in an earlier run counts as timed out, until it changes.
     reuses_timeouts: bool,
     drafts: RwLock<Drafts>,
+    /// The files that may change without an event in their folder.
+    pub unwatchable: parking_lot::Mutex<BTreeSet<PathBuf>>,
+    /// The disk of the first file that was read, which is the project's own.
+    disk: OnceLock<u64>,
 }
 
 impl Overlay {
     pub fn new(cache: Option<Cache>, reuses_timeouts: bool) -> Self {
-        Self { cache, history: Answers::default(), reuses_timeouts, drafts: RwLock::default() }
+        let (history, drafts, unwatchable, disk) = Default::default();
+        Self { cache, history, reuses_timeouts, drafts, unwatchable, disk }
     }
 
     pub fn holds(&self, drafts: &Drafts) -> bool {
@@ -81,7 +86,18 @@ impl FileSystem for Overlay {
         match self.drafts().get(path) {
             Some(text) if text.size() as u64 > MAX_FILE_BYTES => (Content::TooLarge, None),
             Some(text) => (Content::Text(text.clone()), None),
-            None => Disk::read_lazily(path, self.cache.as_ref().map(|it| it as _)),
+            None => {
+                let reading = Disk::read_lazily(path, self.cache.as_ref().map(|it| it as _));
+                if reading.content != Content::Missing {
+                    crate::progress::count_file();
+                }
+                let is_elsewhere =
+                    reading.disk.is_some_and(|it| it != *self.disk.get_or_init(|| it));
+                if reading.has_other_names || is_elsewhere {
+                    self.unwatchable.lock().insert(path.to_path_buf());
+                }
+                (reading.content, reading.stamp)
+            }
         }
     }
 

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agentsmap_analysis::{Mode, Output, Plan, is_installed};
+use agentsmap_analysis::{Mode, Output, Plan};
 use serde::{Deserialize, Serialize};
 
 use super::blocks::Blocks;
+use super::coverage::Coverage;
 use super::drafts::Drafts;
 use super::presence::Presence;
 use super::runner::Wake;
 use super::state::{Engine, Options};
-use crate::git::Repository;
 use crate::watch::{Changes, Watcher};
 use crate::workspace::log::{self, Kind};
 
@@ -50,8 +50,8 @@ pub struct Progress {
 pub(super) struct Live {
     pub engine: Engine,
     wake: Wake,
-    /// The disk is watched only while someone follows it.
-    watcher: Option<Watcher>,
+    /// The disk is watched only while someone follows it, or may soon ask again.
+    coverage: Option<Coverage>,
     allows_modules: bool,
     /// Something changed since the last pass.
     is_dirty: bool,
@@ -80,7 +80,7 @@ impl Live {
     pub fn open(root: &Path, options: &Options, wake: Wake) -> Self {
         Self {
             engine: Engine::open(root, options, wake.clone()),
-            watcher: None,
+            coverage: None,
             wake,
             allows_modules: false,
             is_dirty: true,
@@ -112,11 +112,22 @@ impl Live {
     /// Reads `paths` again, or everything, without waiting for the watcher to report a change.
     pub fn catch_up(&mut self, paths: Option<&BTreeSet<PathBuf>>) {
         self.hide_drafts();
-        if self.refresh(paths) {
+        let reported = paths.is_none().then(|| self.refresh_reported()).flatten();
+        if reported.unwrap_or_else(|| self.refresh(paths)) {
             self.request_pass();
         } else if paths.is_none() && self.engine.runner.failure().is_some() {
             // Bun may have been installed since.
             self.choose_mode();
+        }
+    }
+
+    /// Starts to watch what has been read, so that the next question need not look at every file.
+    pub fn prepare(&mut self) {
+        if crate::watch::can_vouch_for(self.engine.db.top()) {
+            self.watcher();
+            if self.cover() {
+                self.request_pass();
+            }
         }
     }
 
@@ -135,7 +146,7 @@ impl Live {
         self.hide_drafts();
         self.engine.stop_modules();
         self.engine.save_cache();
-        (self.watcher, self.presence) = Default::default();
+        (self.coverage, self.presence) = Default::default();
     }
 
     /// Lays unsaved text over the disk, until modules run or the disk is read again.
@@ -149,7 +160,7 @@ impl Live {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        let watcher = self.watcher.as_ref()?;
+        let watcher = &self.coverage.as_ref()?.watcher;
         let own = if self.is_requested { Some(Instant::now()) } else { self.due };
         let own = own.filter(|_| !watcher.is_in_burst());
         [watcher.deadline(), own, self.cache_due, self.presence.deadline()]
@@ -215,10 +226,12 @@ impl Live {
     }
 
     fn watcher(&mut self) -> &mut Watcher {
-        self.watcher.get_or_insert_with(|| Watcher::new(self.wake.clone()))
+        let new = || Coverage::new(Watcher::new(self.wake.clone()), &self.engine.db);
+        &mut self.coverage.get_or_insert_with(new).watcher
     }
 
     fn refresh(&mut self, paths: Option<&BTreeSet<PathBuf>>) -> bool {
+        self.coverage.iter_mut().for_each(|it| it.note_changes(paths));
         let has_changed = self.engine.refresh(paths);
         if has_changed {
             self.choose_mode();
@@ -290,20 +303,25 @@ impl Live {
 
     /// Watches each folder that was looked in. True if one changed before its watch began.
     fn cover(&mut self) -> bool {
-        let (db, Some(watcher)) = (&self.engine.db, &mut self.watcher) else { return false };
-        let top = db.top();
-        let matters = |(folder, is_used): &(PathBuf, bool)| {
-            !folder.parent().is_some_and(is_installed)
-                && (*is_used || folder == top || !top.starts_with(folder))
-        };
-        let folders = db.folders().into_iter().filter(matters);
-        // A commit changes no file of the project, but git adds a line to its log of `HEAD`.
-        let repository = db.has_asked_history().then(|| Repository::at(top)).flatten();
-        let log = repository.and_then(|it| dunce::canonicalize(it.folder.join("logs")).ok());
-        let added = watcher.cover(top, folders.map(|(folder, _)| folder).chain(log));
+        let added = self.coverage.as_mut().map(|it| it.extend(&self.engine.db)).unwrap_or_default();
         !added.is_empty() && {
             self.hide_drafts();
-            self.refresh(Some(&added))
+            let has_changed = self.engine.refresh(Some(&added));
+            has_changed.then(|| self.choose_mode());
+            has_changed
         }
+    }
+
+    /// Reads again what the watches have reported, and what they leave out. `None` if they cannot
+    /// vouch for the rest.
+    fn refresh_reported(&mut self) -> Option<bool> {
+        let has_missed = self.cover();
+        self.is_dirty |= has_missed;
+        let coverage = self.coverage.as_mut()?;
+        let mut paths = coverage.exact_changes(&self.engine.db)?;
+        let has_unwatched = self.engine.refresh_inputs(&coverage.unwatched);
+        paths.extend(self.engine.overlay.unwatchable.lock().iter().cloned());
+        has_unwatched.then(|| self.choose_mode());
+        Some(self.refresh(Some(&paths)) | has_missed | has_unwatched)
     }
 }

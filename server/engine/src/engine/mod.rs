@@ -1,6 +1,7 @@
 //! Owns one project's database, and feeds it from the disk and from Bun. It only reads the project.
 
 mod blocks;
+mod coverage;
 mod drafts;
 mod interrupt;
 mod live;

@@ -178,6 +178,11 @@ impl Member {
         }
     }
 
+    /// Uses the time between two questions to make the next one quick.
+    pub fn prepare(&self) {
+        self.turn().prepare();
+    }
+
     /// Saves the cache, and ends Bun and the watches.
     pub fn rest(&self) {
         self.turn().rest();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use agentsmap_analysis::{Database, Mode};
+use agentsmap_analysis::{Database, Inputs, Mode};
 use agentsmap_evaluator::Bun;
 use agentsmap_protocol::Overrides;
 use tracing::info_span;
@@ -149,6 +149,14 @@ impl Engine {
         if has_changed {
             self.runner.reconsider(&self.db);
             self.has_prefetched &= paths.is_some_and(|paths| paths.len() < 16);
+        }
+        has_changed
+    }
+
+    pub fn refresh_inputs(&mut self, inputs: &Inputs) -> bool {
+        let has_changed = self.db.refresh_inputs(inputs);
+        if has_changed {
+            self.runner.reconsider(&self.db);
         }
         has_changed
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::calls::{Call, Reply};
 use super::question::Answerer;
-use crate::daemon::{Greeting, Link, Server};
+use crate::daemon::{Client, Greeting, Link, Server};
 use crate::engine::{Freshness, Interrupt, Member, Options, Shared, Wake};
 
 /// No analysis of a real project holds the engine this long.
@@ -84,7 +84,11 @@ impl Server for Host {
             if reply.is_some_and(|reply| !Link::send(&outgoing, &reply)) {
                 return;
             }
+            if greeting.client == Client::Lasting {
+                member.prepare();
+            }
         }
+        member.prepare();
     }
 
     fn is_stuck(&self) -> bool {

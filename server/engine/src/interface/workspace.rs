@@ -74,7 +74,8 @@ impl Workspace {
     /// first question, and from what has been refreshed since.
     pub fn ask<Q: Question>(&mut self, question: &Q) -> Result<Q::Answer, Unanswered> {
         let freshness = if self.has_asked { Freshness::Settled } else { Freshness::Exact };
-        self.ask_on(question, &Terms { freshness, ..Terms::default() }, &Interrupt::default())
+        let terms = Terms { freshness, ..Terms::default() };
+        crate::progress::shown_during(|| self.ask_on(question, &terms, &Interrupt::default()))
     }
 
     pub fn ask_on<Q: Question>(

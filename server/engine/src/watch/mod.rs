@@ -2,6 +2,7 @@
 //! inside `node_modules` never wake the engine.
 
 mod inbox;
+mod journal;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
@@ -10,7 +11,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use inbox::{DEBOUNCE, Inbox, Pending};
-use notify_debouncer_full::notify::{self, PathOp, RecommendedWatcher, RecursiveMode};
+pub use journal::can_vouch_for;
+use journal::{Journal, Journaled};
+use notify_debouncer_full::notify::{self, PathOp, RecursiveMode};
 use notify_debouncer_full::{Config, Debouncer, new_debouncer_opt};
 
 const POLL: Duration = Duration::from_secs(1);
@@ -31,7 +34,10 @@ pub enum Changes {
 
 pub struct Watcher {
     /// This is `None` while we poll instead of watching.
-    debouncer: Option<Debouncer<RecommendedWatcher, Inbox>>,
+    debouncer: Option<Debouncer<Journaled, Inbox>>,
+    journal: Journal,
+    /// The folder for the journal's markers, once it is watched.
+    markers: Option<PathBuf>,
     inbox: Inbox,
     /// The watches that the system holds for us.
     watches: BTreeMap<PathBuf, RecursiveMode>,
@@ -48,10 +54,13 @@ impl Watcher {
         let inbox = Inbox::new(wake);
         let handler = inbox.clone();
         let config = Config::default().with_timeout(DEBOUNCE);
+        let journal = Journal::for_next_watcher();
         let started =
             new_debouncer_opt(config, move |events| handler.receive(events), inbox.clone());
         let mut watcher = Self {
             debouncer: None,
+            journal,
+            markers: None,
             inbox,
             watches: BTreeMap::new(),
             covered: BTreeSet::new(),
@@ -91,14 +100,29 @@ impl Watcher {
         } else if paths.iter().any(|path| agentsmap_analysis::is_installed(path)) {
             self.rescans = AFTER_INSTALL.map(|delay| now + delay).into();
         }
-        // A folder that was moved or made again is no longer the one that is watched.
-        let moved = paths.iter().flat_map(|path| {
-            let from_here =
-                self.covered.range::<Path, _>((Bound::Included(&**path), Bound::Unbounded));
-            from_here.take_while(move |folder| folder.starts_with(path))
-        });
-        self.uncover(if is_lost { self.covered.clone() } else { moved.cloned().collect() });
+        self.uncover_moved((!is_lost).then_some(&paths));
         Some(if is_lost || is_rescan_due { Changes::Unknown } else { Changes::Paths(paths) })
+    }
+
+    /// Each path in a covered folder that has changed since the last call, up to this very moment.
+    /// `None` if the system cannot promise that for the project at `top`.
+    pub fn exact_changes(&mut self, top: &Path) -> Option<BTreeSet<PathBuf>> {
+        let debouncer = self.debouncer.as_mut().filter(|_| journal::can_vouch_for(top))?;
+        if self.markers.is_none() {
+            let folder = Journal::marker_folder()?;
+            debouncer.watch(&folder, RecursiveMode::NonRecursive).ok()?;
+            self.markers = Some(folder);
+        }
+        let paths = self.journal.take(self.markers.as_ref()?);
+        self.markers.take_if(|_| paths.is_none());
+        self.uncover_moved(paths.as_ref());
+        paths
+    }
+
+    /// Whether a watch reports what happens in `folder`, or that it has appeared.
+    pub fn covers(&self, folder: &Path) -> bool {
+        let is_there = |it: &&Path| self.covered.contains(*it) || it.symlink_metadata().is_ok();
+        folder.ancestors().find(is_there).is_some_and(|it| self.covered.contains(it))
     }
 
     /// Watches those of `folders` that exist, where `top` is the top of the project's repository.
@@ -132,6 +156,10 @@ impl Watcher {
         added
     }
 
+    pub fn covered_count(&self) -> usize {
+        self.covered.len()
+    }
+
     /// Ends every watch, because the project's folder is no longer the one that they are on.
     pub fn uncover_all(&mut self) {
         self.uncover(self.covered.clone());
@@ -140,6 +168,17 @@ impl Watcher {
     /// Something that the user should hear, once.
     pub fn take_notice(&mut self) -> Option<String> {
         self.notice.take()
+    }
+
+    /// A folder that was moved or made again is no longer the one that is watched. `None` may be any.
+    fn uncover_moved(&mut self, paths: Option<&BTreeSet<PathBuf>>) {
+        let Some(paths) = paths else { return self.uncover_all() };
+        let moved = paths.iter().flat_map(|path| {
+            let from_here =
+                self.covered.range::<Path, _>((Bound::Included(&**path), Bound::Unbounded));
+            from_here.take_while(move |folder| folder.starts_with(path))
+        });
+        self.uncover(moved.cloned().collect());
     }
 
     fn uncover(&mut self, folders: BTreeSet<PathBuf>) {

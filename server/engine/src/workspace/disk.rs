@@ -19,11 +19,34 @@ pub trait Summaries {
     fn put(&self, path: &Path, stamp: u64, summary: Summary);
 }
 
+pub struct Reading {
+    pub content: Content,
+    /// The stamp that the file had just before.
+    pub stamp: Option<u64>,
+    /// It can be changed through a link, which its own folder's watch does not report.
+    pub has_other_names: bool,
+    /// The number of the disk that it lies on.
+    pub disk: Option<u64>,
+}
+
 impl Disk {
-    /// Gives a text that takes no memory until it is used, and the file's stamp. A file that `known`
+    /// Gives a text that takes no memory until it is used. A file that `known`
     /// has with that stamp is not read at all.
-    pub fn read_lazily(path: &Path, known: Option<&dyn Summaries>) -> (Content, Option<u64>) {
-        let metadata = path.metadata();
+    pub fn read_lazily(path: &Path, known: Option<&dyn Summaries>) -> Reading {
+        let own = path.symlink_metadata();
+        let is_link = own.as_ref().is_ok_and(Metadata::is_symlink);
+        let metadata = if is_link { path.metadata() } else { own };
+        #[cfg(unix)]
+        let (links, disk) = {
+            use std::os::unix::fs::MetadataExt;
+            metadata
+                .as_ref()
+                .ok()
+                .filter(|it| it.is_file())
+                .map_or((1, None), |it| (it.nlink(), Some(it.dev())))
+        };
+        #[cfg(not(unix))]
+        let (links, disk) = (1, None);
         let stamp = super::stamp::of(&metadata).filter(|_| cfg!(unix));
         let content = text_or_obstacle(metadata, |size| {
             // A file that has just changed may well change again before it is read a second time.
@@ -39,7 +62,7 @@ impl Disk {
             let path = path.to_path_buf();
             Ok(Text::unloaded(summary, move || read_again(&path).unwrap_or_default()))
         });
-        (content, stamp)
+        Reading { content, stamp, has_other_names: is_link || links > 1, disk }
     }
 }
 

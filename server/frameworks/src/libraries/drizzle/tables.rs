@@ -3,7 +3,7 @@
 use agentsmap_code::lookup::{Lookup, Value};
 use agentsmap_code::{Entry, flow, module};
 use agentsmap_db::{File, Place, project};
-use agentsmap_index::has_phrase;
+use agentsmap_index::may_have;
 use agentsmap_protocol::{DataModel, Field};
 use agentsmap_syntax::{Call, ExprKind, Origin};
 
@@ -13,7 +13,11 @@ const PACKAGE: &str = "drizzle-orm";
 
 #[salsa::tracked]
 pub(super) fn in_file(db: &dyn Db, file: File) -> Vec<(DataModel, Place)> {
-    if !has_phrase(db, file, PACKAGE) {
+    // Most files that import the package only query.
+    let may_declare = |text: &str| text.contains("drizzle-orm/") || text.contains("Table(");
+    if !(may_have(db, file, PACKAGE)
+        && file.peek(db, |it| it.contains(PACKAGE) && may_declare(it)) == Some(true))
+    {
         return Vec::new();
     }
     let mut tables = Vec::new();

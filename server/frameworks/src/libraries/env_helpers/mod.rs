@@ -7,7 +7,7 @@ use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::lookup::{Lookup, Meaning, Space, Value};
 use agentsmap_code::{calls, flow, module};
 use agentsmap_db::{File, Place};
-use agentsmap_index::has_word;
+use agentsmap_index::{has_word, may_have};
 use agentsmap_syntax::{
     BodyId, EnvLookup, EnvSource, Expr, ExprKind, Flow, GuardKind, Imported, Operator, Origin,
 };
@@ -62,7 +62,8 @@ struct Found {
 #[salsa::tracked]
 fn lookups_in(db: &dyn Db, file: File) -> Found {
     let mut found = Found::default();
-    if file.derive(db, "env lookups", may_look_up) != Some(true)
+    if !may_have(db, file, "env")
+        || file.peek(db, may_look_up) != Some(true)
         || !checked_in(db, file).variables.is_empty()
     {
         return found;

@@ -35,7 +35,8 @@ impl Library for EnvSchemas {
             checked_in(db, file).variables.iter().any(|it| it.0 == name)
         });
         // A schema of one feature's variables is no place for the app's others.
-        let main = checking().map(|it| &it.1.variables).find(|it| it.len() * 2 > catalog.count());
+        let count = catalog.count();
+        let main = checking().map(|it| &it.1.variables).find(|it| it.len() * 2 > count);
         let home = main.and_then(|it| Some(it.first()?.1.place.as_ref()?.file));
         catalog.schema_file =
             catalog.schema_file.or(home.filter(|it| it.path(db).starts_with(app.root.path(db))));
