@@ -52,7 +52,7 @@ fn edit(project: &Project, rng: &mut Rng) {
     let files = rng.choice([LIBRARIES, ROUTES]).unwrap();
     let [from, to] = [(); 2].map(|()| rng.choice(files).unwrap());
     let name = rng.choice(["brew", "pour"]).unwrap();
-    match rng.u8(..12) {
+    match rng.u8(..15) {
         0 | 1 => project.write(rng.choice(LIBRARIES).unwrap(), library(rng)),
         2 => save(project, "shared/text.ts", library(rng)),
         3 => save(project, rng.choice(ROUTES).unwrap(), "export * from '@text';"),
@@ -84,8 +84,20 @@ fn edit(project: &Project, rng: &mut Rng) {
                 (false, false) => {}
             }
         }
+        12..=14 => [LIBRARIES[2], "shared/text.ts"].iter().for_each(|it| disguise(project, it)),
         _ => project.write(&format!("app/routes/{name}/{}.tsx", rng.u8(..)), PAGE),
     }
+}
+
+/// Changes what the file means in place, and keeps its size and its time of modification.
+fn disguise(project: &Project, file: &str) {
+    let Ok(time) = project.path(file).metadata().and_then(|it| it.modified()) else { return };
+    let text = project.read(file);
+    let (old, new) = if text.contains("tea") { ("tea", "rum") } else { ("rum", "tea") };
+    let (from, to) = if text.contains("GET") { ("GET", "PUT") } else { ("PUT", "GET") };
+    std::fs::write(project.path(file), text.replace(old, new).replace(from, to)).unwrap();
+    let written = std::fs::File::options().write(true).open(project.path(file)).unwrap();
+    written.set_modified(time).unwrap();
 }
 
 fn library(rng: &mut Rng) -> String {

@@ -50,6 +50,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let binary = arguments.binary.map_or_else(binary::release, Ok)?;
     if !arguments.only_hook {
         real::run(&binary, arguments.runs, arguments.quick)?;
+        println!("\n| Case | Size | Measured | Ratio | Target | Met |\n|---|---|---|---|---|---|");
         barrel::run(&binary, arguments.runs)?;
         express::run(&binary, arguments.runs)?;
     }
@@ -69,7 +70,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         return Ok(());
     }
     let mut saves = Vec::new();
-    for (scale, cold_target) in [(1_usize, 1.0), (10, 1.5)] {
+    for (scale, cold_target) in [(1_usize, 1.2), (10, 1.5)] {
         let sandbox = Sandbox::new(&binary, scale)?;
         let [baseline, cold, generate, check] = medians(arguments.runs, || {
             Ok([

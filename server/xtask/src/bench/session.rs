@@ -14,6 +14,7 @@ pub struct Session {
     output: BufReader<ChildStdout>,
     is_lsp: bool,
     uri: String,
+    saved: String,
     version: u32,
 }
 
@@ -24,7 +25,8 @@ impl Session {
         let mut session = Self::start(sandbox, "lsp", format!("{root}/{file}"))?;
         session.ask("initialize", json!({ "rootUri": root, "capabilities": {} }))?;
         session.send(json!({ "method": "initialized", "params": {} }))?;
-        let text = std::fs::read_to_string(sandbox.root.join(file))?;
+        session.saved = std::fs::read_to_string(sandbox.root.join(file))?;
+        let text = &session.saved;
         let item =
             json!({ "uri": session.uri, "languageId": "typescript", "version": 0, "text": text });
         session.send(
@@ -48,17 +50,25 @@ impl Session {
         self.ask("tools/call", json!({ "name": "list_findings" }))
     }
 
-    /// Types into a read of an undeclared variable, so that each keystroke changes a fact and a finding.
+    /// Misspells the route's methods, or mends them, so that each keystroke changes a fact and a
+    /// finding. A read of a new env var would not do: it is no finding where a schema is not fully read.
     pub fn keystroke(&mut self) -> Result<Duration> {
         self.version += 1;
-        let name = format!("TYPED_{}", self.version);
-        let range = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": u32::from(self.version > 1), "character": 0 } });
-        let change = json!({ "range": range, "text": format!("process.env.{name};\n") });
-        let params = json!({ "textDocument": { "uri": self.uri, "version": self.version }, "contentChanges": [change] });
+        let is_broken = self.version % 2 == 1;
+        let mut text = format!("{}// {}\n", self.saved, self.version);
+        if is_broken {
+            text = text.replace(" GET", " GETS").replace(" POST", " POSTS");
+        }
+        let params = json!({ "textDocument": { "uri": self.uri, "version": self.version }, "contentChanges": [{ "text": text }] });
         let start = Instant::now();
         self.send(json!({ "method": "textDocument/didChange", "params": params }))?;
-        while !self.receive()?["params"]["diagnostics"].to_string().contains(&name) {}
-        Ok(start.elapsed())
+        loop {
+            let params = self.receive()?["params"].take();
+            let has_finding = params["diagnostics"].to_string().contains("no-handler");
+            if params["uri"] == self.uri && has_finding == is_broken {
+                return Ok(start.elapsed());
+            }
+        }
     }
 
     pub fn memory(&self) -> Result<f64> {
@@ -69,7 +79,7 @@ impl Session {
         let mut child =
             sandbox.agentsmap(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let output = BufReader::new(child.stdout.take().context("no stdout")?);
-        Ok(Self { child, output, is_lsp: command == "lsp", uri, version: 0 })
+        Ok(Self { child, output, is_lsp: command == "lsp", uri, saved: String::new(), version: 0 })
     }
 
     fn ask(&mut self, method: &str, params: Value) -> Result<()> {
