@@ -43,6 +43,31 @@ fn only_a_trusted_hook_starts_it_and_a_variable_rules_it_out() {
 }
 
 #[test]
+fn a_write_through_another_name_is_in_the_next_answer() {
+    let project = shop(2);
+    project.write("../outside/hard.ts", "export const GET = () => 1;");
+    project.write("../outside/soft.ts", "export const GET = () => 1;");
+    let route = |name: &str| format!("app/api/{name}/route.ts");
+    for name in ["hard", "soft"] {
+        fs::create_dir_all(project.path(&route(name)).parent().unwrap()).unwrap();
+    }
+    fs::hard_link(project.path("../outside/hard.ts"), project.path(&route("hard"))).unwrap();
+    std::os::unix::fs::symlink(project.path("../outside/soft.ts"), project.path(&route("soft")))
+        .unwrap();
+    let project = served(project);
+    for method in ["PUT", "GET", "PUT"] {
+        let before = project.run("list routes").stdout;
+        for name in ["hard", "soft"] {
+            let text = format!("export const {method} = () => 1;");
+            fs::write(project.path(&format!("../outside/{name}.ts")), text).unwrap();
+        }
+        let after = project.run("list routes").stdout;
+        assert!(method == "GET" || after != before, "{after}");
+        assert_eq!(after, project.run("list routes --no-cache").stdout);
+    }
+}
+
+#[test]
 fn its_socket_is_private_and_it_holds_no_pipe_of_its_starter() {
     let project = shop(2);
     project.generate();

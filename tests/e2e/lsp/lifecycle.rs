@@ -21,10 +21,18 @@ fn with_a_slow_module(project: &Project) -> Editor<'_> {
 fn a_slow_module_shows_progress_and_delays_no_answer() {
     let project = shop();
     let mut editor = with_a_slow_module(&project);
-    let has_progress = |editor: &Editor, kind: &str| {
-        editor.messages("$/progress").iter().any(|sent| sent["params"]["value"]["kind"] == kind)
+    let begun = |editor: &Editor, work: &str| {
+        let sent = editor.messages("$/progress");
+        let begin = sent.iter().find(|it| it["params"]["value"].to_string().contains(work));
+        begin.map(|it| it["params"]["token"].clone())
     };
-    editor.wait_until("progress to begin", |editor| has_progress(editor, "begin"));
+    let has_ended = |editor: &Editor, work: &str| {
+        let ends = |it: &Value| {
+            it["value"]["kind"] == "end" && Some(&it["token"]) == begun(editor, work).as_ref()
+        };
+        editor.messages("$/progress").iter().any(|sent| ends(&sent["params"]))
+    };
+    editor.wait_until("progress to begin", |editor| begun(editor, "running").is_some());
     editor.wait_for_lens(TOOL, "used by");
     editor.request("agentsmap/inventory", json!({}));
     editor.execute(&json!({ "command": "agentsmap.regenerate" }));
@@ -33,7 +41,7 @@ fn a_slow_module_shows_progress_and_delays_no_answer() {
 
     project.write("../go", "");
     editor.wait_for_row("brew", SCHEMA);
-    editor.wait_until("progress to end", |editor| has_progress(editor, "end"));
+    editor.wait_until("progress to end", |editor| has_ended(editor, "running"));
 }
 
 #[test]

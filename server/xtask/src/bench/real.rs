@@ -26,7 +26,9 @@ const CHECKOUTS: usize = 500;
 const SETTLING: Duration = Duration::from_secs(3);
 
 pub fn run(binary: &Path, runs: u8, is_quick: bool) -> Result<()> {
-    println!("| Case | Project | Measured | Of codesight | Of `git status` |\n|---|---|---|---|---|");
+    println!(
+        "| Case | Project | Measured | Of codesight | Of `git status` |\n|---|---|---|---|---|"
+    );
     let (Some(clones), Some(peers)) = (folder("REAL_REPOSITORIES"), folder("REAL_PEERS")) else {
         println!("| Real repositories | | skipped: set REAL_REPOSITORIES and REAL_PEERS | | |");
         return Ok(());
