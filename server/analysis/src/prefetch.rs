@@ -49,8 +49,15 @@ impl Database {
                     }
                 })
             };
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check).ok();
+            let checker =
+                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check);
             self.plan();
+            // The checks go through the files from the front, so this thread helps from the back.
+            let is_busy = || checker.as_ref().is_ok_and(|it| !it.is_finished());
+            let files = if is_busy() { claims::files_to_index(self) } else { Vec::new() };
+            for file in files.into_iter().rev().take_while(|_| is_busy()) {
+                agentsmap_index::words(self, file);
+            }
         });
     }
 

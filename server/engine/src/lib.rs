@@ -20,7 +20,7 @@ pub mod writer;
 
 pub use daemon::Client;
 pub use engine::{
-    Blocks, Drafts, Freshness, Interrupt, Options, Pass, Planned, Progress, Snapshot, Terms,
+    Blocks, Buffers, Freshness, Interrupt, Options, Pass, Planned, Progress, Snapshot, Terms,
     Unanswered, Wake,
 };
 pub use interface::{Answerer, Host, Question, Sharing, Workspace};

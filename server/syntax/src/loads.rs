@@ -4,8 +4,8 @@
 use crate::words::{first_word, imports_end, is_name_char};
 
 /// A `/` after one of these words starts a regular expression.
-const BEFORE_VALUES: [&str; 8] =
-    ["await", "case", "default", "else", "in", "of", "return", "yield"];
+const BEFORE_VALUES: [&str; 10] =
+    ["await", "case", "default", "else", "in", "of", "return", "throw", "typeof", "yield"];
 
 /// The same list as `Module::loads`. `None` if anything is unusual, so that the file must be parsed.
 pub fn plain_loads(text: &str) -> Option<Vec<String>> {
@@ -142,7 +142,15 @@ impl<'a> Reader<'a> {
         let length = match self.0.chars().next() {
             None => 0,
             Some(quote @ ('"' | '\'')) => end_of(&self.0[1..], quote as u8).map_or(1, |it| it + 2),
-            Some(other) => first_word(self.0).len().max(other.len_utf8()),
+            Some(other) => match first_word(self.0) {
+                "" => other.len_utf8(),
+                word @ ("from" | "import") => word.len(),
+                // Only a keyword touches a string, so in "It's" the quote is an apostrophe.
+                word if self.0[word.len()..].starts_with('\'') && !starts_value(word) => {
+                    word.len() + 1
+                }
+                word => word.len(),
+            },
         };
         let token;
         (token, self.0) = self.0.split_at(length);

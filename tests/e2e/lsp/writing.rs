@@ -87,6 +87,16 @@ fn unsaved_prose_holds_the_write_back_until_it_is_saved() {
 }
 
 #[test]
+fn a_save_while_many_files_change_takes_no_block_from_before() {
+    let project = shop();
+    let mut editor = with_unsaved_prose(&project);
+    (0..60).for_each(|it| project.write(&format!("app/routes/note-{it}.txt"), ""));
+    project.remove(ABOUT);
+    editor.save(MANIFEST);
+    assert_lacks(&editor.text(MANIFEST), "/about");
+}
+
+#[test]
 fn an_editor_that_saves_without_asking_gets_the_block_afterwards() {
     let project = shop();
     let mut editor = with_unsaved_prose(&project);

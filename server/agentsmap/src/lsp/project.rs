@@ -11,7 +11,7 @@ use agentsmap_engine::workspace::Disk;
 use agentsmap_engine::workspace::trust::Trust;
 use agentsmap_engine::workspace::unsaved::Reason;
 use agentsmap_engine::{
-    Blocks, Client, Drafts, Interrupt, Keeper, Occasion, Options, Pass, Permit, Planned, Terms,
+    Blocks, Buffers, Client, Interrupt, Keeper, Occasion, Options, Pass, Permit, Planned, Terms,
     Wake, Workspace, Writes,
 };
 
@@ -158,7 +158,7 @@ impl Project {
         if std::mem::replace(&mut self.failure, progress.failure) != self.failure {
             pass.notices.extend(self.failure.clone());
         }
-        let (terms, was_off) = (Terms::followed(Drafts::new()), self.is_off());
+        let (terms, was_off) = (Terms::followed(Buffers::new()), self.is_off());
         self.survey = self.workspace.ask_on(&TakeSurvey, &terms, &Interrupt::default()).ok()?;
         (self.blocks, self.is_provisional) = (pass.blocks.clone(), false);
         if was_off && !self.is_off() {

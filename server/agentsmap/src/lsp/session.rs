@@ -7,7 +7,7 @@ use std::time::Instant;
 use agentsmap_analysis::{Content, FileSystem};
 use agentsmap_engine::workspace::unsaved::{self, Claim, Reason};
 use agentsmap_engine::workspace::{self, Disk};
-use agentsmap_engine::{Drafts, Interrupt, Terms};
+use agentsmap_engine::{Buffers, Interrupt, Terms};
 use agentsmap_protocol::lsp::{Options, Status, Unsaved};
 use agentsmap_text::Text;
 use tower_lsp_server::ls_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
@@ -34,7 +34,7 @@ pub struct Session {
     pub names: Names,
     pub projects: Vec<Project>,
     /// The open documents that have unsaved edits. Any other follows the disk.
-    pub drafts: Drafts,
+    pub buffers: Buffers,
     /// The files that the editor marks as modified, even if their text is unsent or equals the
     /// disk's.
     modified: BTreeSet<PathBuf>,
@@ -68,7 +68,7 @@ impl Session {
             options,
             names: Names { encoding, ..Names::default() },
             projects: Vec::new(),
-            drafts: Drafts::new(),
+            buffers: Buffers::new(),
             published: Published::new(),
             status: Status::default(),
             has_news: false,
@@ -98,25 +98,31 @@ impl Session {
     pub fn advance(&mut self) {
         self.claim_targets();
         for index in 0..self.projects.len() {
-            let project = &mut self.projects[index];
-            let is_first = project.blocks.top.as_os_str().is_empty() && project.busy.is_none();
-            let reading = is_first.then(|| self.editor.show_progress("reading the project"));
-            let pass = project.advance();
-            drop(reading);
-            let show = || Some(self.editor.show_progress("running the app's modules"));
-            project.busy =
-                project.is_running_modules.then(|| project.busy.take().or_else(show)).flatten();
-            let Some(pass) = pass else { continue };
-            self.has_news = true;
-            self.drop_saved_drafts();
-            if self.projects[index].has_apps() {
-                pass.notices.iter().for_each(|notice| self.warn(notice));
-                self.offer_trust(index);
-                self.claim_targets();
-                self.write_blocks(index);
-                self.refresh_lenses();
-            }
+            self.advance_project(index);
         }
+    }
+
+    /// True if a pass has come.
+    pub fn advance_project(&mut self, index: usize) -> bool {
+        let project = &mut self.projects[index];
+        let is_first = project.blocks.top.as_os_str().is_empty() && project.busy.is_none();
+        let reading = is_first.then(|| self.editor.show_progress("reading the project"));
+        let pass = project.advance();
+        drop(reading);
+        let show = || Some(self.editor.show_progress("running the app's modules"));
+        project.busy =
+            project.is_running_modules.then(|| project.busy.take().or_else(show)).flatten();
+        let Some(pass) = pass else { return false };
+        self.has_news = true;
+        self.drop_saved_buffers();
+        if self.projects[index].has_apps() {
+            pass.notices.iter().for_each(|notice| self.warn(notice));
+            self.offer_trust(index);
+            self.claim_targets();
+            self.write_blocks(index);
+            self.refresh_lenses();
+        }
+        true
     }
 
     pub fn warn(&self, message: &str) {
@@ -130,7 +136,7 @@ impl Session {
         let focused =
             self.focused.iter().filter(is_kept_here).map(|it| (it.clone(), Reason::Focused));
         let unsaved =
-            self.drafts.keys().chain(&self.modified).map(|it| (it.clone(), Reason::Unsaved));
+            self.buffers.keys().chain(&self.modified).map(|it| (it.clone(), Reason::Unsaved));
         focused.chain(unsaved).collect()
     }
 
@@ -173,10 +179,10 @@ impl Session {
             feature,
             names: self.names.clone(),
             reach: project.reach(),
-            unsaved: self.drafts.keys().cloned().collect(),
+            unsaved: self.buffers.keys().cloned().collect(),
             is_provisional: project.is_provisional,
         };
-        project.workspace.ask_on(&question, &Terms::followed(self.drafts.clone()), interrupt).ok()
+        project.workspace.ask_on(&question, &Terms::followed(self.buffers.clone()), interrupt).ok()
     }
 
     /// Reads `path` again at once, without waiting for the watcher to report it.
@@ -233,12 +239,12 @@ impl Session {
         {
             // Opening a project may write its block, so the unsaved text must be recorded first.
             if !is_saved(&path, &document.text) {
-                self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
+                self.buffers.insert(path.clone(), Text::decode(document.text.as_bytes()));
             }
             self.adopt(root);
         }
         if is_saved(&path, &document.text) {
-            self.drop_draft(&path);
+            self.drop_buffer(&path);
             // An edit of the focused file waits until the editor has loaded what is on the disk.
             if self.focused.as_ref() == Some(&path)
                 && self.projects.iter().any(|it| it.is_target(&path))
@@ -246,7 +252,7 @@ impl Session {
                 self.refresh(&path);
             }
         } else {
-            self.drafts.insert(path.clone(), Text::decode(document.text.as_bytes()));
+            self.buffers.insert(path.clone(), Text::decode(document.text.as_bytes()));
             // An editor asks again about the file that is typed in, but not about the others.
             if self.names.documents.keys().any(|open| *open != path) {
                 self.refresh_lenses();
@@ -259,11 +265,11 @@ impl Session {
     pub fn close_document(&mut self, uri: &Uri) {
         let Some(path) = real_path(uri) else { return };
         self.names.documents.remove(&path);
-        self.drop_draft(&path);
+        self.drop_buffer(&path);
     }
 
     pub fn save_document(&mut self, uri: &Uri) {
-        self.drafts.retain(|path, _| real_path(uri).as_ref() != Some(path));
+        self.buffers.retain(|path, _| real_path(uri).as_ref() != Some(path));
         self.file_changed(uri);
     }
 
@@ -279,15 +285,15 @@ impl Session {
     }
 
     /// Not every save comes with a `didSave`, and another program may write the same text.
-    fn drop_saved_drafts(&mut self) {
-        let saved = self.drafts.iter().filter(|(path, text)| is_saved(path, text.as_str()));
+    fn drop_saved_buffers(&mut self) {
+        let saved = self.buffers.iter().filter(|(path, text)| is_saved(path, text.as_str()));
         for path in saved.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
-            self.drop_draft(&path);
+            self.drop_buffer(&path);
         }
     }
 
-    fn drop_draft(&mut self, path: &Path) {
-        if self.drafts.remove(path).is_some() {
+    fn drop_buffer(&mut self, path: &Path) {
+        if self.buffers.remove(path).is_some() {
             self.refresh(path);
         }
     }

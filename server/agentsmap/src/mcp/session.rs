@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use agentsmap_engine::workspace::{self, trust::Trust};
 use agentsmap_engine::{
-    Answerer, Client, Drafts, Interrupt, Options, Question, Snapshot, Terms, Unanswered, Workspace,
+    Answerer, Buffers, Client, Interrupt, Options, Question, Snapshot, Terms, Unanswered, Workspace,
 };
 use anyhow::Result;
 use rmcp::model::JsonObject;
@@ -95,7 +95,7 @@ impl Session {
                 None,
             ),
             Err(_) => {
-                let terms = Terms::followed(Drafts::new());
+                let terms = Terms::followed(Buffers::new());
                 (
                     workspace.ask_on(&question, &terms, &self.ending)?,
                     unrun.to_owned(),

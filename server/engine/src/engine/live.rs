@@ -10,8 +10,8 @@ use agentsmap_analysis::{Mode, Output, Plan};
 use serde::{Deserialize, Serialize};
 
 use super::blocks::Blocks;
+use super::buffers::Buffers;
 use super::coverage::Coverage;
-use super::drafts::Drafts;
 use super::presence::Presence;
 use super::runner::Wake;
 use super::state::{Engine, Options};
@@ -63,7 +63,7 @@ pub(super) struct Live {
     plan: Option<Arc<Plan>>,
     /// A pass has had the modules' results.
     has_rows: bool,
-    has_had_drafts: bool,
+    has_had_buffers: bool,
     presence: Presence,
     cache_due: Option<Instant>,
 }
@@ -88,7 +88,7 @@ impl Live {
             due: None,
             plan: None,
             has_rows: false,
-            has_had_drafts: false,
+            has_had_buffers: false,
             presence: Presence::default(),
             cache_due: None,
         }
@@ -104,14 +104,14 @@ impl Live {
 
     pub fn allow_modules(&mut self, is_allowed: bool) {
         if std::mem::replace(&mut self.allows_modules, is_allowed) != is_allowed {
-            self.hide_drafts();
+            self.hide_buffers();
             self.choose_mode();
         }
     }
 
     /// Reads `paths` again, or everything, without waiting for the watcher to report a change.
     pub fn catch_up(&mut self, paths: Option<&BTreeSet<PathBuf>>) {
-        self.hide_drafts();
+        self.hide_buffers();
         let reported = paths.is_none().then(|| self.refresh_reported()).flatten();
         if reported.unwrap_or_else(|| self.refresh(paths)) {
             self.request_pass();
@@ -133,7 +133,7 @@ impl Live {
 
     /// True if no module is running. It never waits.
     pub fn try_to_settle(&mut self) -> Result<bool, String> {
-        self.hide_drafts();
+        self.hide_buffers();
         let (is_settled, has_news) = self.engine.try_to_settle()?;
         if has_news {
             self.request_pass();
@@ -143,20 +143,20 @@ impl Live {
 
     /// Ends the watches and the workers, and keeps what is known.
     pub fn rest(&mut self) {
-        self.hide_drafts();
+        self.hide_buffers();
         self.engine.stop_modules();
         self.engine.save_cache();
         (self.coverage, self.presence) = Default::default();
     }
 
     /// Lays unsaved text over the disk, until modules run or the disk is read again.
-    pub fn show_drafts(&mut self, drafts: &Drafts) {
-        if drafts.is_empty() && !self.is_dirty && self.engine.runner.is_idle() {
-            return self.hide_drafts();
+    pub fn show_buffers(&mut self, buffers: &Buffers) {
+        if buffers.is_empty() && !self.is_dirty && self.engine.runner.is_idle() {
+            return self.hide_buffers();
         }
-        self.has_had_drafts |= !drafts.is_empty();
+        self.has_had_buffers |= !buffers.is_empty();
         let plan = self.plan.clone().unwrap_or_else(|| self.plan_ahead());
-        self.lay_over(drafts, Some(plan));
+        self.lay_over(buffers, Some(plan));
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -185,21 +185,21 @@ impl Live {
         if is_at_rest && !self.cover() {
             return None;
         }
-        self.hide_drafts();
+        self.hide_buffers();
         if has_moved {
             self.watcher().uncover_all();
             self.refresh(None);
         }
         self.is_dirty |= is_at_rest || has_moved;
         self.is_dirty |= match changes {
-            // A target, or what was saved beneath a draft, may have been read since it changed.
+            // A target, or what was saved beneath a buffer, may have been read since it changed.
             Some(Changes::Paths(paths)) => {
                 let is_target = |output: &Output| paths.contains(&output.path);
                 self.refresh(Some(&paths))
-                    || self.has_had_drafts
+                    || self.has_had_buffers
                     || self.plan.iter().any(|plan| plan.outputs.iter().any(is_target))
             }
-            Some(Changes::Unknown) => self.refresh(None) || self.has_had_drafts,
+            Some(Changes::Unknown) => self.refresh(None) || self.has_had_buffers,
             None => false,
         };
         self.is_dirty |= self.engine.take_in_history();
@@ -221,8 +221,8 @@ impl Live {
         }
     }
 
-    pub fn hide_drafts(&mut self) {
-        self.lay_over(&Drafts::new(), None);
+    pub fn hide_buffers(&mut self) {
+        self.lay_over(&Buffers::new(), None);
     }
 
     fn watcher(&mut self) -> &mut Watcher {
@@ -247,7 +247,7 @@ impl Live {
 
     /// Gives an editor rows and links before the first pass, which may wait for modules.
     fn plan_ahead(&mut self) -> Arc<Plan> {
-        self.hide_drafts();
+        self.hide_buffers();
         self.engine.run_modules();
         let db = &mut self.engine.db;
         let mode = db.mode().clone();
@@ -260,11 +260,11 @@ impl Live {
         self.plan.insert(plan).clone()
     }
 
-    fn lay_over(&mut self, drafts: &Drafts, saved_plan: Option<Arc<Plan>>) {
+    fn lay_over(&mut self, buffers: &Buffers, saved_plan: Option<Arc<Plan>>) {
         let Engine { db, overlay, .. } = &mut self.engine;
         db.set_saved_plan(saved_plan);
-        if !overlay.holds(drafts) {
-            db.refresh(&overlay.replace(drafts));
+        if !overlay.holds(buffers) {
+            db.refresh(&overlay.replace(buffers));
         }
     }
 
@@ -305,7 +305,7 @@ impl Live {
     fn cover(&mut self) -> bool {
         let added = self.coverage.as_mut().map(|it| it.extend(&self.engine.db)).unwrap_or_default();
         !added.is_empty() && {
-            self.hide_drafts();
+            self.hide_buffers();
             let has_changed = self.engine.refresh(Some(&added));
             has_changed.then(|| self.choose_mode());
             has_changed

@@ -1,8 +1,8 @@
 //! Owns one project's database, and feeds it from the disk and from Bun. It only reads the project.
 
 mod blocks;
+mod buffers;
 mod coverage;
-mod drafts;
 mod interrupt;
 mod live;
 mod presence;
@@ -13,7 +13,7 @@ mod state;
 mod terms;
 
 pub use blocks::{Blocks, Planned};
-pub use drafts::Drafts;
+pub use buffers::Buffers;
 pub use interrupt::Interrupt;
 pub use live::{Pass, Progress};
 pub use runner::Wake;

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use agentsmap_analysis::Database;
 use parking_lot::{Mutex, MutexGuard, RwLock};
 
-use super::drafts::Drafts;
+use super::buffers::Buffers;
 use super::interrupt::Interrupt;
 use super::live::{Live, Pass, Progress};
 use super::runner::Wake;
@@ -97,17 +97,17 @@ impl Member {
         let deadline = terms.patience.map(|patience| Instant::now() + patience);
         let is_followed = terms.freshness == Freshness::Followed;
         if matches!(terms.freshness, Freshness::Exact | Freshness::Prompt) {
-            let mut turn = self.turn_for(&Drafts::new());
+            let mut turn = self.turn_for(&Buffers::new());
             turn.catch_up(None);
             if turn.engine.db.expire_failures(terms.freshness == Freshness::Prompt) {
                 turn.request_pass();
             }
         }
-        let drafts = if is_followed { &terms.drafts } else { &Drafts::new() };
+        let buffers = if is_followed { &terms.buffers } else { &Buffers::new() };
         while !interrupt.is_raised() {
-            let mut turn = self.turn_for(drafts);
+            let mut turn = self.turn_for(buffers);
             if is_followed {
-                turn.show_drafts(drafts);
+                turn.show_buffers(buffers);
             } else if !turn.try_to_settle().map_err(Unanswered::Failed)? {
                 drop(turn);
                 self.wait(deadline, interrupt)?;
@@ -197,11 +197,11 @@ impl Member {
         interrupt.during(cancel, || self.nudges.recv_timeout(time_left)).or(Err(Unanswered::Late))
     }
 
-    /// Other members' questions are let finish before their unsaved text makes way for `drafts`. If
+    /// Other members' questions are let finish before their unsaved text makes way for `buffers`. If
     /// that cancelled them, two clients could cancel each other for ever.
-    fn turn_for(&self, drafts: &Drafts) -> Turn<'_> {
+    fn turn_for(&self, buffers: &Buffers) -> Turn<'_> {
         let turn = self.turn();
-        if !turn.engine.overlay.holds(drafts) {
+        if !turn.engine.overlay.holds(buffers) {
             drop(self.shared.readers.write());
         }
         turn

@@ -10,7 +10,7 @@ use agentsmap_evaluator::Bun;
 use agentsmap_protocol::Overrides;
 use tracing::info_span;
 
-use super::drafts::Overlay;
+use super::buffers::Overlay;
 use super::runner::{Runner, Wake};
 use super::snapshot::Snapshot;
 use crate::cache::Cache;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::drafts::Drafts;
+use super::buffers::Buffers;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Terms {
@@ -13,8 +13,8 @@ pub struct Terms {
     /// How long to wait for modules and for git's history. `None` waits until they have answered.
     pub patience: Option<Duration>,
     /// An editor's unsaved text. Only a question that is [`Freshness::Followed`] sees it.
-    #[serde(with = "super::drafts::as_strings")]
-    pub drafts: Drafts,
+    #[serde(with = "super::buffers::as_strings")]
+    pub buffers: Buffers,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +40,8 @@ pub enum Unanswered {
 }
 
 impl Terms {
-    pub fn followed(drafts: Drafts) -> Self {
-        Self { freshness: Freshness::Followed, patience: None, drafts }
+    pub fn followed(buffers: Buffers) -> Self {
+        Self { freshness: Freshness::Followed, patience: None, buffers }
     }
 }
 

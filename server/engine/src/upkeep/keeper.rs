@@ -11,7 +11,7 @@ use super::gate::{self, Decision, Occasion, Permit, Refusal};
 use super::holds::Holds;
 use super::last_write;
 use super::rivals::Rivals;
-use crate::engine::{Blocks, Drafts, Interrupt, Planned, Terms};
+use crate::engine::{Blocks, Buffers, Interrupt, Planned, Terms};
 use crate::git::Repository;
 use crate::interface::Workspace;
 use crate::questions::BearsOnBlocks;
@@ -167,7 +167,7 @@ impl Keeper {
     ) -> Vec<Decision> {
         let workspace = RefCell::new(workspace);
         let bearing = |paths: Vec<PathBuf>| {
-            let (terms, interrupt) = (Terms::followed(Drafts::new()), Interrupt::default());
+            let (terms, interrupt) = (Terms::followed(Buffers::new()), Interrupt::default());
             let answer = workspace.borrow_mut().ask_on(&BearsOnBlocks(paths), &terms, &interrupt);
             answer.unwrap_or_default()
         };

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use agentsmap_engine::workspace::trust::Trust;
 use agentsmap_engine::{
-    Drafts, Interrupt, Keeper, Occasion, Permit, Question, Snapshot, Terms, Workspace, Writes,
+    Buffers, Interrupt, Keeper, Occasion, Permit, Question, Snapshot, Terms, Workspace, Writes,
 };
 use agentsmap_protocol::Diagnostic;
 use anyhow::{Result, bail};
@@ -68,7 +68,7 @@ pub fn follow(
                 record_trust(now);
                 used = Trust { writes: used.writes || now.writes, runs: used.runs || now.runs };
             }
-            let terms = Terms::followed(Drafts::new());
+            let terms = Terms::followed(Buffers::new());
             let diagnostics = workspace.ask_on(&Diagnose, &terms, &Interrupt::default())?;
             if reporter.report(&pass, writes, diagnostics).is_err() {
                 return Ok(());

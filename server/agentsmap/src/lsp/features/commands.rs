@@ -47,7 +47,7 @@ impl Session {
                 self.reveal(locations.collect::<Option<_>>().ok_or_else(misuse)?);
             }
             Command::ApplyFix => {
-                let uri = text(0).and_then(|uri| uris::parse(uri));
+                let uri = text(0).and_then(uris::parse);
                 uri.zip(text(1))
                     .and_then(|(uri, title)| self.create_file(&uri, title))
                     .ok_or_else(misuse)?;

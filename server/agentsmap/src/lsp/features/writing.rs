@@ -38,7 +38,7 @@ impl Session {
         }
         // Rows come from saved files only, so a write would ignore this file's unsaved edits.
         if let Some(file) =
-            file.filter(|it| self.drafts.contains_key(*it) && !project.is_target(it))
+            file.filter(|it| self.buffers.contains_key(*it) && !project.is_target(it))
         {
             return self.ask_to_save(file);
         }
@@ -82,7 +82,12 @@ impl Session {
 
     pub fn edits_before_save(&mut self, uri: &Uri) -> Option<Vec<TextEdit>> {
         let path = real_path(uri).filter(|_| self.options.auto_write)?;
-        let index = self.project_of(&path)?;
+        let index = self.project_of(&path).filter(|it| self.projects[*it].is_target(&path))?;
+        // No pass is made while many files change, so the last one may be from the middle of a
+        // checkout. Without a new one, the block is written after the save.
+        self.advance_project(index);
+        self.projects[index].refresh(None);
+        self.advance_project(index).then_some(())?;
         // A user who deletes the block has opted out, so it is not put back.
         let is_there = has_block(&self.names.documents.get(&path)?.text);
         let is_opt_in = self.options.opt_in;

@@ -16,16 +16,16 @@ use crate::cache::Cache;
 use crate::history::Answers;
 use crate::workspace::{Disk, Summaries};
 
-pub type Drafts = BTreeMap<PathBuf, Text>;
+pub type Buffers = BTreeMap<PathBuf, Text>;
 
-/// The files as the analysis sees them: an editor's drafts over the disk, with the cache for
+/// The files as the analysis sees them: an editor's buffers over the disk, with the cache for
 /// parsing.
 pub(super) struct Overlay {
     pub cache: Option<Cache>,
     pub history: Answers,
     /// A module that timed out in an earlier run counts as timed out, until it changes.
     reuses_timeouts: bool,
-    drafts: RwLock<Drafts>,
+    buffers: RwLock<Buffers>,
     /// The files that may change without an event in their folder.
     pub unwatchable: parking_lot::Mutex<BTreeSet<PathBuf>>,
     /// The disk of the first file that was read, which is the project's own.
@@ -34,17 +34,17 @@ pub(super) struct Overlay {
 
 impl Overlay {
     pub fn new(cache: Option<Cache>, reuses_timeouts: bool) -> Self {
-        let (history, drafts, unwatchable, disk) = Default::default();
-        Self { cache, history, reuses_timeouts, drafts, unwatchable, disk }
+        let (history, buffers, unwatchable, disk) = Default::default();
+        Self { cache, history, reuses_timeouts, buffers, unwatchable, disk }
     }
 
-    pub fn holds(&self, drafts: &Drafts) -> bool {
-        *self.drafts() == *drafts
+    pub fn holds(&self, buffers: &Buffers) -> bool {
+        *self.buffers() == *buffers
     }
 
     /// Returns the paths that now read differently.
-    pub fn replace(&self, new: &Drafts) -> BTreeSet<PathBuf> {
-        let mut old = self.drafts.write().unwrap_or_else(PoisonError::into_inner);
+    pub fn replace(&self, new: &Buffers) -> BTreeSet<PathBuf> {
+        let mut old = self.buffers.write().unwrap_or_else(PoisonError::into_inner);
         let changed = old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path));
         // A new file may bring its folders.
         let with_folders = changed.flat_map(|path| {
@@ -55,8 +55,8 @@ impl Overlay {
         paths
     }
 
-    fn drafts(&self) -> RwLockReadGuard<'_, Drafts> {
-        self.drafts.read().unwrap_or_else(PoisonError::into_inner)
+    fn buffers(&self) -> RwLockReadGuard<'_, Buffers> {
+        self.buffers.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -83,7 +83,7 @@ impl FileSystem for Overlay {
     }
 
     fn read_stamped(&self, path: &Path) -> (Content, Option<u64>) {
-        match self.drafts().get(path) {
+        match self.buffers().get(path) {
             Some(text) if text.size() as u64 > MAX_FILE_BYTES => (Content::TooLarge, None),
             Some(text) => (Content::Text(text.clone()), None),
             None => {
@@ -108,21 +108,21 @@ impl FileSystem for Overlay {
     fn keep(&self, text: &Text, job: &str, result: &dyn Fn() -> Vec<u8>) {
         // Facts hold a file's string literals, and text that was never saved must not reach the disk.
         // A part of such a text, as the script of a component, cannot be told from a saved one.
-        if let Some(cache) = self.cache.as_ref().filter(|_| self.drafts().is_empty()) {
+        if let Some(cache) = self.cache.as_ref().filter(|_| self.buffers().is_empty()) {
             cache.keep_result(text, job, &result());
         }
     }
 
     fn kind(&self, path: &Path) -> Kind {
-        match (Disk.kind(path), self.drafts().keys().find(|draft| draft.starts_with(path))) {
-            (Kind::Missing, Some(draft)) if draft == path => Kind::File,
+        match (Disk.kind(path), self.buffers().keys().find(|buffer| buffer.starts_with(path))) {
+            (Kind::Missing, Some(buffer)) if buffer == path => Kind::File,
             (Kind::Missing, Some(_)) => Kind::Folder,
             (kind, _) => kind,
         }
     }
 
     fn stamp(&self, path: &Path) -> Option<u64> {
-        (!self.drafts().keys().any(|draft| draft.starts_with(path))).then(|| Disk.stamp(path))?
+        (!self.buffers().keys().any(|buffer| buffer.starts_with(path))).then(|| Disk.stamp(path))?
     }
 
     fn checkout(&self, top: &Path) -> Option<Arc<Checkout>> {
@@ -144,7 +144,7 @@ impl FileSystem for Overlay {
 
     fn list(&self, path: &Path) -> Listing {
         let mut entries = Disk.list(path)?;
-        for below in self.drafts().keys().filter_map(|draft| draft.strip_prefix(path).ok()) {
+        for below in self.buffers().keys().filter_map(|buffer| buffer.strip_prefix(path).ok()) {
             let mut parts = below.iter();
             if let Some(name) = parts.next().and_then(|name| name.to_str())
                 && let Err(index) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name))
@@ -157,22 +157,22 @@ impl FileSystem for Overlay {
     }
 }
 
-/// Drafts cross the daemon's socket as plain strings.
+/// Buffers cross the daemon's socket as plain strings.
 pub(super) mod as_strings {
     use std::path::PathBuf;
 
     use agentsmap_text::Text;
     use serde::{Deserialize, Deserializer, Serializer};
 
-    use super::Drafts;
+    use super::Buffers;
 
-    pub fn serialize<S: Serializer>(drafts: &Drafts, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(drafts.iter().map(|(path, text)| (path, text.as_str())))
+    pub fn serialize<S: Serializer>(buffers: &Buffers, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(buffers.iter().map(|(path, text)| (path, text.as_str())))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Drafts, D::Error> {
-        let drafts = Vec::<(PathBuf, String)>::deserialize(from)?.into_iter();
-        Ok(drafts.map(|(path, text)| (path, Text::decode(text.as_bytes()))).collect())
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Buffers, D::Error> {
+        let buffers = Vec::<(PathBuf, String)>::deserialize(from)?.into_iter();
+        Ok(buffers.map(|(path, text)| (path, Text::decode(text.as_bytes()))).collect())
     }
 }
 
