@@ -34,6 +34,6 @@ pub use fact::Fact;
 pub use file::{is_installed, real_path};
 pub use file_system::{Content, Entry, FileSystem, Kind, Listing, MAX_FILE_BYTES};
 pub use finding::{Finding, Place, Remedy, Span};
-pub use notes::{Mention, Notes, Part};
+pub use notes::{Doubt, Mention, Notes, Part};
 pub use probe::Probe;
 pub use store::{Db, File, Store};

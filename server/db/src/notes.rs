@@ -15,6 +15,16 @@ pub struct Notes {
     pub references: Vec<Mention>,
     /// The files besides the app's code that facts were looked for in.
     pub inputs: Vec<File>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// Something that bears on a section and was not followed, so the section may lack items or facts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Doubt {
+    pub section: Section,
+    pub file: File,
+    /// A clause without a full stop, such as "`app.lazy` is not understood".
+    pub reason: String,
 }
 
 /// One section's items, as a query of its own, so that an edit elsewhere does not work them out again.
@@ -38,7 +48,12 @@ impl Notes {
         self.definitions.extend_from_slice(&part.notes.definitions);
         self.references.extend_from_slice(&part.notes.references);
         self.inputs.extend_from_slice(&part.notes.inputs);
+        self.doubts.extend_from_slice(&part.notes.doubts);
         part.items.clone()
+    }
+
+    pub fn doubt(&mut self, section: Section, file: File, reason: String) {
+        self.doubts.push(Doubt { section, file, reason });
     }
 
     pub fn report(&mut self, code: Code, place: Place, message: String) {

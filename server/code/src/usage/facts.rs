@@ -20,8 +20,12 @@ pub struct Handler {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Usage {
-    /// Outermost first.
+    /// What surely runs for every request, outermost first.
     pub wrappers: Vec<Use>,
+    /// What runs under a condition, or for some of the handler's URLs.
+    pub maybe: Vec<Use>,
+    /// Something on a request's way to it was not understood, so its wrappers may be others.
+    pub is_doubted: bool,
     /// The imported functions that it calls, each once, in the order in which they first run.
     pub calls: Vec<Use>,
     /// The function itself was found and read in full, so what the lists lack is absent.

@@ -68,7 +68,7 @@ pub fn of_entries(db: &dyn Db, file: File, name: &'static str) -> Vec<Handler> {
 #[salsa::tracked]
 pub fn of_body(db: &dyn Db, file: File, body: BodyId) -> Usage {
     let calls = calls::of(Run::new(db, (file, body), None));
-    Usage { wrappers: Vec::new(), calls, is_whole: !flow(db, file).is_partial }
+    Usage { calls, is_whole: !flow(db, file).is_partial, ..Usage::default() }
 }
 
 /// A handler, and the function inside its wrappers.
