@@ -112,7 +112,8 @@ fn what_patties_would_fail_on_at_run_time_is_reported() {
         //- app/agents/empty.ts
         export default { name: "empty" };"#,
     );
-    let report = project.run("generate").exits(0).stderr;
+    project.generate();
+    let report = project.run("check").exits(0).text();
     for part in ["app/routes/index.tsx:1", "has no `handler`", "has no `input`", "has no `model`"] {
         assert_contains(&report, part);
     }

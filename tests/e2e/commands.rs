@@ -254,10 +254,11 @@ fn the_log_times_each_step_on_stderr() {
     let mut command = project.command("generate --json");
     let output = crate::harness::Output::of(command.env("AGENTSMAP_LOG", "info")).exits(0);
     assert!(output.json().is_object());
-    for step in
-        ["load_cache:", "walk:", "parse{", "model{", "evaluate:", "render:", "claims{", "write:"]
-    {
+    for step in ["load_cache:", "walk:", "parse{", "model{", "evaluate:", "render:", "write:"] {
         assert_contains(&output.stderr, step);
     }
+    assert!(!output.stderr.contains("claims{"), "`generate` does not check the prose");
+    let check = crate::harness::Output::of(project.command("check").env("AGENTSMAP_LOG", "info"));
+    assert_contains(&check.stderr, "claims{");
     assert!(!project.run("check --no-cache").stderr.contains("time.busy"));
 }

@@ -246,7 +246,8 @@ fn triggers_that_differ_only_in_a_parameters_name_are_rivals() {
         "//- app/agents/clerk.ts
          export default { name: 'clerk', model: 'm', triggers: ['POST /a/:id', 'POST /a/:x'] };",
     );
-    let report = project.run("generate --json").exits(0).json();
+    project.generate();
+    let report = project.run("check --json").exits(0).json();
     assert_eq!(findings(&report), ["app/agents/clerk.ts:1 warning shadowed-trigger"]);
 }
 

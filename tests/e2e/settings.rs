@@ -77,7 +77,7 @@ fn rules_change_a_findings_level() {
 
 #[test]
 fn an_unknown_key_gets_the_nearest_name() {
-    let text = app_with(r#"{ "budgte": 100 }"#).run("generate").exits(0).text();
+    let text = app_with(r#"{ "budgte": 100 }"#).run("check").text();
     assert_contains(&text, "budgte");
     assert_contains(&text, "budget");
 }

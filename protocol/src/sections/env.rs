@@ -38,7 +38,9 @@ impl Described for EnvVar {
     }
 
     fn detail(&self) -> Option<String> {
-        self.description.clone()
+        let need = self.required.map(|required| if required { "required" } else { "optional" });
+        let parts: Vec<&str> = need.into_iter().chain(self.description.as_deref()).collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
     }
 
     fn cells(&self) -> Vec<Cell<'_>> {

@@ -142,8 +142,12 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
 fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose)>) {
     let _span = tracing::info_span!("model", app = %project::relative(db, root)).entered();
     let own = app.framework().model(db, root);
-    let mut assembly =
-        Assembly { facts: App::clone(&own.facts), notes: own.notes.clone(), sections: Vec::new() };
+    let mut assembly = Assembly {
+        facts: App::clone(&own.facts),
+        notes: own.notes.clone(),
+        sections: Vec::new(),
+        orms: Vec::new(),
+    };
     assembly.facts.env = assembly.notes.adopt(&variables(db, root, app).list);
     for library in LIBRARIES {
         library.extend(db, code(db, app), &mut assembly);

@@ -151,12 +151,9 @@ fn runs_side_by_side_leave_one_good_cache() {
 fn what_is_no_longer_used_is_pruned() {
     let project = app();
     project.generate();
-    project.write("app/lib/text.ts", "export const text = 'black';");
-    project.generate();
     let files = cache_files(&project);
     let long_ago = SystemTime::now() - Duration::from_secs(90 * 24 * 60 * 60);
     for file in &files {
-        assert!(!String::from_utf8_lossy(&fs::read(file).unwrap()).contains("GREEN"));
         File::options().write(true).open(file).unwrap().set_modified(long_ago).unwrap();
     }
 

@@ -4,7 +4,8 @@ use crate::harness::{Project, assert_contains, findings, row, symlink, tool};
 
 #[track_caller]
 fn check_too_large(project: &Project) {
-    let found = findings(&project.run("generate --json").exits(0).json());
+    project.generate();
+    let found = findings(&project.run("check --json").exits(0).json());
     assert!(!found.is_empty() && found.iter().all(|it| it.ends_with("too-large")), "{found:?}");
     assert!(row(&project.read("AGENTS.md"), "/").is_some());
 }

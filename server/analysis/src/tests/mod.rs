@@ -15,6 +15,7 @@ mod imports;
 mod incremental;
 mod instructions;
 mod islands;
+mod libraries;
 mod middleware;
 mod monorepos;
 mod names;

@@ -13,10 +13,17 @@ pub(super) fn source(db: &dyn Db, folder: File, specifier: String) -> Option<Fil
         let package = project::upwards(db, folder.path(db))
             .find(|it| project::holds(db, *it, "package.json"))?;
         let imports = &packages::package_json(db, package).as_ref()?["imports"];
+        let (own, bare): (Vec<_>, Vec<_>) =
+            exports::targets(imports, &specifier).into_iter().partition(|it| it.starts_with('.'));
         return chosen(db, package, &specifier)
-            .or_else(|| among(db, package, &exports::targets(imports, &specifier)));
+            .or_else(|| among(db, package, &own))
+            .or_else(|| bare.iter().find_map(|it| in_sibling(db, package, it)));
     }
-    let (name, subpath) = workspace::split_specifier(&specifier);
+    in_sibling(db, folder, &specifier)
+}
+
+fn in_sibling(db: &dyn Db, folder: File, specifier: &str) -> Option<File> {
+    let (name, subpath) = workspace::split_specifier(specifier);
     in_package(db, workspace::package(db, folder, name)?, name.to_owned(), subpath.to_owned())
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use agentsmap_code::lookup::{Lookup, MAX_CHAIN, Meaning, Value};
+use agentsmap_code::lookup::{Lookup, MAX_CHAIN, Meaning, Space, Value};
 use agentsmap_code::{flow, imports, module};
 use agentsmap_db::{File, Kind, Place, ignored, project};
 use agentsmap_index::has_phrase;
@@ -29,6 +29,31 @@ pub(super) fn packages(db: &dyn Db, root: File) -> Vec<File> {
     let lists = manifest.flat_map(|it| [&it["dependencies"], &it["devDependencies"]]);
     let names = lists.filter_map(|list| list.as_object()).flat_map(|list| list.keys());
     [root].into_iter().chain(names.filter_map(|name| workspace::package(db, root, name))).collect()
+}
+
+/// Whether the package itself lists one of `names`. The root of a workspace may list what few use.
+pub(super) fn has_own(db: &dyn Db, package: File, names: &[&str]) -> bool {
+    packages::package_json(db, package).iter().any(|manifest| {
+        let lists = [&manifest["dependencies"], &manifest["devDependencies"]];
+        lists.iter().any(|list| names.iter().any(|name| list[name].is_string()))
+    })
+}
+
+/// The object that a config file exports.
+pub(super) fn config<'db>(lookup: &Lookup<'db>, file: File) -> Option<Value<'db>> {
+    let Meaning::Value(config) = lookup.export(file, "default", Space::Value).known()?.0 else {
+        return None;
+    };
+    options(lookup, config)
+}
+
+/// `value`, or what it hands to a call such as `defineConfig`.
+pub(super) fn options<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> Option<Value<'db>> {
+    let value = lookup.settle(value)?;
+    match &value.expr.kind {
+        ExprKind::Call(define) => Some(value.part(define.arguments.first()?)),
+        _ => Some(value),
+    }
 }
 
 /// A path in a config: a string, or the `join` of strings.
@@ -85,6 +110,7 @@ pub(super) fn add(
     }
     assembly.facts.models.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
     assembly.open(Section::Models, prose![schema, client, migrations]);
+    assembly.orms.push(database.orm);
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -9,6 +9,7 @@ mod env_schemas;
 mod inner_servers;
 mod mcp;
 mod prisma;
+mod silent_orms;
 mod t3;
 mod tools;
 mod trpc;
@@ -26,5 +27,6 @@ pub(crate) const LIBRARIES: &[&dyn Library] = &[
     &mcp::McpServers,
     &prisma::Prisma,
     &drizzle::Drizzle,
+    &silent_orms::SilentOrms,
     &vercel::VercelCrons,
 ];

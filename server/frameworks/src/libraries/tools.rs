@@ -4,7 +4,6 @@ use agentsmap_db::{File, Place, project};
 use agentsmap_protocol::{Section, Tool};
 
 use crate::library::Assembly;
-use crate::prose::prose;
 use crate::{Db, Prose};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,14 +33,6 @@ pub(super) fn add(db: &dyn Db, found: Vec<Found>, opening: Prose, assembly: &mut
 }
 
 /// Says that `file` has tools that are not listed.
-pub(super) fn note_unnamed(db: &dyn Db, root: File, file: File, assembly: &mut Assembly) {
-    let file = Prose::path(db, root, file);
-    assembly.open(
-        Section::Tools,
-        prose![
-            "The list may be partial: ",
-            file,
-            " has tools whose names could not be determined."
-        ],
-    );
+pub(super) fn note_unnamed(file: File, assembly: &mut Assembly) {
+    assembly.notes.doubt(Section::Tools, file, "a tool's name could not be determined".to_owned());
 }

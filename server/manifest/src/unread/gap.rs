@@ -116,6 +116,13 @@ pub(super) fn of_source(db: &dyn Db, file: File) -> Option<Gap> {
     of_file(db, file).or_else(|| conflict(db, file).filter(|_| is_broken())).or_else(too_slow)
 }
 
+/// A file that is an item, such as a route, is always parsed. This adds to [`of_source`].
+#[salsa::tracked]
+pub(super) fn of_item(db: &dyn Db, file: File) -> Option<Gap> {
+    (of_source(db, file).is_none() && code::module(db, file).too_slow)
+        .then(|| Gap::at(file, Fault::TooSlow))
+}
+
 /// A file that holds no code, such as a schema.
 #[salsa::tracked]
 pub(super) fn of_data(db: &dyn Db, file: File) -> Option<Gap> {

@@ -64,6 +64,8 @@ pub fn of_app(db: &dyn Db, root: File, app: AppId) -> Vec<Finding> {
     gaps.extend(
         apps::model(db, app).notes.inputs.iter().filter_map(|it| gap::of_data(db, *it).clone()),
     );
+    let items = reach.sources.iter().filter(|it| it.is_item);
+    gaps.extend(items.filter_map(|it| gap::of_item(db, it.file).clone()));
     gaps.extend(closed_folders(db, &reach));
     let mut seen = FxHashSet::default();
     let folders = code.iter().map(|file| file.folder(db)).chain([root.path(db)]);

@@ -1,5 +1,7 @@
 //! `react-router.config.ts`, and the routes that `routes.ts` lists.
 
+use std::collections::BTreeSet;
+
 use agentsmap_code::machine::{Machine, Text, Value};
 use agentsmap_code::resolve;
 use agentsmap_db::File;
@@ -9,6 +11,9 @@ use rustc_hash::FxHashSet;
 use super::file_routes::{self, Convention, Entry};
 use crate::Db;
 use crate::servers::join;
+
+/// The options of the file conventions that are read.
+const OPTIONS: [&str; 4] = ["basePath", "ignoredRouteFiles", "rootDirectory", "routesDir"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Config {
@@ -20,7 +25,8 @@ pub(super) struct Config {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Listed {
     pub entries: Vec<Entry>,
-    pub is_partial: bool,
+    /// Why the list may be partial.
+    pub doubts: BTreeSet<String>,
 }
 
 #[salsa::tracked]
@@ -52,6 +58,7 @@ pub(super) fn listed(db: &dyn Db, root: File) -> Listed {
         parents: Vec::from_iter(source(db, config.folder, "root")),
         is_layout: true,
         is_conditional: false,
+        is_prefixed: false,
     };
     let mut lister = Lister {
         db,
@@ -139,22 +146,30 @@ impl<'db> Lister<'db> {
                         self.add_entry((Value::Nothing, at(0), folder), true, children(1), above)
                     }
                     (_, "prefix") => {
-                        let path = join(
-                            &above.path,
-                            &self.machine.text(at(0)).unwrap_or_else(Text::unknown),
-                        );
-                        self.add(at(1), &Entry { path, ..above.clone() });
+                        let prefix = self.machine.text(at(0)).unwrap_or_else(Text::unknown);
+                        let path = self.below(above, &prefix);
+                        self.add(at(1), &Entry { path, is_prefixed: true, ..above.clone() });
                     }
                     (_, "remixRoutesOptionAdapter") => {
                         let routes = self.machine.call(&at(0), vec![Value::Unknown], &[]);
                         self.add(routes, above);
                     }
-                    _ => self.listed.is_partial = true,
+                    _ => self.doubt(&format!("`{name}` is not understood")),
                 }
             }
-            _ => self.listed.is_partial = true,
+            _ => self.doubt("an entry could not be followed"),
         }
         self.depth -= 1;
+    }
+
+    fn doubt(&mut self, reason: &str) {
+        self.listed.doubts.insert(reason.to_owned());
+    }
+
+    /// A child may repeat its parent's path from the root, but `prefix` drops its leading slash.
+    fn below(&self, above: &Entry, path: &Text) -> Text {
+        let is_whole = path.text.starts_with('/') && above.parents.len() > 1 && !above.is_prefixed;
+        join(if is_whole { &self.base } else { &above.path }, path)
     }
 
     fn add_entry(
@@ -170,21 +185,16 @@ impl<'db> Lister<'db> {
             self.machine.text(path)
         };
         let path = path.unwrap_or_else(Text::unknown);
-        // A child may repeat its parent's path from the root.
-        let base = if path.text.starts_with('/') && above.parents.len() > 1 {
-            self.base.clone()
-        } else {
-            above.path.clone()
-        };
         let file = self.machine.text(file).filter(|it| it.known().is_some());
         let file =
             file.map(|it| File::behind(self.db, &normalize(&folder.path(self.db).join(it.text))));
-        let mut entry = Entry { path: join(&base, &path), is_layout, ..above.clone() };
+        let mut entry = Entry { path: self.below(above, &path), is_layout, ..above.clone() };
         match file.filter(|file| file.is_file(self.db)) {
             Some(file) => self.listed.entries.push(Entry { file, ..entry.clone() }),
-            None => self.listed.is_partial = true,
+            None => self.doubt("the file of an entry was not found"),
         }
         entry.parents.extend(file);
+        entry.is_prefixed &= is_layout;
         self.add(children, &entry);
     }
 
@@ -194,11 +204,22 @@ impl<'db> Lister<'db> {
             .rfind(|it| matches!(it, Value::Object(_)))
             .cloned()
             .unwrap_or(Value::Nothing);
+        let (given, is_open) = self.machine.properties(options.clone());
+        for (key, _) in given.iter().filter(|(key, _)| !OPTIONS.contains(&&**key)) {
+            self.doubt(&format!("the option `{key}` is not understood"));
+        }
+        let positional = arguments.first().filter(|_| convention == Convention::Hybrid).cloned();
         let named = ["rootDirectory", "routesDir"].map(|it| self.machine.get(&options, it));
-        let named = named
-            .into_iter()
-            .chain(arguments.first().cloned())
-            .find_map(|it| self.machine.text(it));
+        let named = named.into_iter().chain(positional).find(|it| !matches!(it, Value::Nothing));
+        let named = named.map(|it| self.machine.text(it).filter(|it| it.known().is_some()));
+        if is_open || matches!(named, Some(None)) {
+            self.doubt("the options of the file routes could not be read");
+        }
+        let (named, mut above) = (named.flatten(), above.clone());
+        let base = self.machine.get(&options, "basePath");
+        if !matches!(base, Value::Nothing) {
+            above.path = join(&above.path, &self.machine.text(base).unwrap_or_else(Text::unknown));
+        }
         let folder =
             self.folder.path(self.db).join(named.map_or("routes".to_owned(), |it| it.text));
         let ignored = self.machine.get(&options, "ignoredRouteFiles");
@@ -210,9 +231,11 @@ impl<'db> Lister<'db> {
             .filter_map(|it| Some(self.machine.text(it)?.text))
             .collect();
         let folder = File::at(self.db, &normalize(&folder));
-        self.listed.is_partial |= folder.entries(self.db).is_empty();
+        if folder.entries(self.db).is_empty() {
+            self.doubt("the folder of the file routes was not found");
+        }
         self.listed
             .entries
-            .extend(file_routes::entries(self.db, folder, convention, &ignored, above));
+            .extend(file_routes::entries(self.db, folder, convention, &ignored, &above));
     }
 }

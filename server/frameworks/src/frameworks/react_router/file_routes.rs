@@ -18,6 +18,8 @@ pub(super) struct Entry {
     /// It adds no URL of its own.
     pub is_layout: bool,
     pub is_conditional: bool,
+    /// `prefix` has made the end of `path`, and no route with a path has followed.
+    pub is_prefixed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,6 +128,7 @@ pub(super) fn entries(
             parents: above.parents.iter().copied().chain(parents).collect(),
             is_layout: name.last().is_none_or(|last| last.starts_with('_') && !is_index(last)),
             is_conditional: above.is_conditional,
+            is_prefixed: false,
         }
     };
     named.iter().map(entry).collect()

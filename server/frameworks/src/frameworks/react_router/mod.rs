@@ -82,7 +82,7 @@ impl Framework for ReactRouter {
             vec![(Section::Routes, opening), (Section::Env, Prose::default())],
             &[],
         );
-        let remarks = crate::servers::remarks(&facts.routes, self.may_serve_more(db, root));
+        let remarks = crate::servers::remarks(&facts.routes, false);
         layout.remarks.extend(remarks.into_iter().map(|it| (Section::Routes, it)));
         layout
     }
@@ -94,7 +94,7 @@ impl Traced for ReactRouter {
     }
 
     fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
-        config::listed(db, root).is_partial
+        !config::listed(db, root).doubts.is_empty()
     }
 }
 
@@ -110,6 +110,10 @@ impl Frames for ReactRouter {
 fn model(db: &dyn Db, root: File) -> Model {
     let mut notes = Notes::default();
     let routes = routes::routes(db, root, &mut notes);
+    let list = config::config(db, root).routes.unwrap_or(root);
+    for reason in &config::listed(db, root).doubts {
+        notes.doubt(Section::Routes, list, reason.clone());
+    }
     let facts = App { routes, ..App::empty(project::relative(db, root).clone(), "react-router") };
     Model { facts: Arc::new(facts), notes, exact: true }
 }

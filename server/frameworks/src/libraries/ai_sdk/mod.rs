@@ -49,7 +49,7 @@ impl Library for AiSdk {
             assembly,
         );
         if let Some(file) = unnamed_in {
-            tools::note_unnamed(db, app.root, file, assembly);
+            tools::note_unnamed(file, assembly);
         }
     }
 }

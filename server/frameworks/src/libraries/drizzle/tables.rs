@@ -5,21 +5,44 @@ use agentsmap_code::{Entry, flow, module};
 use agentsmap_db::{File, Place, project};
 use agentsmap_index::may_have;
 use agentsmap_protocol::{DataModel, Field};
-use agentsmap_syntax::{Call, ExprKind, Origin};
+use agentsmap_syntax::{Call, CallSite, ExprKind, Origin};
 
 use crate::Db;
 
-const PACKAGE: &str = "drizzle-orm";
+pub(super) const PACKAGE: &str = "drizzle-orm";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Tables {
+    pub listed: Vec<(DataModel, Place)>,
+    /// The file makes tables that have no name of their own, as a factory does.
+    pub has_more: bool,
+}
+
+/// Most files that import the package only query.
+#[salsa::tracked(returns(copy))]
+pub(super) fn looks_like_schema(db: &dyn Db, file: File) -> bool {
+    let may_declare = |text: &str| {
+        text.contains(PACKAGE) && (text.contains("drizzle-orm/") || text.contains("Table("))
+    };
+    may_have(db, file, PACKAGE) && file.derive(db, "drizzle schema", may_declare) == Some(true)
+}
 
 #[salsa::tracked]
-pub(super) fn in_file(db: &dyn Db, file: File) -> Vec<(DataModel, Place)> {
-    // Most files that import the package only query.
-    let may_declare = |text: &str| text.contains("drizzle-orm/") || text.contains("Table(");
-    if !(may_have(db, file, PACKAGE)
-        && file.peek(db, |it| it.contains(PACKAGE) && may_declare(it)) == Some(true))
-    {
-        return Vec::new();
-    }
+pub(super) fn in_file(db: &dyn Db, file: File) -> Tables {
+    let listed = in_constants(db, file);
+    let is_table = |site: &&CallSite| {
+        let call = site.call();
+        call.arguments.len() > 1
+            && affixes(&Lookup::new(db, file), Value::new(file, &call.callee)).is_some()
+    };
+    // The calls are read only if the text has more of them than there are tables.
+    let count = |text: &str| text.matches("able(").count() + text.matches(".withRLS(").count();
+    let has_more = file.derive(db, "drizzle calls", count).is_some_and(|it| it > listed.len())
+        && flow(db, file).calls.iter().filter(is_table).count() > listed.len();
+    Tables { listed, has_more }
+}
+
+fn in_constants(db: &dyn Db, file: File) -> Vec<(DataModel, Place)> {
     let mut tables = Vec::new();
     for binding in &module(db, file).bindings {
         let lookup = Lookup::new(db, file);
@@ -73,11 +96,14 @@ fn links<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> Vec<(Value<'db>, &'db 
 
 /// If `callee` declares a table: what it puts before and after the name, if that is known.
 fn affixes<'db>(lookup: &Lookup<'db>, callee: Value<'db>) -> Option<Option<(String, String)>> {
-    if lookup
-        .follow(callee)
-        .name_in(PACKAGE)
-        .is_some_and(|name| name.ends_with("Table") && name != "aliasedTable")
-    {
+    let callee = match &callee.expr.kind {
+        ExprKind::Member(plain, name) if name == "withRLS" => callee.part(plain),
+        _ => callee,
+    };
+    // Drizzle 1 also has `snakeCase.table` and `snakeCase.schema`.
+    let is_plain =
+        |name: &str| name == "table" || name.ends_with("Table") && name != "aliasedTable";
+    if lookup.follow(callee).name_in(PACKAGE).is_some_and(is_plain) {
         return Some(Some(Default::default()));
     }
     let is_of_schema = matches!(&callee.expr.kind, ExprKind::Member(_, name) if name == "table");
@@ -89,7 +115,7 @@ fn affixes<'db>(lookup: &Lookup<'db>, callee: Value<'db>) -> Option<Option<(Stri
     let ExprKind::Call(call) = &maker.expr.kind else { return None };
     let made_by = lookup.follow(maker.part(&call.callee));
     match made_by.name_in(PACKAGE)? {
-        name if is_of_schema && name.ends_with("Schema") => {
+        name if is_of_schema && (name == "schema" || name.ends_with("Schema")) => {
             let schema =
                 call.arguments.first().and_then(|it| lookup.string(maker.part(it)).known());
             Some(schema.map(|schema| (format!("{schema}."), String::new())))

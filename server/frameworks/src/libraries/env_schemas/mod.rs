@@ -6,9 +6,10 @@ use agentsmap_code::lookup::{Lookup, Meaning, Value};
 use agentsmap_code::{calls, flow, loads, may_read_env};
 use agentsmap_db::File;
 use agentsmap_index::has_phrase;
-use agentsmap_syntax::{BodyId, CallSite, Expr, ExprKind};
+use agentsmap_syntax::{CallSite, Expr, ExprKind};
 
 use crate::library::{AppCode, Library};
+use crate::schemas::Shape;
 use crate::{Db, schemas};
 
 /// These take the environment by themselves, so no call shows that they read it.
@@ -66,15 +67,21 @@ pub(super) fn checked_in(db: &dyn Db, file: File) -> Checked {
             _ => continue,
         };
         let input = Value::new(file, input);
-        let shape = is_environment(&lookup, input)
+        let cleaner = cleaner(&lookup, input);
+        let shape = (cleaner.is_some() || is_environment(&lookup, input))
             .then(|| schemas::shape(&lookup, Value::new(file, schema)));
-        let Some(shape) = shape.flatten() else { continue };
-        understood.push(site);
+        // A function may also turn the variables into settings, whose keys are then in lower case.
+        let has_variables = |shape: &Shape<'_>| {
+            shape.entries.known.iter().all(|it| !it.name.contains(char::is_lowercase))
+        };
+        let Some(shape) = shape.flatten().filter(|it| cleaner.is_none() || has_variables(it))
+        else {
+            continue;
+        };
+        understood.extend([site].into_iter().chain(cleaner));
         checked.is_partial |= shape.entries.is_partial;
-        // Code that only asks whether the check passes copes without the variables.
-        let throws = |body: BodyId| flow(db, file)[body].exits.iter().any(|exit| exit.throws);
-        let insists = shape.is_plain
-            && (site.name() == Some("parse") || site.context.body.is_none_or(throws));
+        // Code that only asks whether the check passes may cope without the variables.
+        let insists = shape.is_plain && site.name() == Some("parse");
         for (name, declaration) in schemas::declarations(&lookup, &shape.entries.known) {
             // In `{ port: process.env.PORT }`, the key is no variable.
             let given = lookup.property(input, name).known();
@@ -100,6 +107,14 @@ fn has_unread_schema<'db>(lookup: &Lookup<'db>, file: File, understood: &[&CallS
     let gets_it = |site: &'db CallSite| site.call().arguments.iter().any(is_whole);
     ["(process.env)", "(process.env,"].iter().any(|it| has_phrase(db, file, it))
         && flow(db, file).calls.iter().any(|site| !understood.contains(&site) && gets_it(site))
+}
+
+/// The call that `input` comes from, if that is given the environment and nothing else.
+fn cleaner<'db>(lookup: &Lookup<'db>, input: Value<'db>) -> Option<&'db CallSite> {
+    let ExprKind::Result(id) = input.expr.kind else { return None };
+    let site = &flow(lookup.db, input.file)[id];
+    matches!(&site.call().arguments[..], [only] if is_environment(lookup, input.part(only)))
+        .then_some(site)
 }
 
 /// Whether `value` is the environment, or an object that is filled from it.

@@ -43,7 +43,7 @@ impl Library for McpServers {
         };
         tools::add(db, found, opening, assembly);
         if let Some((file, _)) = all.iter().find(|it| it.1.has_unnamed) {
-            tools::note_unnamed(db, app.root, *file, assembly);
+            tools::note_unnamed(*file, assembly);
         }
     }
 }

@@ -41,6 +41,13 @@ fn opened_model(line: &str) -> Option<&str> {
 fn add_line(model: &mut DataModel, line: &str) {
     if let Some(arguments) = line.strip_prefix("@@map") {
         model.table = arguments.split('"').nth(1).map(str::to_owned);
+    } else if line.starts_with("@@base") {
+        // A variant has its base's fields, and shares its table unless it maps one.
+        model.partial = true;
+        model.table.take_if(|table| *table == model.name);
+    } else if line.starts_with('+') {
+        // A mixin adds fields.
+        model.partial = true;
     } else if let Some((name, rest)) = line.split_once([' ', '\t']).filter(|it| is_name(it.0)) {
         let written =
             rest.split('@').next().and_then(|it| it.split("//").next()).unwrap_or(rest).trim();

@@ -27,19 +27,13 @@ impl Library for Trpc {
     fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
         let files: Vec<File> =
             app.files.iter().copied().filter(|it| names_router(db, *it)).collect();
-        let (part, homes, is_partial) = procedures(db, app.root, files);
+        let (part, homes) = procedures(db, app.root, files);
         if part.items.is_empty() {
             return;
         }
         assembly.facts.procedures = assembly.notes.adopt(part);
         let homes = Prose::join(homes.iter().map(|it| Prose::path(db, app.root, *it)), ", ");
         assembly.open(Section::Procedures, prose!["The tRPC router is in ", homes, "."]);
-        if *is_partial {
-            assembly.open(
-                Section::Procedures,
-                prose!["The list may be partial: some routers could not be followed."],
-            );
-        }
     }
 }
 
@@ -54,7 +48,7 @@ fn names_router(db: &dyn Db, file: File) -> bool {
 }
 
 #[salsa::tracked]
-fn procedures(db: &dyn Db, _root: File, files: Vec<File>) -> (Part<Procedure>, Vec<File>, bool) {
+fn procedures(db: &dyn Db, _root: File, files: Vec<File>) -> (Part<Procedure>, Vec<File>) {
     let relevant = FxHashSet::default();
     let mut walker = Walker {
         machine: Machine::new(db, Vec::new(), &relevant),
@@ -100,9 +94,12 @@ fn procedures(db: &dyn Db, _root: File, files: Vec<File>) -> (Part<Procedure>, V
         found
             .iter()
             .for_each(|(it, place)| notes.define(Section::Procedures, &it.name, place.clone()));
+        for home in homes.iter().filter(|_| walker.is_partial) {
+            notes.doubt(Section::Procedures, *home, "a router could not be followed".to_owned());
+        }
         found.into_iter().map(|(procedure, _)| procedure).collect()
     });
-    (part, homes, walker.is_partial)
+    (part, homes)
 }
 
 /// The `router` among an adapter's options, at any depth.
