@@ -15,11 +15,17 @@ pub struct Action {
     /// What it is passed through, outermost first, such as the client that makes it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wrappers: Vec<String>,
+    /// What it is passed through under a condition.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub maybe: Vec<String>,
+    /// The way to its function was not followed, so it may have other wrappers too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub doubted: bool,
 }
 
 impl Action {
     pub fn new(name: String, file: RelativePath, summary: Option<String>) -> Self {
-        Self { name, file, summary, wrappers: Vec::new() }
+        Self { name, file, summary, wrappers: Vec::new(), maybe: Vec::new(), doubted: false }
     }
 }
 

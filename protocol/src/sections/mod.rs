@@ -18,6 +18,9 @@ macro_rules! sections {
             pub root: RelativePath,
             pub framework: String,
             $($(#[$field])* pub $key: Vec<$item>,)*
+            /// What could not be followed. A section that is named here may lack items or facts.
+            #[serde(default)]
+            pub partial: Vec<Unfollowed>,
         }
 
         #[derive(
@@ -47,7 +50,7 @@ macro_rules! sections {
 
         impl App {
             pub fn empty(root: RelativePath, framework: &str) -> Self {
-                Self { root, framework: framework.to_owned(), $($key: Vec::new(),)* }
+                Self { root, framework: framework.to_owned(), $($key: Vec::new(),)* partial: Vec::new() }
             }
 
             pub fn items_in(&self, section: Section) -> Vec<Item<'_>> {
@@ -110,7 +113,20 @@ impl Section {
     }
 }
 
+/// Something in the code that bears on a section, and that was not understood.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Unfollowed {
+    pub section: Section,
+    pub file: RelativePath,
+    /// A clause without a full stop. Its wording may change.
+    pub reason: String,
+}
+
 impl App {
+    pub fn unfollowed_in(&self, section: Section) -> impl Iterator<Item = &Unfollowed> {
+        self.partial.iter().filter(move |it| it.section == section)
+    }
+
     /// The items of every section, in the order of the inventory.
     pub fn items(&self) -> Vec<Item<'_>> {
         Section::ALL.into_iter().flat_map(|section| self.items_in(section)).collect()

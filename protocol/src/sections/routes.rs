@@ -35,8 +35,14 @@ pub struct Route {
 pub struct Handler {
     /// `null` if it takes any method, or if its methods could not be determined.
     pub method: Option<Method>,
-    /// What it is passed through, outermost first, as the source names them.
+    /// What surely runs for every request to it, outermost first, as the source names them.
     pub wrappers: Vec<String>,
+    /// What runs under a condition, or for some of its URLs.
+    #[serde(default)]
+    pub maybe: Vec<String>,
+    /// Something on a request's way to it was not followed, so it may have other wrappers too.
+    #[serde(default)]
+    pub doubted: bool,
     /// The functions from the project's other files that it calls directly.
     pub calls: Vec<String>,
     /// The literal options of each wrapper, and the boolean ones of each call, by its name.

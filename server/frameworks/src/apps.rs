@@ -1,11 +1,12 @@
 //! Which apps the project holds. Each is put together here, from its framework and the libraries.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_db::{File, Finding, Part, project};
+use agentsmap_db::{File, Finding, Notes, Part, project};
 use agentsmap_packages::workspace;
-use agentsmap_protocol::{App, EnvVar, Section};
+use agentsmap_protocol::{App, EnvVar, Section, Unfollowed};
 use agentsmap_text::secrets;
 
 use crate::conventions::{self, Conventions};
@@ -84,7 +85,9 @@ pub fn whole(db: &dyn Db, app: AppId) -> &Model {
     fn with_islands(db: &dyn Db, root: File, app: AppId) -> Option<Model> {
         let (islands, mut model) =
             (app.framework().parts().costly_islands?(db, root), model(db, app).clone());
-        Arc::make_mut(&mut model.facts).islands = model.notes.adopt(islands);
+        let facts = Arc::make_mut(&mut model.facts);
+        facts.islands = model.notes.adopt(islands);
+        facts.partial = unfollowed(db, &model.notes);
         Some(model)
     }
     with_islands(db, app.root, app).as_ref().unwrap_or_else(|| model(db, app))
@@ -156,10 +159,21 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose
         conventions::describe(db, &handlers(db, app, section), section, &mut assembly.facts);
         assembly.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
     }
+    assembly.facts.partial = unfollowed(db, &assembly.notes);
     (
         Model { facts: Arc::new(assembly.facts), notes: assembly.notes, exact: own.exact },
         assembly.sections,
     )
+}
+
+/// The doubts in `notes`, in order and each once.
+fn unfollowed(db: &dyn Db, notes: &Notes) -> Vec<Unfollowed> {
+    let stated = notes.doubts.iter().map(|it| Unfollowed {
+        section: it.section,
+        file: project::relative(db, it.file).clone(),
+        reason: it.reason.clone(),
+    });
+    stated.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The handlers of the app's routes or actions, with those that libraries add.

@@ -21,9 +21,12 @@ pub(crate) fn describe(db: &dyn Db, handlers: &[Served<'_>], section: Section, a
     };
     if section == Section::Actions {
         for action in &mut app.actions {
-            let wrappers =
-                of(&action.name, &action.file).into_iter().flat_map(|it| &it.usage.wrappers);
-            action.wrappers = wrappers.map(|it| it.name.clone()).collect();
+            for found in of(&action.name, &action.file) {
+                let found = handler(None, &found.usage);
+                action.wrappers.extend(found.wrappers);
+                action.maybe.extend(found.maybe);
+                action.doubted |= found.doubted;
+            }
         }
         return;
     }
@@ -42,9 +45,18 @@ fn handler(method: Option<Method>, usage: &Usage) -> Handler {
         (!kept.is_empty()).then(|| (used.name.clone(), kept))
     };
     let of_wrappers = usage.wrappers.iter().filter_map(|it| literals(it, true));
+    let wrappers: Vec<String> = usage.wrappers.iter().map(|it| it.name.clone()).collect();
+    let mut maybe = Vec::new();
+    for Use { name, .. } in &usage.maybe {
+        if !wrappers.contains(name) && !maybe.contains(name) {
+            maybe.push(name.clone());
+        }
+    }
     Handler {
         method,
-        wrappers: usage.wrappers.iter().map(|it| it.name.clone()).collect(),
+        wrappers,
+        maybe,
+        doubted: usage.is_doubted,
         calls: calls().map(|it| it.name.clone()).collect(),
         options: of_wrappers.chain(calls().filter_map(|it| literals(it, false))).collect(),
     }
