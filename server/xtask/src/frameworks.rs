@@ -28,7 +28,9 @@ pub fn test(only: Option<&str>) -> Result<()> {
         let packages = Packages::at(format!("tests/frameworks/{name}").leak());
         packages.install()?;
         let mut test = shell::command(npm::bun());
-        test.args(["test", "--timeout=300000", "./routes.test.ts"]).current_dir(packages.folder());
+        // Bun runs every `*.test.ts`, and must leave out those of the samples.
+        test.args(["test", "--timeout=300000", "--path-ignore-patterns=sample/**"]);
+        test.current_dir(packages.folder());
         shell::run(test.env("AGENTSMAP_BINARY", &binary))?;
     }
     Ok(())
