@@ -39,6 +39,38 @@ fn list_picks_rows_by_text_and_by_wrapper() {
 }
 
 #[test]
+fn an_audit_lists_apart_what_is_not_known() {
+    let project = shop(2);
+    let import = "import { withShop } from '../../../lib/shop';\nconst run = () => 1;";
+    let write = |name: &str, code: &str| {
+        project.write(&format!("app/api/{name}/route.ts"), &format!("{import}\n{code}"))
+    };
+    write("half", "export const GET = run, POST = withShop(run);");
+    write("flag", "export const GET = process.env.ON ? withShop(run) : run;");
+    write("lost", "export const GET = withShop(all[key]);");
+    project.write("next.config.js", "export default { pageExtensions: all() };");
+    let undecided = "
+Not known either way:
+/api/flag (app/api/flag/route.ts): GET; maybe withShop (undecided: `withShop` may not run for every request)
+/api/lost (app/api/lost/route.ts): GET; wrapped in withShop, and not fully followed (see source) (undecided: its code could not be followed)
+";
+    let sure = "\
+/api/half (app/api/half/route.ts): GET, POST; GET: no wrapper; POST: wrapped in withShop
+/api/health (app/api/health/route.ts): GET
+";
+    let without = project.run("list routes --without withShop").exits(0);
+    assert_eq!(without.stdout, format!("{sure}{undecided}"));
+    let partial = "routes may be partial: next.config.js: `pageExtensions` could not be determined";
+    assert_contains(&without.stderr, partial);
+    assert!(project.run("list routes --with withShop").exits(0).stdout.ends_with(undecided));
+    let rows = project.run("list routes --without withShop --json").exits(0).json();
+    let marks = rows.as_array().unwrap().iter().map(|it| it.get("undecided").is_some());
+    assert_eq!(marks.collect::<Vec<_>>(), [false, false, true, true]);
+    assert_contains(&project.run("show /api/half").exits(0).stderr, partial);
+    assert_contains(&project.run("show /api/lost").exits(0).stdout, "doubted: true");
+}
+
+#[test]
 fn show_takes_a_url_a_name_or_a_file() {
     let project = shop(1);
     project.write("app/api/[kind]/route.ts", BARE);

@@ -1,14 +1,24 @@
 //! An app's items as the command line and MCP give them: one line each, or every fact.
 
-use agentsmap_analysis::{Database, Guide};
-use agentsmap_protocol::{Item, RelativePath, Section};
+use std::collections::HashMap;
+
+use agentsmap_analysis::audit::{Holds, Wanted};
+use agentsmap_analysis::{Database, Guide, wrapping};
+use agentsmap_protocol::{App, Item, RelativePath, Section};
 use serde_json::{Value, json};
+
+/// The line between the rows that match a filter and those that may.
+pub const UNDECIDED: &str = "Not known either way:";
+const MAX_DOUBTS: usize = 5;
 
 pub struct Entry<'db> {
     pub guide: Guide<'db>,
     pub item: Item<'db>,
     /// The inventory's object for it, with its section, and its app unless that is at the root.
     pub facts: Value,
+    /// Why it is not known whether it matches the filter on wrappers and calls.
+    pub undecided: Option<String>,
+    wrapping: Vec<String>,
 }
 
 /// Every item of every app, or those of one section.
@@ -27,11 +37,25 @@ pub fn all(db: &Database, only: Option<Section>) -> Vec<Entry<'_>> {
                 if let Value::Object(fields) = inventory[section.key()][index].take() {
                     fields.into_iter().for_each(|(key, value)| facts[key] = value);
                 }
-                entries.push(Entry { guide, item, facts });
+                let wrapping = wrapping_of(app, section, index);
+                entries.push(Entry { guide, item, facts, undecided: None, wrapping });
             }
         }
     }
     entries
+}
+
+fn wrapping_of(app: &App, section: Section, index: usize) -> Vec<String> {
+    let one = match section {
+        Section::Routes => return wrapping::of_route(&app.routes[index]),
+        Section::Actions => {
+            let action = &app.actions[index];
+            wrapping::of_handler(&action.wrappers, &action.maybe, action.doubted)
+        }
+        Section::Procedures => wrapping::of_handler(&app.procedures[index].wrappers, &[], false),
+        _ => None,
+    };
+    one.into_iter().collect()
 }
 
 impl Entry<'_> {
@@ -39,20 +63,49 @@ impl Entry<'_> {
     pub fn line(&self) -> String {
         let Item { name, detail, file, .. } = &self.item;
         let file = file.map(|file| format!(" ({file})")).unwrap_or_default();
-        let handlers = self.facts["handlers"].as_array().into_iter().flatten().chain([&self.facts]);
-        let mut wrappers = Vec::new();
-        for wrapper in
-            handlers.filter_map(|it| it["wrappers"].as_array()).flatten().filter_map(Value::as_str)
-        {
-            wrappers.extend((!wrappers.contains(&wrapper)).then_some(wrapper));
-        }
-        let wrappers =
-            (!wrappers.is_empty()).then(|| format!("wrapped in {}", wrappers.join(", ")));
-        let details: Vec<String> =
-            [detail.clone()].into_iter().filter(|it| !it.is_empty()).chain(wrappers).collect();
+        let details = [detail].into_iter().filter(|it| !it.is_empty()).chain(&self.wrapping);
+        let details: Vec<&str> = details.map(String::as_str).collect();
         let colon = if details.is_empty() { "" } else { ": " };
         format!("{name}{file}{colon}{}", details.join("; "))
     }
+
+    /// What follows the line of an undecided entry.
+    pub fn reason(&self) -> String {
+        self.undecided.as_ref().map(|it| format!(" (undecided: {it})")).unwrap_or_default()
+    }
+}
+
+/// A clause for each thing that was not followed in the sections that `is_asked` picks, up to a few.
+pub fn doubts(db: &Database, is_asked: impl Fn(Guide<'_>, Section) -> bool) -> Vec<String> {
+    let mut clauses = Vec::new();
+    for guide in db.guides() {
+        let asked = guide.facts().partial.iter().filter(|it| is_asked(guide, it.section));
+        clauses.extend(asked.map(|it| {
+            format!("the list of {} may be partial: {}: {}", it.section.key(), it.file, it.reason)
+        }));
+    }
+    if clauses.len() > MAX_DOUBTS {
+        let more = clauses.drain(MAX_DOUBTS - 1..).count();
+        clauses.push(format!(
+            "{more} more things were not followed: see `partial` in `agentsmap inventory --json`"
+        ));
+    }
+    clauses
+}
+
+/// [`doubts`], as sentences.
+pub fn notes(db: &Database, is_asked: impl Fn(Guide<'_>, Section) -> bool) -> Vec<String> {
+    doubts(db, is_asked).iter().map(|clause| format!("Note: {clause}.")).collect()
+}
+
+/// The doubts that bear on the `found` entries. If none was found, any doubt may be the reason.
+pub fn notes_on(db: &Database, found: &[&Entry<'_>]) -> Vec<String> {
+    notes(db, |guide, section| {
+        let is_there = |it: &&Entry<'_>| {
+            it.item.section == section && it.guide.facts().root == guide.facts().root
+        };
+        found.is_empty() || found.iter().any(is_there)
+    })
 }
 
 /// What starts a line about the app: its folder, unless it is at the root.
@@ -79,28 +132,26 @@ pub fn routes_reaching(db: &Database, file: &RelativePath) -> Vec<Value> {
     if path.is_file() { db.guides().into_iter().filter_map(of_app).collect() } else { Vec::new() }
 }
 
-/// The items of a section that have a handler with all of `with`, and none of `without`.
-pub fn retain_by_use(
-    entries: &mut Vec<Entry<'_>>,
-    db: &Database,
-    with: &[String],
-    without: &[String],
-) {
+/// Keeps the items that have a handler with all of `with` and none of `without`. Those of which that
+/// is not known are kept too, after the others.
+pub fn retain_by_use(entries: &mut Vec<Entry<'_>>, with: &[String], without: &[String]) {
     if with.is_empty() && without.is_empty() {
         return;
     }
-    let sections = [Section::Routes, Section::Actions];
-    let mut handlers: Vec<_> = db
-        .guides()
-        .into_iter()
-        .flat_map(|it| sections.map(|section| it.uses(section)))
-        .flatten()
-        .collect();
-    handlers.retain(|(_, _, used)| {
-        with.iter().all(|it| used.contains(&it.as_str()))
-            && !without.iter().any(|it| used.contains(&it.as_str()))
+    let mut audits = HashMap::new();
+    entries.retain_mut(|Entry { guide, item, facts, undecided, .. }| {
+        let audit = audits
+            .entry((&guide.facts().root, item.section))
+            .or_insert_with(|| guide.audit(item.section, Wanted { with, without }));
+        match item.file.and_then(|file| audit.get(&(item.name.to_owned(), file))) {
+            None | Some(Holds::No) => return false,
+            Some(Holds::Yes) => {}
+            Some(Holds::Undecided(reason)) => {
+                facts["undecided"] = json!(reason);
+                *undecided = Some(reason.clone());
+            }
+        }
+        true
     });
-    entries.retain(|Entry { item, .. }| {
-        handlers.iter().any(|(name, file, _)| name == item.name && Some(*file) == item.file)
-    });
+    entries.sort_by_key(|entry| entry.undecided.is_some());
 }

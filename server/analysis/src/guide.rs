@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use agentsmap_code::imports;
-use agentsmap_db::{File, project};
+use agentsmap_db::File;
+use agentsmap_frameworks::Layout;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::{Layout, Served};
 use agentsmap_manifest as manifest;
-use agentsmap_protocol::{App, Described, RelativePath, Rewrite, Route, Section};
+use agentsmap_protocol::{App, Described, Rewrite, Route, Section};
 
+use crate::audit::{self, Audit, Wanted};
 use crate::{Database, RouteMatch};
 
 #[derive(Clone, Copy)]
@@ -70,15 +71,9 @@ impl<'db> Guide<'db> {
         of_config.into_iter().chain(others.iter().map(manifest::markdown)).collect()
     }
 
-    /// For each handler in `section`: its item's name and file, and all that it is wrapped in or calls.
-    pub fn uses(self, section: Section) -> Vec<(String, &'db RelativePath, Vec<&'db str>)> {
-        let handlers = apps::handlers(self.db, self.app, section).into_iter();
-        let describe = |Served { name, file, handler }: Served<'db>| {
-            let used = handler.usage.wrappers.iter().chain(&handler.usage.calls);
-            let names = used.flat_map(|it| [it.name.as_str(), it.definition.name.as_str()]);
-            (name, project::relative(self.db, file), names.collect())
-        };
-        handlers.map(describe).collect()
+    /// Which items of `section` have a handler with the wanted wrappers and calls.
+    pub fn audit(self, section: Section, wanted: Wanted<'_>) -> Audit<'db> {
+        audit::of(self.db, self.app, section, wanted)
     }
 
     /// The routes whose code loads the file at `path`, however indirectly.

@@ -4,6 +4,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+pub mod audit;
 mod database;
 mod documents;
 mod guide;
@@ -15,6 +16,7 @@ mod root;
 mod served;
 #[cfg(test)]
 mod tests;
+pub mod wrapping;
 
 pub use agentsmap_db::history;
 pub use agentsmap_db::project::Mode;

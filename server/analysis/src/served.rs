@@ -4,7 +4,7 @@ use agentsmap_claims::is_below;
 use agentsmap_db::{File, project};
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_protocol::Route;
+use agentsmap_protocol::{Route, Section};
 use agentsmap_text::Markers;
 
 use crate::database::Database;
@@ -59,10 +59,13 @@ impl agentsmap_claims::Db for Database {
     }
 }
 
-/// Whether the app may serve `path` by a static file, a rewrite, or a route that only running its
-/// modules shows.
+/// Whether the app may serve `path` by a static file, a rewrite, a route that was not followed, or
+/// one that only running its modules shows.
 fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
     let (facts, root) = (apps::facts(db, app), app.root.path(db));
+    if facts.unfollowed_in(Section::Routes).next().is_some() {
+        return true;
+    }
     let fixed = path.split("/:").next().unwrap_or(path);
     let is_file = ["", "public", "static"].iter().any(|folder| {
         let file = File::at(db, &root.join(folder).join(&fixed[1..]));
@@ -103,13 +106,7 @@ fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
             || is_unplaced
             || app.framework().may_serve_more(db, app.root);
     }
-    // The whole path may be a base path that is not known.
-    let has_any_base = facts.routes.iter().any(|it| it.url == Route::UNKNOWN_PART);
-    is_file
-        || is_partial
-        || has_any_base
-        || apps::layout(db, app).is_blocked
-        || prefixes.any(is_mentioned)
+    is_file || is_partial || apps::layout(db, app).is_blocked || prefixes.any(is_mentioned)
 }
 
 /// The app's configs, middleware and server entry.

@@ -1,12 +1,11 @@
 //! Which apps the project holds. Each is put together here, from its framework and the libraries.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_db::{File, Finding, Notes, Part, project};
+use agentsmap_db::{File, Finding, Part, project};
 use agentsmap_packages::workspace;
-use agentsmap_protocol::{App, EnvVar, Section, Unfollowed};
+use agentsmap_protocol::{App, EnvVar, Section};
 use agentsmap_text::secrets;
 
 use crate::conventions::{self, Conventions};
@@ -16,7 +15,7 @@ use crate::libraries::LIBRARIES;
 use crate::library::{AppCode, Assembly};
 use crate::prose::prose;
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Prose, Served, Source, base_path, reach};
+use crate::{Db, Framework, Layout, Model, Prose, Served, Source, base_path, doubts, reach};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,7 +86,7 @@ pub fn whole(db: &dyn Db, app: AppId) -> &Model {
             (app.framework().parts().costly_islands?(db, root), model(db, app).clone());
         let facts = Arc::make_mut(&mut model.facts);
         facts.islands = model.notes.adopt(islands);
-        facts.partial = unfollowed(db, &model.notes);
+        facts.partial = doubts::unfollowed(db, &model.notes);
         Some(model)
     }
     with_islands(db, app.root, app).as_ref().unwrap_or_else(|| model(db, app))
@@ -124,17 +123,21 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
                 prose!["The list may be partial: ", file, " uses variables without naming them."],
             )
         }));
-        for (section, line) in added.iter().cloned() {
+        // A section that has doubts and no items is still shown.
+        let partial = model.facts.partial.iter().map(|it| (it.section, None));
+        for (section, line) in added.iter().map(|it| (it.0, Some(it.1.clone()))).chain(partial) {
             if layout.sections.iter().any(|(own, _)| *own == section) {
-                layout.remarks.push((section, line));
+                layout.remarks.extend(line.map(|line| (section, line)));
                 continue;
             }
             // Middleware and env vars concern the whole app, so their sections stay last.
             let is_last =
                 |it: &(Section, Prose)| matches!(it.0, Section::Middleware | Section::Env);
             let position = layout.sections.iter().position(is_last);
+            let line = line.unwrap_or_default();
             layout.sections.insert(position.unwrap_or(layout.sections.len()), (section, line));
         }
+        doubts::remark(db, root, &model.facts, &mut layout.remarks);
         layout
     }
     layout(db, app.root, app)
@@ -159,21 +162,11 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose
         conventions::describe(db, &handlers(db, app, section), section, &mut assembly.facts);
         assembly.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
     }
-    assembly.facts.partial = unfollowed(db, &assembly.notes);
+    assembly.facts.partial = doubts::unfollowed(db, &assembly.notes);
     (
         Model { facts: Arc::new(assembly.facts), notes: assembly.notes, exact: own.exact },
         assembly.sections,
     )
-}
-
-/// The doubts in `notes`, in order and each once.
-fn unfollowed(db: &dyn Db, notes: &Notes) -> Vec<Unfollowed> {
-    let stated = notes.doubts.iter().map(|it| Unfollowed {
-        section: it.section,
-        file: project::relative(db, it.file).clone(),
-        reason: it.reason.clone(),
-    });
-    stated.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The handlers of the app's routes or actions, with those that libraries add.
@@ -214,6 +207,9 @@ fn variables(db: &dyn Db, root: File, app: AppId) -> Variables {
     let (schema_file, unnamed_in) = (catalog.schema_file, catalog.unnamed_in);
     let advise = |name: &str| Some(app.framework().parts().hints?.advise_on_env(db, root, name));
     let mut list = Part::of(|notes| catalog.variables(db, root, advise, notes));
+    if let Some(file) = unnamed_in {
+        list.notes.doubt(Section::Env, file, "it uses variables without naming them".to_owned());
+    }
     for variable in &mut list.items {
         variable.description.take_if(|it| secrets::may_state_value(it));
     }

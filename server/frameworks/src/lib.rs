@@ -7,6 +7,7 @@ mod adapter;
 pub mod apps;
 mod base_path;
 pub mod conventions;
+mod doubts;
 pub mod evaluation;
 mod file_pattern;
 mod frameworks;

@@ -1,7 +1,7 @@
 //! `agentsmap inventory`.
 
 use agentsmap_engine::{Judge, Question, Snapshot, Verdict, Workspace, terminal};
-use agentsmap_protocol::{Inventory, Severity};
+use agentsmap_protocol::{Inventory, Severity, Unfollowed};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -71,6 +71,13 @@ fn outline(app: &agentsmap_protocol::App) -> String {
                 .trim_end();
             text.push('\n');
         }
+    }
+    if !app.partial.is_empty() {
+        text += "\nNot followed\n";
+    }
+    for Unfollowed { section, file, reason } in &app.partial {
+        text += &terminal::plain(format_args!("  {}  {file}: {reason}", section.key()));
+        text.push('\n');
     }
     text
 }

@@ -51,6 +51,7 @@ pub struct Rows {
     rows: Vec<(String, Value)>,
     /// An input that could not be read, with the cause and the fix.
     unread: Option<String>,
+    doubts: Vec<String>,
 }
 
 impl Question for ListRows {
@@ -58,17 +59,21 @@ impl Question for ListRows {
 
     fn answer(&self, db: &Snapshot) -> Rows {
         let mut entries = items::all(db, Some(self.section));
-        items::retain_by_use(&mut entries, db, &self.with, &self.without);
-        let row = |entry: Entry<'_>| (items::label(entry.guide) + &entry.line(), entry.facts);
+        items::retain_by_use(&mut entries, &self.with, &self.without);
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
-        let rows = entries.into_iter().map(row).filter(|it| it.0.to_lowercase().contains(&filter));
+        let row = |entry: Entry<'_>| {
+            let line = items::label(entry.guide) + &entry.line();
+            line.to_lowercase().contains(&filter).then(|| (line + &entry.reason(), entry.facts))
+        };
+        let rows = entries.into_iter().filter_map(row);
+        let doubts = items::doubts(db, |_, section| section == self.section);
         let unread = db.first_unread().map(str::to_owned);
-        Rows { has_apps: db.has_apps(), rows: rows.collect(), unread }
+        Rows { has_apps: db.has_apps(), rows: rows.collect(), unread, doubts }
     }
 }
 
 pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
-    let Rows { has_apps, rows, unread } = workspace.ask(&ListRows {
+    let Rows { has_apps, rows, unread, doubts } = workspace.ask(&ListRows {
         section: arguments.section,
         filter: arguments.filter.clone(),
         with: arguments.with.clone(),
@@ -78,12 +83,18 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
     if let Some(cause) = unread {
         terminal::warning(format_args!("the list may be partial: {cause}"));
     }
+    doubts.iter().for_each(terminal::warning);
     if arguments.json {
         terminal::print_json(&rows.iter().map(|(_, facts)| facts).collect::<Vec<_>>())?;
     } else if rows.is_empty() {
         terminal::log(format_args!("No {} found.\n", arguments.section.noun()));
     } else {
-        terminal::print(rows.iter().map(|it| terminal::plain(&it.0) + "\n").collect::<String>())?;
+        let mut lines: Vec<String> = rows.iter().map(|it| terminal::plain(&it.0) + "\n").collect();
+        if let Some(first) = rows.iter().position(|it| it.1.get("undecided").is_some()) {
+            let gap = if first == 0 { "" } else { "\n" };
+            lines.insert(first, format!("{gap}{}\n", items::UNDECIDED));
+        }
+        terminal::print(lines.concat())?;
     }
     Ok(Status::Fine)
 }

@@ -106,6 +106,12 @@ fn look_up(db: &Database, here: Option<&Path>, what: &str) -> Result<Found> {
             },
         );
     }
+    let is_found = |entry: &&Entry<'_>| {
+        let is_it =
+            |it: &Value| ["section", "app", "file"].iter().all(|key| it[key] == entry.facts[key]);
+        found.iter().any(is_it)
+    };
+    notes.extend(items::notes_on(db, &entries.iter().filter(is_found).collect::<Vec<_>>()));
     Ok(Found { has_apps: db.has_apps(), facts: found, notes })
 }
 
@@ -159,7 +165,10 @@ fn inline(value: &Value) -> String {
                 Value::Object(_) => format!("{key}: {value}"),
                 _ => format!("{key}: {}", inline(value)),
             };
-            fields.iter().filter(|it| !is_empty(it.1)).map(field).collect::<Vec<_>>().join("; ")
+            let says_something = |(key, value): &(&String, &Value)| {
+                !is_empty(value) && (*key != "doubted" || **value == true)
+            };
+            fields.iter().filter(says_something).map(field).collect::<Vec<_>>().join("; ")
         }
         other => other.to_string(),
     }

@@ -133,14 +133,16 @@ impl<'db> Ide<'db> {
         let (facts, file) =
             (&apps::whole(self.db, item.app).facts, project::relative(self.db, place.file));
         let route = facts.routes.iter().find(|route| route.url == item.name && route.file == *file);
-        match route.and_then(|route| route.methods.as_ref()) {
+        let is_doubted = route.is_some_and(|route| route.handlers.iter().any(|it| it.doubted));
+        let title = match route.and_then(|route| route.methods.as_ref()) {
             Some(methods) if methods.is_empty() => format!("{} (no methods)", item.name),
             Some(methods) => {
                 let methods: Vec<&str> = methods.iter().map(|method| method.as_str()).collect();
                 format!("{} {}", methods.join(", "), item.name)
             }
             None => format!("{} (methods: {UNKNOWN})", item.name),
-        }
+        };
+        if is_doubted { format!("{title} (wrappers: {UNKNOWN})") } else { title }
     }
 
     fn users_title(self, item: Target<'db>, users: &[Location]) -> String {

@@ -5,6 +5,7 @@ mod block;
 mod cells;
 mod conventions;
 mod data;
+mod doubts;
 mod env;
 mod evaluation;
 mod facts;

@@ -81,11 +81,11 @@ fn the_base_path_is_read_through_functions_and_plugins_or_called_unknown() {
         | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/a` | GET | Files' paths, links and matchers leave out the base path `/a`.
         | `/` | GET |
-        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`.
-        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`.
-        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`.
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`. The list may be partial: not all of `next.config.js` was followed.
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`. The list may be partial: not all of `next.config.js` was followed.
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`. The list may be partial: not all of `next.config.js` was followed.
         | `/b` | GET | Files' paths, links and matchers leave out the base path `/b`.
-        | `<unknown>` | GET | The list assumes the default `pageExtensions`: see `next.config.js`. `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`. See `next.config.js` for URLs from `redirects`, `rewrites`."#]].assert_eq(&rows.join("\n"));
+        | `<unknown>` | GET | `<unknown>` stands for `basePath`, which could not be determined: see `next.config.js`. See `next.config.js` for URLs from `redirects`, `rewrites`. The list may be partial: not all of `next.config.js` was followed."#]].assert_eq(&rows.join("\n"));
 }
 
 #[test]

@@ -313,8 +313,8 @@ fn a_server_behind_a_catch_all_adds_its_routes() {
     check(
         &fixture,
         expect![[r#"
-        /api/*? GET
-        /api/teas/:id GET"#]],
+            /api/*? GET [handle]
+            /api/teas/:id GET"#]],
     );
 }
 

@@ -80,7 +80,8 @@ fn what_is_computed_is_said_to_be_unknown() {
             <unknown>/b?/leave: Signs out.
             <unknown>/b?/pay: Pays.
             `<unknown>` stands for `paths.base`, which could not be determined: see `svelte.config.js`.
-            Not all are listed for `<unknown>/b`: see source."#]],
+            The list may be partial: not all of `svelte.config.js` was followed.
+            The list may be partial: not all of `src/routes/b/+page.server.ts` was followed."#]],
     );
 }
 

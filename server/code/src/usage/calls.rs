@@ -15,6 +15,26 @@ pub(super) fn of(run: Run<'_>) -> Vec<Use> {
     calls
 }
 
+/// Whether the function hands its request to one that is picked as it runs, as `all[key](request)`
+/// does. That one may be the real handler, with wrappers of its own.
+pub(super) fn passes_request_on(run: Run<'_>) -> bool {
+    let is_picked = |callee: &Expr| match &callee.kind {
+        ExprKind::Index(..) | ExprKind::Operation(..) => true,
+        ExprKind::Local(id) => match &run.flow[*id].origin {
+            Origin::Value(value) => {
+                run.flow[*id].mutated || !matches!(value.kind, ExprKind::Function(_))
+            }
+            // A handler's own parameter, such as `next`, is the framework's.
+            Origin::Parameter { .. } => !run.flow.is_within(run.flow[*id].context, run.body),
+            _ => true,
+        },
+        _ => false,
+    };
+    run.flow.calls_within(run.body).map(CallSite::call).any(|call| {
+        is_picked(&call.callee) && call.arguments.iter().any(|it| position_of(run, it) == Some(0))
+    })
+}
+
 fn gather(
     run: Run<'_>,
     is_routine: bool,
@@ -24,30 +44,43 @@ fn gather(
 ) {
     for (id, site, is_certain) in run.calls() {
         let ExprKind::Call(call) = &site.expr.kind else { continue };
-        let Some(named) = Definition::of(run.db, run.file, &call.callee) else { continue };
+        let gets_request = inputs(call).any(|it| position_of(run, it) == Some(0));
         let is_routine = is_routine && is_certain;
-        if named.1.file() == Some(run.file) {
-            if let Some(Origin::Value(value)) = run.flow.top_level(&named.0).map(|it| &it.origin)
-                && let ExprKind::Function(helper) = &value.kind
-                && let Some(body) =
-                    helper.body.filter(|it| depth < MAX_HELPERS && !seen.contains(it))
-            {
+        let plain = Definition::of(run.db, run.file, &call.callee);
+        let own = plain.as_ref().filter(|it| it.1.file() == Some(run.file));
+        if let Some(Origin::Value(value)) =
+            own.and_then(|it| Some(&run.flow.top_level(&it.0)?.origin))
+            && let ExprKind::Function(helper) = &value.kind
+        {
+            if let Some(body) = helper.body.filter(|it| depth < MAX_HELPERS && !seen.contains(it)) {
                 seen.push(body);
                 gather(Run { body, method: None, ..run }, is_routine, seen, depth + 1, calls);
             }
             continue;
         }
-        let is_routine =
-            is_routine && is_own_step(run, id, site) && takes_request_or_constants(run, call);
-        let gets_request = inputs(call).any(|it| position_of(run, it) == Some(0));
+        // Of the file's constants and of objects, only one that gets the request counts, since it may
+        // hold a wrapped handler.
+        let is_imported = plain.is_some() && own.is_none();
+        let holder = || match &call.callee.kind {
+            ExprKind::Member(object, _) => Definition::of(run.db, run.file, object),
+            _ => None,
+        };
+        let Some(named) = plain.or_else(holder).filter(|_| is_imported || gets_request) else {
+            continue;
+        };
+        let is_direct = is_imported && depth == 0;
+        let is_routine = is_routine
+            && is_imported
+            && is_own_step(run, id, site)
+            && takes_request_or_constants(run, call);
         match calls.iter_mut().find(|earlier| earlier.definition == named.1) {
             Some(earlier) => {
                 earlier.is_routine |= is_routine;
                 earlier.gets_request |= gets_request;
-                earlier.is_direct |= depth == 0;
+                earlier.is_direct |= is_direct;
             }
             None => calls.push(Use {
-                is_direct: depth == 0,
+                is_direct,
                 is_routine,
                 gets_request,
                 ..Use::new(named, &call.arguments)

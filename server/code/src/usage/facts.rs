@@ -26,7 +26,8 @@ pub struct Usage {
     pub maybe: Vec<Use>,
     /// Something on a request's way to it was not understood, so its wrappers may be others.
     pub is_doubted: bool,
-    /// The imported functions that it calls, each once, in the order in which they first run.
+    /// The imported functions that it calls, each once, in the order in which they first run. Anything
+    /// else that gets its request is here too, as no direct call.
     pub calls: Vec<Use>,
     /// The function itself was found and read in full, so what the lists lack is absent.
     pub is_whole: bool,

@@ -2,14 +2,15 @@
 
 use agentsmap_db::{File, Place};
 use agentsmap_protocol::Method;
-use agentsmap_syntax::BodyId;
+use agentsmap_syntax::{BodyId, ExprKind, Origin};
 
+use super::calls;
 use super::facts::{Handler, Usage};
 use super::methods::Run;
-use super::{calls, wrappers};
+use super::wrappers::{self, Way};
 use crate::Db;
 use crate::handlers::may_be_function;
-use crate::lookup::{Lookup, Meaning, Space};
+use crate::lookup::{Lookup, Meaning, Space, Value};
 use crate::source::{flow, module};
 
 /// The exports that are named after a method, and `catch_all`, which takes any method.
@@ -17,27 +18,35 @@ use crate::source::{flow, module};
 pub fn by_method(db: &dyn Db, file: File, catch_all: Option<&'static str>) -> Vec<Handler> {
     let methods = Method::STANDARD.into_iter().chain([Method::Query]);
     let names = methods.map(|it| (it.as_str(), Some(it))).chain(catch_all.map(|name| (name, None)));
-    names
-        .filter_map(|(name, method)| Some(Handler { method, ..exported(db, file, name)?.0 }))
-        .collect()
+    names.filter_map(|(name, method)| Some(exported(db, file, name, method)?.0)).collect()
 }
 
 /// The exports with these names, each of which answers one method.
 pub fn by_name(db: &dyn Db, file: File, names: &[(&str, Method)]) -> Vec<Handler> {
-    let read = |&(name, method): &(&str, Method)| {
-        Some(Handler { method: Some(method), ..exported(db, file, name)?.0 })
-    };
-    names.iter().filter_map(read).collect()
+    names
+        .iter()
+        .filter_map(|&(name, method)| Some(exported(db, file, name, Some(method))?.0))
+        .collect()
 }
 
-/// The default export, as one handler for each method if its tests of the method show which it takes.
+/// The default export, as one handler for each method if a map of methods, or its tests of the
+/// method, show which it takes.
 #[salsa::tracked]
 pub fn of_default_export(db: &dyn Db, file: File) -> Vec<Handler> {
-    let Some((handler, function)) = exported(db, file, "default") else { return Vec::new() };
+    let Some((handler, Way { function, methods: mapped, factories, .. })) =
+        exported(db, file, "default", None)
+    else {
+        return Vec::new();
+    };
+    if !mapped.is_empty() {
+        let methods = Method::STANDARD.into_iter().filter(|it| mapped.contains(it));
+        return methods.filter_map(|it| Some(exported(db, file, "default", Some(it))?.0)).collect();
+    }
     let served = function.and_then(|it| Some((it, Run::new(db, it, None).served_methods()?)));
     let Some((function, methods)) = served else { return vec![handler] };
     let for_method = |method: Method| {
-        let calls = calls::of(Run::new(db, function, Some(method)));
+        let mut calls = calls::of(Run::new(db, function, Some(method)));
+        calls.extend(factories.iter().cloned());
         let usage = Usage { calls, ..handler.usage.clone() };
         Handler { method: Some(method), usage, ..handler.clone() }
     };
@@ -47,7 +56,11 @@ pub fn of_default_export(db: &dyn Db, file: File) -> Vec<Handler> {
 /// Each export that may be a function.
 #[salsa::tracked]
 pub fn of_exports(db: &dyn Db, file: File) -> Vec<Handler> {
-    module(db, file).exports.iter().filter_map(|it| Some(exported(db, file, &it.name)?.0)).collect()
+    module(db, file)
+        .exports
+        .iter()
+        .filter_map(|it| Some(exported(db, file, &it.name, None)?.0))
+        .collect()
 }
 
 /// Each property of the object that is exported as `name`.
@@ -58,10 +71,7 @@ pub fn of_entries(db: &dyn Db, file: File, name: &'static str) -> Vec<Handler> {
         return Vec::new();
     };
     let entries = lookup.entries(object).known;
-    entries
-        .iter()
-        .map(|it| read(&lookup, it.name, Meaning::Value(it.value), it.place()).0)
-        .collect()
+    entries.iter().map(|it| read(&lookup, it.name, None, Some(it.value), it.place()).0).collect()
 }
 
 /// What one function calls.
@@ -71,24 +81,44 @@ pub fn of_body(db: &dyn Db, file: File, body: BodyId) -> Usage {
     Usage { calls, is_whole: !flow(db, file).is_partial, ..Usage::default() }
 }
 
-/// A handler, and the function inside its wrappers.
-type Unwrapped = (Handler, Option<(File, BodyId)>);
-
-fn exported(db: &dyn Db, file: File, name: &str) -> Option<Unwrapped> {
+fn exported(db: &dyn Db, file: File, name: &str, method: Option<Method>) -> Option<(Handler, Way)> {
     let lookup = Lookup::in_flows(db, file);
     let (meaning, place) = lookup.export(file, name, Space::Value).known()?;
-    may_be_function(&meaning).then(|| read(&lookup, name, meaning, place))
+    let value = match meaning {
+        _ if !may_be_function(&meaning) => return None,
+        Meaning::Value(value) => Some(value),
+        _ => map_behind(&lookup, file, name),
+    };
+    Some(read(&lookup, name, method, value, place))
 }
 
-fn read<'db>(lookup: &Lookup<'db>, name: &str, meaning: Meaning<'db>, place: Place) -> Unwrapped {
-    let mut usage = Usage::default();
-    let function = match meaning {
-        Meaning::Value(value) => wrappers::unwrap(lookup, value, &mut usage.wrappers),
-        _ => None,
-    };
-    if let Some(function) = function {
-        usage.calls = calls::of(Run::new(lookup.db, function, None));
-        usage.is_whole = !flow(lookup.db, function.0).is_partial;
+/// The call in `export const { GET } = wrap({ GET: list })`.
+fn map_behind<'db>(lookup: &Lookup<'db>, file: File, name: &str) -> Option<Value<'db>> {
+    let Origin::Value(value) = &flow(lookup.db, file).top_level(name)?.origin else { return None };
+    let ExprKind::Member(object, key) = &value.kind else { return None };
+    let (object, method) = (Value::new(file, object), Method::named(key).filter(|_| key == name)?);
+    wrappers::unwrap(lookup, object, None).methods.contains(&method).then_some(object)
+}
+
+fn read<'db>(
+    lookup: &Lookup<'db>,
+    name: &str,
+    method: Option<Method>,
+    value: Option<Value<'db>>,
+    place: Place,
+) -> (Handler, Way) {
+    let mut way = value.map_or_else(Way::lost, |value| wrappers::unwrap(lookup, value, method));
+    for factory in &mut way.factories {
+        (factory.is_direct, factory.is_routine, factory.gets_request) = (false, false, true);
     }
-    (Handler { name: name.to_owned(), method: None, place, usage }, function)
+    let run = way.function.map(|function| Run::new(lookup.db, function, None));
+    let usage = Usage {
+        wrappers: way.wrappers.clone(),
+        maybe: way.maybe.clone(),
+        is_doubted: way.is_doubted
+            || run.is_some_and(|run| run.flow.is_partial || calls::passes_request_on(run)),
+        calls: [run.map(calls::of).unwrap_or_default(), way.factories.clone()].concat(),
+        is_whole: run.is_some_and(|run| !run.flow.is_partial),
+    };
+    (Handler { name: name.to_owned(), method, place, usage }, way)
 }

@@ -1,11 +1,13 @@
 //! What a handler is wrapped in, and what it calls.
 
+mod arguments;
 mod calls;
 mod facts;
 mod handlers;
+mod layers;
 mod methods;
 mod wrappers;
 
 pub use facts::{Handler, Usage, Use};
 pub use handlers::{by_method, by_name, of_body, of_default_export, of_entries, of_exports};
-pub use wrappers::builds_on;
+pub use layers::builds_on;

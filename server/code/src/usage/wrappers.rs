@@ -1,120 +1,161 @@
 //! From an exported value, through its wrappers, to the function inside.
 
 use agentsmap_db::File;
-use agentsmap_syntax::{BodyId, Call, Expr, ExprKind, Origin, Property};
+use agentsmap_protocol::Method;
+use agentsmap_syntax::{BodyId, Call, Expr, ExprKind, Origin};
 
+use super::arguments::{self, Given, alternatives, leads_to_function, made_by};
 use super::facts::Use;
-use crate::Db;
 use crate::definition::Definition;
 use crate::lookup::{Lookup, Meaning, Value};
 use crate::source::flow;
 
-/// How many definitions deep one wrapper is followed to those that it builds on.
-const MAX_LAYERS: usize = 3;
+/// The way from a value to the function inside it.
+#[derive(Default)]
+pub(super) struct Way {
+    pub wrappers: Vec<Use>,
+    pub maybe: Vec<Use>,
+    /// The project's functions that make the handler, and are given none.
+    pub factories: Vec<Use>,
+    /// `None` if no one function is known to be the handler.
+    pub function: Option<(File, BodyId)>,
+    /// The keys of the map of methods that the way leads through.
+    pub methods: Vec<Method>,
+    pub is_doubted: bool,
+}
 
-/// Adds the wrappers around `value`, and returns the function inside them. `lookup` reads flows.
-pub(super) fn unwrap<'db>(
+impl Way {
+    pub fn lost() -> Self {
+        Self { is_doubted: true, ..Self::default() }
+    }
+
+    /// What holds whichever of the two ways a request takes.
+    fn or(self, other: Self) -> Self {
+        let (wrappers, own): (Vec<_>, Vec<_>) = (self.wrappers.into_iter())
+            .partition(|it| other.wrappers.iter().any(|other| other.definition == it.definition));
+        let mut maybe = [own, self.maybe, other.wrappers, other.maybe].concat();
+        maybe.retain(|it| wrappers.iter().all(|sure| sure.definition != it.definition));
+        let is_alike = self.methods == other.methods;
+        Self {
+            wrappers,
+            maybe,
+            factories: [self.factories, other.factories].concat(),
+            function: self.function.filter(|it| other.function == Some(*it)),
+            methods: if is_alike { self.methods } else { Vec::new() },
+            is_doubted: self.is_doubted || other.is_doubted || !is_alike,
+        }
+    }
+}
+
+/// Follows `value` for a request of `method`. `lookup` reads flows.
+pub(super) fn unwrap<'db>(lookup: &Lookup<'db>, value: Value<'db>, method: Option<Method>) -> Way {
+    let Meaning::Value(value) = lookup.follow(value) else { return Way::lost() };
+    let way = lookup.inside(&value, || match &value.expr.kind {
+        ExprKind::Function(function) => {
+            Some(Way { function: Some((value.file, function.body?)), ..Way::default() })
+        }
+        ExprKind::Call(call) => through(lookup, value, call, method),
+        _ => alternatives(value).map(|it| unwrap(lookup, it, method)).reduce(Way::or),
+    });
+    way.unwrap_or_else(Way::lost)
+}
+
+fn through<'db>(
     lookup: &Lookup<'db>,
     value: Value<'db>,
-    wrappers: &mut Vec<Use>,
-) -> Option<(File, BodyId)> {
-    let Meaning::Value(value) = lookup.follow(value) else { return None };
-    match &value.expr.kind {
-        ExprKind::Function(function) => Some((value.file, function.body?)),
-        ExprKind::Call(call) => lookup.inside(&value, || match wrapped(lookup, value, call) {
-            Some(inner) => {
-                wrappers.extend(wrapper(lookup, value.file, call));
-                unwrap(lookup, inner, wrappers)
+    call: &'db Call,
+    method: Option<Method>,
+) -> Option<Way> {
+    let mut others = arguments::functions(lookup, value, call);
+    let mut way = match arguments::given(lookup, value, call) {
+        Given::Handler(inner) => {
+            others.retain(|it| !std::ptr::eq(it.expr, inner.expr));
+            let mut way = unwrap(lookup, inner, method);
+            // As in `either(open, guard(closed))`, the wrapper may choose among its arguments.
+            if others.iter().any(|it| call.arguments.iter().any(|own| std::ptr::eq(own, it.expr))) {
+                way.maybe.append(&mut way.wrappers);
             }
-            // As in `wrap({ GET: list, POST: create })`, where no one function is the handler.
-            None if properties(call).any(|it| leads_to_function(lookup, value.part(&it.value))) => {
-                wrappers.extend(wrapper(lookup, value.file, call));
-                None
-            }
-            None => unwrap(lookup, made_by(lookup, value.part(&call.callee))?, wrappers),
+            way
+        }
+        Given::Methods(map) => {
+            others.retain(|it| map.iter().all(|entry| !std::ptr::eq(entry.1.expr, it.expr)));
+            let taken = map.iter().filter(|it| method.is_none_or(|method| method == it.0));
+            let way = taken.map(|it| unwrap(lookup, it.1, method)).reduce(Way::or);
+            Way { methods: map.iter().map(|it| it.0).collect(), ..way.unwrap_or_default() }
+        }
+        Given::Parts => Way::default(),
+        Given::Data => {
+            let made = made_by(lookup, value.part(&call.callee)).into_iter();
+            let mut way = made.map(|it| unwrap(lookup, it, method)).reduce(Way::or)?;
+            let factory = Definition::of(lookup.db, value.file, &call.callee);
+            way.factories.extend(factory.map(|it| Use::new(it, &[])));
+            return Some(way);
+        }
+    };
+    match start(lookup, value.file, &call.callee, &call.arguments) {
+        Some(Start::Name(name)) => way.wrappers.insert(0, name),
+        Some(Start::Choice(several)) => way.maybe.extend(several),
+        None => way.is_doubted = true,
+    }
+    // As in `compose(a, b)(handler)`, it is up to the wrapper whether its other functions run.
+    for other in others.into_iter().chain(arguments::earlier_functions(lookup, value, call)) {
+        let inner = unwrap(lookup, other, method);
+        let named = Definition::of(lookup.db, other.file, other.expr).map(|it| Use::new(it, &[]));
+        way.maybe.extend(named.into_iter().chain(inner.factories).chain(inner.wrappers));
+        way.maybe.extend(inner.maybe);
+    }
+    Some(way)
+}
+
+enum Start {
+    /// `wrap` in `wrap(options)(f)`, and `client` in `client.a().b(f)`.
+    Name(Use),
+    /// The names among which a condition chooses.
+    Choice(Vec<Use>),
+}
+
+fn start<'db>(
+    lookup: &Lookup<'db>,
+    file: File,
+    callee: &'db Expr,
+    arguments: &[Expr],
+) -> Option<Start> {
+    let flow = flow(lookup.db, file);
+    let named = Definition::of(lookup.db, file, callee);
+    // A constant that only this file knows stands for the chain that makes it.
+    let own = named.as_ref().filter(|(_, it)| it.file() == Some(file));
+    let made = own.and_then(|(name, _)| flow.top_level(name)).filter(|it| !it.mutated);
+    let made = made.and_then(|variable| match &variable.origin {
+        Origin::Value(value) => Some(value).filter(|value| {
+            matches!(value.kind, ExprKind::Operation(..)) || starts_in_project(lookup, file, value)
         }),
         _ => None,
-    }
-}
-
-/// The argument that is the handler. It may be a property, as in `wrap({ handler })`.
-fn wrapped<'db>(lookup: &Lookup<'db>, outer: Value<'db>, call: &'db Call) -> Option<Value<'db>> {
-    let direct = || call.arguments.iter().map(|argument| outer.part(argument));
-    let nested = || properties(call).map(|property| outer.part(&property.value));
-    let is_written_here = |value: &Value<'db>| matches!(value.expr.kind, ExprKind::Function(_));
-    let leads_to_one = |value: &Value<'db>| leads_to_function(lookup, *value);
-    (direct().rfind(is_written_here))
-        .or_else(|| direct().rfind(leads_to_one))
-        .or_else(|| only(nested().filter(is_written_here)))
-        .or_else(|| only(nested().filter(leads_to_one)))
-        .or_else(|| direct().rfind(|value| may_hide_function(lookup, *value)))
-}
-
-fn properties(call: &Call) -> impl Iterator<Item = &Property> {
-    call.arguments.iter().flat_map(|argument| match &argument.kind {
-        ExprKind::Object(properties) => properties.as_slice(),
-        _ => &[],
-    })
-}
-
-/// Whether `value` is from a package, from a factory or of unknown origin.
-fn may_hide_function<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> bool {
-    match lookup.follow(value) {
-        Meaning::Value(value) => matches!(&value.expr.kind, ExprKind::Call(call)
-            if Definition::of(lookup.db, value.file, &call.callee).is_some()),
-        Meaning::Package { .. } | Meaning::Unknown => true,
-        _ => false,
-    }
-}
-
-/// Among several functions in an object of options, none is known to be the handler.
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
-}
-
-fn leads_to_function<'db>(lookup: &Lookup<'db>, value: Value<'db>) -> bool {
-    let Meaning::Value(value) = lookup.follow(value) else { return false };
-    match &value.expr.kind {
-        ExprKind::Function(_) => true,
-        // The call of a method is more likely to build a schema than to wrap a handler.
-        ExprKind::Call(call) if Definition::of(lookup.db, value.file, &call.callee).is_some() => {
-            lookup.inside(&value, || wrapped(lookup, value, call)).is_some()
-        }
-        _ => false,
-    }
-}
-
-/// What a factory of the project returns, if it has one `return`.
-fn made_by<'db>(lookup: &Lookup<'db>, factory: Value<'db>) -> Option<Value<'db>> {
-    let Meaning::Value(factory) = lookup.follow(factory) else { return None };
-    let ExprKind::Function(function) = &factory.expr.kind else { return None };
-    let exits = flow(lookup.db, factory.file)[function.body?].exits.iter();
-    Some(factory.part(only(exits.filter(|exit| !exit.throws))?.value.as_ref()?))
-}
-
-/// The name that starts a call: `wrap` in `wrap(options)(f)`, and `client` in `client.a().b(f)`.
-fn wrapper<'db>(lookup: &Lookup<'db>, file: File, call: &'db Call) -> Option<Use> {
-    let flow = flow(lookup.db, file);
-    let (mut start, mut arguments): (&Expr, &[Expr]) = (&call.callee, &call.arguments);
-    loop {
-        lookup.descend(|| Some(()))?;
-        let named = Definition::of(lookup.db, file, start);
-        // A constant that only this file knows stands for the chain that makes it.
-        let own = named.as_ref().filter(|(_, it)| it.file() == Some(file));
-        let made = own.and_then(|(name, _)| match &flow.top_level(name)?.origin {
-            Origin::Value(value) if starts_in_project(lookup, file, value) => Some(value),
+    });
+    let callee = Value::new(file, callee);
+    lookup.inside(&callee, || match (made, named, &callee.expr.kind) {
+        (Some(value), ..) => start(lookup, file, value, &[]),
+        (_, Some(named), _) => Some(Start::Name(Use::new(named, arguments))),
+        (.., ExprKind::Member(object, _)) => start(lookup, file, object, &[]),
+        (.., ExprKind::Local(id)) => match &flow[*id].origin {
+            Origin::Value(value) if !flow[*id].mutated => start(lookup, file, value, &[]),
             _ => None,
-        });
-        (start, arguments) = match (made, named, &start.kind) {
-            (Some(value), ..) => (value, &[][..]),
-            (_, Some(named), _) => return Some(Use::new(named, arguments)),
-            (.., ExprKind::Member(object, _)) => (&**object, &[][..]),
-            (.., ExprKind::Result(id)) => {
-                (&flow[*id].call().callee, &flow[*id].call().arguments[..])
+        },
+        (.., ExprKind::Result(id)) => {
+            start(lookup, file, &flow[*id].call().callee, &flow[*id].call().arguments)
+        }
+        _ => {
+            let mut found = Vec::new();
+            for choice in alternatives(callee) {
+                match start(lookup, file, choice.expr, arguments) {
+                    Some(Start::Name(name)) => found.push(name),
+                    Some(Start::Choice(names)) => found.extend(names),
+                    None if leads_to_function(lookup, choice) => {}
+                    None => return None,
+                }
             }
-            _ => return None,
-        };
-    }
+            (!found.is_empty()).then_some(Start::Choice(found))
+        }
+    })
 }
 
 /// Whether `value` is a chain of calls whose first name is from another of the project's files.
@@ -127,37 +168,4 @@ fn starts_in_project(lookup: &Lookup<'_>, file: File, value: &Expr) -> bool {
     });
     let start = links.last().and_then(|start| Definition::of(lookup.db, file, start));
     start.and_then(|(_, it)| it.file()).is_some_and(|home| home != file)
-}
-
-/// What the declaration of a wrapper calls or extends, as a `withAdmin` may call `withUser`.
-pub fn builds_on(db: &dyn Db, wrapper: &Definition) -> Vec<Definition> {
-    let mut found = vec![wrapper.clone()];
-    let mut layer = 0..1;
-    for _ in 0..MAX_LAYERS {
-        for index in layer.clone() {
-            let Some(file) = found[index].file() else { continue };
-            for used in used_by(db, file, found[index].name.clone()) {
-                if !found.contains(used) {
-                    found.push(used.clone());
-                }
-            }
-        }
-        layer = layer.end..found.len();
-    }
-    found
-}
-
-#[salsa::tracked]
-fn used_by(db: &dyn Db, file: File, name: String) -> Vec<Definition> {
-    let flow = flow(db, file);
-    let inside =
-        flow.calls.iter().filter(|it| it.context.owner.is_some_and(|it| flow[it].name == name));
-    let named = inside.filter_map(|site| {
-        let callee = &site.call().callee;
-        Definition::of(db, file, callee).or_else(|| match &callee.kind {
-            ExprKind::Member(object, _) => Definition::of(db, file, object),
-            _ => None,
-        })
-    });
-    named.map(|(_, definition)| definition).collect()
 }

@@ -22,7 +22,9 @@ pub(super) fn of(
         let (holders, mut lacking): (Vec<&Member<'_>>, Vec<_>) =
             group.members.iter().partition(|member| member.has(db, mark));
         lacking.retain(|member| {
-            member.usage().is_whole && !is_silenced(db, &member.served.handler.place)
+            member.is_known()
+                && !member.may_have(db, mark)
+                && !is_silenced(db, &member.served.handler.place)
         });
         let name = usual_name(&holders.iter().filter_map(|it| it.use_of(mark)).collect::<Vec<_>>());
         let (held, lacked) = (PerFolder::of(holders), PerFolder::of(lacking.iter().copied()));

@@ -57,11 +57,19 @@ impl<'a> Member<'a> {
 
     /// Whether it uses `mark` itself, or leaves that to a wrapper or to a function that gets its request.
     pub fn has(&self, db: &dyn Db, mark: Mark<'_>) -> bool {
-        let builds_on_it =
-            |it: &Use| usage::builds_on(db, &it.definition).contains(mark.definition);
-        let delegates = self.usage().calls.iter().filter(|call| call.gets_request);
         self.use_of(mark).is_some()
-            || self.usage().wrappers.iter().chain(delegates).any(builds_on_it)
+            || self.usage().through(db, |it| it == mark.definition).is_some()
+    }
+
+    /// Whether `mark` runs for some of its requests, itself or inside another wrapper.
+    pub fn may_have(&self, db: &dyn Db, mark: Mark<'_>) -> bool {
+        let mut maybe = self.usage().maybe.iter();
+        maybe.any(|it| usage::builds_on(db, &it.definition).contains(mark.definition))
+    }
+
+    /// Whether all of it was followed, so that what was not found is absent.
+    pub fn is_known(&self) -> bool {
+        self.usage().is_whole && !self.usage().is_doubted
     }
 
     fn marks(&self) -> impl Iterator<Item = Mark<'a>> {
@@ -78,10 +86,8 @@ impl<'a> Member<'a> {
 
 /// The groups, in the order of their folders.
 pub(super) fn groups<'a>(members: &'a [Member<'a>]) -> Vec<Group<'a>> {
-    let readable: Vec<_> = members
-        .iter()
-        .filter(|it| it.usage().is_whole || !it.usage().wrappers.is_empty())
-        .collect();
+    let readable: Vec<_> =
+        members.iter().filter(|it| it.is_known() || !it.usage().wrappers.is_empty()).collect();
     let (search, mut groups) = (Search { total: members.len(), levels: MAX_LEVELS }, Vec::new());
     // The app's own folder holds all of its code, so a rule for it would say nothing of where.
     search.divide_children(&readable, 0, &[], &mut groups);

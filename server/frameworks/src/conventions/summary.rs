@@ -100,13 +100,11 @@ fn exceptions<'a>(
     members: &'a [Member<'a>],
     marks: &[Mark<'_>],
 ) -> Vec<(Reason, &'a Member<'a>)> {
-    let without = members
-        .iter()
-        .filter(|it| !marks.is_empty() && !marks.iter().any(|mark| it.has(db, *mark)));
+    let without = members.iter().filter(|it| {
+        !marks.is_empty() && !marks.iter().any(|mark| it.has(db, *mark) || it.may_have(db, *mark))
+    });
     let mut found: Vec<_> = without
-        .map(|member| {
-            (if member.usage().is_whole { Reason::NoHabit } else { Reason::Unread }, member)
-        })
+        .map(|member| (if member.is_known() { Reason::NoHabit } else { Reason::Unread }, member))
         .collect();
     for mark in marks {
         let uses: Vec<_> = members.iter().filter_map(|it| Some((it, it.use_of(*mark)?))).collect();

@@ -33,7 +33,8 @@ impl Question for DescribeItem {
         let entries = items::all(db, self.section);
         let (mut rows, mut notes) = (Vec::new(), Vec::new());
         let mut is_plain_from_source = true;
-        for Entry { guide, item, facts } in &entries {
+        let mut found = Vec::new();
+        for entry @ Entry { guide, item, facts, .. } in &entries {
             if item.name != name && item.file.is_none_or(|file| file.as_str() != name) {
                 continue;
             }
@@ -43,7 +44,9 @@ impl Question for DescribeItem {
                 notes.extend(guide.remarks(item.section));
             }
             rows.push(facts.to_string());
+            found.push(entry);
         }
+        notes.extend(items::notes_on(db, &found));
         if rows.is_empty() && self.section.is_none() {
             let file = RelativePath::between(db.root(), &normalize(&db.root().join(name)));
             rows.extend(items::routes_reaching(db, &file).iter().map(Value::to_string));
@@ -56,7 +59,7 @@ impl Question for DescribeItem {
                 None => "list_items gives the names.".to_owned(),
             };
             let noun = self.section.map_or("item", Section::noun);
-            return Ok(Reply::new(format!("No {noun} is named `{name}`. {hint}")));
+            return Ok(Reply::new(format!("No {noun} is named `{name}`. {hint}")).with_notes(notes));
         }
         let mut reply = Reply::new(rows.join("\n")).with_notes(notes);
         reply.is_plain_from_source = is_plain_from_source;

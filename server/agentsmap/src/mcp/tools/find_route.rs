@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::question::Question;
+use crate::items;
 use crate::mcp::reply::Reply;
 use crate::urls::path_of;
 
@@ -39,6 +40,7 @@ impl Question for FindRoute {
             notes.extend(guide.reroutes(&path));
             found.extend(matches.into_iter().map(|it| (guide, it)));
         }
+        notes.extend(items::notes(db, |_, section| section == Section::Routes));
         if found.is_empty() {
             return Ok(miss(db, &path).with_notes(notes));
         }

@@ -30,11 +30,20 @@ impl Question for ListItems {
 
     fn answer(self, db: &Database) -> Result<Reply> {
         let mut entries = items::all(db, self.section);
-        items::retain_by_use(&mut entries, db, self.with.as_slice(), self.without.as_slice());
+        items::retain_by_use(&mut entries, self.with.as_slice(), self.without.as_slice());
         let row = |it: &Entry<'_>| {
-            format!("{}{} {}", items::label(it.guide), it.item.section.noun(), it.line())
+            format!(
+                "{}{} {}{}",
+                items::label(it.guide),
+                it.item.section.noun(),
+                it.line(),
+                it.reason()
+            )
         };
-        let mut rows: Vec<String> = entries.iter().map(row).collect();
+        let (sure, undecided) =
+            entries.split_at(entries.partition_point(|it| it.undecided.is_none()));
+        let mut rows: Vec<String> = sure.iter().map(row).collect();
+        let mut undecided: Vec<String> = undecided.iter().map(row).collect();
         // A config or a module can add rows to the other sections.
         let is_plain_from_source = matches!(
             self.section,
@@ -42,7 +51,11 @@ impl Question for ListItems {
         ) && !rows.is_empty()
             && !rows.iter().any(|row| row.contains(UNKNOWN));
         narrow(&mut rows, self.filter.as_deref());
-        let mut reply = Reply::page(rows, self.offset.unwrap_or(0), "No items.");
+        narrow(&mut undecided, self.filter.as_deref());
+        rows.extend((!undecided.is_empty()).then(|| items::UNDECIDED.to_owned()));
+        rows.append(&mut undecided);
+        let notes = items::notes(db, |_, section| self.section.is_none_or(|it| it == section));
+        let mut reply = Reply::page(rows, self.offset.unwrap_or(0), "No items.").with_notes(notes);
         reply.is_plain_from_source = is_plain_from_source;
         Ok(reply)
     }

@@ -102,16 +102,6 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
     if config.base == Route::UNKNOWN_PART {
         remark(Section::Routes, base_path::remark("base", &code!("{config_name}")));
     }
-    if config.may_miss_routes {
-        let text = prose![
-            "These assume no ",
-            code!("srcDir"),
-            ", which ",
-            code!("{config_name}"),
-            " may compute: see source."
-        ];
-        remark(Section::Routes, text);
-    }
     if !config.other_routes.is_empty() {
         let sources = Prose::join(config.other_routes.iter().map(|it| code!("{it}")), ", ");
         remark(

@@ -16,12 +16,12 @@ use agentsmap_code::env::catalog::Catalog;
 use agentsmap_code::usage::{self, Handler};
 use agentsmap_db::{File, Notes, project};
 use agentsmap_packages as packages;
-use agentsmap_protocol::{App, Section};
+use agentsmap_protocol::{App, Route, Section};
 
 use self::files::{own_sources, without_code};
 use crate::parts::{FileRouter, Matcher, Parts};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, doubts};
 
 pub(super) struct Astro;
 
@@ -108,8 +108,11 @@ fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
 
 #[salsa::tracked]
 fn model(db: &dyn Db, root: File) -> Model {
-    let mut notes =
-        Notes { findings: config::config(db, root).findings.clone(), ..Notes::default() };
+    let config = config::config(db, root);
+    let mut notes = Notes { findings: config.findings.clone(), ..Notes::default() };
+    let options =
+        [("`base`", config.base == Route::UNKNOWN_PART), ("`srcDir`", config.may_miss_routes)];
+    doubts::of_options(&mut notes, config::file(db, root), &options);
     let facts = App {
         routes: notes.adopt(routes::routes(db, root)),
         islands: notes.adopt(islands::islands(db, root)),

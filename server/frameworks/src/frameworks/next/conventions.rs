@@ -208,7 +208,6 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
 
 fn remarks(db: &dyn Db, root: File) -> Vec<(Section, Prose)> {
     let config = config::config(db, root);
-    let name = config_name(db, root);
     let base = match &config.base_path {
         Fact::Known(base) if !base.is_empty() => Some(prose![
             "Files' paths, links and matchers leave out the base path ",
@@ -217,16 +216,7 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, Prose)> {
         ]),
         _ => None,
     };
-    let extensions = config.page_extensions.is_unknown().then(|| {
-        prose![
-            "The list assumes the default ",
-            code!("pageExtensions"),
-            ": see ",
-            code!("{name}"),
-            "."
-        ]
-    });
-    [base, extensions].into_iter().flatten().map(|it| (Section::Routes, it)).collect()
+    base.into_iter().map(|it| (Section::Routes, it)).collect()
 }
 
 fn config_name(db: &dyn Db, root: File) -> &str {

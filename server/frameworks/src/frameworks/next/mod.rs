@@ -26,7 +26,7 @@ use rustc_hash::FxHashSet;
 
 use self::urls::Role;
 use crate::parts::{Aliases, FileRouter, Frames, Parts};
-use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, doubts};
 
 pub(super) struct Next;
 
@@ -146,8 +146,13 @@ fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
 
 #[salsa::tracked]
 fn model(db: &dyn Db, root: File) -> Model {
-    let findings = config::config(db, root).findings.clone();
-    let mut notes = Notes { findings, ..Notes::default() };
+    let config = config::config(db, root);
+    let mut notes = Notes { findings: config.findings.clone(), ..Notes::default() };
+    let options = [
+        ("`basePath`", config.base_path.is_unknown()),
+        ("`pageExtensions`", config.page_extensions.is_unknown()),
+    ];
+    doubts::of_options(&mut notes, config::file(db, root), &options);
     let facts = App {
         routes: notes.adopt(routes::routes(db, root)),
         middleware: notes.adopt(middleware::middleware(db, root)),

@@ -28,6 +28,13 @@ pub(super) fn actions(db: &dyn Db, root: File) -> Part<Action> {
             let Some(file) = folder.file(Role::PageServer) else { continue };
             let found = in_file(db, file);
             notes.findings.extend_from_slice(&found.findings);
+            if found.is_partial {
+                notes.doubt(
+                    Section::Actions,
+                    file,
+                    "not all of its `actions` could be read".to_owned(),
+                );
+            }
             for (name, (summary, place)) in &found.named {
                 let name = format!("{}?/{name}", folders::url(db, root, folder));
                 notes.define(Section::Actions, &name, place.clone());

@@ -26,7 +26,7 @@ use self::folders::Role;
 use crate::parts::{Aliases, FileRouter, Frames, Matcher, Parts};
 use crate::prose::{code, prose};
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source};
+use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, doubts};
 
 pub(super) struct SvelteKit;
 
@@ -148,8 +148,13 @@ fn by_method(db: &dyn Db, file: File) -> &Vec<Handler> {
 
 #[salsa::tracked]
 fn model(db: &dyn Db, root: File) -> Model {
-    let mut notes =
-        Notes { findings: config::config(db, root).findings.clone(), ..Notes::default() };
+    let config = config::config(db, root);
+    let mut notes = Notes { findings: config.findings.clone(), ..Notes::default() };
+    let options = [
+        ("`paths.base`", config.base == Route::UNKNOWN_PART),
+        ("the folder or the extensions of routes", config.may_miss_routes),
+    ];
+    doubts::of_options(&mut notes, config.file, &options);
     notes.findings.extend_from_slice(env::undeclared_imports(db, root));
     let facts = App {
         routes: notes.adopt(routes::routes(db, root)),

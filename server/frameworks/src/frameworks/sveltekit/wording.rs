@@ -3,8 +3,8 @@
 use agentsmap_db::{File, project};
 use agentsmap_protocol::{Middleware, Route, Section, Tool};
 
-use super::folders::{self, Role};
-use super::{actions, config, env};
+use super::folders;
+use super::{config, env};
 use crate::prose::{code, prose};
 use crate::{Db, Layout, Prose, base_path};
 
@@ -172,27 +172,11 @@ fn remarks(db: &dyn Db, root: File) -> Vec<(Section, Prose)> {
     let of_routes = [
         (config.base == Route::UNKNOWN_PART)
             .then(|| base_path::remark("paths.base", &code!("{source}"))),
-        config.may_miss_routes.then(|| {
-            prose![
-                "Routes may be missing, since their folder or extensions could not ",
-                "be determined: see ",
-                code!("{source}"),
-                "."
-            ]
-        }),
         config
             .has_hash_router
             .then(|| prose!["The hash router puts ", code!("#"), " before each route."]),
     ];
-    let partial = folders::scan(db, root).items.iter().filter(|folder| {
-        folder.file(Role::PageServer).is_some_and(|file| actions::in_file(db, file).is_partial)
-    });
-    let partial: Vec<_> = partial.map(|it| code!("{}", folders::url(db, root, it))).collect();
-    let pages = Prose::join(partial.iter().cloned(), ", ");
-    let of_actions =
-        (!partial.is_empty()).then(|| prose!["Not all are listed for ", pages, ": see source."]);
-    let of_routes = of_routes.into_iter().flatten().map(|text| (Section::Routes, text));
-    of_routes.chain(of_actions.map(|text| (Section::Actions, text))).collect()
+    of_routes.into_iter().flatten().map(|text| (Section::Routes, text)).collect()
 }
 
 #[salsa::tracked]
