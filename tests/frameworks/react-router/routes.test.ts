@@ -22,7 +22,7 @@ async function describe(route: Listed, above: string): Promise<string[]> {
 }
 
 test("our routes are those that React Router lists", async () => {
-  const program = join(import.meta.dir, "node_modules/@react-router/dev/bin.js");
+  const program = join(import.meta.dir, "node_modules/@react-router/dev/bin.cjs");
   const [root] = JSON.parse(sample.run("node", program, "routes", "--json"));
   const theirs = await describe(root, "");
   const ours = sample.ourRoutes().map((it) => `${it.url} ${it.methods} ${it.file}`);
