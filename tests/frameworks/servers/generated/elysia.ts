@@ -110,7 +110,9 @@ function route(d: Draft): string[] {
     () => [`.${d.method()}("${path}", ${run})`],
     () => [`.${d.method()}("${path}", ${run}, ${option()})`],
     () => [`.get("${path}", ${run})`, `.post("${path}", ${run}, ${option()})`],
-    () => [random.pick(`.route("PUT", "${path}", ${run})`, `.all("${path}", ${run})`)],
+    () => [`.route("PUT", "${path}", ${run})`],
+    // A sibling's `GET /:id` would take GET from a path of one segment.
+    () => [`.all("/${w}/any", ${run})`],
   );
 }
 

@@ -171,7 +171,9 @@ function folder(d: Draft, path: string, depth: number, hasHooks: boolean): void 
     sources.add(file, `${sources.isCommonJs ? "module.exports =" : "export default"} ${value};`);
     return file;
   };
-  if (hasHooks && random.chance(0.6)) write("autohooks", plugin([hook(d)]));
+  // If all folders have one prefix, autoload 6.5 also gives it to the top files that have hooks.
+  const isAlone = depth === 0 && hasHooks && d.rare("autoload-one-folder");
+  if (isAlone || (hasHooks && random.chance(0.6))) write("autohooks", plugin([hook(d)]));
   for (const name of random.pick(["index"], ["list"], ["list", "more"], ["index", "list"])) {
     if (d.rare("autoload-route-object")) {
       const w = d.name("tea");
@@ -183,8 +185,8 @@ function folder(d: Draft, path: string, depth: number, hasHooks: boolean): void 
     const start = sources.isCommonJs ? "module.exports." : "export const ";
     if (key) sources.add(file, `${start}${key} = ${value};`);
   }
-  if (depth === 0) folder(d, `${path}/drafts`, 1, hasHooks);
-  if (depth < 2 && random.chance(0.6)) {
+  if (depth === 0) folder(d, `${path}/drafts`, isAlone ? 2 : 1, hasHooks);
+  if (depth === 0 ? !isAlone : depth < 2 && random.chance(0.4)) {
     folder(d, `${path}/${random.pick(d.name("shop"), "_org")}`, depth + 1, hasHooks);
   }
 }
@@ -200,7 +202,8 @@ function autoload(d: Draft): string {
   if (hasHooks) options.push("autoHooks: true");
   if (overwrites || (hasHooks && random.chance(0.6))) options.push("cascadeHooks: true");
   if (random.chance(0.4)) options.push("routeParams: true");
-  if (random.chance(0.4)) options.push('options: { prefix: "/api" }');
+  if (!d.allowed.includes("autoload-one-folder") && random.chance(0.4))
+    options.push('options: { prefix: "/api" }');
   if (exotic) options.push(exotic);
   folder(d, "routes", 0, hasHooks);
   return `app.register(AutoLoad, { ${options.join(", ")} });`;
@@ -213,6 +216,7 @@ export const fastify: Generator = {
     ...EXOTIC_PREFIXES,
     "conditional-mount",
     "autoload-route-object",
+    "autoload-one-folder",
   ],
   write(d: Draft): void {
     const { random, sources } = d;

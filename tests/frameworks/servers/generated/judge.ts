@@ -16,8 +16,8 @@ export interface Fault {
   text: string;
 }
 
-/** Middleware from packages, which runs app-wide and cannot say so. */
-const SILENT = ["express.json", "cors"];
+/** Middleware from packages, which cannot say that it ran. The guards that it is given can. */
+const SILENT = ["express.json", "cors", "except", "some", "every"];
 
 export function judge({ stated, observed }: Trial): Fault[] {
   const answered = observed.exchanges.filter((it) => it.word !== null);

@@ -103,9 +103,9 @@ function controller(d: Draft, hasVersions: boolean): Made {
     const w = d.name("tea");
     members.push(`@Get("${w}/a") @Post("${w}/b") ${member(w, w)}`);
   }
-  members.push(
-    [`@Get(${random.pick("", '":id"')})`, ...decorators(d), member("own", word)].join(" "),
-  );
+  // Inherited routes come last, where a parameter would hide them.
+  const parameter = random.pick("", base ? "" : '":id"');
+  members.push([`@Get(${parameter})`, ...decorators(d), member("own", word)].join(" "));
   const path = random.chance(0.5) ? `"${word}"` : d.prefix(word);
   let options = path;
   if (d.rare("host")) options = `{ host: "shop.example.test", path: ${path} }`;
