@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::state::{Machine, Object};
-use super::value::{Argument, Condition, Foreign, Link, Site, Text, Value};
+use super::value::{Argument, Condition, Site, Text, Value};
 
 impl<'db> Machine<'db> {
     /// `None` if `name` is no built-in method of `object`.
@@ -22,6 +22,26 @@ impl<'db> Machine<'db> {
             (_, "catch" | "finally") => object.clone(),
             (Value::Function(..) | Value::Bound(_), "bind") if site.arguments.len() == 1 => {
                 Value::Bound(Rc::new((object.clone(), self.force(argument(0)))))
+            }
+            // A method of a logged value is taken to be bound to the value that it was read from.
+            (Value::Foreign(_), "bind") if is_logged && site.arguments.len() == 1 => object.clone(),
+            (Value::Foreign(id), "call") if is_logged => {
+                let arguments = site.arguments.iter().skip(1).cloned().collect();
+                let conditions = site.conditions.clone();
+                self.call_foreign(*id, &Site { arguments, call: site.call, conditions }, true)
+            }
+            (Value::Text(text), "includes" | "startsWith" | "endsWith") => {
+                let part = self.text(argument(0)).filter(|_| text.defaults.is_empty());
+                match (text.known(), part.as_ref().and_then(Text::known)) {
+                    (Some(text), Some(part)) if site.arguments.len() == 1 => {
+                        Value::Bool(match name {
+                            "includes" => text.contains(part),
+                            "startsWith" => text.starts_with(part),
+                            _ => text.ends_with(part),
+                        })
+                    }
+                    _ => Value::Unknown,
+                }
             }
             (Value::List(id), "push") => {
                 for argument in &site.arguments {
@@ -42,7 +62,7 @@ impl<'db> Machine<'db> {
             }
             (_, "forEach" | "map") if !is_logged => {
                 let conditions =
-                    [&site.conditions[..], &[Condition(site.call.frame, u32::MAX - 1)]].concat();
+                    [&site.conditions[..], &[self.new_condition(site.call.frame)]].concat();
                 self.apply(argument(0), vec![Value::Unknown], &conditions);
                 Value::Unknown
             }
@@ -58,17 +78,7 @@ impl<'db> Machine<'db> {
     ) -> Value<'db> {
         let first = site.arguments.first().map_or(Value::Nothing, |it| it.value.clone());
         match name {
-            "require" | "import" => {
-                let Some(specifier) = self.text(first).filter(|it| it.known().is_some()) else {
-                    return Value::Unknown;
-                };
-                let file = self.file_of(site.call);
-                let module = self.require(file, &specifier.text);
-                if let Value::Module(target) = module {
-                    self.load(target);
-                }
-                module
-            }
+            "require" | "import" => self.load_by(site).unwrap_or(Value::Unknown),
             "Object.freeze" | "Promise.resolve" | "Promise.all" | "Array.from" | "String"
                 if site.arguments.len() == 1 =>
             {
@@ -91,7 +101,14 @@ impl<'db> Machine<'db> {
             "Object.assign" => {
                 let target = match self.force(first) {
                     Value::Object(id) => id,
-                    other => return other,
+                    other => {
+                        for argument in site.arguments.iter().skip(1) {
+                            for (name, value) in self.properties(argument.value.clone()).0 {
+                                self.attach(&other, &name, value);
+                            }
+                        }
+                        return other;
+                    }
                 };
                 for argument in site.arguments.iter().skip(1) {
                     let (properties, is_open) = self.properties(argument.value.clone());
@@ -102,14 +119,7 @@ impl<'db> Machine<'db> {
                 Value::Object(target)
             }
             // As `Bun.serve(app)` does, another global may take a logged value over.
-            _ if gets_logged => {
-                let callee = self.add_foreign(Foreign {
-                    package: name.into(),
-                    link: Link::Start,
-                    is_logged: false,
-                });
-                self.call_foreign(callee, site, true)
-            }
+            _ if gets_logged => self.call_outside(name, site),
             _ => {
                 self.run_callbacks(site);
                 Value::Unknown
@@ -141,7 +151,7 @@ impl<'db> Machine<'db> {
             // An item that was added under a condition passes that on.
             let item = match item.options() {
                 [Value::Nothing, item] => {
-                    conditions.push(Condition(site.call.frame, u32::MAX - 1));
+                    conditions.push(this.new_condition(site.call.frame));
                     item
                 }
                 _ => item,

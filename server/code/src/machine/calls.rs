@@ -69,8 +69,11 @@ impl<'db> Machine<'db> {
                 Value::Foreign(id) => self.call_foreign(*id, &site, gets_logged),
                 Value::Global(name) => self.builtin_function(name, &site, gets_logged),
                 Value::Unknown | Value::Env(_) => {
-                    self.is_partial |= gets_logged && this.is_none();
-                    self.run_callbacks(&site);
+                    if gets_logged {
+                        self.call_outside("", &site);
+                    } else {
+                        self.run_callbacks(&site);
+                    }
                     Value::Unknown
                 }
                 _ => self.invoke(
@@ -87,6 +90,13 @@ impl<'db> Machine<'db> {
             [only] => only.clone(),
             _ => Value::either(results.into_iter().map(|it| self.force(it)).collect()),
         }
+    }
+
+    /// Logs a call that gives a logged value to a global of this name.
+    pub(super) fn call_outside(&mut self, name: &str, site: &Site<'db>) -> Value<'db> {
+        let callee = Foreign { package: name.into(), link: Link::Start, is_logged: false };
+        let callee = self.add_foreign(callee);
+        self.call_foreign(callee, site, true)
     }
 
     pub(super) fn call_foreign(

@@ -77,6 +77,9 @@ impl<'db> Machine<'db> {
 
     /// The member, which may still be lazy.
     pub fn member(&mut self, object: &Value<'db>, name: &str) -> Value<'db> {
+        if let Some(value) = self.attached(object, name) {
+            return value;
+        }
         match object {
             Value::Lazy(_) => {
                 let object = self.force(object.clone());
@@ -157,9 +160,8 @@ impl<'db> Machine<'db> {
     /// A member by an unknown key is one of those that there are.
     fn any_member(&mut self, object: &Value<'db>) -> Value<'db> {
         match (object, self.properties(object.clone())) {
-            (Value::Foreign(id), _) => {
-                self.is_partial |= self.foreign(*id).is_logged;
-                Value::Unknown
+            (Value::Foreign(id), _) if self.foreign(*id).is_logged => {
+                self.member(object, &Text::unknown().text)
             }
             (_, (properties, false)) => {
                 Value::either(properties.into_iter().map(|(_, value)| self.force(value)).collect())
@@ -173,6 +175,9 @@ impl<'db> Machine<'db> {
         for item in written {
             let value = Value::Lazy(Lazy { expr: &item.value, frame });
             let spread = item.spread.then(|| self.items(value.clone())).flatten();
+            if item.spread && spread.is_none() {
+                self.spreads.insert(&raw const item.value);
+            }
             items.extend(spread.unwrap_or_else(|| vec![value]));
         }
         self.add_list(items)

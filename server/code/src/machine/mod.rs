@@ -10,6 +10,8 @@
 mod builtins;
 mod calls;
 mod expressions;
+mod functions;
+mod locations;
 mod modules;
 mod relevance;
 mod state;

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use agentsmap_db::File;
-use agentsmap_syntax::{ExportSource, Imported};
+use agentsmap_syntax::{ExportSource, ExprKind, Imported};
 
-use super::relevance::is_one_of;
+use super::relevance::{is_one_of, relevant_files};
 use super::state::Machine;
-use super::value::{Foreign, FrameId, Link, Value};
+use super::value::{Foreign, FrameId, Link, Site, Value};
 use crate::barrels::stars_for;
-use crate::resolve;
 use crate::source::{dialect, module};
+use crate::{resolve, with_imports};
 
 impl<'db> Machine<'db> {
     /// Runs a module's top level, once.
@@ -20,8 +20,8 @@ impl<'db> Machine<'db> {
         }
         let frame = self.add_frame(file, None);
         self.modules.insert(file, frame);
-        if self.relevant.contains(&file) {
-            self.is_partial |= self.frame(frame).flow.is_partial;
+        if self.is_relevant(file) {
+            self.unread.extend(self.frames[frame.0].flow.is_partial.then_some(file));
             let declared = module(self.db, file);
             // Imports run first, and a `require` or an `import()` only where it stands.
             let text = file.text(self.db).unwrap_or_default();
@@ -29,8 +29,8 @@ impl<'db> Machine<'db> {
                 ['"', '\''].iter().any(|quote| text.contains(&format!("({quote}{it}{quote}")))
             };
             for specifier in declared.loads.iter().filter(|it| !is_called(it)) {
-                let target = resolve::source(self.db, file, specifier)
-                    .filter(|it| self.relevant.contains(it));
+                let target =
+                    resolve::source(self.db, file, specifier).filter(|it| self.is_relevant(*it));
                 target.map(|target| self.descend(|this| this.load(target)));
             }
         }
@@ -97,7 +97,32 @@ impl<'db> Machine<'db> {
         }
     }
 
-    pub(super) fn require(&mut self, file: File, specifier: &str) -> Value<'db> {
+    /// The module that a call of `require` or `import` loads.
+    pub(super) fn load_by(&mut self, site: &Site<'db>) -> Option<Value<'db>> {
+        let (argument, file) = (site.arguments.first()?, self.file_of(site.call));
+        let specifier = match argument.source.and_then(|it| self.location(it)) {
+            Some(path) => {
+                let mut folders = file.folder(self.db).ancestors().enumerate();
+                let (levels, rest) =
+                    folders.find_map(|(at, it)| Some((at, path.strip_prefix(it).ok()?)))?;
+                format!("./{}{}", "../".repeat(levels), rest.to_str()?.replace('\\', "/"))
+            }
+            None => self.text(argument.value.clone())?.known()?.to_owned(),
+        };
+        let is_computed =
+            argument.source.is_none_or(|it| !matches!(it.expr.kind, ExprKind::Str(_)));
+        if is_computed && let Some(target) = resolve::source(self.db, file, &specifier) {
+            let files = with_imports(self.db, vec![target]);
+            self.discovered.extend(relevant_files(self.db, &files, &self.logged_packages));
+        }
+        let module = self.require(file, &specifier);
+        if let Value::Module(target) = module {
+            self.load(target);
+        }
+        Some(module)
+    }
+
+    fn require(&mut self, file: File, specifier: &str) -> Value<'db> {
         match resolve::source(self.db, file, specifier) {
             Some(target) if dialect(target.name(self.db)).is_none() => Value::Unknown,
             Some(target) => self.module_value(target),

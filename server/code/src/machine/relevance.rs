@@ -54,7 +54,7 @@ impl<'db> Machine<'db> {
         const MAX_LINKS: usize = 1000;
         let (file, flow) = (self.frame(frame).file, self.frame(frame).flow);
         let is_far_module = |specifier: &str| match resolve::source(self.db, file, specifier) {
-            Some(target) => !self.relevant.contains(&target),
+            Some(target) => !self.is_relevant(target),
             None => !is_one_of(&self.logged_packages, specifier),
         };
         let mut is_member_app = false;
@@ -103,12 +103,13 @@ impl<'db> Machine<'db> {
         true
     }
 
-    /// Whether an argument is a logged value, or an object literal with one in it.
+    /// Whether an argument is a logged value, or a literal with one in it.
     pub(super) fn holds_logged(&mut self, frame: FrameId, expr: &'db Expr) -> bool {
         match &expr.kind {
             ExprKind::Object(properties) => {
                 properties.iter().any(|it| self.holds_logged(frame, &it.value))
             }
+            ExprKind::Array(items) => items.iter().any(|it| self.holds_logged(frame, &it.value)),
             ExprKind::Name(_)
             | ExprKind::Local(_)
             | ExprKind::Member(..)

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use agentsmap_db::{File, Place};
-use agentsmap_syntax::{BodyId, CallId, Context, Flow, Function, GuardId, SpanId};
+use agentsmap_syntax::{BodyId, CallId, Context, Expr, Flow, Function, GuardId, SpanId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::functions::Holder;
 use super::value::{
     Argument, Condition, Foreign, ForeignId, FrameId, Lazy, Link, ListId, ObjectId, Value,
 };
@@ -20,15 +21,23 @@ pub struct Machine<'db> {
     pub(super) logged_packages: Vec<&'static str>,
     /// The files whose code may make a logged value.
     pub(super) relevant: &'db FxHashSet<File>,
+    /// Those that no import names, and that turned out to be relevant when a `require` found them.
+    pub(super) discovered: FxHashSet<File>,
     pub(super) frames: Vec<Frame<'db>>,
     pub(super) lists: Vec<List<'db>>,
     pub(super) objects: Vec<Object<'db>>,
     pub(super) foreigns: Vec<Foreign<'db>>,
     pub(super) modules: FxHashMap<File, FrameId>,
-    /// Each call on a logged value, and each that passes one to another package.
+    pub(super) attached: FxHashMap<Holder, Object<'db>>,
+    /// What is spread, though its items are not known. These are only compared.
+    pub(super) spreads: FxHashSet<*const Expr>,
+    /// Each call on a logged value, and each that passes one to code that is not followed. A function
+    /// that is not known at all has no package.
     pub log: Vec<ForeignId>,
-    /// A limit was reached, or a logged value went to code that could not be followed.
-    pub is_partial: bool,
+    /// The relevant files that could not be read in full.
+    pub unread: Vec<File>,
+    /// The limit on its work was reached.
+    pub is_exhausted: bool,
     /// The functions that are being run. They are only compared.
     pub(super) running: Vec<*const Function>,
     steps: usize,
@@ -88,7 +97,11 @@ impl<'db> Machine<'db> {
             foreigns: Vec::new(),
             modules: FxHashMap::default(),
             log: Vec::new(),
-            is_partial: false,
+            unread: Vec::new(),
+            is_exhausted: false,
+            discovered: FxHashSet::default(),
+            attached: FxHashMap::default(),
+            spreads: FxHashSet::default(),
             running: Vec::new(),
             steps: 0,
             depth: 0,
@@ -108,6 +121,38 @@ impl<'db> Machine<'db> {
         Value::Object(
             self.add_object(Object { properties: vec![(name.into(), value)], ..Object::default() }),
         )
+    }
+
+    /// An object with the properties of each of `parts`, where a later one wins.
+    pub fn merge(&mut self, parts: &[Value<'db>]) -> Value<'db> {
+        let mut object = Object::default();
+        for part in parts {
+            let (properties, is_open) = self.properties(part.clone());
+            properties.into_iter().for_each(|(name, value)| object.set(&name, value));
+            object.is_open |= is_open;
+        }
+        Value::Object(self.add_object(object))
+    }
+
+    /// Whether it stands for any number of items, as `a` does in `[...a]`.
+    pub fn is_spread(&self, lazy: Lazy<'db>) -> bool {
+        self.spreads.contains(&std::ptr::from_ref(lazy.expr))
+    }
+
+    /// The text of an expression, for what a flow does not keep: a number, a pattern or an `async`.
+    pub fn source_text(&self, lazy: Lazy<'db>) -> &'db str {
+        let text = self.file_of(lazy).text(self.db).unwrap_or_default();
+        &text[crate::source::range(self.db, &self.place(lazy))]
+    }
+
+    /// A condition that no branch in the source stands for, and that equals no other.
+    pub(super) fn new_condition(&mut self, frame: FrameId) -> Condition {
+        self.steps += 1;
+        Condition(frame, u32::MAX - self.steps as u32)
+    }
+
+    pub(super) fn is_relevant(&self, file: File) -> bool {
+        self.relevant.contains(&file) || self.discovered.contains(&file)
     }
 
     pub fn file_of(&self, lazy: Lazy<'db>) -> File {
@@ -152,8 +197,7 @@ impl<'db> Machine<'db> {
             this: None,
             module: None,
             conditions: Vec::new(),
-            is_live: self.relevant.contains(&file)
-                || parent.is_some_and(|it| self.frame(it).is_live),
+            is_live: self.is_relevant(file) || parent.is_some_and(|it| self.frame(it).is_live),
             results: FxHashMap::default(),
             variables: FxHashMap::default(),
         });
@@ -181,7 +225,7 @@ impl<'db> Machine<'db> {
     pub fn descend<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.steps += 1;
         if self.steps > MAX_STEPS || self.depth >= MAX_DEPTH {
-            self.is_partial |= self.steps > MAX_STEPS;
+            self.is_exhausted |= self.steps > MAX_STEPS;
             return None;
         }
         self.depth += 1;

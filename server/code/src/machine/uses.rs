@@ -2,7 +2,7 @@
 
 use agentsmap_db::File;
 use agentsmap_packages::workspace;
-use agentsmap_syntax::{Expr, ExprKind, Origin};
+use agentsmap_syntax::{Expr, ExprKind, Operator, Origin};
 
 use super::state::Machine;
 use super::value::{ForeignId, Lazy, Link, Site, Value};
@@ -78,6 +78,47 @@ impl<'db> Machine<'db> {
         lazy
     }
 
+    /// The operand that `a ? b : c` or `a && b` comes to, if its test is known. Else `lazy` itself.
+    pub fn chosen(&mut self, mut lazy: Lazy<'db>) -> Lazy<'db> {
+        for _ in 0..MAX_LINKS {
+            let written = self.passed_from(lazy);
+            match matches!(written.expr.kind, ExprKind::Operation(..)).then(|| self.step(written)) {
+                Some(Value::Lazy(operand)) => lazy = operand,
+                _ => break,
+            }
+        }
+        lazy
+    }
+
+    /// The operands between which `lazy` chooses, if it leads to such an operation.
+    pub fn branches(&mut self, lazy: Lazy<'db>) -> Option<Vec<Lazy<'db>>> {
+        let Lazy { expr, frame } = self.written_as(lazy);
+        let operands = match &expr.kind {
+            ExprKind::Operation(Operator::Choice | Operator::And, all) => all.get(1..)?,
+            ExprKind::Operation(Operator::Or | Operator::Coalesce, all) => all,
+            _ => return None,
+        };
+        Some(operands.iter().map(|expr| Lazy { expr, frame }).collect())
+    }
+
+    /// The arguments of the call that `lazy` leads to, with the name of its callee.
+    pub fn made_by(&mut self, lazy: Lazy<'db>) -> Option<(&'db str, Vec<Lazy<'db>>)> {
+        let Lazy { expr, frame } = self.written_as(lazy);
+        let ExprKind::Result(id) = expr.kind else { return None };
+        let site = &self.frame(frame).flow[id];
+        let arguments = site.call().arguments.iter().map(|expr| Lazy { expr, frame });
+        Some((site.name()?, arguments.collect()))
+    }
+
+    /// Names a function by its declaration, for when the expression that gave it is lost.
+    pub fn use_of_function(&self, value: &Value<'db>) -> Option<Use> {
+        let Value::Function(function, frame) = value else { return None };
+        let is_it = |it: &Expr| matches!(&it.kind, ExprKind::Function(it) if std::ptr::eq(&raw const **it, *function));
+        let mut variables = self.frame(*frame).flow.variables.iter();
+        let name = &variables.find(|it| matches!(&it.origin, Origin::Value(it) if is_it(it)))?.name;
+        Some(Use::new((name.clone(), Definition::in_file(self.frame(*frame).file, name)), &[]))
+    }
+
     /// The function that `auth`, `auth.required` or `auth("admin")` names. A function literal has only
     /// the name that it gives itself.
     pub fn use_of(&mut self, lazy: Lazy<'db>) -> Option<Use> {
@@ -136,7 +177,18 @@ impl<'db> Machine<'db> {
     }
 
     /// What a handler is wrapped in and what it calls, with the number of its parameters if it is known.
-    pub fn usage_of(&mut self, mut handler: Lazy<'db>) -> (Usage, Option<usize>) {
+    pub fn usage_of(&mut self, handler: Lazy<'db>) -> (Usage, Option<usize>) {
+        let (wrappers, inner) = self.unwrapped(handler);
+        let Value::Function(function, frame) = inner else {
+            return (Usage { wrappers, ..Usage::default() }, None);
+        };
+        let usage =
+            function.body.map(|body| usage::of_body(self.db, self.frame(frame).file, body).clone());
+        (Usage { wrappers, ..usage.unwrap_or_default() }, self.arity(&inner))
+    }
+
+    /// The calls that a handler is passed through, and what is inside them.
+    pub fn unwrapped(&mut self, mut handler: Lazy<'db>) -> (Vec<Use>, Value<'db>) {
         let mut wrappers = Vec::new();
         for _ in 0..MAX_LINKS {
             let written = self.written_as(handler);
@@ -158,12 +210,7 @@ impl<'db> Machine<'db> {
             Value::Bound(bound) => bound.0.clone(),
             other => other,
         };
-        let Value::Function(function, frame) = function else {
-            return (Usage { wrappers, ..Usage::default() }, None);
-        };
-        let usage =
-            function.body.map(|body| usage::of_body(self.db, self.frame(frame).file, body).clone());
-        (Usage { wrappers, ..usage.unwrap_or_default() }, Some(function.parameters.len()))
+        (wrappers, function)
     }
 
     /// `a.b.c`, if the expression is such a chain of names.

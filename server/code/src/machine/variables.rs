@@ -112,14 +112,27 @@ impl<'db> Machine<'db> {
             ExprKind::Name(name) => flow.top_level(name),
             ExprKind::Member(object, _) if self.is_far(frame, object) => return,
             ExprKind::Member(object, name) => {
-                let Value::Object(id) = self.evaluate(frame, object) else { return };
+                let holder = self.evaluate(frame, object);
+                let Value::Object(id) = holder else {
+                    let old = self.attached(&holder, name).unwrap_or(Value::Unknown);
+                    let value = self.merged((!is_certain).then_some(old), value);
+                    return self.attach(&holder, name, value);
+                };
                 let old = self.objects[id.0].get(name).cloned();
                 let value = self.merged(old.filter(|_| !is_certain), value);
                 return self.objects[id.0].set(name, value);
             }
-            ExprKind::Index(object, _) if !self.is_far(frame, object) => {
-                if let Value::Object(id) = self.evaluate(frame, object) {
+            ExprKind::Index(object, key) if !self.is_far(frame, object) => {
+                let holder = self.evaluate(frame, object);
+                if let Value::Object(id) = holder {
                     self.objects[id.0].is_open = true;
+                } else if let key = self.written_as(Lazy { expr: key, frame })
+                    && let ExprKind::Result(id) = key.expr.kind
+                    && let site = &self.frame(key.frame).flow[id]
+                    && let (Some("for"), [symbol]) = (site.name(), &site.call().arguments[..])
+                    && let ExprKind::Str(name) = &symbol.kind
+                {
+                    self.attach(&holder, name, if is_certain { value } else { Value::Unknown });
                 }
                 return;
             }

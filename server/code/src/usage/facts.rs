@@ -51,7 +51,7 @@ pub struct Use {
 }
 
 impl Use {
-    pub(crate) fn new((name, definition): (String, Definition), arguments: &[Expr]) -> Self {
+    pub fn new((name, definition): (String, Definition), arguments: &[Expr]) -> Self {
         let objects = arguments.iter().filter_map(|argument| match &argument.kind {
             ExprKind::Object(properties) => Some(properties),
             _ => None,

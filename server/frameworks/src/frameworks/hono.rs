@@ -1,6 +1,6 @@
 //! Hono, also with its OpenAPI wrapper.
 
-use crate::servers::{Description, Maker, Verb};
+use crate::servers::{Description, Maker, Verb, merge};
 
 pub(crate) const HONO: Description = Description {
     title: "Hono",
@@ -23,6 +23,13 @@ pub(crate) const HONO: Description = Description {
         ("mount", Verb::Opaque),
         ("fire", Verb::Listen),
     ],
+    harmless: &["notFound", "onError"],
+    queries: &["fetch", "getOpenAPI31Document", "getOpenAPIDocument", "request"],
+    internals: &["router", "routes"],
+    harmless_options: &["defaultHook", "router"],
+    strict_options: &[("strict", true)],
+    join: merge,
+    has_error_handlers: false,
     mounts_copy: true,
     is_strict: true,
     repeats_paths: true,

@@ -110,7 +110,7 @@ impl Traced for Server {
 
     fn may_serve_more(&self, db: &dyn Db, root: File) -> bool {
         let table = table(db, root, self.0);
-        table.is_partial || table.has_opaque_part || unread_framework(db, root).is_some()
+        table.is_partial || unread_framework(db, root).is_some()
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use agentsmap_code::machine::{Machine, Site};
+use agentsmap_code::machine::{Machine, Site, Text};
 
+use super::paths;
 use super::routers::Router;
 use super::table::Table;
 
@@ -16,15 +17,43 @@ pub(crate) struct Description {
     pub makers: &'static [Maker],
     /// What the methods of a router do, besides those that are named after a method of HTTP.
     pub verbs: &'static [(&'static str, Verb)],
+    /// The methods that change no route and no wrapper, and give the router back. Any method that is
+    /// listed nowhere is a doubt.
+    pub harmless: &'static [&'static str],
+    /// The harmless methods that give something else.
+    pub queries: &'static [&'static str],
+    /// The members of a router that hold its routes.
+    pub internals: &'static [&'static str],
+    /// The options of a new router that change no route and no wrapper.
+    pub harmless_options: &'static [&'static str],
+    /// The same for a route. `None` if the framework reads none but those that the tracer reads.
+    pub harmless_route_options: Option<&'static [&'static str]>,
+    /// The names of the hooks that cannot guard a handler.
+    pub harmless_hooks: &'static [&'static str],
+    /// The packages whose plugins add no route of the app's own.
+    pub harmless_plugins: &'static [&'static str],
+    pub arguments: Arguments,
+    /// Puts a path below a prefix.
+    pub join: fn(&Text, &Text) -> Text,
     pub order: Order,
     pub coverage: Coverage,
     /// A mount copies the routes that a router has by then, and no later ones.
     pub mounts_copy: bool,
     /// `/a/` is another URL than `/a`.
     pub is_strict: bool,
+    /// The options of a new router that say so, each with the value that makes it strict.
+    pub strict_options: &'static [(&'static str, bool)],
+    /// Each router has its own setting, where otherwise the app's holds.
+    pub is_strict_per_router: bool,
+    /// The option of a route at `/` that says whether it answers at its prefix with a slash, without, or both.
+    pub index_option: Option<&'static str>,
+    /// A path that starts with no slash matches nothing.
+    pub needs_slash: bool,
+    /// A function with four parameters gets only errors.
+    pub has_error_handlers: bool,
     /// The number of parameters from which a handler may pass a request on.
     pub next_position: usize,
-    /// The options of a route or a router that hold its middleware.
+    /// The options of a route or a router that hold its middleware, in the order in which they run.
     pub middleware_options: &'static [&'static str],
     /// The option of a route that limits it to some headers or hosts.
     pub constraint_option: Option<&'static str>,
@@ -73,15 +102,37 @@ pub(crate) enum Verb {
     Base,
     /// `register(plugin, { prefix })`.
     Plugin,
-    /// `group(prefix?, options?, callback)`.
+    /// `group(prefix, options?, callback)`.
     Group,
-    /// A function that runs before each handler. It is the last argument.
-    Before,
+    /// `guard(options?, callback?)`.
+    Guard,
+    /// `(options?, function)`, which adds to this one of the `middleware_options`.
+    Before(&'static str),
+    /// A function that runs for each request to the app, wherever it is added.
+    First,
+    /// `as(scope)`, which lets the hooks so far reach further.
+    Promote,
+    /// `macro(definitions)`, which gives a meaning to options of routes.
+    Macro,
+    /// `param(name, function)`, which runs for the routes that have that parameter.
+    Parameter,
+    /// `set(name, value)`, or one that sets the name to this value.
+    Setting(Option<bool>),
+    /// `after(callback)`, where the callback goes on with the set-up.
+    Then,
     /// `addHook(name, function)`, where the name must be one of the `middleware_options`.
     NamedBefore,
     /// It hands a path over to code that is not read.
     Opaque,
     Listen,
+}
+
+/// What follows the path in a call that adds a route.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arguments {
+    Functions,
+    OptionsThenHandler,
+    HandlerThenOptions,
 }
 
 /// Which of two routes that match a request gets it.
@@ -106,6 +157,20 @@ impl Description {
         packages: &[],
         makers: &[],
         verbs: &[],
+        harmless: &[],
+        queries: &[],
+        internals: &[],
+        harmless_options: &[],
+        harmless_route_options: None,
+        harmless_hooks: &[],
+        harmless_plugins: &[],
+        arguments: Arguments::Functions,
+        join: paths::join,
+        strict_options: &[],
+        is_strict_per_router: false,
+        index_option: None,
+        needs_slash: false,
+        has_error_handlers: true,
         order: Order::FirstAdded,
         coverage: Coverage::Later,
         mounts_copy: false,
@@ -121,6 +186,11 @@ impl Description {
         uses_plugins: false,
         extend: None,
     };
+
+    /// Whether a function with this many parameters ends each request that it gets.
+    pub fn cannot_pass(&self, arity: Option<usize>) -> bool {
+        self.order == Order::FirstAdded && arity.is_some_and(|it| it < self.next_position)
+    }
 
     pub fn logged_packages(&self) -> Vec<&'static str> {
         self.makers.iter().map(|maker| maker.package).collect()

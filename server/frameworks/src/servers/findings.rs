@@ -12,8 +12,9 @@ pub(super) fn report(db: &dyn Db, table: &Table, description: &Description, note
     let is_ordered = description.order == Order::FirstAdded;
     let mut by_shape = FxHashMap::<Shape<'_>, Vec<&Declared>>::default();
     let mut with_holes = Patterns::default();
-    let is_comparable =
-        |it: &&Declared| !it.url.contains(Route::UNKNOWN_PART) && !it.is_constrained;
+    let is_comparable = |it: &&Declared| {
+        !it.url.contains(Route::UNKNOWN_PART) && !it.is_constrained && !it.handler.usage.is_doubted
+    };
     for (position, later) in table.declared.iter().filter(is_comparable).enumerate() {
         let takes_it = |earlier: &&&Declared| {
             let has = |method| earlier.methods.iter().flatten().any(|it| it == method);

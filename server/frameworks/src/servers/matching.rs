@@ -17,8 +17,6 @@ impl Table {
         path: &str,
         description: &Description,
     ) -> Vec<RouteMatch<'db>> {
-        let path =
-            if description.is_strict && path != "/" { path } else { path.trim_end_matches('/') };
         let matching = self.declared.iter().filter_map(|declared| {
             // A final `*` also matches nothing, at least after a slash.
             let url = if declared.url.ends_with('*') {
@@ -28,7 +26,13 @@ impl Table {
             };
             let pattern = Pattern::parse(&url, "");
             let has_slash = declared.url.len() > 1 && declared.url.ends_with('/');
-            let params = pattern.capture(if has_slash { path.strip_suffix('/')? } else { path })?;
+            let path = match path.strip_suffix('/') {
+                Some(bare) if has_slash || declared.takes_slash || bare.is_empty() => bare,
+                Some(_) if !url.ends_with('?') => return None,
+                None if has_slash => return None,
+                _ => path,
+            };
+            let params = pattern.capture(path)?;
             Some((pattern.rank(), declared, params))
         });
         let mut matching: Vec<_> = matching.collect();

@@ -8,6 +8,7 @@ mod autoload;
 mod description;
 mod findings;
 mod flatten;
+mod layers;
 mod matching;
 mod paths;
 mod program;
@@ -19,8 +20,8 @@ mod tracer;
 mod unread;
 
 pub(crate) use app::Server;
-pub(crate) use description::{Coverage, Description, Maker, Order, Verb};
-pub(crate) use paths::{join, urls};
+pub(crate) use description::{Arguments, Coverage, Description, Maker, Order, Verb};
+pub(crate) use paths::{append, concatenate, join, merge, urls};
 pub(crate) use program::entries;
 pub(crate) use routers::Router;
 pub(crate) use table::{Declared, Runs, Table, remarks};

@@ -4,6 +4,9 @@ use agentsmap_code::machine::Text;
 use agentsmap_protocol::Route;
 
 const MAX_GROUPS: usize = 3;
+/// The two planes of Unicode that are for private use.
+const MARKS: u32 = 0xF_0000;
+const WIDE_MARKS: u32 = 0x10_0000;
 
 pub(crate) fn join(prefix: &Text, path: &Text) -> Text {
     let (start, rest) = (prefix.text.trim_end_matches('/'), path.text.trim_start_matches('/'));
@@ -14,9 +17,45 @@ pub(crate) fn join(prefix: &Text, path: &Text) -> Text {
     joined
 }
 
+/// Joins as Hono does: a path of `/` adds nothing, and the prefix keeps a final slash.
+pub(crate) fn merge(prefix: &Text, path: &Text) -> Text {
+    let rest = path.text.strip_prefix('/').unwrap_or(&path.text);
+    let has_slash = prefix.text.ends_with('/') || path.text == "/" && !prefix.text.is_empty();
+    concatenated(prefix, path.with(format!("{}{rest}", if has_slash { "" } else { "/" })))
+}
+
+/// Joins as Fastify does: a double slash goes, and a missing one is not added.
+pub(crate) fn append(prefix: &Text, path: &Text) -> Text {
+    let rest = match path.text.strip_prefix('/') {
+        Some(rest) if prefix.text.ends_with('/') => rest.to_owned(),
+        None if path.text.starts_with(Text::GAP) => return join(prefix, path),
+        _ => path.text.clone(),
+    };
+    concatenated(prefix, path.with(rest))
+}
+
+/// Joins as Elysia does: a missing slash is added, and a double one stays.
+pub(crate) fn concatenate(prefix: &Text, path: &Text) -> Text {
+    let slash = if path.text.is_empty() || path.text.starts_with('/') { "" } else { "/" };
+    concatenated(prefix, path.with(format!("{slash}{}", path.text)))
+}
+
+fn concatenated(prefix: &Text, rest: Text) -> Text {
+    let mut joined = prefix.clone();
+    joined.push(&rest);
+    joined
+}
+
 /// Each URL that `path` stands for, and whether a pattern narrows one of its parameters.
 pub(crate) fn urls(path: &str, is_strict: bool) -> Vec<(String, bool)> {
-    let (plain, is_narrowed) = without_patterns(path);
+    let is_narrowed = without_patterns(path) != path.replace("(.*)", "*");
+    marked_urls(path, is_strict).iter().map(|it| (unmarked(it), is_narrowed)).collect()
+}
+
+/// The URLs, with a mark in the place of each pattern and with their gaps. A mark is a private letter that
+/// is the same for the same pattern, so that two paths can be compared in what a URL does not show.
+pub(super) fn marked_urls(path: &str, is_strict: bool) -> Vec<String> {
+    let plain = without_patterns(path);
     let finish = |url: String| {
         let segments = url.split('/').map(|segment| match segment.strip_prefix('*') {
             // Express 5 gives the rest a name.
@@ -25,13 +64,35 @@ pub(crate) fn urls(path: &str, is_strict: bool) -> Vec<(String, bool)> {
         });
         let url = segments.collect::<Vec<_>>().join("/");
         let url = if is_strict { &url } else { url.trim_end_matches('/') };
-        let url = url.strip_prefix(&format!("/{}", Text::GAP)).map_or_else(
+        url.strip_prefix(&format!("/{}", Text::GAP)).map_or_else(
             || format!("/{}", url.trim_start_matches('/')),
             |rest| format!("{}{rest}", Text::GAP),
-        );
-        (url.replace(Text::GAP, Route::UNKNOWN_PART), is_narrowed)
+        )
     };
     without_groups(&plain, MAX_GROUPS).into_iter().map(finish).collect()
+}
+
+pub(super) fn unmarked(url: &str) -> String {
+    url.replace(is_mark, "").replace(Text::GAP, Route::UNKNOWN_PART)
+}
+
+/// Marks the gaps of a path, so that they equal no gaps but those with the same `key`.
+pub(super) fn with_marked_gaps(path: &Text, key: &str) -> Text {
+    path.with(path.text.replace(Text::GAP, &format!("{}{}", Text::GAP, mark(key, WIDE_MARKS))))
+}
+
+fn mark(key: &str, first: u32) -> char {
+    let offset = xxhash_rust::xxh3::xxh3_64(key.as_bytes()) % 0xFFFE;
+    char::from_u32(first + offset as u32).unwrap_or(Text::GAP)
+}
+
+pub(super) fn is_mark(letter: char) -> bool {
+    u32::from(letter) >= MARKS
+}
+
+/// It stands for what may span segments.
+pub(super) fn is_wide_mark(letter: char) -> bool {
+    u32::from(letter) >= WIDE_MARKS
 }
 
 /// OpenAPI writes `/{id}`.
@@ -39,9 +100,9 @@ pub(super) fn of_openapi(path: &Text) -> Text {
     path.with(path.text.replace("/{", "/:").replace('}', ""))
 }
 
-/// Takes out `(\d+)` and `{[0-9]+}` after a parameter's name.
-fn without_patterns(path: &str) -> (String, bool) {
-    let (mut plain, mut is_narrowed, mut depth) = (String::new(), false, 0);
+/// Puts a mark in the place of `(\d+)` and `{[0-9]+}` after a parameter's name.
+fn without_patterns(path: &str) -> String {
+    let (mut plain, mut pattern, mut depth) = (String::new(), String::new(), 0);
     let mut letters = path.chars().peekable();
     while let Some(letter) = letters.next() {
         let name = &plain[plain.trim_end_matches(is_name_part).len()..];
@@ -50,15 +111,21 @@ fn without_patterns(path: &str) -> (String, bool) {
             || letters.clone().take(2).eq(['.', ':']);
         let is_group = letter == '{' && opens_group;
         match letter {
-            '(' | '{' if depth > 0 || follows_name && !is_group => {
-                (depth, is_narrowed) = (depth + 1, true)
+            '(' | '{' if depth > 0 || follows_name && !is_group => depth += 1,
+            ')' | '}' if depth > 1 => depth -= 1,
+            ')' | '}' if depth == 1 => {
+                let is_wide = pattern.contains(['.', '/', '^']);
+                plain.push(mark(
+                    &std::mem::take(&mut pattern),
+                    if is_wide { WIDE_MARKS } else { MARKS },
+                ));
+                depth = 0;
             }
-            ')' | '}' if depth > 0 => depth -= 1,
-            _ if depth > 0 => {}
+            _ if depth > 0 => pattern.push(letter),
             _ => plain.push(letter),
         }
     }
-    (plain.replace("(.*)", "*"), is_narrowed)
+    plain.replace("(.*)", "*")
 }
 
 /// Express 5 puts what is optional in braces.
@@ -81,6 +148,6 @@ fn without_groups(path: &str, levels: usize) -> Vec<String> {
     spellings.iter().flat_map(|it| without_groups(it, levels - 1)).collect()
 }
 
-fn is_name_part(letter: char) -> bool {
+pub(super) fn is_name_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }

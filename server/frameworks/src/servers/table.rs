@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use agentsmap_code::machine::{Lazy, Machine, Text};
 use agentsmap_code::usage::{Handler, Usage, Use};
-use agentsmap_db::{File, Notes, Place, project};
+use agentsmap_db::{Doubt, File, Notes, Place, project};
 use agentsmap_protocol::{Method, Middleware, Route, RouteKind, Section};
 
 use super::paths::urls;
@@ -21,8 +21,7 @@ pub(crate) struct Table {
     pub servers: Vec<File>,
     /// There may be routes that were not found.
     pub is_partial: bool,
-    /// Code that is not read answers some URLs.
-    pub has_opaque_part: bool,
+    pub doubts: Vec<Doubt>,
     /// The files that it loads by their folder, without importing them.
     pub loaded: Vec<File>,
 }
@@ -42,6 +41,8 @@ pub(crate) struct Declared {
     pub is_final: bool,
     /// It takes only the requests with some header or host, so another route may share its URL.
     pub is_constrained: bool,
+    /// It also answers with a slash after its URL.
+    pub takes_slash: bool,
 }
 
 /// When middleware runs. The default is for every request.
@@ -67,7 +68,22 @@ impl Declared {
             server: 0,
             is_final: false,
             is_constrained: false,
+            takes_slash: false,
         }
+    }
+
+    /// The method of each row that a route with these methods has.
+    pub(super) fn each_method(methods: Option<&[Method]>) -> Vec<Option<Method>> {
+        match methods {
+            None | Some([]) => vec![None],
+            Some(methods) => methods.iter().copied().map(Some).collect(),
+        }
+    }
+
+    /// Its row for one URL and method. With `has_methods`, no method means any.
+    pub(super) fn at(&self, url: String, method: Option<Method>, has_methods: bool) -> Self {
+        let methods = has_methods.then(|| method.map_or(Method::STANDARD.into(), |it| vec![it]));
+        Self { url, methods, handler: Handler { method, ..self.handler.clone() }, ..self.clone() }
     }
 
     pub fn file(&self) -> File {
@@ -84,19 +100,28 @@ impl Table {
         methods: Option<&[Method]>,
         is_strict: bool,
     ) {
-        let each: Vec<Option<Method>> = match methods {
-            None | Some([]) => vec![None],
-            Some(methods) => methods.iter().copied().map(Some).collect(),
-        };
         for (url, is_narrowed) in urls(&path.text, is_strict) {
-            self.declared.extend(each.iter().map(|&method| Declared {
-                url: url.clone(),
-                methods:
-                    methods.map(|_| method.map_or(Method::STANDARD.into(), |method| vec![method])),
-                handler: Handler { method, ..declared.handler.clone() },
-                is_final: declared.is_final && !is_narrowed,
-                ..declared.clone()
+            self.declared.extend(Declared::each_method(methods).into_iter().map(|method| {
+                Declared {
+                    is_final: declared.is_final && !is_narrowed,
+                    takes_slash: !is_strict,
+                    ..declared.at(url.clone(), method, methods.is_some())
+                }
             }));
+        }
+    }
+
+    /// Says that something was not followed, so any URL may be served.
+    pub fn doubt(&mut self, file: File, reason: String) {
+        self.is_partial = true;
+        self.note(file, reason);
+    }
+
+    /// Says what is not known of routes that are all listed.
+    pub(super) fn note(&mut self, file: File, reason: String) {
+        let doubt = Doubt { section: Section::Routes, file, reason };
+        if !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
         }
     }
 
@@ -123,6 +148,7 @@ impl Table {
 
     /// One route for each URL and file, in the order of the URLs.
     pub fn routes(&self, db: &dyn Db, notes: &mut Notes) -> Vec<Route> {
+        notes.doubts.extend_from_slice(&self.doubts);
         let mut sorted: Vec<&Declared> = self.declared.iter().collect();
         sorted.sort_by_cached_key(|it| {
             (&it.url, project::rank(db, project::relative(db, it.file())), it.is_conditional)

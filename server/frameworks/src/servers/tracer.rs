@@ -4,10 +4,11 @@ use agentsmap_code::machine::{Machine, Text, Value, relevant_files};
 use agentsmap_code::{flow, module, sources_below, with_imports};
 use agentsmap_db::File;
 use agentsmap_packages::workspace;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::description::Description;
 use super::flatten::Flattener;
+use super::layers::keep_shared;
 use super::program::may_be_hosted;
 use super::reader::Reader;
 use super::routers::{Router, Routers};
@@ -33,8 +34,16 @@ pub(crate) fn trace(
     }
     let mut roots = served(&reader.routers, description);
     for &entry in &entries {
-        if roots.is_empty() && may_be_hosted(db, root) {
-            roots.extend(left_to_a_platform(&mut reader, entry, &relevant));
+        // A package that is given a router may as well mount it in the app.
+        let is_open = roots.iter().all(|it| !reader.routers.all[*it].is_served);
+        if is_open
+            && may_be_hosted(db, root)
+            && (roots.is_empty() || description.extend.is_none())
+            && let Some(found) = left_to_a_platform(&mut reader, entry, &relevant)
+        {
+            reader.routers.all[found].is_served = true;
+            roots.retain(|it| *it != found);
+            roots.insert(0, found);
         }
     }
     if roots.is_empty() {
@@ -42,7 +51,9 @@ pub(crate) fn trace(
     }
 
     // A router that was mounted in a way that could not be followed has routes below an unknown prefix.
-    let has_lost_one = reader.routers.has_lost_mount || reader.machine.is_partial;
+    let has_lost_one = reader.routers.has_lost_mount
+        || reader.machine.is_exhausted
+        || !reader.machine.unread.is_empty();
     if has_lost_one {
         let own =
             sources_below(db, root, &[]).into_iter().filter(|it| is_in_package(db, root, *it));
@@ -54,48 +65,61 @@ pub(crate) fn trace(
         }
     }
     let (routers, mut table) = (reader.routers, Table::default());
-    let mut flattener = Flattener {
-        machine: &mut machine,
-        description,
-        routers: &routers,
-        table: &mut table,
-        passed: FxHashSet::default(),
-    };
+    let mut flattener = Flattener::new(&mut machine, description, &routers, &mut table);
     for &index in &roots {
         let router = &routers.all[index];
-        flattener.add_root(index, Text::default());
+        flattener.add_root(index, Text::default(), !router.is_served && index != roots[0]);
         if let Some((extend, origin)) = description.extend.zip(router.origin.as_ref()) {
             extend(flattener.machine, router, origin, flattener.table);
         }
         let file = router.origin.as_ref().map(|it| flattener.machine.file_of(it.call));
         flattener.table.servers.push(file.unwrap_or(entries[0]));
     }
-    let is_stray =
-        |router: &Router<'_>| !router.is_mounted && !router.is_served && router.origin.is_some();
-    let strays = (0..routers.all.len())
-        .filter(|it| has_lost_one && !roots.contains(it) && is_stray(&routers.all[*it]));
-    strays.for_each(|index| flattener.add_root(index, Text::unknown()));
+    let is_stray = |router: &Router<'_>| {
+        let may_be_mounted = has_lost_one || router.is_given_away || router.is_lost;
+        may_be_mounted && !router.is_mounted && !router.is_served && router.origin.is_some()
+    };
+    let strays =
+        (0..routers.all.len()).filter(|it| !roots.contains(it) && is_stray(&routers.all[*it]));
+    strays.for_each(|index| flattener.add_root(index, Text::unknown(), true));
 
-    // A factory that two entries call gives the same routes twice.
-    let mut seen = FxHashSet::default();
-    table.declared.retain(|it| {
-        let first =
-            (it.url.clone(), it.handler.method, it.file(), format!("{:?}", it.handler.place.span));
-        seen.insert(first)
-    });
+    merge_repeats(&mut table);
     table.servers.dedup();
-    table.is_partial |= has_lost_one;
-    table.has_opaque_part |= routers.has_opaque_mount;
+    for &file in &machine.unread {
+        table.doubt(file, "a part of this file could not be read".to_owned());
+    }
+    if machine.is_exhausted {
+        table.doubt(entries[0], "the set-up is too long to follow".to_owned());
+        table.declared.iter_mut().for_each(|it| it.handler.usage.is_doubted = true);
+    }
     table.loaded = machine.loaded_files().filter(|file| !files.contains(file)).collect();
     table.loaded.sort_by_key(|file| file.path(db));
     table
+}
+
+/// A factory that two entries call gives the same routes twice, and so does a router with two mounts.
+fn merge_repeats(table: &mut Table) {
+    let mut first = FxHashMap::default();
+    for row in std::mem::take(&mut table.declared) {
+        let place = format!("{:?}", row.handler.place.span);
+        let key = (row.url.clone(), row.handler.method, row.file(), place);
+        let at = *first.entry(key).or_insert(table.declared.len());
+        match table.declared.get_mut(at) {
+            None => table.declared.push(row),
+            Some(kept) if kept.is_conditional || kept.server != row.server => {
+                keep_shared(&mut kept.handler.usage, &row.handler.usage);
+                kept.is_conditional &= row.is_conditional;
+            }
+            Some(_) => {}
+        }
+    }
 }
 
 fn served(routers: &Routers<'_>, description: &Description) -> Vec<usize> {
     let is_root = |index: &usize| {
         let router = &routers.all[*index];
         router.can_serve
-            && router.is_served
+            && (router.is_served || router.is_given_away)
             && !router.is_mounted
             && (description.extend.is_some()
                 || routers.count_routes(*index) > 0
@@ -160,7 +184,7 @@ fn left_to_a_platform(
             && !written.parameters.is_empty()
         {
             let instance = reader.routers.add(Router { can_serve: true, ..Router::default() });
-            reader.run_plugin(&function, instance, Value::Nothing);
+            reader.run_plugin(&function, instance, Value::Nothing, &[]);
         }
         if let Some(found) = largest(reader, count) {
             return Some(found);

@@ -1,15 +1,13 @@
-//! Which calls make a router, and what each call on one means.
+//! What each call on a router means.
 
 use std::rc::Rc;
 
 use agentsmap_code::machine::{ForeignId, Link, Site, Text, Value};
-use agentsmap_packages::workspace;
 use agentsmap_protocol::Method;
 
 use super::state::Reader;
 use crate::servers::description::Verb;
-use crate::servers::paths;
-use crate::servers::routers::{Handle, Router};
+use crate::servers::routers::{Doubt, Extent, Handle, StepKind};
 
 impl<'db> Reader<'_, 'db> {
     /// Reads, and takes out of the log, each call from the `start`th on.
@@ -23,108 +21,132 @@ impl<'db> Reader<'_, 'db> {
 
     fn read(&mut self, id: ForeignId) {
         let Link::Call(callee, site) = self.machine.foreign(id).link.clone() else { return };
-        let method = match &self.machine.foreign(callee).link {
-            Link::Member(object, name) => {
-                self.routers.handles.get(object).cloned().zip(Some(name.clone()))
+        let (mut names, mut start) = (Vec::new(), callee);
+        while let Link::Member(object, name) = &self.machine.foreign(start).link {
+            names.push(name.clone());
+            start = *object;
+        }
+        let handle = match (self.routers.handles.get(&start).cloned(), &names[..]) {
+            (Some(handle), [name]) => self.apply(handle, (name, id), &site),
+            (Some(handle), [name, .., first]) => {
+                self.reach_inside(&handle, (first, name), &site);
+                None
             }
-            _ => None,
-        };
-        let handle = match method {
-            Some((handle, name)) => self.apply(handle, &name, &site),
-            None => self.make(callee, &site),
+            _ => self.make(callee, &site),
         };
         self.routers.handles.extend(handle.map(|handle| (id, handle)));
     }
 
-    fn make(&mut self, callee: ForeignId, site: &Rc<Site<'db>>) -> Option<Handle> {
-        let package = workspace::split_specifier(&self.machine.foreign(callee).package).0;
-        let path = self.machine.path_of(callee);
-        let maker =
-            self.description.makers.iter().find(|it| it.package == package && it.path == path);
-        let Some(can_serve) = maker.map(|maker| maker.can_serve) else {
-            site.arguments.iter().for_each(|argument| self.hand_over(argument.value.clone(), 1));
-            return None;
+    /// A call such as `app.router.stack.pop()`, or a harmless one such as `app.log.info()`.
+    fn reach_inside(&mut self, handle: &Handle, (member, method): (&str, &str), site: &Site<'db>) {
+        const READERS: [&str; 7] =
+            ["filter", "find", "flatMap", "forEach", "listRoutes", "map", "some"];
+        let is_method = self.description.verbs.iter().any(|it| it.0 == member)
+            || Method::named(&member.to_uppercase()).is_some();
+        let extent = match self.description.internals.contains(&member) {
+            true if !READERS.contains(&method) => Extent::Whole,
+            false if is_method => Extent::Later,
+            _ => return,
         };
-        let router = Router {
-            origin: Some(site.clone()),
-            conditions: site.conditions.clone(),
-            can_serve,
-            ..Router::default()
+        let reason = format!("{} is not understood", self.quoted(Some(site.call)));
+        self.doubt(handle, reason, extent, site);
+    }
+
+    /// Gives the handle that the call returns.
+    fn apply(
+        &mut self,
+        handle: Handle,
+        (name, id): (&Rc<str>, ForeignId),
+        site: &Rc<Site<'db>>,
+    ) -> Option<Handle> {
+        let (arguments, description) = (&site.arguments[..], self.description);
+        let value = |at: usize| arguments.get(at).map_or(Value::Nothing, |it| it.value.clone());
+        let method =
+            Method::named(&name.to_uppercase()).filter(|_| name.chars().all(char::is_lowercase));
+        if let Some(method) = method {
+            // NestJS's `get` gives a provider.
+            if description.extend.is_some() {
+                return None;
+            }
+            return self.route(&handle, Some(vec![method]), arguments, site).map(|()| handle);
+        }
+        let Some(&(_, verb)) = description.verbs.iter().find(|(known, _)| **known == **name) else {
+            return self.other_call(handle, (name, id), site);
         };
-        let mut handle = self.routers.add(router);
-        if self.description.has_prefix_option {
-            handle.base = self
-                .prefix_in(site.arguments.first().map_or(Value::Nothing, |it| it.value.clone()));
+        match verb {
+            Verb::AnyMethod => self.route(&handle, Some(Vec::new()), arguments, site)?,
+            Verb::MethodsFirst => {
+                let methods = self.methods(value(0));
+                self.route(&handle, methods, arguments.get(1..)?, site)?;
+            }
+            Verb::Document => self.route(&handle, Some(vec![Method::Get]), arguments, site)?,
+            Verb::Described => self.described_route(&handle, arguments, site),
+            Verb::Path => {
+                let paths = Some((self.paths(value(0)), self.next_rank(&handle) - 1));
+                return Some(Handle { paths, ..handle });
+            }
+            Verb::Base => {
+                let base = (description.join)(&handle.base, &self.one_path(value(0)));
+                return Some(Handle { base, ..handle });
+            }
+            Verb::Use | Verb::Mount => self.use_all(&handle, site, verb == Verb::Mount),
+            Verb::Plugin => self.register(&handle, arguments.first()?, value(1), site),
+            Verb::Group | Verb::Guard => self.group(&handle, site, verb == Verb::Group),
+            Verb::Before(_) | Verb::First | Verb::NamedBefore => self.hook(&handle, verb, site),
+            Verb::Promote => self.promote(&handle, value(0), site),
+            Verb::Macro => self.define_macros(&handle, site),
+            Verb::Parameter => self.add_loader(&handle, site),
+            Verb::Setting(fixed) => {
+                self.set(&handle, value(0), fixed.map_or(value(1), Value::Bool))
+            }
+            Verb::Then => {
+                let arguments = vec![Value::Nothing, Value::Unknown];
+                self.run(&value(0), arguments, &site.conditions);
+            }
+            Verb::Opaque => {
+                let reason = format!("what {} serves is not listed", self.quoted(Some(site.call)));
+                self.doubt(&handle, reason, Extent::NoHandler, site);
+            }
+            Verb::Listen => {
+                self.routers.all[handle.router].is_served = true;
+                // The others give a server, whose methods are not those of a router.
+                return (description.uses_plugins || description.extend.is_some())
+                    .then_some(handle);
+            }
         }
         Some(handle)
     }
 
-    /// A router that is given to a package, as in `createServer(app)` or `serve({ fetch: app.fetch })`, is
-    /// served by it.
-    pub fn hand_over(&mut self, value: Value<'db>, levels: usize) {
-        let value = self.machine.force(value);
-        let whole = match &value {
-            Value::Foreign(id) if let Link::Member(object, _) = self.machine.foreign(*id).link => {
-                Value::Foreign(object)
+    fn other_call(
+        &mut self,
+        handle: Handle,
+        (name, id): (&Rc<str>, ForeignId),
+        site: &Rc<Site<'db>>,
+    ) -> Option<Handle> {
+        let description = self.description;
+        if description.extend.is_some() {
+            self.routers.all[handle.router].other_calls.push((name.clone(), site.clone()));
+        } else if description.queries.contains(&&**name) {
+            return None;
+        } else if !description.harmless.contains(&&**name) {
+            // What is given a path bears only on that path.
+            let first = site.arguments.first().and_then(|it| self.machine.text(it.value.clone()));
+            let path = first.filter(|it| it.text.starts_with('/')).unwrap_or_else(|| Text::of("/"));
+            let reason = match name.contains(Text::GAP) {
+                true => "a router's method is computed".to_owned(),
+                false => format!("{} is not understood", self.quoted(Some(site.call))),
+            };
+            let doubt = Doubt { reason, extent: Extent::Later, call: Some(id) };
+            for path in handle.paths.clone().map_or(vec![path], |it| it.0) {
+                self.add_step(&handle, StepKind::Doubt(doubt.clone()), &path, site.call, site);
             }
-            Value::Object(_) if levels > 0 => {
-                let (properties, _) = self.machine.properties(value);
-                return properties.into_iter().for_each(|(_, it)| self.hand_over(it, levels - 1));
-            }
-            _ => value,
-        };
-        if let Some(handle) = self.handle_of(&whole) {
-            self.routers.all[handle.router].is_served = true;
-        }
-    }
-
-    /// Gives the handle that the call returns.
-    fn apply(&mut self, handle: Handle, name: &Rc<str>, site: &Rc<Site<'db>>) -> Option<Handle> {
-        let arguments = &site.arguments[..];
-        let value = |at: usize| arguments.get(at).map_or(Value::Nothing, |it| it.value.clone());
-        let method =
-            Method::named(&name.to_uppercase()).filter(|_| name.chars().all(char::is_lowercase));
-        let verb =
-            self.description.verbs.iter().find(|(known, _)| **known == **name).map(|it| it.1);
-        match (method, verb) {
-            // NestJS's `get` gives a provider.
-            (Some(_), _) if self.description.extend.is_some() => return None,
-            (Some(method), _) => self.route(&handle, Some(vec![method]), arguments, site)?,
-            (_, Some(Verb::AnyMethod)) => self.route(&handle, Some(Vec::new()), arguments, site)?,
-            (_, Some(Verb::MethodsFirst)) => {
-                let methods = self.methods(value(0));
-                self.route(&handle, methods, arguments.get(1..)?, site)?;
-            }
-            (_, Some(Verb::Document)) => {
-                self.route(&handle, Some(vec![Method::Get]), arguments, site)?
-            }
-            (_, Some(Verb::Described)) => self.described_route(&handle, site),
-            (_, Some(Verb::Path)) => {
-                return Some(Handle { paths: Some(self.paths(value(0))), ..handle });
-            }
-            (_, Some(Verb::Base)) => {
-                let base = paths::join(&handle.base, &self.one_path(value(0)));
-                return Some(Handle { base, ..handle });
-            }
-            (_, Some(Verb::Use | Verb::Mount)) => {
-                self.use_all(&handle, site, verb == Some(Verb::Mount))
-            }
-            (_, Some(Verb::Plugin)) => self.register(&handle, arguments.first()?, value(1), site),
-            (_, Some(Verb::Group)) => self.group(&handle, site),
-            (_, Some(Verb::Before)) => {
-                self.middleware(&handle, Text::default(), arguments.last()?.clone(), site)
-            }
-            (_, Some(Verb::NamedBefore)) => {
-                let name = self.machine.text(value(0));
-                if name.is_some_and(|name| {
-                    self.description.middleware_options.contains(&name.text.as_str())
-                }) {
-                    self.middleware(&handle, Text::default(), arguments.get(1)?.clone(), site);
+            for argument in &site.arguments {
+                if let Some(given) = self.handle_of(&argument.value) {
+                    self.routers.all[given.router].is_lost = true;
                 }
             }
-            (_, Some(Verb::Opaque)) => self.routers.has_opaque_mount = true,
-            (_, Some(Verb::Listen)) => self.routers.all[handle.router].is_served = true,
-            _ => self.routers.all[handle.router].other_calls.push((name.clone(), site.clone())),
+            // It may give another router, so nothing that is added to its result is certain.
+            return Some(Handle { made_by_unknown: true, ..handle });
         }
         Some(handle)
     }

@@ -2,7 +2,11 @@
 
 mod arguments;
 mod calls;
+mod hooks;
+mod makers;
 mod mounts;
+mod options;
+mod plugins;
 mod routes;
 mod state;
 

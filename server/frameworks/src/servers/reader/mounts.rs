@@ -1,214 +1,215 @@
-//! Calls that put a router, a plugin or a group inside another router.
+//! Calls that put middleware, a router or a group inside another router.
 
-use agentsmap_code::definition::Home;
-use agentsmap_code::machine::{Argument, Site, Text, Value};
-use agentsmap_code::usage::Use;
+use agentsmap_code::machine::{Argument, Condition, Site, Text, Value};
+use agentsmap_packages::workspace;
 
 use super::state::Reader;
-use crate::servers::routers::{Handle, Router, StepKind};
-use crate::servers::{autoload, paths};
+use crate::servers::routers::{Extent, Handle, Mount, Piece, Reach, Route, Router, StepKind};
 
 impl<'db> Reader<'_, 'db> {
-    pub fn use_all(&mut self, handle: &Handle, site: &Site<'db>, must_mount: bool) {
+    pub(super) fn use_all(&mut self, handle: &Handle, site: &Site<'db>, must_mount: bool) {
         let Some(first) = site.arguments.first() else { return };
-        let leads = self.flattened(&site.arguments[..1]).first().map(|it| it.value.clone());
-        let is_path = |it: &Value<'_>| matches!(it, Value::Text(_) | Value::Env(_));
-        let has_path = match leads {
-            Some(lead) if lead.options().iter().any(is_path) => true,
+        let lead = self.pieces(&site.arguments[..1]).first().map(|it| it.argument.value.clone());
+        let has_more = site.arguments.len() > 1 && !self.description.uses_plugins;
+        let has_path = match &lead {
+            Some(Value::Text(_) | Value::Env(_)) => true,
             // What is not known may be a path, and to drop it would give wrong URLs.
-            Some(lead) => site.arguments.len() > 1 && !self.is_function(&lead),
+            Some(lead) => must_mount || has_more && !self.is_function(lead),
             None => false,
         };
+        let may_be_path = has_more
+            && !has_path
+            && matches!(lead, Some(Value::Foreign(id))
+                if !self.machine.foreign(id).is_logged && !self.machine.path_of(id).contains('('));
+        let doubt = may_be_path.then(|| format!("{} may be a prefix", self.quoted(first.source)));
         let prefixes = match has_path {
             true => self.paths(first.value.clone()),
-            false if self.description.has_exact_middleware && !must_mount => vec![Text::of("*")],
+            false if self.description.has_exact_middleware => vec![Text::of("*")],
             false => vec![Text::default()],
         };
-        let arguments = self.flattened(&site.arguments[usize::from(has_path)..]);
-        for (prefix, argument) in
-            prefixes.iter().flat_map(|it| arguments.iter().map(move |argument| (it, argument)))
+        if !must_mount {
+            self.routers.all[handle.router].last_paths.clone_from(&prefixes);
+        }
+        let mut pieces = self.pieces(&site.arguments[usize::from(has_path)..]);
+        pieces.retain(|it| !self.is_error_handler(it));
+        for (prefix, piece) in
+            prefixes.iter().flat_map(|it| pieces.iter().map(move |piece| (it, piece)))
         {
-            for option in argument.value.options() {
-                // `use(import("./a"))` takes the module's default export.
-                let option = if let Value::Module(_) = option {
-                    self.machine.get(option, "default")
-                } else {
-                    option.clone()
-                };
-                let is_conditional = argument.value.options().len() > 1;
-                match (self.handle_of(&option), &option) {
-                    (Some(inner), _) => {
-                        self.mount(handle, prefix, inner.router, Some(argument.clone()), site)
+            let (mut piece, source) = (piece.clone(), piece.argument.source);
+            let is_lazy = self.description.uses_plugins && self.is_promise(&piece.argument);
+            // `use(import("./a"))` takes the module's default export.
+            if let Value::Module(_) = piece.argument.value {
+                piece.argument.value = self.machine.get(&piece.argument.value, "default");
+            }
+            let doubt = doubt.clone().or_else(|| self.doubt_of_path(handle, prefix));
+            let mount = Mount { source, is_lazy, is_closed: is_lazy, doubt, ..Mount::default() };
+            self.optionally(handle, piece.is_sure, |this| {
+                match this.handle_of(&piece.argument.value) {
+                    Some(inner) => {
+                        this.mount(handle, prefix, Mount { router: inner.router, ..mount }, site)
                     }
-                    (None, Value::Nothing) => continue,
-                    (None, Value::Function(..)) if self.description.uses_plugins => {
-                        let result = self.run_plugin(&option, handle.clone(), Value::Nothing);
-                        match self.handle_of(&result).filter(|it| it.router != handle.router) {
-                            Some(inner) => self.mount(
+                    None if this.description.uses_plugins => {
+                        this.use_plugin(handle, piece, mount, site)
+                    }
+                    None => {
+                        let is_plain = piece.argument.value.options().iter().all(|it| {
+                            matches!(it, Value::Function(..) | Value::Bound(_) | Value::Foreign(_))
+                        });
+                        this.routers.has_lost_mount |=
+                            matches!(piece.argument.value, Value::Unknown);
+                        if must_mount {
+                            let reason = format!("{} could not be followed", this.quoted(source));
+                            return this.doubt_below(
                                 handle,
                                 prefix,
-                                inner.router,
-                                Some(argument.clone()),
+                                (reason, Extent::Middleware),
                                 site,
-                            ),
-                            None => continue,
+                            );
                         }
-                    }
-                    (None, _) => {
-                        self.routers.has_lost_mount |= matches!(option, Value::Unknown);
-                        self.routers.has_opaque_mount |= must_mount;
-                        if must_mount {
-                            continue;
-                        }
-                        self.middleware(handle, prefix.clone(), argument.clone(), site);
+                        let is_sure = this.doubt_of_path(handle, prefix).is_none();
+                        let piece = Piece { is_read: piece.is_read && is_plain, is_sure, ..piece };
+                        this.middleware(handle, prefix, (piece, Reach::Local), site);
                     }
                 }
-                if let Some(step) = self.routers.all[handle.router].steps.last_mut() {
-                    step.is_conditional |= is_conditional || first.value.options().len() > 1;
-                }
-            }
+            });
         }
     }
 
-    pub fn register(
+    /// `await` is not in a flow, but only a module, a `then` and an `async` function are used without it.
+    fn is_promise(&mut self, argument: &Argument<'db>) -> bool {
+        let Some(source) = argument.source else { return false };
+        let written = self.machine.written_as(source);
+        match &argument.value {
+            Value::Module(_) => true,
+            Value::Function(..) if self.machine.source_text(written).starts_with("async") => true,
+            _ => self.machine.made_by(source).is_some_and(|(name, _)| name == "then"),
+        }
+    }
+
+    fn use_plugin(
         &mut self,
         handle: &Handle,
-        plugin: &Argument<'db>,
-        options: Value<'db>,
+        piece: Piece<'db>,
+        mut mount: Mount<'db>,
         site: &Site<'db>,
     ) {
-        let mut function = self.machine.force(plugin.value.clone());
-        if matches!(function, Value::Module(_)) {
-            function = self.machine.get(&function, "default");
+        let plugin = &piece.argument.value;
+        if !matches!(plugin, Value::Function(..) | Value::Bound(_)) {
+            return self.unread_plugin(handle, piece, site);
         }
-        let package = if let Value::Foreign(id) = &function {
-            self.machine.foreign(*id).package.clone()
-        } else {
-            "".into()
+        // How much of a lazy function has run by the next call is not known.
+        let scope = match mount.is_lazy {
+            true => self.inner_scope(handle, site),
+            false => Handle {
+                plugin: mount.source.and_then(|it| self.machine.use_of(it)),
+                ..handle.clone()
+            },
         };
-        let wrapped = self
-            .machine
-            .foreign_call(&function)
-            .filter(|_| self.description.unscoped.contains(&&*package));
-        // In `export default fp(…)`, the only name is that of the marker.
-        let is_marker =
-            |it: &Use| matches!(&it.definition.home, Home::Package(own) if **own == *package);
-        let name = plugin.source.and_then(|it| self.machine.use_of(it)).filter(|it| !is_marker(it));
-        match (wrapped.and_then(|(_, call)| call.arguments.first().cloned()), &function) {
-            (Some(inner), _) => {
-                let (inner, steps) =
-                    (self.machine.force(inner.value), self.routers.all[handle.router].steps.len());
-                self.run_plugin(
-                    &inner,
-                    Handle { plugin: handle.plugin.clone().or(name), ..handle.clone() },
-                    options,
-                );
-                let router = &mut self.routers.all[handle.router];
-                let is_conditional = router.is_conditional(&site.conditions);
-                router.steps[steps..]
-                    .iter_mut()
-                    .for_each(|step| step.is_conditional |= is_conditional);
-            }
-            (None, Value::Function(..) | Value::Bound(_)) => {
-                let (prefix, scope) =
-                    (self.prefix_in(options.clone()), self.routers.add(Router::default()));
-                self.mount(handle, &prefix, scope.router, None, site);
-                self.run_plugin(&function, scope, options);
-            }
-            (None, Value::Either(plugins)) => {
-                for value in plugins.iter().filter(|it| !matches!(it, Value::Nothing)) {
-                    self.register(
-                        handle,
-                        &Argument { value: value.clone(), ..*plugin },
-                        options.clone(),
-                        site,
-                    );
-                    let last = self.routers.all[handle.router].steps.last_mut();
-                    last.into_iter().for_each(|step| step.is_conditional = true);
-                }
-            }
-            (None, Value::Foreign(_)) if self.description.autoload.contains(&&*package) => {
-                let prefix = self.prefix_in(options.clone());
-                match autoload::plugins(self.machine, &options, site) {
-                    Some(folder) => self.load_folder(handle, &prefix, &folder, site),
-                    None => self.routers.has_lost_mount = true,
-                }
-            }
-            (None, Value::Foreign(_)) => {
-                self.middleware(handle, Text::default(), plugin.clone(), site)
-            }
-            (None, _) => self.routers.has_lost_mount = true,
-        }
-    }
-
-    fn load_folder(
-        &mut self,
-        handle: &Handle,
-        prefix: &Text,
-        folder: &autoload::Folder<'db>,
-        site: &Site<'db>,
-    ) {
-        for group in &folder.groups {
-            // A folder's preludes apply to its own plugins alone.
-            let scope = if group.preludes.is_empty() {
-                handle.clone()
-            } else {
-                self.routers.add(Router::default())
+        let result = self.run_plugin(plugin, scope.clone(), Value::Nothing, &site.conditions);
+        let other = self.handle_of(&result).filter(|it| it.router != scope.router);
+        if mount.is_lazy {
+            let reason = "a plugin is a function that may be late".to_owned();
+            let has_hooks = (self.routers.all[scope.router].steps.iter())
+                .any(|it| !matches!(it.kind, StepKind::Route(_)));
+            self.doubt(
+                handle,
+                reason.clone(),
+                if has_hooks { Extent::Later } else { Extent::NoHandler },
+                site,
+            );
+            mount.doubt = Some(reason);
+            let own = Mount {
+                router: scope.router,
+                is_closed: true,
+                doubt: mount.doubt.clone(),
+                ..Mount::default()
             };
-            if !group.preludes.is_empty() {
-                self.mount(handle, &Text::default(), scope.router, None, site);
-            }
-            for prelude in &group.preludes {
-                let prelude = self.machine.force(prelude.clone());
-                let inner = self
-                    .machine
-                    .foreign_call(&prelude)
-                    .and_then(|(_, call)| call.arguments.first().cloned());
-                let prelude = inner.map_or(prelude, |it| self.machine.force(it.value));
-                self.run_plugin(&prelude, scope.clone(), Value::Nothing);
-            }
-            for (own, plugin) in &group.plugins {
-                let options =
-                    self.machine.object_with("prefix", Value::Text(paths::join(prefix, own)));
-                self.register(&scope, &Argument::from(plugin.clone()), options, site);
-            }
+            self.mount(handle, &Text::default(), own, site);
+        } else if other.is_some() {
+            self.doubt(handle, "a plugin returns another app".to_owned(), Extent::Whole, site);
+        }
+        if let Some(other) = other {
+            self.mount(handle, &Text::default(), Mount { router: other.router, ..mount }, site);
         }
     }
 
-    pub fn group(&mut self, handle: &Handle, site: &Site<'db>) {
-        let (mut prefix, mut middleware, mut callback) = (Text::default(), Vec::new(), None);
-        for (at, Argument { value, .. }) in site.arguments.iter().enumerate() {
-            match value {
-                Value::Function(..) => callback = Some(value.clone()),
-                Value::Object(_) => middleware.extend(self.middleware_in(value)),
-                _ if at == 0 && site.arguments.len() > 1 => prefix = self.one_path(value.clone()),
-                _ => {}
-            }
+    /// A package's plugin may add hooks, or only decorate. Unless it is known, it may add routes too.
+    pub(super) fn unread_plugin(&mut self, handle: &Handle, piece: Piece<'db>, site: &Site<'db>) {
+        let name = self.quoted(piece.argument.source);
+        let Value::Foreign(id) = piece.argument.value else {
+            self.routers.has_lost_mount = true;
+            return self.doubt(
+                handle,
+                format!("{name} could not be followed"),
+                Extent::Middleware,
+                site,
+            );
+        };
+        let specifier = self.machine.foreign(id).package.clone();
+        let package = workspace::split_specifier(&specifier).0;
+        if !self.description.harmless_plugins.contains(&package) {
+            let name = if package.is_empty() { name } else { format!("the plugin of `{package}`") };
+            self.doubt(handle, format!("{name} may add routes"), Extent::NoHandler, site);
         }
+        let piece = Piece { is_sure: false, is_read: true, ..piece };
+        self.middleware(handle, &Text::default(), (piece, Reach::Local), site);
+    }
+
+    pub(super) fn group(&mut self, handle: &Handle, site: &Site<'db>, has_prefix: bool) {
+        let mut values = site.arguments.iter().map(|it| it.value.clone());
+        let prefix = has_prefix.then(|| values.next()).flatten().map(|it| self.one_path(it));
+        let (options, callback) = match (values.next(), values.next()) {
+            (Some(options), Some(callback)) => (options, Some(callback)),
+            (Some(only), None) if has_prefix || matches!(only, Value::Function(..)) => {
+                (Value::Nothing, Some(only))
+            }
+            (only, _) => (only.unwrap_or(Value::Nothing), None),
+        };
+        let mut shared = Route::default();
+        self.read_options(handle, &options, &mut shared);
+        let (scope, reach) = match callback {
+            Some(_) => (self.inner_scope(handle, site), Reach::Local),
+            None => (handle.clone(), self.reach_in(handle, &options, site)),
+        };
+        shared.doubt.into_iter().for_each(|it| self.doubt(&scope, it, Extent::Later, site));
+        shared.middleware.into_iter().for_each(|it| self.add_hook(&scope, it, reach, site));
+        let Some(callback) = callback else { return };
+        if !matches!(callback, Value::Function(..) | Value::Bound(_)) {
+            let reason = "the routes of a group could not be followed".to_owned();
+            return self.doubt(handle, reason, Extent::NoHandler, site);
+        }
+        self.run_plugin(&callback, scope.clone(), Value::Nothing, &site.conditions);
+        let mount = Mount {
+            router: scope.router,
+            drops_lazy: has_prefix,
+            is_closed: true,
+            ..Mount::default()
+        };
+        self.mount(handle, &prefix.unwrap_or_default(), mount, site);
+    }
+
+    /// A new router for a plugin or a group that `site` adds to `handle`.
+    pub(super) fn inner_scope(&mut self, handle: &Handle, site: &Site<'db>) -> Handle {
         let scope =
-            if callback.is_some() { self.routers.add(Router::default()) } else { handle.clone() };
-        middleware.into_iter().for_each(|it| self.middleware(&scope, Text::default(), it, site));
-        if let Some(callback) = callback {
-            self.routers.all[scope.router]
-                .steps
-                .iter_mut()
-                .for_each(|it| it.is_conditional = false);
-            self.run_plugin(&callback, scope.clone(), Value::Nothing);
-            self.mount(handle, &prefix, scope.router, None, site);
-        }
+            self.routers.add(Router { conditions: site.conditions.clone(), ..Router::default() });
+        self.share_macros(handle.router, scope.router);
+        scope
     }
 
-    fn mount(
+    pub(super) fn mount(
         &mut self,
         handle: &Handle,
         prefix: &Text,
-        router: usize,
-        source: Option<Argument<'db>>,
+        mut mount: Mount<'db>,
         site: &Site<'db>,
     ) {
-        self.routers.all[router].is_mounted = true;
-        let steps = self.description.mounts_copy.then(|| self.routers.all[router].steps.len());
-        self.add_step(handle, StepKind::Mount { router, steps, source }, prefix, site.call, site);
+        let inner = &mut self.routers.all[mount.router];
+        inner.is_mounted = true;
+        mount.steps = (self.description.mounts_copy && !mount.is_lazy).then_some(inner.steps.len());
+        if !mount.is_closed {
+            self.share_macros(mount.router, handle.router);
+        }
+        self.add_step(handle, StepKind::Mount(mount), prefix, site.call, site);
     }
 
     /// Calls a plugin with a stand-in for `handle`, and reads what it does. Gives what it returns.
@@ -217,13 +218,22 @@ impl<'db> Reader<'_, 'db> {
         plugin: &Value<'db>,
         handle: Handle,
         options: Value<'db>,
+        conditions: &[Condition],
     ) -> Value<'db> {
-        let (instance, start) = (self.machine.stand_in(), self.machine.log.len());
-        let conditions = self.routers.all[handle.router].conditions.clone();
+        let instance = self.machine.stand_in();
         self.routers.handles.insert(instance, handle);
-        let result =
-            self.machine.call(plugin, vec![Value::Foreign(instance), options], &conditions);
+        self.run(plugin, vec![Value::Foreign(instance), options], conditions)
+    }
+
+    pub(super) fn run(
+        &mut self,
+        function: &Value<'db>,
+        arguments: Vec<Value<'db>>,
+        conditions: &[Condition],
+    ) -> Value<'db> {
         const MAX_NESTING: usize = 32;
+        let start = self.machine.log.len();
+        let result = self.machine.call(function, arguments, conditions);
         if self.routers.nesting < MAX_NESTING {
             self.routers.nesting += 1;
             self.read_from(start);

@@ -1,0 +1,7 @@
+//! From routers to routes with their full URLs.
+
+mod routes;
+mod state;
+mod walk;
+
+pub(super) use state::Flattener;
