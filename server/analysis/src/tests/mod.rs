@@ -28,6 +28,8 @@ mod routing;
 mod schedules;
 mod schemas;
 mod secrets;
+mod server_guards;
+mod server_plugins;
 mod servers;
 mod settings;
 mod sveltekit;

@@ -4,21 +4,21 @@ use expect_test::{Expect, expect};
 use super::fixture::{Fixture, joined, or_unknown};
 use super::fuzz::for_each_seed;
 
-fn app(package: &str, files: &str) -> Fixture {
+pub(super) fn app(package: &str, files: &str) -> Fixture {
     Fixture::new(&format!(
         "//- package.json\n{{ \"dependencies\": {{ \"{package}\": \"*\" }} }}\n{files}"
     ))
 }
 
 /// `body` stands between the making of `app` and its `listen`.
-fn express(body: &str, files: &str) -> Fixture {
+pub(super) fn express(body: &str, files: &str) -> Fixture {
     let main =
         format!("import express from 'express';\nconst app = express();\n{body}\napp.listen();");
     app("express", &format!("//- src/main.ts\n{main}\n{files}"))
 }
 
-/// The routes, the middleware, then the findings.
-fn check(fixture: &Fixture, expected: Expect) {
+/// The routes, the middleware, the doubts, then the findings.
+pub(super) fn check(fixture: &Fixture, expected: Expect) {
     let app = fixture.app();
     let routes = app.routes.iter().map(|it| {
         let mut words = vec![it.url.clone(), or_unknown(it.methods.as_ref().map(joined))];
@@ -28,13 +28,17 @@ fn check(fixture: &Fixture, expected: Expect) {
                 .filter(|it| !it.wrappers.is_empty())
                 .map(|it| format!("[{}]", joined(&it.wrappers))),
         );
+        let maybe = it.handlers.iter().filter(|it| !it.maybe.is_empty());
+        words.extend(maybe.map(|it| format!("maybe [{}]", joined(&it.maybe))));
+        words.extend(it.handlers.iter().any(|it| it.doubted).then(|| "doubted".to_owned()));
         words.extend(it.conditional.then(|| "conditional".to_owned()));
         words.extend(it.defaults.iter().cloned());
         words.join(" ")
     });
     let middleware =
         app.middleware.iter().map(|it| format!("uses {}", or_unknown(it.name.as_ref())));
-    fixture.check(routes.chain(middleware), &expected);
+    let doubts = app.partial.iter().map(|it| format!("{}: {}", it.file, it.reason));
+    fixture.check(routes.chain(middleware).chain(doubts), &expected);
 }
 
 #[test]
@@ -53,11 +57,12 @@ fn a_prefix_that_is_not_known_is_never_dropped() {
     check(
         &fixture,
         expect![[r#"
-        /api/default GET API
-        /debug/maybe GET conditional
-        /v<unknown>/part GET
-        <unknown>/bare GET
-        <unknown>/foreign GET"#]],
+            /api/default GET API
+            /debug/maybe GET conditional
+            /v<unknown>/part GET
+            <unknown>/bare GET
+            <unknown>/foreign GET
+            src/main.ts: a part of a URL is not known"#]],
     );
     let remarks = fixture.section("Routes").join("\n");
     assert!(remarks.contains("URLs use the default of `API`."), "{remarks}");
@@ -74,8 +79,10 @@ fn a_router_whose_mount_is_lost_has_an_unknown_prefix() {
     check(
         &fixture,
         expect![[r#"
-        /<unknown>/:id GET
-        uses ?"#]],
+            /<unknown>/:id GET doubted
+            uses ?
+            src/main.ts: a computed value could not be followed
+            src/routes/teas.js: a part of a URL is not known"#]],
     );
 }
 
@@ -160,11 +167,11 @@ fn middleware_that_may_not_run_is_never_said_to() {
     check(
         &fixture,
         expect![[r#"
-        /health GET
-        /late GET [auth]
-        /maybe GET
-        uses morgan
-        uses auth"#]],
+            /health GET
+            /late GET [auth]
+            /maybe GET maybe [auth]
+            uses morgan
+            uses auth"#]],
     );
     expect![[r#"
         In the order in which it is added.
@@ -188,12 +195,13 @@ fn middleware_reaches_later_routes_from_all_and_from_an_earlier_router() {
     check(
         &fixture,
         expect![[r#"
-        /* GET, POST, PUT, DELETE, PATCH, OPTIONS, HEAD
-        /api GET
-        /api/me GET [auth]
-        /books GET [auth]
-        /v1/a GET [auth]
-        /v1/b GET [auth]"#]],
+            /* GET, POST, PUT, DELETE, PATCH, OPTIONS, HEAD maybe [auth]
+            /api GET
+            /api/me GET [auth]
+            /books GET [auth]
+            /v1/a GET [auth]
+            /v1/b GET [auth]
+            breaks-convention src/main.ts:5:29"#]],
     );
 }
 
@@ -313,7 +321,7 @@ fn a_server_behind_a_catch_all_adds_its_routes() {
     check(
         &fixture,
         expect![[r#"
-            /api/*? GET [handle]
+            /api/*? GET [handle] doubted
             /api/teas/:id GET"#]],
     );
 }
