@@ -17,6 +17,10 @@ use crate::probe::{Aspect, Probe};
 
 type Table<K, V> = DashMap<K, V, FxBuildHasher>;
 
+/// Most edits change only a source file's text. After those, salsa need not check again what rests
+/// on folders and configs alone, such as how imports resolve.
+const SELDOM_CHANGED: Durability = Durability::MEDIUM;
+
 /// The lowest layer of the database. Each crate above that needs more extends it.
 #[salsa::db]
 pub trait Db: salsa::Database {
@@ -118,25 +122,37 @@ impl Store {
     }
 
     pub fn content<'db>(&self, db: &'db dyn Db, file: File) -> &'db Content {
-        let input = self
-            .load(&self.contents, file, || ContentInput::new(db, self.read(file, file.path(db))));
+        let input = self.load(&self.contents, file, || {
+            let path = file.path(db);
+            let is_config = path.extension().is_none_or(|it| it == "json" || it == "yaml");
+            let durability = if is_config { SELDOM_CHANGED } else { Durability::LOW };
+            ContentInput::builder(self.read(file, path)).durability(durability).new(db)
+        });
         input.value(db)
     }
 
     pub fn kind<'db>(&self, db: &'db dyn Db, file: File) -> &'db Kind {
-        self.load(&self.kinds, file, || KindInput::new(db, self.host.kind(file.path(db)))).value(db)
+        let read =
+            || KindInput::builder(self.host.kind(file.path(db))).durability(SELDOM_CHANGED).new(db);
+        self.load(&self.kinds, file, read).value(db)
     }
 
     pub fn listing<'db>(&self, db: &'db dyn Db, folder: File) -> &'db Listing {
         let input = self.load(&self.listings, folder, || {
             self.note_folder(Some(folder.path(db)), true);
-            ListingInput::new(db, self.list(folder, folder.path(db)))
+            ListingInput::builder(self.list(folder, folder.path(db)))
+                .durability(SELDOM_CHANGED)
+                .new(db)
         });
         input.value(db)
     }
 
     pub fn checkout<'db>(&self, db: &'db dyn Db, top: File) -> Option<&'db Arc<Checkout>> {
-        let read = || CheckoutInput::new(db, self.read_checkout(top.path(db)));
+        let read = || {
+            CheckoutInput::builder(self.read_checkout(top.path(db)))
+                .durability(SELDOM_CHANGED)
+                .new(db)
+        };
         self.load(&self.checkouts, top, read).value(db).as_ref()
     }
 
