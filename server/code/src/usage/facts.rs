@@ -58,7 +58,10 @@ impl Use {
         });
         let options = objects.flatten().filter_map(|it| match (&it.key, &it.value.kind) {
             (_, ExprKind::Function(_)) => None,
-            (Key::Name(key), _) => Some((key.clone(), literal(&it.value))),
+            // The keys of a map of methods are no options.
+            (Key::Name(key), _) if Method::named(key).is_none() => {
+                Some((key.clone(), literal(&it.value)))
+            }
             _ => None,
         });
         Self {
