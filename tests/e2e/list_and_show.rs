@@ -43,7 +43,7 @@ fn an_audit_lists_apart_what_is_not_known() {
     let project = shop(2);
     let import = "import { withShop } from '../../../lib/shop';\nconst run = () => 1;";
     let write = |name: &str, code: &str| {
-        project.write(&format!("app/api/{name}/route.ts"), &format!("{import}\n{code}"))
+        project.write(&format!("app/api/{name}/route.ts"), format!("{import}\n{code}"))
     };
     write("half", "export const GET = run, POST = withShop(run);");
     write("flag", "export const GET = process.env.ON ? withShop(run) : run;");

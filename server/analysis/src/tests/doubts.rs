@@ -1,9 +1,10 @@
+use agentsmap_protocol::Section;
 use expect_test::{Expect, expect};
 
 use super::fixture::Fixture;
 use crate::audit::{Holds, Wanted};
+use crate::ide::Ide;
 use crate::wrapping;
-use agentsmap_protocol::Section;
 
 const LIB: &str = "
     //- lib.ts
@@ -148,6 +149,18 @@ fn the_wrappers_of_a_server_are_named_for_each_method() {
         export default app;"#,
     );
     check(&fixture, &expect!["/teas [GET: no wrapper; POST: wrapped in guard] both"]);
+}
+
+#[test]
+fn an_editor_says_which_handler_was_not_followed() {
+    let fixture = app(&[("a", "export const GET = guard(foreign), POST = run;")]);
+    let (ide, path) = (Ide::new(&fixture.db), fixture.db.root().join("app/api/a/route.ts"));
+    let lens = ide.lenses(&path, false).pop().unwrap();
+    assert_eq!(lens.title, "GET, POST /api/a (wrappers: see source)");
+    let (_, hover) = ide.hover(&path, lens.range.start).unwrap();
+    let wrappers =
+        "- GET: wrapped in guard, and not fully followed (see source)\n- POST: no wrapper";
+    assert!(hover.ends_with(wrappers), "{hover}");
 }
 
 #[test]
