@@ -20,6 +20,7 @@ mod libraries;
 mod middleware;
 mod monorepos;
 mod names;
+mod nest;
 mod next;
 mod prose;
 mod random_edits;

@@ -207,6 +207,11 @@ impl<'db> Machine<'db> {
     }
 
     fn text_method(&mut self, text: &Text, name: &str, site: &Site<'db>) -> Option<Text> {
+        if let ("slice" | "substring", [start]) = (name, &site.arguments[..]) {
+            let known = text.known().filter(|it| it.is_ascii())?;
+            let start: usize = self.source_text(start.source?).parse().ok()?;
+            return Some(text.with(known.get(start..)?));
+        }
         let mut argument = |at: usize| {
             self.text(site.arguments.get(at)?.value.clone()).filter(|it| it.known().is_some())
         };

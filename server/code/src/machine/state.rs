@@ -159,6 +159,10 @@ impl<'db> Machine<'db> {
         self.frame(lazy.frame).file
     }
 
+    pub fn file_of_frame(&self, frame: FrameId) -> File {
+        self.frame(frame).file
+    }
+
     pub fn place(&self, lazy: Lazy<'db>) -> Place {
         Place::syntax(self.file_of(lazy), lazy.expr.at)
     }

@@ -24,7 +24,7 @@ pub(crate) struct Routers<'db> {
 #[derive(Default)]
 pub(crate) struct Router<'db> {
     pub(super) steps: Vec<Step<'db>>,
-    /// Each call of a method that the tracer has no verb for.
+    /// Each call on it, if the framework reads them itself.
     pub other_calls: Vec<(Rc<str>, Rc<Site<'db>>)>,
     /// The call that made it. A plugin's scope has none.
     pub(super) origin: Option<Rc<Site<'db>>>,
@@ -36,7 +36,7 @@ pub(crate) struct Router<'db> {
     /// It was given to a package, which may serve it or mount it.
     pub(super) is_given_away: bool,
     /// It was given to code that is not known.
-    pub(super) is_lost: bool,
+    pub is_lost: bool,
     /// `None` leaves it to the framework's default.
     pub(super) is_strict: Option<bool>,
     /// Of the plugins that have one name, only the first adds its hooks.
@@ -203,11 +203,5 @@ impl<'db> Routers<'db> {
             }
         }
         count
-    }
-}
-
-impl Router<'_> {
-    pub fn is_conditional(&self, conditions: &[Condition]) -> bool {
-        conditions.iter().any(|condition| !self.conditions.contains(condition))
     }
 }

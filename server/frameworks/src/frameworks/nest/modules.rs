@@ -1,210 +1,248 @@
-//! The controllers of a module and of all that it imports.
+//! A module and all that it imports, in the order in which Nest finds them.
 
 use std::rc::Rc;
 
-use agentsmap_code::machine::{Argument, FrameId, Machine, Site, Text, Value};
-use agentsmap_syntax::Expr;
+use agentsmap_code::flow;
+use agentsmap_code::machine::{Argument, Lazy, Machine, Site, Text, Value};
+use agentsmap_db::File;
+use agentsmap_syntax::ExprKind;
+use rustc_hash::FxHashMap;
 
-use crate::servers::{Runs, Table, join};
+use super::decorators::Decorated;
+use super::doubts::Doubts;
+use super::values::{
+    ClassKey, Item, argument, file_of_class, items, key, lineage, package_of, path_of, quoted,
+};
+use crate::servers::join;
 
 const MAX_MODULES: usize = 5000;
-/// The tokens under which a provider applies to every route.
-const GLOBAL: [&str; 2] = ["APP_GUARD", "APP_INTERCEPTOR"];
 
-pub(super) struct Controller<'db> {
+/// What the class of a module declares, or what a dynamic module adds to that.
+pub(super) struct Module<'db> {
     pub class: Value<'db>,
-    /// What `RouterModule` puts before the paths of its module.
-    pub prefix: Text,
+    pub file: File,
+    pub controllers: Argument<'db>,
+    pub providers: Argument<'db>,
+    imports: Argument<'db>,
+    pub is_dynamic: bool,
     pub is_conditional: bool,
+    /// No condition decides where it comes among the modules.
+    pub has_sure_place: bool,
 }
 
-/// A class, by its place in its frame.
-type ClassKey = (usize, FrameId);
+#[derive(Default)]
+pub(super) struct Modules<'db> {
+    pub all: Vec<Module<'db>>,
+    /// The calls of `ConfigModule`, each with its name and whether it is conditional.
+    pub configs: Vec<(String, Rc<Site<'db>>, bool)>,
+    /// What `RouterModule` puts before the paths of a module. The last one holds.
+    prefixes: Vec<(ClassKey, Text)>,
+}
 
-pub(super) fn controllers<'db>(
-    machine: &mut Machine<'db>,
-    root: Value<'db>,
-    table: &mut Table,
-) -> Vec<Controller<'db>> {
-    let (mut found, mut prefixes) = (Vec::new(), Vec::new());
-    let (mut pending, mut seen) = (vec![(root, false)], Vec::<(ClassKey, bool)>::new());
-    for _ in 0..MAX_MODULES {
-        let Some((module, is_conditional)) = pending.pop() else { break };
-        let module = machine.force(module);
-        let (class, metadata) = match (&module, machine.foreign_call(&module)) {
-            (Value::Either(options), _) => {
-                pending.extend(options.iter().rev().map(|it| (it.clone(), true)));
-                continue;
+impl<'db> Modules<'db> {
+    pub fn of(machine: &mut Machine<'db>, created: &Site<'db>, doubts: &mut Doubts) -> Self {
+        let file = machine.file_of(created.call);
+        let mut walk = Walk { found: Self::default(), classes: FxHashMap::default(), doubts };
+        walk.import_all(machine, &created.arguments[..created.arguments.len().min(1)], file, false);
+        walk.found
+    }
+
+    pub fn prefix_of(&self, module: &Value<'db>) -> Text {
+        let found = self.prefixes.iter().rfind(|(it, _)| Some(*it) == key(module));
+        found.map(|(_, prefix)| prefix.clone()).unwrap_or_default()
+    }
+}
+
+struct Walk<'a, 'db> {
+    found: Modules<'db>,
+    /// The place of each class among the modules that were found.
+    classes: FxHashMap<ClassKey, usize>,
+    doubts: &'a mut Doubts,
+}
+
+impl<'db> Walk<'_, 'db> {
+    fn import_all(
+        &mut self,
+        machine: &mut Machine<'db>,
+        lists: &[Argument<'db>],
+        file: File,
+        is_conditional: bool,
+    ) {
+        for item in items(machine, lists) {
+            let item = Item { is_conditional: item.is_conditional || is_conditional, ..item };
+            let file = item.source.map_or(file, |it| machine.file_of(it));
+            let has_room = self.found.all.len() < MAX_MODULES;
+            if !has_room || machine.descend(|it| self.import(it, &item, file)).flatten().is_none() {
+                let name = quoted(machine, item.source);
+                self.doubts.add(file, format!("the module from {name} could not be followed"));
             }
-            (Value::List(_), _) => {
-                pending.extend(
-                    machine
-                        .items(module)
-                        .into_iter()
-                        .flatten()
-                        .rev()
-                        .map(|it| (it, is_conditional)),
-                );
-                continue;
+        }
+    }
+
+    fn import(&mut self, machine: &mut Machine<'db>, item: &Item<'db>, file: File) -> Option<()> {
+        match &item.value {
+            Value::Class(..) => {
+                self.add(machine, &item.value, &Value::Nothing, item.is_conditional)
             }
-            (_, Some((name, call))) => {
-                let first = call.arguments.first().map_or(Value::Nothing, |it| it.value.clone());
-                match (name.as_str(), path_of(machine, &module).as_str()) {
-                    ("forwardRef", _) => {
-                        let function = machine.force(first);
-                        pending.push((machine.call(&function, Vec::new(), &[]), is_conditional));
-                    }
-                    ("registerWhen", _) => pending.push((first, true)),
-                    (_, "RouterModule.register()") => {
-                        add_prefixes(machine, first, &Text::default(), &mut prefixes)
-                    }
-                    _ => {}
-                }
-                continue;
+            Value::Object(_) => {
+                let class = machine.get(&item.value, "module");
+                self.add(machine, &class, &item.value, item.is_conditional)
             }
-            (Value::Class(at, frame), _)
-                if !seen
-                    .iter()
-                    .any(|(key, was)| *key == (*at, *frame) && (is_conditional || !was)) =>
-            {
-                seen.push(((*at, *frame), is_conditional));
-                let call = decorator(machine, &module, "Module");
-                (
-                    module.clone(),
-                    call.and_then(|it| it.arguments.first().cloned())
-                        .map_or(Value::Nothing, |it| it.value),
-                )
-            }
-            // A dynamic module adds to what its class declares.
-            (Value::Object(_), _) => {
-                let class = machine.get(&module, "module");
-                pending.push((class.clone(), is_conditional));
-                (class, module.clone())
+            Value::Foreign(_) => {
+                self.import_from_package(machine, item, file);
+                Some(())
             }
             _ => {
-                table.is_partial |= matches!(module, Value::Unknown);
-                continue;
+                let class = configurable(machine, item.source?)?;
+                self.add(machine, &class, &Value::Nothing, item.is_conditional)
             }
+        }
+    }
+
+    fn add(
+        &mut self,
+        machine: &mut Machine<'db>,
+        class: &Value<'db>,
+        dynamic: &Value<'db>,
+        is_conditional: bool,
+    ) -> Option<()> {
+        let (class_key, file) = key(class).zip(file_of_class(machine, class))?;
+        let mut entry = |machine: &mut Machine<'db>, metadata: &[Value<'db>], is_dynamic| {
+            // A class inherits each list that it does not give itself.
+            let mut list = |name| {
+                let mut own = metadata.iter().map(|it| machine.member(it, name));
+                own.find(|it| !matches!(it, Value::Nothing)).unwrap_or(Value::Nothing).into()
+            };
+            self.found.all.push(Module {
+                class: class.clone(),
+                file,
+                controllers: list("controllers"),
+                providers: list("providers"),
+                imports: list("imports"),
+                is_dynamic,
+                is_conditional,
+                has_sure_place: !is_conditional,
+            });
+            self.found.all.len() - 1
         };
-        let listed = machine.get(&metadata, "controllers");
-        found.extend(
-            members(machine, listed, is_conditional, table).into_iter().map(|it| (key(&class), it)),
-        );
-        add_global_providers(machine, &metadata, table);
-        pending.push((machine.get(&metadata, "imports"), is_conditional));
-    }
-    found.sort_by_key(|(_, (_, is_conditional))| *is_conditional);
-    let controller = |(module, (class, is_conditional)): (Option<ClassKey>, (Value<'db>, bool))| {
-        let prefix =
-            prefixes.iter().find(|(it, _)| Some(*it) == module).map(|(_, prefix)| prefix.clone());
-        Controller { class, prefix: prefix.unwrap_or_default(), is_conditional }
-    };
-    found.into_iter().map(controller).collect()
-}
-
-/// The call of a class's decorator with this name.
-pub(super) fn decorator<'db>(
-    machine: &mut Machine<'db>,
-    class: &Value<'db>,
-    name: &str,
-) -> Option<Rc<Site<'db>>> {
-    let (class, frame) = machine.class(class)?;
-    calls(machine, frame, &class.decorators).into_iter().find(|it| it.0 == name).map(|it| it.1)
-}
-
-/// Nest's own decorators among `written`, each with its name and what it is written as. One that
-/// `applyDecorators` joins is written as the decorator that joins it.
-pub(super) fn calls<'db>(
-    machine: &mut Machine<'db>,
-    frame: FrameId,
-    written: &'db [Expr],
-) -> Vec<(String, Rc<Site<'db>>, Option<Argument<'db>>)> {
-    let mut found = Vec::new();
-    for expr in written {
-        let source = Argument::from(Value::Lazy(agentsmap_code::machine::Lazy { expr, frame }));
-        let value = machine.force(source.value.clone());
-        let is_of_nest = matches!(value, Value::Foreign(id) if machine.foreign(id).package.starts_with("@nestjs/common"));
-        match machine.foreign_call(&value).filter(|_| is_of_nest) {
-            Some((name, call)) if name == "applyDecorators" => {
-                let parts: Vec<_> =
-                    call.arguments.iter().map(|it| machine.force(it.value.clone())).collect();
-                let parts =
-                    parts.iter().flat_map(Value::options).filter_map(|it| machine.foreign_call(it));
-                found.extend(parts.map(|(name, call)| (name, call, Some(source.clone()))));
+        let mut added = Vec::new();
+        let known = self.classes.get(&class_key).copied();
+        if known.is_none() {
+            let mut declared = Vec::new();
+            for (class, frame) in lineage(machine, class).0 {
+                let decorated = Decorated::read(machine, frame, &class.decorators);
+                decorated.doubts.into_iter().for_each(|it| self.doubts.add(file, it));
+                declared.extend(decorated.module);
             }
-            call => found.extend(call.map(|(name, call)| (name, call, None))),
+            added.push(entry(machine, &declared, false));
+            self.classes.insert(class_key, added[0]);
+        }
+        if !matches!(dynamic, Value::Nothing) {
+            added.push(entry(machine, std::slice::from_ref(dynamic), true));
+        }
+        if let Some(at) = known.filter(|at| self.found.all[*at].is_conditional && !is_conditional) {
+            self.found.all[at].is_conditional = false;
+            added.insert(0, at);
+        }
+        let imports: Vec<_> = added.iter().map(|at| self.found.all[*at].imports.clone()).collect();
+        self.import_all(machine, &imports, file, is_conditional);
+        Some(())
+    }
+
+    fn import_from_package(&mut self, machine: &mut Machine<'db>, item: &Item<'db>, file: File) {
+        let Some((name, call)) = machine.foreign_call(&item.value) else { return };
+        let (first, is_conditional) = (argument(machine, &call, 0), item.is_conditional);
+        match path_of(machine, &item.value).as_str() {
+            "forwardRef()" => {
+                let module = machine.call(&first, Vec::new(), &[]);
+                self.import_all(machine, &[module.into()], file, is_conditional);
+            }
+            "ConditionalModule.registerWhen()" => {
+                self.import_all(machine, &[first.into()], file, true)
+            }
+            "RouterModule.register()" => {
+                self.add_prefixes(machine, first, None, is_conditional, file)
+            }
+            _ if package_of(machine, &item.value) == "@nestjs/config" => {
+                self.found.configs.push((name, call, is_conditional))
+            }
+            _ => self.read_options(machine, item, first, file),
         }
     }
-    found
-}
 
-fn members<'db>(
-    machine: &mut Machine<'db>,
-    list: Value<'db>,
-    is_conditional: bool,
-    table: &mut Table,
-) -> Vec<(Value<'db>, bool)> {
-    let list = machine.force(list);
-    let parts = match &list {
-        Value::Class(..) => return vec![(list, is_conditional)],
-        Value::Either(options) => options.iter().map(|it| (it.clone(), true)).collect(),
-        Value::List(_) => {
-            machine.items(list).into_iter().flatten().map(|it| (it, is_conditional)).collect()
+    /// A package's module may import the modules that it is given, and serve the controllers.
+    fn read_options(
+        &mut self,
+        machine: &mut Machine<'db>,
+        item: &Item<'db>,
+        options: Value<'db>,
+        file: File,
+    ) {
+        let is_of_nest = package_of(machine, &item.value).starts_with("@nestjs/");
+        for (name, value) in machine.properties(options).0 {
+            if &*name == "imports" {
+                self.import_all(machine, &[value.into()], file, item.is_conditional || !is_of_nest);
+            } else if name.to_lowercase().contains("controller") {
+                let module = quoted(machine, item.source);
+                self.doubts.add(file, format!("what {module} does with `{name}` is not known"));
+            }
         }
-        other => {
-            table.is_partial |= matches!(other, Value::Unknown);
-            Vec::new()
-        }
-    };
-    let inner = |(part, is_conditional): (Value<'db>, bool)| {
-        machine.descend(|it| members(it, part, is_conditional, table))
-    };
-    parts.into_iter().filter_map(inner).flatten().collect()
-}
+    }
 
-fn add_global_providers<'db>(machine: &mut Machine<'db>, metadata: &Value<'db>, table: &mut Table) {
-    let providers = machine.get(metadata, "providers");
-    for provider in machine.items(providers).unwrap_or_default() {
-        // Only a literal can name a token, so no provider's own file is read.
-        let Value::Lazy(written) = provider else { continue };
-        if !matches!(written.expr.kind, agentsmap_syntax::ExprKind::Object(_)) {
-            continue;
-        }
-        let token = machine.get(&provider, "provide");
-        if GLOBAL.contains(&path_of(machine, &token).as_str())
-            && let Some(source) = ["useClass", "useExisting"]
-                .iter()
-                .find_map(|key| Argument::from(machine.member(&provider, key)).source)
-        {
-            let used = machine.use_of(source);
-            table.add_middleware(machine, used, source, Runs::default());
+    fn add_prefixes(
+        &mut self,
+        machine: &mut Machine<'db>,
+        routes: Value<'db>,
+        above: Option<&Text>,
+        is_conditional: bool,
+        file: File,
+    ) {
+        for route in items(machine, &[routes.into()]) {
+            let is_conditional = is_conditional || route.is_conditional;
+            let (module, prefix) = match (&route.value, above) {
+                (Value::Class(..), Some(above)) => (route.value.clone(), Some(above.clone())),
+                _ => {
+                    let path = match machine.get(&route.value, "path") {
+                        Value::Nothing => None,
+                        path => Some(machine.text(path).unwrap_or_else(Text::unknown)),
+                    };
+                    // An entry without a path does not even pass on that of its parent.
+                    let prefix = path.map(|it| join(above.unwrap_or(&Text::default()), &it));
+                    let (children, own) =
+                        (machine.get(&route.value, "children"), prefix.clone().unwrap_or_default());
+                    if matches!(route.value, Value::Object(_)) {
+                        machine.descend(|it| {
+                            self.add_prefixes(it, children, Some(&own), is_conditional, file)
+                        });
+                    }
+                    (machine.get(&route.value, "module"), prefix)
+                }
+            };
+            let is_object = matches!(route.value, Value::Object(_));
+            match (key(&module), prefix) {
+                (Some(class), Some(prefix)) => {
+                    let prefix = if is_conditional { Text::unknown() } else { prefix };
+                    self.found.prefixes.push((class, prefix));
+                }
+                (Some(_), None) => {}
+                _ if is_object && matches!(module, Value::Nothing | Value::Foreign(_)) => {}
+                _ => self.doubts.add_for_all(file, "an entry of `RouterModule` is not understood"),
+            }
         }
     }
 }
 
-fn add_prefixes<'db>(
-    machine: &mut Machine<'db>,
-    routes: Value<'db>,
-    above: &Text,
-    prefixes: &mut Vec<(ClassKey, Text)>,
-) {
-    for route in machine.items(routes).unwrap_or_default() {
-        let route = machine.force(route);
-        if let Some(class) = key(&route) {
-            prefixes.push((class, above.clone()));
-            continue;
-        }
-        let (path, children) = (machine.get(&route, "path"), machine.get(&route, "children"));
-        let prefix = join(above, &machine.text(path).unwrap_or_else(Text::unknown));
-        prefixes.extend(key(&machine.get(&route, "module")).map(|class| (class, prefix.clone())));
-        machine.descend(|machine| add_prefixes(machine, children, &prefix, prefixes));
-    }
-}
-
-pub(super) fn path_of<'db>(machine: &Machine<'db>, value: &Value<'db>) -> String {
-    if let Value::Foreign(id) = value { machine.path_of(*id) } else { String::new() }
-}
-
-fn key(class: &Value<'_>) -> Option<ClassKey> {
-    if let Value::Class(at, frame) = class { Some((*at, *frame)) } else { None }
+/// The class in `Own.register(…)`, where `ConfigurableModuleBuilder` has made that method.
+fn configurable<'db>(machine: &mut Machine<'db>, source: Lazy<'db>) -> Option<Value<'db>> {
+    let written = machine.written_as(source);
+    let ExprKind::Result(id) = written.expr.kind else { return None };
+    let callee = &flow(machine.db, machine.file_of(written))[id].call().callee;
+    let ExprKind::Member(object, method) = &callee.kind else { return None };
+    let class = machine.evaluate(written.frame, object);
+    let (declared, frame) = machine.class(&class)?;
+    let base = machine.evaluate(frame, declared.extends.as_ref()?);
+    let made = path_of(machine, &base);
+    // The function that `setExtras` takes may add anything.
+    let is_plain = made.starts_with("ConfigurableModuleBuilder()") && !made.contains("setExtras");
+    (is_plain && declared.members.iter().all(|it| it.name != *method)).then_some(class)
 }

@@ -63,11 +63,15 @@ impl<'db> Reader<'_, 'db> {
         let value = |at: usize| arguments.get(at).map_or(Value::Nothing, |it| it.value.clone());
         let method =
             Method::named(&name.to_uppercase()).filter(|_| name.chars().all(char::is_lowercase));
+        // A framework that adds its own routes reads each call itself, in their order.
+        if description.extend.is_some() {
+            let router = &mut self.routers.all[handle.router];
+            router.other_calls.push((name.clone(), site.clone()));
+            router.is_served |=
+                description.verbs.iter().any(|it| *it.0 == **name && it.1 == Verb::Listen);
+            return (!description.queries.contains(&&**name)).then_some(handle);
+        }
         if let Some(method) = method {
-            // NestJS's `get` gives a provider.
-            if description.extend.is_some() {
-                return None;
-            }
             return self.route(&handle, Some(vec![method]), arguments, site).map(|()| handle);
         }
         let Some(&(_, verb)) = description.verbs.iter().find(|(known, _)| **known == **name) else {
@@ -110,8 +114,7 @@ impl<'db> Reader<'_, 'db> {
             Verb::Listen => {
                 self.routers.all[handle.router].is_served = true;
                 // The others give a server, whose methods are not those of a router.
-                return (description.uses_plugins || description.extend.is_some())
-                    .then_some(handle);
+                return description.uses_plugins.then_some(handle);
             }
         }
         Some(handle)
@@ -124,9 +127,7 @@ impl<'db> Reader<'_, 'db> {
         site: &Rc<Site<'db>>,
     ) -> Option<Handle> {
         let description = self.description;
-        if description.extend.is_some() {
-            self.routers.all[handle.router].other_calls.push((name.clone(), site.clone()));
-        } else if description.queries.contains(&&**name) {
+        if description.queries.contains(&&**name) {
             return None;
         } else if !description.harmless.contains(&&**name) {
             // What is given a path bears only on that path.

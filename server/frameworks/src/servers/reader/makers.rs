@@ -120,7 +120,7 @@ impl<'db> Reader<'_, 'db> {
         let package = workspace::split_specifier(taker.package.trim_start_matches("node:")).0;
         let is_host = taker.is_logged
             || HOSTS.contains(&package.split('.').next().unwrap_or(package))
-            || self.description.extend.is_some();
+            || self.description.extend.is_some() && package.starts_with("@nestjs/");
         let router = &mut self.routers.all[handle.router];
         let extent = if package.is_empty() && !taker.is_logged {
             if is_part {
