@@ -105,7 +105,7 @@ fn has(db: &dyn Db, usage: &Usage, name: &str) -> Holds {
     } else if usage.is_whole {
         Holds::No
     } else {
-        Holds::Undecided("what it calls is not known".to_owned())
+        Holds::Undecided("not all that runs for it is known".to_owned())
     }
 }
 

@@ -31,9 +31,12 @@ fn strict_routing_tells_a_final_slash_apart() {
          app.get('/docs/', (req, res) => res.send('docs'));
          export default app;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /docs GET
-        /docs/ GET"#]]);
+        /docs/ GET"#]],
+    );
     assert_eq!(fixture.db.guides()[0].find_route("/docs/").len(), 1);
 }
 
@@ -52,10 +55,13 @@ fn a_router_of_middleware_keeps_its_paths() {
          app.get('/api/news', (req, res) => res.send('news'));
          export default app;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /api/admin/users GET [requireAdmin]
         /api/news GET
-        uses requireAdmin"#]]);
+        uses requireAdmin"#]],
+    );
 }
 
 #[test]
@@ -96,10 +102,13 @@ fn a_module_is_found_from_its_folder() {
          router.get('/', (request, response) => response.end());
          module.exports = router;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /health GET
         /v1/cups GET
-        /v1/lids GET"#]]);
+        /v1/lids GET"#]],
+    );
 }
 
 #[test]
@@ -116,7 +125,9 @@ fn middleware_that_a_condition_picks_may_run() {
          early.get(end);",
         "",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /both GET [auth] conditional
         /branch GET [role] maybe [auth]
         /choice GET maybe [auth, role]
@@ -124,7 +135,8 @@ fn middleware_that_a_condition_picks_may_run() {
         /inline GET maybe [auth]
         /spread GET [role] maybe [auth]
         uses auth
-        uses auth"#]]);
+        uses auth"#]],
+    );
 }
 
 #[test]
@@ -135,11 +147,14 @@ fn two_unknown_prefixes_are_not_the_same() {
          app.use(process.env.B, express.Router().get('/b', end));",
         "",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         <unknown>/a GET [auth, role]
         <unknown>/b GET maybe [auth, role]
         uses auth
-        src/main.ts: a part of a URL is not known"#]]);
+        src/main.ts: a part of a URL is not known"#]],
+    );
 }
 
 #[test]
@@ -158,7 +173,9 @@ fn what_is_not_understood_doubts_only_what_it_may_wrap() {
          app.get('/last', auth, end);",
         "",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /given GET doubted
         /last GET [auth]
         /odd/after GET doubted
@@ -167,7 +184,8 @@ fn what_is_not_understood_doubts_only_what_it_may_wrap() {
         /spread GET maybe [globalThis.guards] doubted
         src/main.ts: `globalThis.guards` could not be followed
         src/main.ts: `odd.secure` is not understood
-        src/main.ts: a router is given to `protect`, which is not followed"#]]);
+        src/main.ts: a router is given to `protect`, which is not followed"#]],
+    );
 }
 
 #[test]
@@ -177,11 +195,14 @@ fn a_route_behind_middleware_that_ends_requests_is_doubted() {
          app.use('/old', end).get('/old/a', end).get('/new', end);",
         "",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /new GET
         /old/a GET doubted
         uses end
-        src/main.ts: middleware that takes no `next` comes before routes"#]]);
+        src/main.ts: middleware that takes no `next` comes before routes"#]],
+    );
 }
 
 #[test]
@@ -202,7 +223,9 @@ fn a_narrow_pattern_guards_a_part_of_a_route() {
          app.get('/teams/:id?', (c) => c.text('teams'));
          export default app;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /admin GET
         /files/* GET maybe [requireUser]
         /posts/new GET maybe [requireUser]
@@ -210,7 +233,8 @@ fn a_narrow_pattern_guards_a_part_of_a_route() {
         uses requireUser
         uses requireUser
         uses requireUser
-        uses requireUser"#]]);
+        uses requireUser"#]],
+    );
 }
 
 #[test]
@@ -226,10 +250,13 @@ fn a_star_at_the_start_is_one_segment() {
          app.get('/:lang/home', (c) => c.text('home'));
          export default app;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /:lang/admin/users GET [requireUser]
         /:lang/home GET
-        uses requireUser"#]]);
+        uses requireUser"#]],
+    );
 }
 
 #[test]
@@ -245,8 +272,11 @@ fn middleware_for_one_method_is_no_route() {
          app.delete('/nothing/*', auth);
          export default app;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /nothing/* DELETE doubted
         /teas GET, POST, PUT [cache] [auth]
-        src/main.ts: `/nothing/*` may have only middleware"#]]);
+        src/main.ts: `/nothing/*` may have only middleware"#]],
+    );
 }

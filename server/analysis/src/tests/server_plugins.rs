@@ -19,9 +19,12 @@ fn a_file_gives_its_own_prefix() {
          module.exports = async (app) => { app.get('/cups', async () => []); };
          module.exports.autoConfig = { prefix: '/ware' };",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /teas GET
-        /ware/cups GET"#]]);
+        /ware/cups GET"#]],
+    );
 }
 
 #[test]
@@ -63,9 +66,12 @@ fn a_folder_may_overwrite_its_hooks() {
          //- src/routes/public/news.js
          export default async (app) => { app.get('/news', async () => 'ok'); };",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /account/me GET [requireUser]
-        /public/news GET [count]"#]]);
+        /public/news GET [count]"#]],
+    );
 }
 
 #[test]
@@ -100,9 +106,12 @@ fn a_plugin_of_a_package_may_only_decorate() {
          }, { prefix: '/api' });
          export default app;",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /api/closed GET [api.basicAuth] maybe [basicAuth]
-        /api/open GET maybe [basicAuth]"#]]);
+        /api/open GET maybe [basicAuth]"#]],
+    );
 }
 
 #[test]
@@ -118,9 +127,12 @@ fn a_marked_plugin_may_keep_its_scope() {
          const fp = require('fastify-plugin');
          module.exports = fp(async (app) => { app.get('/teas', async () => []); }, { name: 'teas', encapsulate: true });",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /health GET
-        /v1/teas GET"#]]);
+        /v1/teas GET"#]],
+    );
 }
 
 #[test]
@@ -164,12 +176,15 @@ fn autoload_reads_patterns_and_doubts_what_it_cannot() {
          //- src/b/filtered.js
          export default async (app) => app.get('/filtered', () => {});",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /filtered GET doubted
         /index GET
         /other GET
         /x/main GET
-        src/main.ts: autoload's option `matchFilter` could not be read"#]]);
+        src/main.ts: autoload's option `matchFilter` could not be read"#]],
+    );
 }
 
 #[test]
@@ -190,7 +205,9 @@ fn only_a_hook_that_may_change_routes_is_a_doubt() {
          }, { prefix: '/changed' });
          app.get('/odd', { roles: [] }, end).register(require('some-admin-pages')).listen();",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /changed GET [auth] doubted
         /odd GET doubted
         /read GET [role, scope.anyOf, auth]
@@ -198,7 +215,8 @@ fn only_a_hook_that_may_change_routes_is_a_doubt() {
         uses some-admin-pages
         src/main.ts: a hook on `onRoute` may change routes
         src/main.ts: the option `roles` is not understood
-        src/main.ts: the plugin of `some-admin-pages` may add routes"#]]);
+        src/main.ts: the plugin of `some-admin-pages` may add routes"#]],
+    );
 }
 
 #[test]
@@ -214,9 +232,12 @@ fn a_local_hook_stays_in_its_plugin() {
          const admin = new Elysia({ prefix: '/admin' }).use(requireUser).get('/users', () => 'users');
          export default new Elysia().get('/health', () => 'ok').use(admin);",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /admin/users GET
-        /health GET"#]]);
+        /health GET"#]],
+    );
 }
 
 #[test]
@@ -229,10 +250,13 @@ fn a_scoped_hook_reaches_the_parent() {
          const auth = new Elysia().get('/login', () => 'ok').onBeforeHandle({ as: 'scoped' }, requireUser);
          export default new Elysia().use(auth).get('/secret', () => 'secret');",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /login GET
         /secret GET [requireUser]
-        uses requireUser"#]]);
+        uses requireUser"#]],
+    );
 }
 
 #[test]
@@ -250,10 +274,13 @@ fn a_hook_reaches_as_far_as_its_scope() {
            .get('/outside', end)
            .listen();",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /group/above GET [role]
         /group/parent GET [auth, role]
-        /outside GET"#]]);
+        /outside GET"#]],
+    );
 }
 
 #[test]
@@ -270,11 +297,14 @@ fn a_macro_wraps_the_routes_that_ask_for_it() {
            .get('/c', end, { unknown: true })
            .listen();",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /a GET [role, resolve]
         /b GET
         /c GET doubted
-        src/main.ts: the option `unknown` is not understood"#]]);
+        src/main.ts: the option `unknown` is not understood"#]],
+    );
 }
 
 #[test]
@@ -294,7 +324,10 @@ fn a_lazy_plugin_comes_last_and_never_inside_a_group() {
          const auth = () => {};
          export default new Elysia().onBeforeHandle({ as: 'global' }, auth).get('/lazy', () => {});",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /lazy GET [auth]
-        /open GET"#]]);
+        /open GET"#]],
+    );
 }
