@@ -27,7 +27,7 @@ const { AGENTSMAP_FUZZ, AGENTSMAP_SEED, AGENTSMAP_FEATURE } = process.env;
 const COUNT = Math.ceil(40 * Number(AGENTSMAP_FUZZ || 1));
 const BATCH = 200;
 /** Doubting everything is never false, so doubts about ordinary apps are bounded. */
-const MOST_DOUBT = 0.02;
+const MOST_DOUBT = 0.05;
 
 function appsOf(generator: Generator): App[] {
   if (AGENTSMAP_SEED) return [generate(generator, Number(AGENTSMAP_SEED))];

@@ -128,14 +128,14 @@ fn middleware_that_a_condition_picks_may_run() {
     check(
         &fixture,
         expect![[r#"
-        /both GET [auth] conditional
-        /branch GET [role] maybe [auth]
-        /choice GET maybe [auth, role]
-        /early GET
-        /inline GET maybe [auth]
-        /spread GET [role] maybe [auth]
-        uses auth
-        uses auth"#]],
+            /both GET [auth] conditional
+            /branch GET [role] maybe [auth]
+            /choice GET maybe [auth, role]
+            /early GET
+            /inline GET [inline] maybe [auth]
+            /spread GET [role] maybe [auth]
+            uses auth
+            uses auth"#]],
     );
 }
 
@@ -278,5 +278,42 @@ fn middleware_for_one_method_is_no_route() {
         /nothing/* DELETE doubted
         /teas GET, POST, PUT [cache] [auth]
         src/main.ts: `/nothing/*` may have only middleware"#]],
+    );
+}
+
+#[test]
+fn a_list_counts_as_it_is_at_the_call() {
+    let fixture = express(
+        "const end = (req, res) => {}, auth = (req, res, next) => {}, role = (req, res, next) => {};
+         const list = [auth];
+         app.get('/first', list, end);
+         list.pop();
+         list.push(role);
+         Reflect.apply(app.get, app, ['/second', list, end]);",
+        "",
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /first GET [auth]
+        /second GET [role]"#]],
+    );
+}
+
+#[test]
+fn a_pattern_that_spans_segments_is_the_rest_of_the_path() {
+    let fixture = app(
+        "hono",
+        "//- src/main.ts
+         import { Hono } from 'hono';
+         const app = new Hono(), end = (c) => {}, auth = (c, next) => next();
+         export default app.use('/a/:id{[0-9]+}', auth).get('/a/:id{[0-9]+}', end).get('/b/:path{.+}', end);",
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /a/:id GET [auth]
+        /b/* GET
+        uses auth"#]],
     );
 }

@@ -208,14 +208,14 @@ fn only_a_hook_that_may_change_routes_is_a_doubt() {
     check(
         &fixture,
         expect![[r#"
-        /changed GET [auth] doubted
-        /odd GET doubted
-        /read GET [role, scope.anyOf, auth]
-        /read/after GET [auth]
-        uses some-admin-pages
-        src/main.ts: a hook on `onRoute` may change routes
-        src/main.ts: the option `roles` is not understood
-        src/main.ts: the plugin of `some-admin-pages` may add routes"#]],
+            /changed GET maybe [auth] doubted
+            /odd GET doubted
+            /read GET [role, scope.anyOf, auth]
+            /read/after GET [auth]
+            uses some-admin-pages
+            src/main.ts: a hook on `onRoute` may change routes
+            src/main.ts: the option `roles` is not understood
+            src/main.ts: the plugin of `some-admin-pages` may add routes"#]],
     );
 }
 
@@ -300,10 +300,10 @@ fn a_macro_wraps_the_routes_that_ask_for_it() {
     check(
         &fixture,
         expect![[r#"
-        /a GET [role, resolve]
-        /b GET
-        /c GET doubted
-        src/main.ts: the option `unknown` is not understood"#]],
+            /a GET [role, signedIn]
+            /b GET
+            /c GET doubted
+            src/main.ts: the option `unknown` is not understood"#]],
     );
 }
 
@@ -329,5 +329,54 @@ fn a_lazy_plugin_comes_last_and_never_inside_a_group() {
         expect![[r#"
         /lazy GET [auth]
         /open GET"#]],
+    );
+}
+
+#[test]
+fn a_chain_goes_on_with_what_a_function_returns() {
+    let fixture = app(
+        "elysia",
+        "//- src/main.ts
+         import { Elysia } from 'elysia';
+         const end = () => {}, auth = () => {}, role = () => {};
+         new Elysia().get('/lost', end).use(() => new Elysia({ prefix: '/new' })).get('/a', end).listen();",
+    );
+    check(&fixture, expect!["/new/a GET"]);
+}
+
+#[test]
+fn only_an_awaited_plugin_wraps_the_next_routes() {
+    let fixture = app(
+        "elysia",
+        "//- src/main.ts
+         import { Elysia } from 'elysia';
+         const end = () => {}, auth = () => {}, role = () => {};
+         const make = async (hook) => new Elysia().onBeforeHandle({ as: 'scoped' }, hook);
+         const inner = new Elysia().use(await make(auth)).get('/awaited', end);
+         new Elysia().use(inner).use(make(role)).get('/early', end).listen();",
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /awaited GET [auth]
+        /early GET"#]],
+    );
+}
+
+#[test]
+fn a_later_hook_may_run_for_a_route_that_shares_the_list() {
+    let fixture = app(
+        "elysia",
+        "//- src/main.ts
+         import { Elysia } from 'elysia';
+         const end = () => {}, auth = () => {}, role = () => {};
+         const inner = new Elysia().get('/a', end).onBeforeHandle(auth).get('/b', end).onBeforeHandle(role);
+         new Elysia().use(inner).listen();",
+    );
+    check(
+        &fixture,
+        expect![[r#"
+        /a GET
+        /b GET [auth] maybe [role]"#]],
     );
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::state::{Machine, Object};
-use super::value::{Argument, Condition, Site, Text, Value};
+use super::value::{Argument, Condition, ForeignId, Site, Text, Value};
 
 impl<'db> Machine<'db> {
     /// `None` if `name` is no built-in method of `object`.
@@ -29,6 +29,29 @@ impl<'db> Machine<'db> {
                 let arguments = site.arguments.iter().skip(1).cloned().collect();
                 let conditions = site.conditions.clone();
                 self.call_foreign(*id, &Site { arguments, call: site.call, conditions }, true)
+            }
+            (Value::Foreign(id), "apply") if is_logged => self.call_with(*id, argument(1), site),
+            (Value::List(id), "pop" | "shift" | "unshift" | "splice") => {
+                let (mut items, is_certain) =
+                    (self.lists[id.0].items.clone(), site.conditions.is_empty());
+                let given = site.arguments.iter().map(|it| it.value.clone());
+                let taken = match name {
+                    "pop" if is_certain => items.pop(),
+                    "shift" if is_certain => (!items.is_empty()).then(|| items.remove(0)),
+                    "unshift" if is_certain => {
+                        items.splice(..0, given);
+                        None
+                    }
+                    // Any item may have gone, and any that is given may have come.
+                    _ => {
+                        let added = given.skip(if name == "splice" { 2 } else { 0 });
+                        let optional = |it| Value::either(vec![Value::Nothing, self.force(it)]);
+                        items = added.chain(items).map(optional).collect();
+                        None
+                    }
+                };
+                self.lists[id.0].items = items;
+                taken.unwrap_or(Value::Unknown)
             }
             (Value::Text(text), "includes" | "startsWith" | "endsWith") => {
                 let part = self.text(argument(0)).filter(|_| text.defaults.is_empty());
@@ -84,6 +107,13 @@ impl<'db> Machine<'db> {
             {
                 first
             }
+            "Reflect.apply"
+                if let [_, _, list] = &site.arguments[..]
+                    && let Value::Foreign(id) = self.force(first.clone())
+                    && self.foreign(id).is_logged =>
+            {
+                self.call_with(id, list.value.clone(), site)
+            }
             "Object.keys" | "Object.values" | "Object.entries" => {
                 let (properties, is_open) = self.properties(first);
                 let item = |(key, value): (Rc<str>, Value<'db>)| match name {
@@ -125,6 +155,14 @@ impl<'db> Machine<'db> {
                 Value::Unknown
             }
         }
+    }
+
+    /// Calls a logged value with the items of `list` as its arguments.
+    fn call_with(&mut self, callee: ForeignId, list: Value<'db>, site: &Site<'db>) -> Value<'db> {
+        let items = self.items(list).unwrap_or_else(|| vec![Value::Unknown; 2]);
+        let arguments = items.into_iter().map(Argument::from).collect();
+        let conditions = site.conditions.clone();
+        self.call_foreign(callee, &Site { arguments, call: site.call, conditions }, true)
     }
 
     fn apply(

@@ -111,7 +111,11 @@ impl<'db> Machine<'db> {
         let (is_logged, mut arguments) = (self.foreign(callee).is_logged, site.arguments.clone());
         if is_logged {
             for argument in &mut arguments {
-                argument.value = self.force(argument.value.clone());
+                argument.value = match self.force(argument.value.clone()) {
+                    // The log is read later, when the list may have changed.
+                    Value::List(id) => self.add_list(self.lists[id.0].items.clone()),
+                    value => value,
+                };
             }
         } else {
             self.run_callbacks(site);

@@ -1,5 +1,6 @@
 //! What a function of the project does with its parameters, and what is attached to it.
 
+use agentsmap_db::Place;
 use agentsmap_syntax::{BodyId, Expr, ExprKind, Flow, Function, Origin};
 
 use super::state::Machine;
@@ -43,6 +44,27 @@ impl<'db> Machine<'db> {
         (!has_rest).then_some(function.parameters.len())
     }
 
+    pub fn is_async(&self, function: &Value<'db>) -> bool {
+        written(function).is_some_and(|(_, frame, body)| {
+            let (file, at) = (self.frame(frame).file, self.frame(frame).flow[body].at);
+            self.text_around(&Place::syntax(file, at)).1.split([' ', '(']).next() == Some("async")
+        })
+    }
+
+    /// Whether `lazy` leads to a promise that is not awaited. The machine takes each for its value.
+    pub fn is_promise(&mut self, lazy: Lazy<'db>) -> bool {
+        let written = self.written_as(lazy);
+        let ExprKind::Result(id) = written.expr.kind else { return false };
+        let site = &self.frame(written.frame).flow[id];
+        let callee = self.evaluate(written.frame, &site.call().callee);
+        let is_awaited = |it: &Lazy<'db>| {
+            let (before, text) = self.text_around(&self.place(*it));
+            before.trim_end().ends_with("await") || text.starts_with("await ")
+        };
+        (site.name() == Some("then") || self.is_async(&callee))
+            && ![lazy, written].iter().any(is_awaited)
+    }
+
     /// Whether a function calls its parameter at `position` with nothing, or with a literal text.
     pub fn calls_parameter(&self, function: &Value<'db>, position: usize) -> bool {
         let Some((_, frame, body)) = written(function) else { return false };
@@ -79,7 +101,13 @@ impl<'db> Machine<'db> {
             }
             _ => site.call().arguments.iter().any(is_whole),
         };
-        flow.assignments.iter().any(|it| is_part(&it.target))
+        let is_inside = |target: &Expr| is_whole(start_of(target));
+        // A change such as `+=` is no assignment of a flow, and only marks the variable.
+        let is_marked = flow.variables.iter().any(|it| {
+            it.mutated && matches!(it.origin, Origin::Parameter { body: own, position: 0, .. } if own == body)
+        });
+        is_marked && !flow.assignments.iter().any(|it| is_inside(&it.target))
+            || flow.assignments.iter().any(|it| is_part(&it.target))
             || flow.calls_within(body).any(changes_it)
     }
 }
@@ -90,6 +118,13 @@ fn written<'db>(value: &Value<'db>) -> Option<(&'db Function, FrameId, BodyId)> 
         Value::Bound(bound) => written(&bound.0),
         _ => None,
     }
+}
+
+fn start_of(mut expr: &Expr) -> &Expr {
+    while let ExprKind::Member(object, _) | ExprKind::Index(object, _) = &expr.kind {
+        expr = object;
+    }
+    expr
 }
 
 fn is_parameter(flow: &Flow, expr: &Expr, of: BodyId, at: usize) -> bool {

@@ -139,10 +139,16 @@ impl<'db> Machine<'db> {
         self.spreads.contains(&std::ptr::from_ref(lazy.expr))
     }
 
-    /// The text of an expression, for what a flow does not keep: a number, a pattern or an `async`.
+    /// The text of an expression, for what a flow does not keep: a number or a pattern.
     pub fn source_text(&self, lazy: Lazy<'db>) -> &'db str {
-        let text = self.file_of(lazy).text(self.db).unwrap_or_default();
-        &text[crate::source::range(self.db, &self.place(lazy))]
+        self.text_around(&self.place(lazy)).1
+    }
+
+    /// The text before a place, and the text at it.
+    pub(super) fn text_around(&self, place: &Place) -> (&'db str, &'db str) {
+        let (text, range) =
+            (place.file.text(self.db).unwrap_or_default(), crate::source::range(self.db, place));
+        (&text[..range.start], &text[range])
     }
 
     /// A condition that no branch in the source stands for, and that equals no other.

@@ -203,7 +203,12 @@ impl<'db> Machine<'db> {
         let is_near = !self.is_far(frame, &call.callee);
         let has_callback =
             || call.arguments.iter().any(|it| matches!(it.kind, ExprKind::Function(_)));
-        is_near && (is_live || matches!(site.name(), Some("push" | "forEach" | "assign")))
+        is_near
+            && (is_live
+                || matches!(
+                    site.name(),
+                    Some("push" | "pop" | "shift" | "unshift" | "splice" | "forEach" | "assign")
+                ))
             || is_live
                 && (has_callback() || call.arguments.iter().any(|it| self.holds_logged(frame, it)))
     }

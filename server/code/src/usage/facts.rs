@@ -5,7 +5,7 @@ use agentsmap_protocol::Method;
 use agentsmap_syntax::{Expr, ExprKind, Key};
 use serde_json::Value;
 
-use crate::definition::Definition;
+use crate::definition::{Definition, Home};
 
 /// A function that answers requests: a route's handler, or an action.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,6 +51,16 @@ pub struct Use {
 }
 
 impl Use {
+    /// Stands for middleware that has no name, so that its handlers do not seem to have none.
+    pub fn inline() -> Self {
+        let definition = Definition { home: Home::Package(String::new()), name: String::new() };
+        Self::new(("inline".to_owned(), definition), &[])
+    }
+
+    pub fn is_inline(&self) -> bool {
+        self.definition.name.is_empty()
+    }
+
     pub fn new((name, definition): (String, Definition), arguments: &[Expr]) -> Self {
         let objects = arguments.iter().filter_map(|argument| match &argument.kind {
             ExprKind::Object(properties) => Some(properties),

@@ -77,7 +77,12 @@ impl<'a> Member<'a> {
             |is_wrapper: bool| move |it: &'a Use| Mark { definition: &it.definition, is_wrapper };
         let calls = self.usage().calls.iter().filter(|call| call.is_routine);
         let (all, framework) = (
-            self.usage().wrappers.iter().map(mark(true)).chain(calls.map(mark(false))),
+            self.usage()
+                .wrappers
+                .iter()
+                .filter(|it| !it.is_inline())
+                .map(mark(true))
+                .chain(calls.map(mark(false))),
             self.framework,
         );
         all.filter(move |it| !matches!(&it.definition.home, Home::Package(name) if framework.contains(&name.as_str())))

@@ -122,6 +122,7 @@ pub(crate) const ELYSIA: Description = Description {
     has_error_handlers: false,
     order: Order::MostSpecific,
     mounts_copy: true,
+    shares_hook_lists: true,
     has_prefix_option: true,
     uses_plugins: true,
     next_position: usize::MAX,

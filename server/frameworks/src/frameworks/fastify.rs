@@ -104,6 +104,7 @@ pub(crate) const FASTIFY: Description = Description {
         "trustProxy",
         "useSemicolonDelimiter",
     ],
+    url_options: &["rewriteUrl"],
     harmless_route_options: Some(&[
         "attachValidation",
         "bodyLimit",

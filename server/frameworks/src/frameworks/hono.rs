@@ -27,6 +27,7 @@ pub(crate) const HONO: Description = Description {
     queries: &["fetch", "getOpenAPI31Document", "getOpenAPIDocument", "request"],
     internals: &["router", "routes"],
     harmless_options: &["defaultHook", "router"],
+    url_options: &["getPath"],
     strict_options: &[("strict", true)],
     join: merge,
     has_error_handlers: false,

@@ -26,7 +26,9 @@ pub(crate) struct Description {
     pub internals: &'static [&'static str],
     /// The options of a new router that change no route and no wrapper.
     pub harmless_options: &'static [&'static str],
-    /// The same for a route. `None` if the framework reads none but those that the tracer reads.
+    /// Those that change which URL reaches a route. Any other option is a doubt on no handler.
+    pub url_options: &'static [&'static str],
+    /// The harmless options of a route. `None` if the framework reads none but those that the tracer reads.
     pub harmless_route_options: Option<&'static [&'static str]>,
     /// The names of the hooks that cannot guard a handler.
     pub harmless_hooks: &'static [&'static str],
@@ -39,6 +41,8 @@ pub(crate) struct Description {
     pub coverage: Coverage,
     /// A mount copies the routes that a router has by then, and no later ones.
     pub mounts_copy: bool,
+    /// A hook may also run for earlier routes, which hold the router's list of hooks.
+    pub shares_hook_lists: bool,
     /// `/a/` is another URL than `/a`.
     pub is_strict: bool,
     /// The options of a new router that say so, each with the value that makes it strict.
@@ -174,6 +178,8 @@ impl Description {
         order: Order::FirstAdded,
         coverage: Coverage::Later,
         mounts_copy: false,
+        shares_hook_lists: false,
+        url_options: &[],
         is_strict: false,
         next_position: 0,
         middleware_options: &[],

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use agentsmap_code::machine::{Condition, Lazy, Machine, Value};
+use agentsmap_code::machine::{Condition, Lazy, Machine};
 use agentsmap_code::usage::{Usage, Use};
 use agentsmap_protocol::Method;
+use agentsmap_syntax::ExprKind;
 
 use super::description::Description;
-use super::routers::{Piece, Reach};
+use super::routers::{Extent, Piece, Reach};
 use super::scope::{Cover, Scope};
 
 #[derive(Clone)]
@@ -35,11 +36,13 @@ pub(super) enum Effect {
         used: Option<Use>,
         /// The middleware that it is given or hands requests to, and so may run.
         inner: Vec<Use>,
+        /// It runs for the whole app, and so is itself no wrapper.
+        is_listed: bool,
         /// It cannot pass a request on.
         is_end: bool,
     },
-    /// Something was not understood. With `spares_app`, it would be no wrapper if it ran for the whole app.
-    Doubt { spares_app: bool },
+    /// Something was not understood.
+    Doubt(Extent),
 }
 
 impl<'db> Layer<'db> {
@@ -69,20 +72,27 @@ impl<'db> Layer<'db> {
             Some(source) => machine.use_of(source),
             None => machine.use_of_function(value),
         };
+        let is_literal =
+            piece.argument.source.is_some_and(|it| matches!(it.expr.kind, ExprKind::Function(_)));
         let made_by = piece.argument.source.and_then(|it| machine.made_by(it));
         // This is how a package's middleware is given its exceptions.
         let has_exceptions = made_by.as_ref().is_some_and(|(name, _)| *name == "unless");
         let mut inner = made_by.map(|it| it.1).unwrap_or_default();
         inner.retain(|it| {
-            let given = machine.force(Value::Lazy(*it));
+            let given = machine.unwrapped(*it).1;
             machine.arity(&given) == Some(next)
         });
         if own.is_none() {
             inner.extend(machine.delegates(value, next.saturating_sub(1)));
         }
         let effect = Effect::Runs {
-            used: own.or_else(|| piece.owner.clone()),
+            used: match &piece.owner {
+                // A function literal is most often named after its key, if at all.
+                Some(owner) if own.is_none() || is_literal => Some(owner.clone()),
+                _ => own,
+            },
             inner: inner.into_iter().filter_map(|it| machine.use_of(it)).collect(),
+            is_listed: false,
             is_end: description.cannot_pass(machine.arity(value)),
         };
         let is_sure = piece.is_sure && piece.is_read && !has_exceptions;
@@ -111,12 +121,18 @@ impl<'db> Layer<'db> {
 pub(super) fn wrap(usage: &mut Usage, mut layers: Vec<(&Layer<'_>, bool)>) {
     layers.sort_by_key(|(layer, _)| layer.phase);
     let (mut sure, mut maybe) = (Vec::new(), Vec::new());
+    let may_be_rewritten =
+        layers.iter().any(|it| matches!(it.0.effect, Effect::Doubt(Extent::Rewrite)));
+    if may_be_rewritten {
+        maybe.append(&mut usage.wrappers);
+    }
     for (layer, is_sure) in layers {
         match &layer.effect {
-            Effect::Doubt { .. } => usage.is_doubted = true,
-            Effect::Runs { used, inner, .. } => {
-                usage.is_whole &= used.is_some();
-                if is_sure { &mut sure } else { &mut maybe }.extend(used.clone());
+            Effect::Doubt(_) => usage.is_doubted = true,
+            Effect::Runs { used, inner, is_listed, .. } => {
+                usage.is_whole &= used.is_some() || *is_listed;
+                let used = (!is_listed).then(|| used.clone().unwrap_or_else(Use::inline));
+                if is_sure && !may_be_rewritten { &mut sure } else { &mut maybe }.extend(used);
                 maybe.extend_from_slice(inner);
             }
         }
@@ -136,7 +152,7 @@ pub(super) fn keep_shared(usage: &mut Usage, other: &Usage) {
     add_maybe(usage, [lost, other.wrappers.clone(), other.maybe.clone()].concat());
 }
 
-fn add_maybe(usage: &mut Usage, more: Vec<Use>) {
+pub(super) fn add_maybe(usage: &mut Usage, more: Vec<Use>) {
     for used in more {
         if !usage.wrappers.iter().chain(&usage.maybe).any(|it| it.name == used.name) {
             usage.maybe.push(used);

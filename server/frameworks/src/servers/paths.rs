@@ -114,7 +114,13 @@ fn without_patterns(path: &str) -> String {
             '(' | '{' if depth > 0 || follows_name && !is_group => depth += 1,
             ')' | '}' if depth > 1 => depth -= 1,
             ')' | '}' if depth == 1 => {
-                let is_wide = pattern.contains(['.', '/', '^']);
+                let spans = [".+", ".*"].iter().any(|it| pattern.contains(it));
+                // In Hono such a parameter takes the rest of the path.
+                if spans && letter == '}' {
+                    plain.truncate(plain.rfind(':').unwrap_or(plain.len()));
+                    plain.push('*');
+                }
+                let is_wide = spans || pattern.replace("[^/", "").contains('/');
                 plain.push(mark(
                     &std::mem::take(&mut pattern),
                     if is_wide { WIDE_MARKS } else { MARKS },

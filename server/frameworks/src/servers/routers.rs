@@ -155,6 +155,8 @@ pub(super) enum Extent {
     Middleware,
     /// The handlers that middleware in its place would wrap.
     Later,
+    /// The same, and it may also take their wrappers away.
+    Rewrite,
     /// Each handler of the router.
     Whole,
 }

@@ -24,7 +24,15 @@ impl<'db> Flattener<'_, 'db> {
         let description = self.description;
         let is_index =
             route.has_both_spellings && step.path.text == "/" && !way.prefix.text.is_empty();
-        let path = &if is_index { &way.prefix } else { path }.clone();
+        // An index that asks for its slash gets it even after a prefix that ends in one.
+        let has_two_slashes = description.index_option.is_some()
+            && step.path.text == "/"
+            && way.prefix.text.ends_with('/');
+        let path = &match (is_index, has_two_slashes) {
+            (true, _) => way.prefix.clone(),
+            (_, true) => path.with(format!("{}/", path.text)),
+            _ => path.clone(),
+        };
         // Such a router takes the final slash off each request, and not off its routes.
         let is_unreachable = description.has_exact_middleware
             && !way.is_strict

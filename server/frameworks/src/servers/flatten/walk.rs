@@ -2,10 +2,11 @@
 
 use agentsmap_code::definition::Home;
 use agentsmap_code::machine::Text;
+use agentsmap_code::usage::Use;
 
 use super::state::{Flattener, Way};
 use crate::servers::description::{Coverage, Order};
-use crate::servers::layers::{Effect, Layer};
+use crate::servers::layers::{Effect, Layer, add_maybe};
 use crate::servers::paths::unmarked;
 use crate::servers::routers::{Doubt, Extent, Mount, Reach, Step, StepKind};
 use crate::servers::table::Runs;
@@ -60,6 +61,8 @@ impl<'db> Flattener<'_, 'db> {
             _ if self.description.coverage == Coverage::All => 0,
             _ => step.rank,
         });
+        // The rows from this one on may share the router's list of hooks.
+        let mut sharing = self.table.declared.len();
         for step in steps {
             let path = (self.description.join)(&way.prefix, &step.path);
             let on_path = |this: &Self, layer: Layer<'db>, is_prefix: bool| Layer {
@@ -70,11 +73,21 @@ impl<'db> Flattener<'_, 'db> {
             };
             match &step.kind {
                 StepKind::Route(route) => self.add_route(&mut way, step, route, &path),
-                StepKind::Mount(mount) => self.add_mount(&mut way, step, mount, path),
+                StepKind::Mount(mount) => {
+                    let count = way.layers.len();
+                    self.add_mount(&mut way, step, mount, path);
+                    // The list is made anew when a plugin adds to it.
+                    if way.layers.len() > count {
+                        sharing = self.table.declared.len();
+                    }
+                }
                 StepKind::Middleware(piece, reach) => {
                     let layer = Layer::of(self.machine, self.description, piece, step.at);
                     let mut layer = on_path(self, layer, !self.description.has_exact_middleware);
                     layer.scope.take_if(|_| self.description.order == Order::MostSpecific);
+                    if self.description.shares_hook_lists && *reach != Reach::Everywhere {
+                        self.add_to_earlier_rows(&layer, &way.layers[inherited..], sharing);
+                    }
                     self.add_layer(&mut way, Layer { reach: *reach, ..layer });
                 }
                 StepKind::Promotion(reach) => {
@@ -88,8 +101,8 @@ impl<'db> Flattener<'_, 'db> {
                 StepKind::Doubt(Doubt { reason, extent, .. }) => {
                     self.doubt(step.at, reason);
                     way.is_doubted |= *extent == Extent::Whole;
-                    if matches!(extent, Extent::Middleware | Extent::Later) {
-                        let effect = Effect::Doubt { spares_app: *extent == Extent::Middleware };
+                    if matches!(extent, Extent::Middleware | Extent::Later | Extent::Rewrite) {
+                        let effect = Effect::Doubt(*extent);
                         let mut layer = on_path(self, Layer::new(effect, step.at), true);
                         let own = &step.path.text;
                         let is_nested = self.description.order == Order::MostSpecific;
@@ -100,6 +113,24 @@ impl<'db> Flattener<'_, 'db> {
             }
         }
         way.layers.split_off(inherited)
+    }
+
+    /// A route that adds no hook to those of its router holds the router's own list, and not a copy. A later
+    /// hook then runs for it too, which is not promised.
+    fn add_to_earlier_rows(&mut self, layer: &Layer<'db>, earlier: &[Layer<'db>], first: usize) {
+        let name = |it: &Layer<'db>| match &it.effect {
+            Effect::Runs { used, .. } => Some(used.clone().unwrap_or_else(Use::inline)),
+            Effect::Doubt(_) => None,
+        };
+        let alike = earlier.iter().filter(|it| (it.phase == 0) == (layer.phase == 0));
+        let names: Vec<String> = alike.filter_map(name).map(|it| it.name).collect();
+        for row in &mut self.table.declared[first..] {
+            let usage = &mut row.handler.usage;
+            let mut last = usage.wrappers.last().into_iter().chain(&usage.maybe);
+            if last.any(|it| names.contains(&it.name)) {
+                add_maybe(usage, name(layer).into_iter().collect());
+            }
+        }
     }
 
     fn add_mount(&mut self, way: &mut Way<'db>, step: &Step<'db>, mount: &Mount<'db>, path: Text) {
@@ -155,9 +186,11 @@ impl<'db> Flattener<'_, 'db> {
     fn add_layer(&mut self, way: &mut Way<'db>, mut layer: Layer<'db>) {
         let is_root = way.routers.len() == 1;
         let has_all_paths = is_root && layer.scope.as_ref().is_none_or(|it| it.has_every_url());
-        let (used, inner, is_end) = match &mut layer.effect {
-            Effect::Doubt { spares_app: true } if has_all_paths => return,
-            Effect::Runs { used, inner, is_end } if is_root => (used, inner, *is_end),
+        let (used, inner, is_listed, is_end) = match &mut layer.effect {
+            Effect::Doubt(Extent::Middleware) if has_all_paths => return,
+            Effect::Runs { used, inner, is_listed, is_end } if is_root => {
+                (used, inner, is_listed, *is_end)
+            }
             _ => return way.layers.push(layer),
         };
         let is_late = has_all_paths
@@ -174,12 +207,9 @@ impl<'db> Flattener<'_, 'db> {
         self.table.add_middleware(self.machine, used.clone(), layer.at, runs);
         // A late parser or logger from a package would be a wrapper of nearly every route.
         let is_own = used.as_ref().is_some_and(|it| it.definition.file().is_some());
-        if has_all_paths && !(is_late && is_own) {
-            *used = None;
-            if inner.is_empty() && !is_end {
-                return;
-            }
+        *is_listed = has_all_paths && !(is_late && is_own);
+        if !*is_listed || !inner.is_empty() || is_end {
+            way.layers.push(layer);
         }
-        way.layers.push(layer);
     }
 }

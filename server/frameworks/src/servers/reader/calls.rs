@@ -93,7 +93,9 @@ impl<'db> Reader<'_, 'db> {
                 let base = (description.join)(&handle.base, &self.one_path(value(0)));
                 return Some(Handle { base, ..handle });
             }
-            Verb::Use | Verb::Mount => self.use_all(&handle, site, verb == Verb::Mount),
+            Verb::Use | Verb::Mount => {
+                return Some(self.use_all(handle, site, verb == Verb::Mount));
+            }
             Verb::Plugin => self.register(&handle, arguments.first()?, value(1), site),
             Verb::Group | Verb::Guard => self.group(&handle, site, verb == Verb::Group),
             Verb::Before(_) | Verb::First | Verb::NamedBefore => self.hook(&handle, verb, site),

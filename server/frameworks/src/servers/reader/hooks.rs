@@ -28,7 +28,8 @@ impl<'db> Reader<'_, 'db> {
                     true => "the name of a hook is computed".to_owned(),
                     false => format!("a hook on `{name}` may change routes"),
                 };
-                self.doubt(handle, reason, Extent::Later, site);
+                let extent = if name == "onRoute" { Extent::Rewrite } else { Extent::Later };
+                self.doubt(handle, reason, extent, site);
             }
             return;
         }

@@ -69,12 +69,9 @@ impl<'db> Reader<'_, 'db> {
             let is_known = description.harmless_options.contains(&&*key)
                 || description.strict_options.iter().any(|it| *it.0 == *key);
             if !is_known && !matches!(self.machine.force(value), Value::Nothing) {
-                self.doubt(
-                    handle,
-                    format!("the option `{key}` is not understood"),
-                    Extent::Whole,
-                    site,
-                );
+                let moves_urls = description.url_options.contains(&&*key);
+                let extent = if moves_urls { Extent::Whole } else { Extent::NoHandler };
+                self.doubt(handle, format!("the option `{key}` is not understood"), extent, site);
             }
         }
     }

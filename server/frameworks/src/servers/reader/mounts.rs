@@ -1,16 +1,21 @@
 //! Calls that put middleware, a router or a group inside another router.
 
-use agentsmap_code::machine::{Argument, Condition, Site, Text, Value};
+use agentsmap_code::machine::{Condition, Site, Text, Value};
 use agentsmap_packages::workspace;
 
 use super::state::Reader;
 use crate::servers::routers::{Extent, Handle, Mount, Piece, Reach, Route, Router, StepKind};
 
 impl<'db> Reader<'_, 'db> {
-    pub(super) fn use_all(&mut self, handle: &Handle, site: &Site<'db>, must_mount: bool) {
-        let Some(first) = site.arguments.first() else { return };
+    /// Gives the handle that the call returns.
+    pub(super) fn use_all(&mut self, handle: Handle, site: &Site<'db>, must_mount: bool) -> Handle {
+        if self.description.uses_plugins {
+            let plugins = self.pieces(&site.arguments).into_iter();
+            return plugins.fold(handle, |handle, it| self.use_plugin(handle, it, site));
+        }
+        let Some(first) = site.arguments.first() else { return handle };
         let lead = self.pieces(&site.arguments[..1]).first().map(|it| it.argument.value.clone());
-        let has_more = site.arguments.len() > 1 && !self.description.uses_plugins;
+        let has_more = site.arguments.len() > 1;
         let has_path = match &lead {
             Some(Value::Text(_) | Value::Env(_)) => true,
             // What is not known may be a path, and to drop it would give wrong URLs.
@@ -32,104 +37,118 @@ impl<'db> Reader<'_, 'db> {
         }
         let mut pieces = self.pieces(&site.arguments[usize::from(has_path)..]);
         pieces.retain(|it| !self.is_error_handler(it));
-        for (prefix, piece) in
-            prefixes.iter().flat_map(|it| pieces.iter().map(move |piece| (it, piece)))
-        {
-            let (mut piece, source) = (piece.clone(), piece.argument.source);
-            let is_lazy = self.description.uses_plugins && self.is_promise(&piece.argument);
-            // `use(import("./a"))` takes the module's default export.
-            if let Value::Module(_) = piece.argument.value {
-                piece.argument.value = self.machine.get(&piece.argument.value, "default");
-            }
-            let doubt = doubt.clone().or_else(|| self.doubt_of_path(handle, prefix));
-            let mount = Mount { source, is_lazy, is_closed: is_lazy, doubt, ..Mount::default() };
-            self.optionally(handle, piece.is_sure, |this| {
-                match this.handle_of(&piece.argument.value) {
-                    Some(inner) => {
-                        this.mount(handle, prefix, Mount { router: inner.router, ..mount }, site)
-                    }
-                    None if this.description.uses_plugins => {
-                        this.use_plugin(handle, piece, mount, site)
-                    }
-                    None => {
-                        let is_plain = piece.argument.value.options().iter().all(|it| {
-                            matches!(it, Value::Function(..) | Value::Bound(_) | Value::Foreign(_))
-                        });
-                        this.routers.has_lost_mount |=
-                            matches!(piece.argument.value, Value::Unknown);
-                        if must_mount {
-                            let reason = format!("{} could not be followed", this.quoted(source));
-                            return this.doubt_below(
-                                handle,
-                                prefix,
-                                (reason, Extent::Middleware),
-                                site,
-                            );
+        for prefix in &prefixes {
+            let doubt = doubt.clone().or_else(|| self.doubt_of_path(&handle, prefix));
+            for piece in &pieces {
+                let mount = Mount {
+                    source: piece.argument.source,
+                    doubt: doubt.clone(),
+                    ..Mount::default()
+                };
+                self.optionally(&handle, piece.is_sure, |this| {
+                    match this.handle_of(&piece.argument.value) {
+                        Some(Handle { router, .. }) => {
+                            this.mount(&handle, prefix, Mount { router, ..mount }, site)
                         }
-                        let is_sure = this.doubt_of_path(handle, prefix).is_none();
-                        let piece = Piece { is_read: piece.is_read && is_plain, is_sure, ..piece };
-                        this.middleware(handle, prefix, (piece, Reach::Local), site);
+                        None => this.use_other(&handle, prefix, (piece, must_mount), site),
                     }
-                }
-            });
+                });
+            }
         }
+        handle
     }
 
-    /// `await` is not in a flow, but only a module, a `then` and an `async` function are used without it.
-    fn is_promise(&mut self, argument: &Argument<'db>) -> bool {
-        let Some(source) = argument.source else { return false };
-        let written = self.machine.written_as(source);
-        match &argument.value {
-            Value::Module(_) => true,
-            Value::Function(..) if self.machine.source_text(written).starts_with("async") => true,
-            _ => self.machine.made_by(source).is_some_and(|(name, _)| name == "then"),
-        }
-    }
-
-    fn use_plugin(
+    /// Adds what is no router that is known.
+    fn use_other(
         &mut self,
         handle: &Handle,
-        piece: Piece<'db>,
-        mut mount: Mount<'db>,
+        prefix: &Text,
+        (piece, must_mount): (&Piece<'db>, bool),
         site: &Site<'db>,
     ) {
-        let plugin = &piece.argument.value;
-        if !matches!(plugin, Value::Function(..) | Value::Bound(_)) {
-            return self.unread_plugin(handle, piece, site);
+        let value = &piece.argument.value;
+        self.routers.has_lost_mount |= matches!(value, Value::Unknown);
+        if must_mount {
+            let reason = format!("{} could not be followed", self.quoted(piece.argument.source));
+            return self.doubt_below(handle, prefix, (reason, Extent::Middleware), site);
         }
-        // How much of a lazy function has run by the next call is not known.
-        let scope = match mount.is_lazy {
-            true => self.inner_scope(handle, site),
-            false => Handle {
-                plugin: mount.source.and_then(|it| self.machine.use_of(it)),
-                ..handle.clone()
-            },
+        let is_plain = |it: &Value<'db>| {
+            matches!(it, Value::Function(..) | Value::Bound(_) | Value::Foreign(_))
         };
+        let is_read = piece.is_read && value.options().iter().all(is_plain);
+        let is_sure = self.doubt_of_path(handle, prefix).is_none();
+        self.middleware(
+            handle,
+            prefix,
+            (Piece { is_read, is_sure, ..piece.clone() }, Reach::Local),
+            site,
+        );
+    }
+
+    /// Gives the handle with which the chain goes on: a function's result takes the place of the app.
+    fn use_plugin(&mut self, handle: Handle, mut piece: Piece<'db>, site: &Site<'db>) -> Handle {
+        let source = piece.argument.source;
+        let mut is_lazy = source.is_some_and(|it| self.machine.is_promise(it));
+        // `use(import("./a"))` takes the module's default export.
+        if let Value::Module(_) = piece.argument.value {
+            (piece.argument.value, is_lazy) =
+                (self.machine.get(&piece.argument.value, "default"), true);
+        }
+        let (plugin, mut next) = (piece.argument.value.clone(), handle.clone());
+        let mount = Mount { source, is_lazy, is_closed: is_lazy, ..Mount::default() };
+        self.optionally(&handle, piece.is_sure, |this| match (this.handle_of(&plugin), &plugin) {
+            (Some(Handle { router, .. }), _) => {
+                this.mount(&handle, &Text::default(), Mount { router, ..mount }, site)
+            }
+            (_, Value::Function(..) | Value::Bound(_))
+                if is_lazy || this.machine.is_async(&plugin) =>
+            {
+                this.use_late_function(&handle, &plugin, site)
+            }
+            (_, Value::Function(..) | Value::Bound(_)) => {
+                let named = Handle {
+                    plugin: source.and_then(|it| this.machine.use_of(it)),
+                    ..handle.clone()
+                };
+                let result = this.run_plugin(&plugin, named, Value::Nothing, &site.conditions);
+                let results = result.options().iter().filter_map(|it| this.handle_of(it));
+                match results.filter(|it| it.router != handle.router).last() {
+                    Some(other) if piece.is_sure && result.options().len() == 1 => next = other,
+                    Some(_) => this.doubt(
+                        &handle,
+                        "a plugin may return another app".to_owned(),
+                        Extent::Whole,
+                        site,
+                    ),
+                    None => {}
+                }
+            }
+            _ => this.unread_plugin(&handle, piece, site),
+        });
+        next
+    }
+
+    /// How much of such a function has run by the app's next call is not known.
+    fn use_late_function(&mut self, handle: &Handle, plugin: &Value<'db>, site: &Site<'db>) {
+        let (scope, reason) = (self.inner_scope(handle, site), "a plugin's function may run late");
         let result = self.run_plugin(plugin, scope.clone(), Value::Nothing, &site.conditions);
-        let other = self.handle_of(&result).filter(|it| it.router != scope.router);
-        if mount.is_lazy {
-            let reason = "a plugin is a function that may be late".to_owned();
-            let has_hooks = (self.routers.all[scope.router].steps.iter())
-                .any(|it| !matches!(it.kind, StepKind::Route(_)));
-            self.doubt(
-                handle,
-                reason.clone(),
-                if has_hooks { Extent::Later } else { Extent::NoHandler },
-                site,
-            );
-            mount.doubt = Some(reason);
-            let own = Mount {
-                router: scope.router,
+        let steps = &self.routers.all[scope.router].steps;
+        let has_hooks = steps.iter().any(|it| !matches!(it.kind, StepKind::Route(_)));
+        self.doubt(
+            handle,
+            reason.to_owned(),
+            if has_hooks { Extent::Whole } else { Extent::Middleware },
+            site,
+        );
+        let other = self.handle_of(&result).map(|it| it.router).filter(|it| *it != scope.router);
+        for router in [scope.router].into_iter().chain(other) {
+            let mount = Mount {
+                router,
                 is_closed: true,
-                doubt: mount.doubt.clone(),
+                doubt: Some(reason.to_owned()),
                 ..Mount::default()
             };
-            self.mount(handle, &Text::default(), own, site);
-        } else if other.is_some() {
-            self.doubt(handle, "a plugin returns another app".to_owned(), Extent::Whole, site);
-        }
-        if let Some(other) = other {
-            self.mount(handle, &Text::default(), Mount { router: other.router, ..mount }, site);
+            self.mount(handle, &Text::default(), mount, site);
         }
     }
 

@@ -48,7 +48,14 @@ impl<'db> Reader<'_, 'db> {
                 site,
             );
         }
-        // The options may be a function of the instance.
+        // The options may be a function of the instance. Fastify takes the prefix before it calls that.
+        let with_prefix = match options {
+            Value::Function(..) => {
+                let prefix = self.machine.attached(&options, "prefix").unwrap_or(Value::Nothing);
+                self.machine.object_with("prefix", prefix)
+            }
+            _ => options.clone(),
+        };
         let options = match options {
             Value::Function(..) => self.machine.call(&options, vec![Value::Unknown], &[]),
             options => options,
@@ -63,7 +70,7 @@ impl<'db> Reader<'_, 'db> {
             self.run_plugin(&function, shared, options, &site.conditions);
             return;
         }
-        let (prefix, scope) = (self.prefix_in(options.clone()), self.inner_scope(handle, site));
+        let (prefix, scope) = (self.prefix_in(with_prefix), self.inner_scope(handle, site));
         let doubt = shares.is_none().then(|| "a plugin may share its parent's scope".to_owned());
         doubt.clone().into_iter().for_each(|it| self.doubt(handle, it, Extent::Later, site));
         let has_slash = prefix.text.is_empty() || prefix.text.starts_with(['/', Text::GAP]);
