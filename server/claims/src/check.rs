@@ -8,7 +8,7 @@ use crate::db::Db;
 use crate::dead::{Dead, Evidence};
 use crate::hedges::Doubt;
 use crate::{
-    conflicts, documents, lookup, managers, names, paths, routes, scopes, scripts, versions,
+    commands, conflicts, documents, lookup, managers, names, paths, routes, scopes, versions,
 };
 
 /// The most findings for one document. Nobody reads more, and each costs a search of the project.
@@ -51,5 +51,7 @@ fn check<'a>(
     let route = || routes::check(db, document, claim).filter(|_| claim.doubt == Doubt::None);
     let named = paths::check(db, document, claim).or_else(route);
     let named = named.or_else(|| names::check(db, document, claim));
-    named.into_iter().chain(scripts::check(db, document, claim))
+    let mut in_commands = commands::check(db, document, claim);
+    in_commands.retain(|it| named.as_ref().is_none_or(|named| named.name != it.name));
+    named.into_iter().chain(in_commands)
 }

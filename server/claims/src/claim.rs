@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::hedges::Doubt;
 use crate::sentence::Sentence;
+use crate::shell;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Claim {
@@ -54,10 +55,9 @@ impl Claim {
 
     /// The words of each command, without a prompt or the variables that are set for it.
     pub fn commands(&self) -> impl Iterator<Item = Vec<&str>> {
-        let commands = self.text.split(['&', ';', '|']);
-        commands.filter(|_| matches!(self.form, Form::Code | Form::Command)).map(|command| {
-            let words = command.split_whitespace();
-            words.skip_while(|word| *word == "$" || word.contains('=')).collect()
-        })
+        // A code span of one word is a name or a path.
+        let is_line =
+            self.form == Form::Command || self.form == Form::Code && self.text.contains(' ');
+        is_line.then(|| shell::commands(&self.text)).into_iter().flatten()
     }
 }

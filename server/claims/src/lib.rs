@@ -6,6 +6,7 @@
 mod check;
 mod claim;
 mod claims;
+mod commands;
 mod conflicts;
 mod db;
 mod dead;
@@ -22,9 +23,9 @@ mod placeholders;
 mod plain_paths;
 mod routes;
 mod scopes;
-mod scripts;
 mod sentence;
 mod servers;
+mod shell;
 mod silence;
 mod trees;
 mod versions;

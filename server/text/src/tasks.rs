@@ -41,12 +41,16 @@ impl Runner {
         for line in
             joined_lines(text).filter(|it| !it.starts_with(['#', '[']) && !it.trim().is_empty())
         {
+            let first_word = line.split_whitespace().next().unwrap_or_default();
             if line.starts_with([' ', '\t']) {
+                // Only a tab starts a recipe for make, so within a condition these may be indented.
+                tasks.is_partial |= self == Self::Make
+                    && line.starts_with(' ')
+                    && (INCLUDES.contains(&first_word) || first_word.ends_with(':'));
                 tasks.list[rule..].iter_mut().for_each(|task| task.body.push(line.trim_end()));
                 continue;
             }
             rule = tasks.list.len();
-            let first_word = line.split_whitespace().next().unwrap_or_default();
             tasks.is_partial |= INCLUDES.contains(&first_word);
             let Some((head, rest)) = line.split_once(':') else { continue };
             let is_assignment = rest.trim_start_matches(':').starts_with('=');

@@ -3,6 +3,7 @@
 mod astro;
 mod block;
 mod cells;
+mod commands;
 mod conventions;
 mod data;
 mod doubts;
