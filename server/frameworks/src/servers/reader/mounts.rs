@@ -111,8 +111,8 @@ impl<'db> Reader<'_, 'db> {
                     ..handle.clone()
                 };
                 let result = this.run_plugin(&plugin, named, Value::Nothing, &site.conditions);
-                let results = result.options().iter().filter_map(|it| this.handle_of(it));
-                match results.filter(|it| it.router != handle.router).last() {
+                let mut results = result.options().iter().filter_map(|it| this.handle_of(it));
+                match results.find(|it| it.router != handle.router) {
                     Some(other) if piece.is_sure && result.options().len() == 1 => next = other,
                     Some(_) => this.doubt(
                         &handle,
