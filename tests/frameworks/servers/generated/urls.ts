@@ -51,7 +51,8 @@ export function fit(pattern: string, url: string): number | null {
     if (it.startsWith(":")) return it.endsWith("?") ? "(/[^/]+)?" : "/[^/]+";
     return `/${literal(it)}`;
   });
-  if (!new RegExp(`^${parts.join("")}/?$`).test(url)) return null;
+  const end = pattern.endsWith("//") ? "//" : "/?";
+  if (!new RegExp(`^${parts.join("")}${end}$`).test(url)) return null;
   const fixed = segments.filter((it) => !/^[:*]/.test(it)).length;
   const sameEnd = pattern.endsWith("/") === url.endsWith("/");
   return (pattern.includes(UNKNOWN) ? 0 : 1000) + fixed * 2 + Number(sameEnd);
