@@ -6,7 +6,7 @@ use super::fixture::{Fixture, joined};
 
 const MONOREPO: &str = r#"
     //- package.json
-    { "name": "root", "scripts": { "lint": "", "format": "" } }
+    { "name": "root", "scripts": { "lint": "turbo run lint", "format": "" } }
     //- pnpm-workspace.yaml
     packages: ["apps/*"]
     //- turbo.json
@@ -44,6 +44,7 @@ fn a_flag_or_a_filter_hides_no_script() {
             ("`pnpm --dir=apps/web run smoke`", "smoke"),
             ("`pnpm -r run types`", "types"),
             ("`pnpm -r run seed`", ""),
+            ("`pnpm run lint --filter shed`, `pnpm run format --filter shed`", "shed"),
             ("`pnpm -F api dev`", "dev"),
             ("`pnpm --filter shed dev`", "shed"),
             ("`pnpm --filter './apps/*' dev`", ""),

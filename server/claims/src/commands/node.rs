@@ -58,6 +58,10 @@ pub(super) fn check<'d, 'a>(
     } else if flags.has(WIDENING) || arguments.iter().any(|it| it.starts_with("--filter")) {
         site = site.anywhere();
     }
+    // A script that starts Turbo hands it the filter.
+    if runs_turbo(&site, name) {
+        filtered(&site, &Flags::among(arguments, "--filter").values("--filter"), dead);
+    }
     // Yarn finds a script with a colon in any workspace.
     if manager == "yarn" && name.contains(':') {
         site = site.anywhere();
@@ -102,6 +106,12 @@ pub(super) fn turbo<'a>(site: &Site<'_, 'a>, words: &[&'a str], dead: &mut Vec<D
             dead.extend(tasks::check(&site.anywhere(), Tool::Package, name, proof));
         }
     }
+}
+
+fn runs_turbo(site: &Site<'_, '_>, script: &str) -> bool {
+    let package = packages::package_json(site.db, site.top()).as_ref();
+    let body = package.and_then(|it| it["scripts"][script].as_str()).unwrap_or_default();
+    body.split(' ').any(|word| word == "turbo")
 }
 
 /// Plugins infer Nx's targets, so only the project is checked.

@@ -132,9 +132,8 @@ fn is_listed_with(site: &Site<'_, '_>, own: &Names, owners: &[&(File, Names)]) -
     let around = [&claim.heading, &claim.lead_in, &claim.sentence.whole(), before, after];
     let around = words(&format!("{} {}", around.join(" "), comments.join(" ")));
     let is_named = |(owner, _): &&(File, Names)| {
-        words(&project::in_app(db, site.top(), owner.path(db)))
-            .split_whitespace()
-            .any(|part| has_any(&around, part))
+        let path = project::in_app(db, site.top(), owner.path(db));
+        path.split('/').any(|part| around.contains(&words(part)))
     };
     if claim.folder.is_some() || has_any(&around, PLACES) || owners.iter().any(is_named) {
         return false;
