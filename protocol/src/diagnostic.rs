@@ -147,7 +147,10 @@ codes! {
     DeadName = "dead-name", Warning;
     /// A rule file's scope matches no file, so an agent never gets the rule.
     DeadGlob = "dead-glob", Warning;
-    /// The prose gives a package a major version that no package.json asks for.
+    /// The prose prescribes a library or tool that the project has dropped.
+    DeadDependency = "dead-dependency", Warning;
+    /// The prose gives a package, a runtime or a toolchain a version that no manifest or version file
+    /// asks for.
     WrongVersion = "wrong-version", Warning;
     /// The prose uses one package manager, and the lock file or `packageManager` names another.
     WrongPackageManager = "wrong-package-manager", Warning;
@@ -166,10 +169,19 @@ codes! {
 impl Code {
     /// The word in a comment that silences the findings beside it.
     pub const SILENCER: &str = "agentsmap-ignore";
+    /// The words in the message of a finding whose file another tool writes.
+    pub const GENERATED: &str = "generates this file from";
 
     /// Whether it says that hand-written text names something that is not there.
     pub fn is_dead(self) -> bool {
-        matches!(self, Self::DeadPath | Self::DeadScript | Self::DeadRoute | Self::DeadName)
+        matches!(
+            self,
+            Self::DeadPath
+                | Self::DeadScript
+                | Self::DeadRoute
+                | Self::DeadName
+                | Self::DeadDependency
+        )
     }
 
     /// Whether it is about one statement of hand-written text.

@@ -11,6 +11,7 @@ mod checkouts;
 mod commands;
 #[cfg(unix)]
 mod daemon;
+mod dependencies;
 mod determinism;
 mod dev_server;
 mod doctor;

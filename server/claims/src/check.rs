@@ -8,7 +8,8 @@ use crate::db::Db;
 use crate::dead::{Dead, Evidence};
 use crate::hedges::Doubt;
 use crate::{
-    commands, conflicts, documents, lookup, managers, names, paths, routes, scopes, versions,
+    commands, conflicts, dependencies, documents, generators, lookup, managers, names, paths,
+    routes, scopes, versions,
 };
 
 /// The most findings for one document. Nobody reads more, and each costs a search of the project.
@@ -37,9 +38,11 @@ pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
     findings.extend(dead.into_iter().map(|(claim, dead)| dead.finding(document, claim)));
     findings.extend(scopes::check(db, document));
     if !is_skill && !is_copied {
+        findings.extend(dependencies::check(db, document));
         findings.extend(versions::check(db, document));
         findings.extend(managers::check(db, document));
     }
+    generators::point_to_sources(db, document, &mut findings);
     findings
 }
 

@@ -73,7 +73,7 @@ pub(super) fn generated_parts(db: &dyn Db, text: &str) -> Vec<Range<usize>> {
 }
 
 /// Each line with the comment, and the next one with text if the comment stands alone.
-fn silenced_lines(text: &str) -> Vec<Range<usize>> {
+pub(super) fn silenced_lines(text: &str) -> Vec<Range<usize>> {
     let (mut silenced, mut is_below_comment) = (Vec::new(), false);
     for line in agentsmap_text::lines(text.as_bytes()) {
         let words = text[line.text.clone()].trim_start_matches([' ', '\t', '>']).trim_end();

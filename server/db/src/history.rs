@@ -31,6 +31,9 @@ pub enum Subject {
         ending: Option<String>,
     },
     Defined(Vocabulary, String),
+    /// Asks for a list: the packages that manifests named while the document existed, and that none
+    /// names at `HEAD`. Without a document, it is those that they do name at `HEAD`.
+    Dependencies,
 }
 
 /// A kind of name that files define.
@@ -38,12 +41,16 @@ pub enum Subject {
 pub enum Vocabulary {
     Code,
     Scripts,
+    /// The packages that a manifest names, and their scopes.
+    Dependencies,
     Tasks(tasks::Runner),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
     pub removal: Option<Removal>,
+    /// The list that [`Subject::Dependencies`] asks for, sorted.
+    pub dependencies: Vec<String>,
     /// The real answer is being worked out, and this is the last one, if any.
     pub is_pending: bool,
 }

@@ -12,7 +12,7 @@ use salsa::{Durability, Setter};
 use crate::checkout_state::Checkout;
 use crate::digest;
 use crate::file_system::{Content, FileSystem, Kind, Listing};
-use crate::history::{Head, Question, Removal};
+use crate::history::{Answer, Head, Question, Removal};
 use crate::probe::{Aspect, Probe};
 
 type Table<K, V> = DashMap<K, V, FxBuildHasher>;
@@ -164,6 +164,10 @@ impl Store {
 
     /// Asks the history of the repository at `top`.
     pub fn removal(&self, db: &dyn Db, top: File, question: &Question) -> Option<Removal> {
+        self.ask_history(db, top, question)?.removal
+    }
+
+    pub fn ask_history(&self, db: &dyn Db, top: File, question: &Question) -> Option<Answer> {
         let head = self.head(db, top)?;
         // This is loaded before the question, so that an answer which comes at once still changes it.
         let progress =
@@ -172,7 +176,7 @@ impl Store {
         if answer.is_pending {
             progress.value(db);
         }
-        answer.removal
+        Some(answer)
     }
 
     pub fn has_asked_history(&self) -> bool {

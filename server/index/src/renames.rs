@@ -42,6 +42,7 @@ fn bodies(vocabulary: Vocabulary, file_name: &str, text: &str) -> Vec<(String, S
             outline.definitions.iter().filter_map(body).collect()
         }
         Vocabulary::Scripts => scripts(text),
+        Vocabulary::Dependencies => Vec::new(),
         Vocabulary::Tasks(runner) => {
             let body = |it: &Task<'_>| Some((it.name.to_owned(), of_task(text, it)?));
             runner.tasks(text).list.iter().filter_map(body).collect()

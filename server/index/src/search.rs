@@ -4,7 +4,7 @@ use agentsmap_db::{Db, File};
 use memchr::memmem;
 
 use crate::filter::words;
-use crate::mentions::is_name_part;
+use crate::mentions::{is_name_part, mentions};
 
 /// Whether the file may have each word of `phrase`, in any case. It reads nothing.
 pub fn may_have(db: &dyn Db, file: File, phrase: &str) -> bool {
@@ -26,4 +26,10 @@ pub fn has_word(db: &dyn Db, file: File, word: &str) -> bool {
         })
     };
     may_have(db, file, word) && file.peek(db, search) == Some(true)
+}
+
+/// Whether the file has the lower-case `phrase` in any case, on a line that is not a comment.
+pub fn speaks_of(db: &dyn Db, file: File, phrase: &str) -> bool {
+    let search = |text: &str| mentions(&text.to_ascii_lowercase(), phrase).next().is_some();
+    may_have(db, file, phrase) && file.peek(db, search) == Some(true)
 }

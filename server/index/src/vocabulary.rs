@@ -4,10 +4,10 @@ use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_db::history::Vocabulary;
 
 use crate::corpus::is_code;
-use crate::env;
 use crate::facts::{Kind, Outline, Span};
 use crate::languages::outline_of;
 use crate::mentions::mentions;
+use crate::{env, manifests};
 
 /// What a text defines.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub fn is_defined_in(vocabulary: Vocabulary, file_name: &str) -> bool {
     match vocabulary {
         Vocabulary::Code => is_code(file_name),
         Vocabulary::Scripts => file_name == "package.json",
+        Vocabulary::Dependencies => manifests::lists_packages(file_name),
         Vocabulary::Tasks(runner) => runner.file_names().contains(&file_name),
     }
 }
@@ -45,6 +46,13 @@ pub fn defined(vocabulary: Vocabulary, file_name: &str, text: &str) -> Defined {
             let own = own_names(file_name, text, outline.as_ref());
             let names = own.into_iter().map(|it| text[it.span].to_owned()).collect();
             return Defined { names, is_partial: outline.is_some_and(|it| it.is_partial) };
+        }
+        Vocabulary::Dependencies => {
+            let needs = manifests::read(file_name, text);
+            let names = needs.iter().flatten().filter(|it| it.role == manifests::Role::Package);
+            let names = names.flat_map(|it| [Some(&*it.name), manifests::scope(&it.name)]);
+            let names = names.flatten().map(str::to_owned).collect();
+            return Defined { names, is_partial: needs.is_none() };
         }
         Vocabulary::Scripts => scripts(text).into_iter().map(|(name, _)| name).collect(),
         Vocabulary::Tasks(runner) => {

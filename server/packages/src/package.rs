@@ -22,16 +22,21 @@ pub fn depends_on(db: &dyn Db, folder: File, package: &str) -> bool {
 /// The major version of `package` that the nearest package.json to name it asks for. It is `None`
 /// for a tag, or a range that allows several.
 pub fn major_version(db: &dyn Db, folder: File, package: &str) -> Option<u32> {
-    let range =
-        upwards(db, folder.path(db)).find_map(|it| dependency(db, it, package))?.as_str()?;
-    let range = match range.strip_prefix("catalog:") {
-        Some(catalog) => {
-            upwards(db, folder.path(db)).find_map(|it| in_catalog(db, it, catalog, package))?
-        }
-        None => range.to_owned(),
-    };
+    let range = version_range(db, folder, package)?;
     let version = range.trim().trim_start_matches(['^', '~', '=', 'v']);
     version.split('.').next().filter(|_| !version.contains(['|', ' ']))?.parse().ok()
+}
+
+/// The range of `package` in the nearest package.json to name it, or in the catalog that it points to.
+pub fn version_range(db: &dyn Db, folder: File, package: &str) -> Option<String> {
+    let range =
+        upwards(db, folder.path(db)).find_map(|it| dependency(db, it, package))?.as_str()?;
+    match range.strip_prefix("catalog:") {
+        Some(catalog) => {
+            upwards(db, folder.path(db)).find_map(|it| in_catalog(db, it, catalog, package))
+        }
+        None => Some(range.to_owned()),
+    }
 }
 
 /// The range that a catalog gives, which pnpm keeps in its own file and Bun in package.json.

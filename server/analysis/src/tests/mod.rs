@@ -38,4 +38,5 @@ mod sveltekit;
 mod tools;
 mod typed;
 mod unread;
+mod versions;
 mod working_folder;

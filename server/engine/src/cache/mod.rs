@@ -100,10 +100,10 @@ impl Cache {
     ) -> Answer {
         let key = xxh3_128(format!("{head:?} {question:?}").as_bytes());
         let known = self.get(key).and_then(|bytes| postcard::from_bytes(bytes).ok());
-        known.map(|removal| Answer { removal, is_pending: false }).unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let answer = ask();
             if !answer.is_pending && !self.used.lock().contains(&key) {
-                self.put(key, &postcard::to_stdvec(&answer.removal).unwrap_or_default());
+                self.put(key, &postcard::to_stdvec(&answer).unwrap_or_default());
             }
             answer
         })

@@ -7,10 +7,11 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
-use agentsmap_analysis::history::{Answer, Head, Question, Removal};
+use agentsmap_analysis::history::{Answer, Head, Question, Subject};
 use rustc_hash::FxHashMap;
 
 use super::definitions::Definitions;
+use super::dependencies::dependencies;
 use super::objects::Objects;
 use super::removal::removal;
 
@@ -49,7 +50,7 @@ impl Answers {
         let mut known = lock(&self.shared.known);
         let last = match known.get(question) {
             Some(known) if known.head == *head => return known.answer.clone(),
-            last => last.and_then(|last| last.answer.removal.clone()),
+            last => last.map(|last| last.answer.clone()).unwrap_or_default(),
         };
         let job = (top.to_path_buf(), head.clone(), question.clone());
         // The last answer stands in meanwhile, so that a commit makes no finding flicker.
@@ -58,8 +59,8 @@ impl Answers {
             background.send(job.clone()).is_ok()
         };
         let answer = match self.background.get().is_some_and(send) {
-            true => Answer { removal: last, is_pending: true },
-            false => Answer { removal: self.shared.work_out(&job), is_pending: false },
+            true => Answer { is_pending: true, ..last },
+            false => self.shared.work_out(&job).unwrap_or_default(),
         };
         known.insert(job.2, Known { head: job.1, answer: answer.clone() });
         answer
@@ -83,8 +84,8 @@ impl Answers {
                 for job in [first].into_iter().chain(jobs.try_iter()) {
                     done += 1;
                     // Someone may be waiting for all answers, so not even a panic may leave one out.
-                    let removal = catch_unwind(AssertUnwindSafe(|| shared.work_out(&job)));
-                    let answer = Answer { removal: removal.unwrap_or_default(), is_pending: false };
+                    let answer = catch_unwind(AssertUnwindSafe(|| shared.work_out(&job)));
+                    let answer = answer.ok().flatten().unwrap_or_default();
                     let mut known = lock(&shared.known);
                     if let Some(known) = known.get_mut(&job.2).filter(|known| known.head == job.1) {
                         known.answer = answer;
@@ -104,13 +105,19 @@ impl Answers {
 }
 
 impl Shared {
-    fn work_out(&self, (top, head, question): &Job) -> Option<Removal> {
+    fn work_out(&self, (top, head, question): &Job) -> Option<Answer> {
         let _span = tracing::info_span!("history", subject = ?question.subject).entered();
         let Reader { objects, definitions } = &mut *lock(&self.reader);
         if objects.as_ref().is_none_or(|(opened_at, _)| opened_at != head) {
             *objects = Some((head.clone(), Objects::open(top)?));
         }
-        removal(&mut objects.as_mut()?.1, definitions, head, question)
+        let (objects, mut answer) = (&mut objects.as_mut()?.1, Answer::default());
+        if question.subject == Subject::Dependencies {
+            answer.dependencies = dependencies(objects, definitions, head, question)?;
+        } else {
+            answer.removal = removal(objects, definitions, head, question);
+        }
+        Some(answer)
     }
 }
 

@@ -17,6 +17,21 @@ pub(super) struct Definitions {
 }
 
 impl Definitions {
+    /// All that `file` is known to define.
+    pub fn all(&mut self, objects: &Objects, file: &Item, vocabulary: Vocabulary) -> &[String] {
+        if !file.is_file() || !vocabulary::is_defined_in(vocabulary, &file.name) {
+            return &[];
+        }
+        let key = (file.id, file.name.clone(), vocabulary);
+        if !self.parsed.contains_key(&key)
+            && let Some(text) = objects.text(file.id)
+        {
+            let defined = vocabulary::defined(vocabulary, &file.name, text.as_str());
+            self.parsed.insert(key.clone(), defined);
+        }
+        self.parsed.get(&key).map(|it| it.names.as_slice()).unwrap_or_default()
+    }
+
     /// Whether `file` defines `name`, or `None` if that is unknown.
     pub fn has(
         &mut self,

@@ -2,6 +2,7 @@
 
 mod answers;
 mod definitions;
+mod dependencies;
 mod objects;
 mod removal;
 mod renames;

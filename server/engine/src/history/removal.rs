@@ -42,6 +42,7 @@ pub(super) fn removal(
 
     let mut line = Line(vec![head]);
     let (present, step) = match (question.words.is_empty(), subject) {
+        (_, Subject::Dependencies) => return None,
         (true, _) => line.last_step(&mut finder, usize::MAX)?,
         // To look for a name in a commit is to read its files, so only one commit is tried.
         (false, Subject::Defined(..)) => {
@@ -66,6 +67,20 @@ pub(super) fn removal(
     let by = Remover::Commit { id, day: objects.day(step.after.id)? };
     let successor = line.last_successor(objects, definitions, subject, &step, present);
     Some(Removal { path: step.path, by, successor })
+}
+
+/// The trees of some commits since the document was first written: that commit, and those that are 1,
+/// 2, 3, 4, 6, 9 and so on before `head`.
+pub(super) fn trees_since_written(
+    objects: &mut Objects,
+    head: Commit,
+    question: &Question,
+) -> Option<Vec<ObjectId>> {
+    let mut line = Line(vec![head]);
+    let written = line.first_with_words(objects, question)?;
+    let next =
+        |last: &usize| (*last < written).then(|| (last + 1).max(last + last / 2).min(written));
+    Some(std::iter::successors(Some(0), next).map(|index| line.0[index].tree).collect())
 }
 
 /// Goes from a merge to the commit of the merged branch that made the change.
@@ -177,6 +192,7 @@ impl Line {
             let subject = &match subject {
                 Subject::Path { .. } => Subject::Path { exact: vec![name.clone()], ending: None },
                 Subject::Defined(vocabulary, _) => Subject::Defined(*vocabulary, name.clone()),
+                Subject::Dependencies => return None,
             };
             let mut finder =
                 Finder { objects, definitions, subject, searched: FxHashSet::default() };

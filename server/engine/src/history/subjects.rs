@@ -8,7 +8,7 @@ use super::definitions::Definitions;
 use super::objects::{Item, Objects};
 
 /// What these hold is not the project's own, even where it is committed.
-const INSTALLED: [&str; 2] = ["node_modules", "vendor"];
+pub(super) const INSTALLED: [&str; 2] = ["node_modules", "vendor"];
 
 pub(super) struct Finder<'a> {
     pub objects: &'a mut Objects,
@@ -29,6 +29,7 @@ impl Finder<'_> {
                     self.search(tree, &|finder, folder| finder.path_in(folder, ending))
                 })
             }
+            Subject::Dependencies => None,
             Subject::Defined(vocabulary, name) => self.search(tree, &|finder, folder| {
                 let items = finder.objects.items(folder);
                 let file = items.iter().find(|file| {

@@ -56,7 +56,9 @@ pub(super) fn news(session: &str, verdict: &Verdict, moment: Moment<'_>) -> Vec<
 fn tell(finding: &Located, is_own_removal: bool) -> String {
     let Diagnostic { code, file, line, message, .. } = &finding.diagnostic;
     let name = &finding.covered;
-    match (is_own_removal && code.is_dead(), &finding.correction) {
+    // Only the message says which file to edit in place of a generated one.
+    let is_editable = !message.contains(Code::GENERATED);
+    match (is_own_removal && code.is_dead() && is_editable, &finding.correction) {
         (true, Some(new)) => {
             format!(
                 "You renamed `{name}` to `{new}`. {file}:{line} still names it. Update that line."
