@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::state::{Machine, Object};
-use super::value::{Argument, Condition, ForeignId, Site, Text, Value};
+use super::value::{Argument, Condition, ForeignId, Link, Site, Text, Value};
 
 impl<'db> Machine<'db> {
     /// `None` if `name` is no built-in method of `object`.
@@ -16,6 +16,9 @@ impl<'db> Machine<'db> {
         let argument =
             |at: usize| site.arguments.get(at).map_or(Value::Nothing, |it| it.value.clone());
         let is_logged = self.is_logged(object, 0);
+        // Any other logged value may have an `apply` of its own.
+        let is_method = is_logged
+            && matches!(object, Value::Foreign(id) if matches!(self.foreign(*id).link, Link::Member(..)));
         Some(match (object, name) {
             // A promise is taken for its value, as `await` is.
             (_, "then") => self.apply(argument(0), vec![object.clone()], &site.conditions),
@@ -24,13 +27,13 @@ impl<'db> Machine<'db> {
                 Value::Bound(Rc::new((object.clone(), self.force(argument(0)))))
             }
             // A method of a logged value is taken to be bound to the value that it was read from.
-            (Value::Foreign(_), "bind") if is_logged && site.arguments.len() == 1 => object.clone(),
-            (Value::Foreign(id), "call") if is_logged => {
+            (Value::Foreign(_), "bind") if is_method && site.arguments.len() == 1 => object.clone(),
+            (Value::Foreign(id), "call") if is_method => {
                 let arguments = site.arguments.iter().skip(1).cloned().collect();
                 let conditions = site.conditions.clone();
                 self.call_foreign(*id, &Site { arguments, call: site.call, conditions }, true)
             }
-            (Value::Foreign(id), "apply") if is_logged => self.call_with(*id, argument(1), site),
+            (Value::Foreign(id), "apply") if is_method => self.call_with(*id, argument(1), site),
             (Value::List(id), "pop" | "shift" | "unshift" | "splice") => {
                 let (mut items, is_certain) =
                     (self.lists[id.0].items.clone(), site.conditions.is_empty());
