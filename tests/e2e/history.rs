@@ -67,6 +67,54 @@ fn any_language_and_env_vars_count() {
     }
 }
 
+/// The messages for `prose`, which was true when it was written, once `app/old.py` has lost its code.
+fn after_a_removal(prose: &str) -> Vec<String> {
+    let project = repository("");
+    project.write("app/old.py", "def owner_view(): ...\nclass Service: ...\n");
+    project.write("app/gone/views.py", "");
+    project.write("app/other.py", "class Service: ...\n");
+    project.write(".baseline.json", r#"["app/old.py: unused export owner_view"]"#);
+    project.write("AGENTS.md", prose);
+    commit(&project);
+    project.write("app/old.py", "");
+    git(&project, "rm -qr app/gone");
+    commit(&project);
+    let messages = messages(&project, "").into_iter();
+    messages.map(|it| it.replace(" Commit HEAD (2026-01-01) removed it.", "")).collect()
+}
+
+#[test]
+fn history_counts_for_more_than_the_words_around_a_name() {
+    let prose = "Always load a user's rows with `owner_view(user)`.\n\n\
+        Draw it as a sibling of the button, as `owner_view` does.\n\n\
+        Never call `owner_view`.\n";
+    assert_eq!(after_a_removal(prose), ["`owner_view` is not in the code."; 2]);
+}
+
+#[test]
+fn history_proves_what_only_may_be_a_path_or_a_member() {
+    let prose = "Views are in app/gone, or `/app/gone`. Serve `app.gone.views:app`.\n\n\
+        Use `old.Service`, `other.Service` and `os.path`, for input/output.\n";
+    assert_eq!(
+        after_a_removal(prose),
+        [
+            "`app/gone` does not exist.",
+            "`/app/gone` does not exist.",
+            "The module `app.gone.views` does not exist.",
+            "`old` has no `Service`."
+        ]
+    );
+}
+
+#[test]
+fn code_in_a_fence_is_checked() {
+    let prose = "```python\nfrom app.gone.views import page\nimport os.path\n\nrows = owner_view(made_up())\n```\n";
+    assert_eq!(
+        after_a_removal(prose),
+        ["The module `app.gone.views` does not exist.", "`owner_view` is not in the code."]
+    );
+}
+
 #[test]
 fn a_line_that_was_written_after_the_removal_is_no_evidence() {
     let project = repository("Es gibt `withAuth`. Tests sehen aus wie, e.g., `dates.ts`.\n");

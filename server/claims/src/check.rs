@@ -8,8 +8,8 @@ use crate::db::Db;
 use crate::dead::{Dead, Evidence};
 use crate::hedges::Doubt;
 use crate::{
-    commands, conflicts, dependencies, documents, generators, lookup, managers, names, paths,
-    routes, scopes, versions,
+    anchors, commands, conflicts, dependencies, documents, generators, lookup, managers, modules,
+    names, paths, routes, scopes, versions,
 };
 
 /// The most findings for one document. Nobody reads more, and each costs a search of the project.
@@ -53,7 +53,9 @@ fn check<'a>(
 ) -> impl Iterator<Item = Dead<'a>> + use<'a> {
     let route = || routes::check(db, document, claim).filter(|_| claim.doubt == Doubt::None);
     let named = paths::check(db, document, claim).or_else(route);
+    let named = named.or_else(|| anchors::check(db, document, claim));
     let named = named.or_else(|| names::check(db, document, claim));
+    let named = named.or_else(|| modules::check(db, document, claim));
     let mut in_commands = commands::check(db, document, claim);
     in_commands.retain(|it| named.as_ref().is_none_or(|named| named.name != it.name));
     named.into_iter().chain(in_commands)

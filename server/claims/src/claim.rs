@@ -33,6 +33,12 @@ pub(super) enum Form {
     Command,
     /// A name in a tree that is drawn in a fence.
     Branch,
+    /// A word of running text that has the form of a path.
+    Plain,
+    /// A name that code in a fence imports or uses.
+    Source,
+    /// The module that code in a fence imports from.
+    Module,
     /// A number or a package manager's name in running text.
     Word,
 }

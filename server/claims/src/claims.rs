@@ -11,7 +11,7 @@ use crate::claim::{Claim, Form};
 use crate::db::Db;
 use crate::hedges::{self, Doubt};
 use crate::sentence::{CODE, OUTSIDE, Sentence, earlier, words};
-use crate::{links, trees};
+use crate::{fences, links, trees};
 
 pub(super) const SILENCER: &str = agentsmap_protocol::Code::SILENCER;
 const SHELLS: &[&str] = &["", "bash", "console", "fish", "powershell", "sh", "shell", "zsh"];
@@ -187,6 +187,9 @@ impl Reader {
                 if self.is_verbatim {
                     self.read_tree(source, range.start);
                 }
+                if let Tag::CodeBlock(CodeBlockKind::Fenced(language)) = tag {
+                    self.read_code(language, source, range.start);
+                }
             }
             Event::End(TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) => {
                 self.flush();
@@ -227,6 +230,9 @@ impl Reader {
             for (offset, path) in links::imports(text, range.clone()) {
                 note(Form::Import, offset, path);
             }
+            for (offset, path) in links::plain_paths(text, range.clone()) {
+                note(Form::Plain, offset, path);
+            }
             for word in words.split(|letter: char| !letter.is_alphanumeric()) {
                 let number = word.strip_prefix('v').unwrap_or(word);
                 let is_number = number.len() <= 2 && number.parse::<u8>().is_ok();
@@ -247,6 +253,15 @@ impl Reader {
             self.flush();
         }
         self.shell.folder = None;
+    }
+
+    fn read_code(&mut self, language: &str, fence: &str, start: usize) {
+        let first = fence.find('\n').unwrap_or(fence.len());
+        let code = fence[first..].trim_end().trim_end_matches(['`', '~']);
+        for (form, span) in fences::needs(language, code) {
+            self.note(form, &code[span.clone()], start + first + span.start);
+        }
+        self.flush();
     }
 
     fn read_command(&mut self, line: &str, start: usize) {
@@ -293,7 +308,8 @@ impl Reader {
                 Form::Link | Form::Import => {
                     hedges::doubt_of_link(&sentence).max(above.beyond_files())
                 }
-                Form::Code if sentence.is_unreadable() => above.max(Doubt::Unproven),
+                Form::Source | Form::Module => above.max(Doubt::Unproven),
+                Form::Code | Form::Plain if sentence.is_unreadable() => above.max(Doubt::Unproven),
                 _ => above.max(hedges::doubt(&sentence)).max(paragraph(at)),
             };
             if doubt != Doubt::All {

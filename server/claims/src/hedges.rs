@@ -9,9 +9,10 @@ pub(super) enum Doubt {
     None,
     /// The words excuse a missing file, which may be made later, but not a missing command.
     Files,
-    /// It may be an example, so it counts only if the project had it when its line was written.
+    /// It may be an example, gone, yet to come or another project's, so it counts only if the project
+    /// had it when its line was written.
     Unproven,
-    /// The words say that it is gone, forbidden, yet to come, or another project's.
+    /// The words forbid it, or tell of the past, so they stay true when it goes.
     All,
 }
 
@@ -38,6 +39,8 @@ const OTHER_REPOSITORIES: &str = "another repo|another repository|cross repo|oth
     other repos|related repos|related repositories|separate repo|separate repository|sibling repo|\
     two repo";
 const NEGATIONS: &str = "avoid|don't|instead of|never|no|nor|not|rather than|without";
+/// A negation this many words before a name is about that name.
+const FORBIDDEN_WITHIN: usize = 4;
 /// A sentence that forbids one of these verbs presumes that the verb's object exists.
 const PRESUMING: &str =
     "alter|bypass|change|delete|edit|editing|forget|modify|modifying|remove|rename|skip|touch";
@@ -71,17 +74,23 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
 
     let is_last = |list: &str| list.split('|').any(|last| before.ends_with(&format!(" {last} ")));
 
-    if around(ABSENT)
+    let last_words = clause_words.rsplit(' ').take(FORBIDDEN_WITHIN + 1);
+    let last_words = last_words.fold(String::new(), |later, word| format!(" {word}{later}"));
+
+    if is_negated
+        && !is_presumed
+        && (has_any(&last_words, NEGATIONS) || clause.contains(['❌', '✗']))
+        || is_last(LAST_WORDS_OF_ABSENCE)
+        || NEXT_WORDS.split('|').any(|next| after.starts_with(&format!(" {next} ")))
+    {
+        Doubt::All
+    } else if around(ABSENT)
         || around(UNCERTAIN)
         || (is_negated && !is_presumed)
         || around("in that repo|in that repository|in that project")
         || has_any(&clause_words, FOREIGN)
         || names_another_repository(&words(&sentence.whole()))
-        || is_last(LAST_WORDS_OF_ABSENCE)
-        || NEXT_WORDS.split('|').any(|next| after.starts_with(&format!(" {next} ")))
-    {
-        Doubt::All
-    } else if has_any(&condition, "if|once|unless|whether|will|would")
+        || has_any(&condition, "if|once|unless|whether|will|would")
         || has_any(&before, EXAMPLES)
         || sentence.after.ends_with('?')
         || is_last(LAST_WORDS)
@@ -155,12 +164,9 @@ pub(super) fn doubt_of_link(sentence: &Sentence) -> Doubt {
     let all = words(&sentence.whole());
     let is_excused = has_any(&all, UNCERTAIN)
         || has_any(&all, UNTRACKED)
-        || has_any(&all, "do not read|don't read|never read");
-    match is_excused {
-        true => Doubt::All,
-        false if has_any(&words(&sentence.before), EXAMPLES) => Doubt::Unproven,
-        false => Doubt::None,
-    }
+        || has_any(&all, "do not read|don't read|never read")
+        || has_any(&words(&sentence.before), EXAMPLES);
+    if is_excused { Doubt::Unproven } else { Doubt::None }
 }
 
 /// The doubt that a heading, or the head of a table, casts on what is below it.
@@ -168,9 +174,9 @@ pub(super) fn doubt_of_section(heading: &str) -> Doubt {
     let heading = words(heading);
     // "Before you commit" is a list of things to do.
     let is_contrast = heading == " before " || has_any(&heading, "before after|before and after");
-    if is_contrast || [ABSENT, UNCERTAIN, SECTIONS].iter().any(|list| has_any(&heading, list)) {
+    if is_contrast || has_any(&heading, SECTIONS) {
         Doubt::All
-    } else if has_any(&heading, "example|examples") {
+    } else if [ABSENT, UNCERTAIN, "example|examples"].iter().any(|list| has_any(&heading, list)) {
         Doubt::Unproven
     } else if has_any(&heading, UNTRACKED)
         || has_any(&heading, "artifacts|log|output|outputs|syntax")

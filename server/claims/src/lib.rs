@@ -3,6 +3,7 @@
 
 #![deny(clippy::disallowed_methods)]
 
+mod anchors;
 mod check;
 mod claim;
 mod claims;
@@ -13,12 +14,14 @@ mod dead;
 mod dependencies;
 mod documents;
 mod generators;
+mod fences;
 mod hedges;
 mod links;
 mod lookup;
 mod managers;
 mod manifests;
 mod mentions;
+mod modules;
 mod names;
 mod passages;
 mod past;

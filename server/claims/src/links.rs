@@ -24,3 +24,22 @@ pub(super) fn imports(text: &str, range: Range<usize>) -> impl Iterator<Item = (
         (is_word && path.rsplit('/').next()?.contains('.')).then_some((at + 1, path))
     })
 }
+
+/// The words that start in `range` and have a `/` or an extension, each with its offset from there.
+/// They are read from `text`, since Markdown splits a word at a `_` or a bracket.
+pub(super) fn plain_paths(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    const OPENERS: [char; 5] = ['(', '[', '*', '"', '|'];
+    const MAX_BYTES: usize = 200;
+    text[range.clone()].char_indices().filter_map(move |(at, first)| {
+        let (before, after) = text.split_at(range.start + at);
+        // The marks of `a/*/b` and `app/(shop)` are inside a word.
+        let opening = before.chars().rev().take(4).find(|it| !OPENERS.contains(it));
+        if OPENERS.contains(&first) || !opening.is_none_or(char::is_whitespace) {
+            return None;
+        }
+        let word =
+            after[..after.floor_char_boundary(MAX_BYTES)].split(char::is_whitespace).next()?;
+        let word = word.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', ']', '*', '"', '|']);
+        (word.contains(['/', '.']) && !word.contains("](")).then_some((at, word))
+    })
+}

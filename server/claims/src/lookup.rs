@@ -26,7 +26,9 @@ pub(super) fn may_exist(db: &dyn Db, path: &Path, is_folder: bool) -> bool {
             return true;
         }
         match file.kind(db) {
-            Kind::Link(_) | Kind::File | Kind::Hidden => return true,
+            Kind::Link(_) | Kind::Hidden => return true,
+            // Nothing is below a file.
+            Kind::File => return is_last,
             // An import leaves out the extension.
             Kind::Missing if is_last && !is_folder && !part.contains('.') => {
                 return folder

@@ -7,6 +7,7 @@ use agentsmap_db::{File, project};
 use agentsmap_index::corpus::{self, Group};
 use agentsmap_index::{is_code, is_env_example, may_have, names};
 
+use crate::claim::Form;
 use crate::claims::claims;
 use crate::db::Db;
 use crate::documents::{instruction_files, is_skill};
@@ -71,7 +72,7 @@ pub fn named_definitions(db: &dyn Db, file: File) -> Vec<(Range<usize>, Vec<Spot
 #[salsa::tracked]
 fn written_in(db: &dyn Db, document: File) -> Vec<(String, Range<usize>)> {
     let claims = claims(db, document).iter().filter(|_| !is_skill(db, document));
-    let names = claims.flat_map(|claim| {
+    let names = claims.filter(|claim| claim.form == Form::Code).flat_map(|claim| {
         written::names(claim).into_iter().map(|name| (name.to_owned(), claim.range_of(name)))
     });
     names.collect()

@@ -3,7 +3,7 @@
 
 use agentsmap_db::File;
 use agentsmap_db::history::{Subject, Vocabulary};
-use agentsmap_index::corpus::{self, Group};
+use agentsmap_index::corpus;
 use agentsmap_index::names;
 use agentsmap_protocol::Code;
 
@@ -20,7 +20,7 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
 
 fn check_name<'a>(db: &dyn Db, document: File, claim: &Claim, name: &'a str) -> Option<Dead<'a>> {
     let top = searched(db);
-    if names::is_used(db, top, Group::Code, name.to_owned()) || corpus::is_partial(db, top) {
+    if names::is_used(db, top, name.to_owned()) || corpus::is_partial(db, top) {
         return None;
     }
     let may_be_misspelled = claim.doubt <= Doubt::Files && is_mixed(name);
@@ -42,8 +42,8 @@ fn check_name<'a>(db: &dyn Db, document: File, claim: &Claim, name: &'a str) -> 
         }
     };
     // People also name a component or a module by its file.
-    let is_alive = lookup::ends_a_path(db, top, name, false)
-        || names::is_used(db, top, Group::Configs, name.to_owned());
+    let is_alive =
+        lookup::ends_a_path(db, top, name, false) || names::is_configured(db, top, name.to_owned());
     let message = format!("`{name}` is not in the code.");
     (!is_alive).then_some(Dead { code: Code::DeadName, name, message, nearest: None, evidence })
 }

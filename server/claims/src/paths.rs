@@ -22,8 +22,9 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let written = written::path(claim)?;
     let (path, is_branch) = (written.path.as_str(), claim.form == Form::Branch);
     let is_path = path.contains('/') || written.is_file() || written.is_folder();
-    let is_url = written.start == "/" && claim.form != Form::Link && !written.is_file();
-    if !(is_path || is_branch || claim.form == Form::Link) || is_url {
+    // After a `/`, one word is a URL or a slash command, and more may still be a URL.
+    let is_rooted = written.start == "/" && claim.form != Form::Link && !written.is_file();
+    if !(is_path || is_branch || claim.form == Form::Link) {
         return None;
     }
     let mut bases = match &claim.folder {
@@ -33,12 +34,13 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let at = |base: &File| normalize(&base.path(db).join(path));
     // A link's `../` starts at its document. From a folder above, it could leave the repository, where
     // anything may exist.
-    if claim.form == Form::Link && path.starts_with("../") {
+    let is_import = claim.form == Form::Import && follows_imports(document.name(db));
+    if claim.form == Form::Link && path.starts_with("../") || is_import && written.start != "/" {
         bases.truncate(1);
     }
     let root = File::at(db, project::root(db));
     // A link is followed from its document. Any other path may be short for a longer one.
-    let may_be_short = !matches!(claim.form, Form::Link | Form::Branch);
+    let may_be_short = !(is_import || matches!(claim.form, Form::Link | Form::Branch));
     let is_elsewhere = || {
         // A TypeScript file is imported, and run once it is built, under this name.
         let source = path.strip_suffix(".js").map(|stem| format!("{stem}.ts"));
@@ -57,6 +59,8 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     if let Some(right) = spellings.first() {
         let is_wrong = claim.doubt <= Doubt::Files
             && (is_path || !is_branch)
+            && !is_rooted
+            && (claim.form != Form::Plain || path.contains('/') && written.is_file())
             && spellings.iter().all(|it| it != path)
             && (path.contains('/') || !may_be_short || path.ends_with(".md"))
             && !(may_be_short && is_elsewhere());
@@ -86,7 +90,10 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let is_data = written.is_file() && !is_code(path) && !path.ends_with(".md");
     let is_kind = !path.contains('/')
         && (!path.starts_with(char::is_alphanumeric) || is_data || claim.doubt == Doubt::Files);
-    let ending = (may_be_short && !is_kind && !path.starts_with("..")).then(|| path.to_owned());
+    // "Input/output" in running text is no path, whatever some deep folder once held.
+    let is_loose = is_rooted || claim.form == Form::Plain && !written.is_file();
+    let ending =
+        (may_be_short && !is_kind && !is_loose && !path.starts_with("..")).then(|| path.to_owned());
     let subject = Subject::Path { exact, ending };
     let removal = match is_sure {
         true => past::ever(db, document, subject),
@@ -110,6 +117,11 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
     let guess =
         guess.map(from_base).filter(|it| !(is_renamed || is_branch && it.starts_with("..")));
     (is_sure || removal.is_some()).then(|| dead(guess, Evidence::of(removal, new_name)))
+}
+
+/// Claude Code and Gemini CLI resolve an `@path` from the file that holds it. Cursor starts at the root.
+fn follows_imports(document_name: &str) -> bool {
+    document_name.starts_with("CLAUDE.") || document_name == "GEMINI.md"
 }
 
 /// Where the file went. Git has recorded no uncommitted rename, so its text has to show it.

@@ -52,6 +52,8 @@ pub(super) fn is_plainly_ours(
         Form::Link | Form::Import if written.start == "/" => has_home,
         Form::Link => is_file || is_folder || has_home,
         Form::Import => is_file && (has_home || name.ends_with(".md")),
+        Form::Module => false,
+        Form::Plain => is_file && has_home && written.start != "/" && !is_one_of(first, PERSONAL),
         // Without an extension it may be a module, a symbol or a key, and with a leading `/` a URL.
         _ if written.start == "/" || !(is_file || is_folder) || is_one_of(first, PERSONAL) => false,
         _ if is_folder && (is_branch() || is_unmade()) => false,

@@ -20,9 +20,11 @@ pub fn silencer(db: &dyn Db, document: File, offset: usize) -> Option<(usize, St
     let (words, comment) = match form {
         // A comment would cut off the rest of the command.
         Form::Command if words.ends_with('\\') => return None,
+        // Each language has its own comments, and one above the fence covers them all.
+        Form::Source | Form::Module => return None,
         Form::Command | Form::Branch => (words, format!(" # {SILENCER}")),
         // The end of a table's row, and a hard break, must stay last.
-        Form::Code | Form::Link | Form::Import | Form::Word => {
+        Form::Code | Form::Link | Form::Import | Form::Plain | Form::Word => {
             (words.trim_end_matches(['|', '\\']).trim_end(), format!(" <!-- {SILENCER} -->"))
         }
     };

@@ -52,10 +52,14 @@ impl WrittenPath<'_> {
 pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
     let mut words = claim.text.trim_start_matches(['$', ' ']).split_whitespace();
     let text = match (words.next()?, words.next(), claim.form) {
-        (_, _, Form::Word) => return None,
+        (_, _, Form::Word | Form::Source) => return None,
+        // Any other specifier is a package's.
+        (only, _, Form::Module) => {
+            Some(only).filter(|it| it.starts_with("@/") || it.starts_with("~/"))?
+        }
         // Cursor writes its links as `mdc:path`.
         (_, _, Form::Link) => claim.text.strip_prefix("mdc:").unwrap_or(&claim.text),
-        (only, None, Form::Code | Form::Import | Form::Branch) => only,
+        (only, None, Form::Code | Form::Import | Form::Branch | Form::Plain) => only,
         (script, _, _) if script.starts_with("./") && script.contains(".sh") => script,
         (runner, Some(script), _) if RUNNERS.contains(&runner) && script.contains('/') => script,
         _ => return None,
@@ -68,7 +72,14 @@ pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
     let is_url =
         rest.starts_with(":/") || is_link && rest.starts_with(':') || text.starts_with("//");
 
-    let start = ["./", "/", "@/"].into_iter().find(|it| text.starts_with(it)).unwrap_or_default();
+    // Of a glob or a pattern, the folders before the first variable part must exist.
+    let text = match text.find(['*', '{', '<']).filter(|_| !is_link) {
+        Some(wildcard) => &text[..=text[..wildcard].rfind('/')?],
+        None => text,
+    };
+    let mut starts =
+        ["./", "/", "@/"].into_iter().chain((claim.form == Form::Module).then_some("~/"));
+    let start = starts.find(|it| text.starts_with(it)).unwrap_or_default();
     let path = text[start.len()..].trim_end_matches('/');
     let path = if is_link { percent_decode_str(path).decode_utf8().ok()? } else { path.into() };
     let is_plain = |letter: char| {
@@ -84,17 +95,11 @@ pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
 /// The names in a code span such as `withAuth`, `Shop.open()`, `<Menu />` or `API_KEY=1`. A word in
 /// lower case counts only if it is called.
 pub(super) fn names(claim: &Claim) -> Vec<&str> {
-    let text = claim.text.trim_start_matches(['<', '$', '@', '{']);
-    let text = ["new ", "await "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
-    let rest = text.trim_start_matches(|it: char| is_name_part(it) || ".:#".contains(it));
-    let chain = &text[..text.len() - rest.len()];
-    let is_whole =
-        rest.is_empty() || rest.starts_with(['(', '<', '>', '=', '}']) || rest.ends_with('>');
-    if claim.form != Form::Code || !is_whole || has_extension(chain) {
-        return Vec::new();
-    }
+    let Some(chain) = chain(claim) else { return Vec::new() };
+    let is_call = claim.form == Form::Source
+        || claim.text[claim.range_of(chain).end - claim.start..].starts_with('(');
     let is_name = |part: &&str| {
-        let is_called = rest.starts_with('(') && chain.ends_with(part);
+        let is_called = is_call && chain.ends_with(part);
         part.len() >= MIN_NAME_BYTES
             && !part.starts_with(|it: char| it.is_ascii_digit())
             && (is_called || part.contains(|it: char| it == '_' || it.is_ascii_uppercase()))
@@ -102,6 +107,18 @@ pub(super) fn names(claim: &Claim) -> Vec<&str> {
     chain.split(['.', ':', '#']).filter(is_name).collect()
 }
 
-fn has_extension(name: &str) -> bool {
+/// The names, with what joins them, that a claim consists of but for arguments or a value.
+pub(super) fn chain(claim: &Claim) -> Option<&str> {
+    let text = claim.text.trim_start_matches(['<', '$', '@', '{']);
+    let text = ["new ", "await "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+    let rest = text.trim_start_matches(|it: char| is_name_part(it) || ".:#".contains(it));
+    let chain = &text[..text.len() - rest.len()];
+    let is_whole =
+        rest.is_empty() || rest.starts_with(['(', '<', '>', '=', '}']) || rest.ends_with('>');
+    (matches!(claim.form, Form::Code | Form::Source) && is_whole && !has_extension(chain))
+        .then_some(chain)
+}
+
+pub(super) fn has_extension(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(stem, it)| !stem.is_empty() && EXTENSIONS.contains(&it))
 }

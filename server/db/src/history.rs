@@ -34,6 +34,11 @@ pub enum Subject {
     /// Asks for a list: the packages that manifests named while the document existed, and that none
     /// names at `HEAD`. Without a document, it is those that they do name at `HEAD`.
     Dependencies,
+    /// A definition in a file, or directly in a folder, that is called `module`.
+    Member {
+        module: String,
+        name: String,
+    },
 }
 
 /// A kind of name that files define.

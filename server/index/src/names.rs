@@ -7,6 +7,7 @@ use agentsmap_db::{Db, File};
 use crate::corpus::{Group, holders};
 use crate::languages::{self, outline};
 use crate::mentions::{line_before, mentions, words_in};
+use crate::search::has_phrase;
 use crate::vocabulary::{Own, own_names};
 
 /// The most files that are parsed in a search for one name's definitions.
@@ -15,8 +16,20 @@ const MAX_PARSED: usize = 16;
 /// Whether a file below `top` has the name outside a comment. A string counts, since code may look a
 /// name up by one.
 #[salsa::tracked(returns(copy))]
-pub fn is_used(db: &dyn Db, top: File, group: Group, name: String) -> bool {
-    holders(db, top, group, &name).any(|file| uses(db, file, &name))
+pub fn is_used(db: &dyn Db, top: File, name: String) -> bool {
+    holders(db, top, Group::Code, &name).any(|file| uses(db, file, &name))
+}
+
+/// Whether a config or a template has the name. JSON also holds reports and baselines that outlive the
+/// code, so there it must be a whole string, or have the form of an env var.
+#[salsa::tracked(returns(copy))]
+pub fn is_configured(db: &dyn Db, top: File, name: String) -> bool {
+    holders(db, top, Group::Configs, &name).any(|file| {
+        match file.name(db).ends_with(".json") && name.contains(char::is_lowercase) {
+            true => has_phrase(db, file, &format!("\"{name}\"")),
+            false => uses(db, file, &name),
+        }
+    })
 }
 
 fn uses(db: &dyn Db, file: File, name: &str) -> bool {

@@ -119,7 +119,7 @@ fn what_only_looks_like_a_path_is_left_alone() {
     check_harmless(&[
         "Tests match `src/**/*.test.ts` and `src/{a,b}.ts`.",
         "See `src/<name>.ts`, `src/foo.ts`, `path/to/file.ts`, `src/MyThing.ts`, `src/new-page.ts`.",
-        "See `https://example.com/a.md`, [b](https://example.com/b.md) and [c](#c).",
+        "See `https://example.com/a.md`, [b](https://example.com/b.md) and [c](#top).",
         "Import `next/link`, `next/server.js`, `@scope/package` and `node:fs/promises`.",
         "Send `application/json` or `text/html`.",
         "Branch from `origin/main` as `docs/typo`. Branches start with `fix/`.",
@@ -235,6 +235,45 @@ fn what_only_looks_like_a_dead_route_is_left_alone() {
         "Call `/api/foo` or `/api/my-route`.",
         "Call `/api/coffees` or `/api/v0/teas`.",
     ]);
+}
+
+#[test]
+fn a_path_is_read_wherever_people_write_one() {
+    check(&[
+        ("Views live in `src/views/**/*.ts`, and helpers in `src/util/*.ts`.", "src/views/"),
+        ("Each is `src/views/<name>.ts`.", "src/views/"),
+        ("**src/old_shop.ts**: the shop", "src/old_shop.ts"),
+        ("The shop (src/gone.ts) sells tea.", "src/gone.ts"),
+        ("Read [the steps](docs/setup.md/steps.md).", "docs/setup.md/steps.md"),
+    ]);
+    check_harmless(&[
+        "We use Next.js for input/output, and/or lint/typing, as in owner/repo.",
+        "See src/main.ts, [src/main.ts](src/main.ts) and https://example.com/src/gone.ts.",
+    ]);
+}
+
+#[test]
+fn a_heading_and_a_line_must_exist() {
+    let mut fixture = Fixture::new(SHOP);
+    fixture.write("docs/setup.md", "# Set `up` & go\n\n<a id=\"own\"></a>\n\n## Install\n");
+    for (prose, expected) in [
+        ("[a](docs/setup.md#set-up--go) [b](docs/setup.md#own) [c](docs/setup.md#L5)", ""),
+        ("[a](docs/setup.md#instal)", "instal > install"),
+        ("# Shop\n\n[a](#shop) [b](#prices)", "prices"),
+        ("See `docs/setup.md:5` and `docs/setup.md:60`.", "60"),
+    ] {
+        assert_eq!(dead(&mut fixture, prose), expected, "{prose}");
+    }
+}
+
+#[test]
+fn an_import_starts_at_its_own_file() {
+    for (import, count) in [("@AGENTS.md", 1), ("@../AGENTS.md", 0)] {
+        let fixture =
+            Fixture::new(&format!("//- AGENTS.md\nHi.\n//- .claude/CLAUDE.md\n{import}\n"));
+        let findings = fixture.db.report().diagnostics().into_iter();
+        assert_eq!(findings.filter(|it| it.code == Code::DeadPath).count(), count, "{import}");
+    }
 }
 
 #[test]

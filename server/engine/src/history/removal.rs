@@ -45,7 +45,7 @@ pub(super) fn removal(
         (_, Subject::Dependencies) => return None,
         (true, _) => line.last_step(&mut finder, usize::MAX)?,
         // To look for a name in a commit is to read its files, so only one commit is tried.
-        (false, Subject::Defined(..)) => {
+        (false, Subject::Defined(..) | Subject::Member { .. }) => {
             let written = line.first_with_words(finder.objects, question)?;
             line.bisect(&mut finder, 0, written)?
         }
@@ -193,6 +193,7 @@ impl Line {
                 Subject::Path { .. } => Subject::Path { exact: vec![name.clone()], ending: None },
                 Subject::Defined(vocabulary, _) => Subject::Defined(*vocabulary, name.clone()),
                 Subject::Dependencies => return None,
+                Subject::Member { .. } => return None,
             };
             let mut finder =
                 Finder { objects, definitions, subject, searched: FxHashSet::default() };

@@ -21,6 +21,7 @@ pub(super) fn successor(
     let (item, added) = (objects.item(old, path)?, objects.added(Some(old), new));
     match subject {
         Subject::Dependencies => None,
+        Subject::Member { .. } => None,
         Subject::Defined(vocabulary, name) => {
             let after = match objects.text_at(new, path) {
                 Some(text) => text,

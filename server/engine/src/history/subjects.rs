@@ -1,6 +1,6 @@
 //! Looks for a path or a definition in the tree of one commit.
 
-use agentsmap_analysis::history::Subject;
+use agentsmap_analysis::history::{Subject, Vocabulary};
 use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
@@ -37,6 +37,26 @@ impl Finder<'_> {
                 })?;
                 Some(file.name.to_string())
             }),
+            Subject::Member { module, name } => self.search(tree, &|finder, folder| {
+                let items = finder.objects.items(folder);
+                let mut modules =
+                    items.iter().filter(|it| it.name.split('.').next() == Some(module));
+                modules.find_map(|item| finder.member_in(item, name))
+            }),
+        }
+    }
+
+    /// The path, from its folder, of the file of `module` that defines `name`.
+    fn member_in(&mut self, module: &Item, name: &str) -> Option<String> {
+        let inside = module.is_folder().then(|| self.objects.items(module.id));
+        let mut has_it = |file: &Item| {
+            self.definitions.has(self.objects, file, Vocabulary::Code, name) == Some(true)
+        };
+        match inside {
+            Some(files) => {
+                Some(format!("{}/{}", module.name, files.iter().find(|it| has_it(it))?.name))
+            }
+            None => has_it(module).then(|| module.name.to_string()),
         }
     }
 
