@@ -107,6 +107,34 @@ fn history_proves_what_only_may_be_a_path_or_a_member() {
 }
 
 #[test]
+fn a_line_keeps_its_age_when_its_file_is_renamed() {
+    let project = repository("");
+    project.remove("AGENTS.md");
+    project.write("CRUSH.md", "Use `withAuth`.\n");
+    commit(&project);
+    project.remove("src/auth.ts");
+    commit(&project);
+    git(&project, "mv CRUSH.md AGENTS.md");
+    commit(&project);
+    assert_eq!(findings(&project.run("check --json").json()), ["AGENTS.md:1 warning dead-name"]);
+}
+
+#[test]
+fn a_package_that_is_surely_ours_needs_no_history() {
+    let prose = "Use `config.Store`, `config.Service` and `errors.Join`.\n\n\
+        ```python\nfrom shop.parts.modal import show\nfrom shop.resource.service import load\n```\n";
+    let project = repository(prose);
+    project.write("config/a.go", "package config\ntype Store struct{}\n");
+    project.write("errors/a.go", "package errors\n");
+    project.write("main.go", "import (\n\t\"errors\"\n\t\"shop/config\"\n\t\"shop/errors\"\n)\n");
+    project.write("shop/parts/__init__.py", "");
+    assert_eq!(
+        messages(&project, ""),
+        ["`config` has no `Service`.", "The module `shop.parts.modal` does not exist."]
+    );
+}
+
+#[test]
 fn code_in_a_fence_is_checked() {
     let prose = "```python\nfrom app.gone.views import page\nimport os.path\n\nrows = owner_view(made_up())\n```\n";
     assert_eq!(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentsmap_index::{Qualifier, outline_of};
+use agentsmap_index::outline_of;
 use rustc_hash::FxHashSet;
 
 use crate::claim::Form;
@@ -28,9 +28,8 @@ pub(super) fn needs(language: &str, code: &str) -> Vec<(Form, Range<usize>)> {
         found.extend(names.map(|it| (Form::Source, it)));
     }
     // A name in lower case that is not called is most often one of the example's own variables.
-    let uses = outline.uses.iter().filter(|it| {
-        it.is_call || it.qualifier == Qualifier::None && it.name.starts_with(char::is_uppercase)
-    });
+    let uses =
+        outline.uses.iter().filter(|it| it.is_call || it.name.starts_with(char::is_uppercase));
     found.extend(uses.map(|it| (Form::Source, it.span.clone())));
     let mut seen: FxHashSet<&str> = outline.definitions.iter().map(|it| &*it.name).collect();
     found.retain(|(_, span)| code.get(span.clone()).is_some_and(|it| seen.insert(it)));

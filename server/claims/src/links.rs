@@ -39,7 +39,8 @@ pub(super) fn plain_paths(text: &str, range: Range<usize>) -> impl Iterator<Item
         }
         let word =
             after[..after.floor_char_boundary(MAX_BYTES)].split(char::is_whitespace).next()?;
-        let word = word.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', ']', '*', '"', '|']);
+        let word =
+            word.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', ']', '*', '"', '|', '\\']);
         (word.contains(['/', '.']) && !word.contains("](")).then_some((at, word))
     })
 }

@@ -1,7 +1,7 @@
 //! A module that is named as code would name it, and a member that its module no longer has. Either
-//! may be a library's, so both need history.
+//! may be a library's or an example, so it needs history, or a package that is surely the project's.
 
-use agentsmap_db::history::Subject;
+use agentsmap_db::history::{Removal, Subject};
 use agentsmap_db::{File, project, tree};
 use agentsmap_index::corpus::{self, Group};
 use agentsmap_index::{has_phrase, has_word, is_name_part};
@@ -10,7 +10,9 @@ use agentsmap_protocol::Code;
 use crate::claim::{Claim, Form};
 use crate::db::Db;
 use crate::dead::{Dead, Evidence};
+use crate::hedges::Doubt;
 use crate::mentions::searched;
+use crate::placeholders::has_placeholder;
 use crate::{lookup, past, written};
 
 pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead<'a>> {
@@ -33,15 +35,23 @@ fn dead_module<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead
     if !is_ours || lookup::ends_a_path(db, root, &path, false) || is_in_code(db, name, parts[0]) {
         return None;
     }
+    let package = parts[..parts.len() - 1].join("/");
+    let is_package = |folder: &File| {
+        folder.path(db).ends_with(&package) && project::holds(db, *folder, "__init__.py")
+    };
+    let is_sure = claim.form == Form::Module
+        && parts.len() > 2
+        && !has_placeholder(&path)
+        && tree::tree(db, root).folders.iter().any(is_package);
     let subject = Subject::Path { exact: Vec::new(), ending: Some(path) };
-    let removal = past::since_written(db, document, claim, name, subject)?;
-    let is_gone = !lookup::is_unseen(db, past::file_at(db, &removal.path).path(db));
-    is_gone.then(|| Dead {
+    let removal = past::since_written(db, document, claim, name, subject);
+    let is_seen = |it: &Removal| !lookup::is_unseen(db, past::file_at(db, &it.path).path(db));
+    removal.as_ref().map_or(is_sure, is_seen).then(|| Dead {
         code: Code::DeadPath,
         name,
         message: format!("The module `{name}` does not exist."),
         nearest: None,
-        evidence: Evidence::of(Some(removal), None),
+        evidence: Evidence::of(removal, None),
     })
 }
 
@@ -66,13 +76,21 @@ fn dead_member<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead
         return None;
     }
     let subject = Subject::Member { module: module.to_owned(), name: name.to_owned() };
-    let removal = past::since_written(db, document, claim, chain, subject)?;
-    Some(Dead {
+    let removal = past::since_written(db, document, claim, chain, subject);
+    // In Go, a capital after a package's name is its export, unless the standard library has a namesake.
+    let is_go_package = || {
+        let mut files = corpus::files(db, top, Group::Code);
+        files.any(|it| it.name(db).ends_with(".go") && it.folder(db).ends_with(module))
+            && !is_in_code(db, &format!("\t\"{module}\""), module)
+            && is_in_code(db, &format!("/{module}\""), module)
+    };
+    let is_plain = claim.doubt == Doubt::None && name.starts_with(char::is_uppercase);
+    (removal.is_some() || is_plain && !has_placeholder(name) && is_go_package()).then(|| Dead {
         code: Code::DeadName,
         name,
         message: format!("`{module}` has no `{name}`."),
         nearest: None,
-        evidence: Evidence::of(Some(removal), None),
+        evidence: Evidence::of(removal, None),
     })
 }
 

@@ -9,10 +9,10 @@ use crate::claim::{Claim, Form};
 use crate::claims::{claims, names_another_repository};
 use crate::db::Db;
 use crate::hedges::{self, Doubt};
-use crate::lookup::holds_ignored_files;
+use crate::lookup::{self, holds_ignored_files};
 use crate::placeholders::has_placeholder;
 use crate::sentence::{has_any, is_one_of, words};
-use crate::written::WrittenPath;
+use crate::written::{self, WrittenPath};
 
 /// At the start of a path, these stand for a folder on the user's machine.
 const STAND_INS: &str = "appdata|cwd|home|project|repo|root|userdata|workspace";
@@ -42,10 +42,15 @@ pub(super) fn is_plainly_ours(
     let has_home = home(db, written, bases).is_some();
     let is_branch =
         || has_any(&words(&claim.sentence.whole()), "branch|branches|label|prefix|prefixes");
+    // The folder is there, but one level higher than the path says.
+    let is_misplaced = || {
+        let above = path.rsplitn(3, '/').nth(2).map(|above| format!("{above}/{name}"));
+        above.is_some_and(|it| bases.iter().any(|base| lookup::spelling(db, *base, &it).is_some()))
+    };
     let is_unmade = || {
         is_one_of(name, FILLED_LATER)
             || holds_ignored_files(db, bases, path)
-            || hedges::is_destination(&claim.sentence, &claim.heading)
+            || hedges::is_destination(&claim.sentence, &claim.heading) && !is_misplaced()
     };
     match claim.form {
         // It may be a URL of a site, or lead to its author's disk.
@@ -53,7 +58,7 @@ pub(super) fn is_plainly_ours(
         Form::Link => is_file || is_folder || has_home,
         Form::Import => is_file && (has_home || name.ends_with(".md")),
         Form::Module => false,
-        Form::Plain => is_file && has_home && written.start != "/" && !is_one_of(first, PERSONAL),
+        Form::Plain if !(path.contains('/') && (is_file || is_folder && has_home)) => false,
         // Without an extension it may be a module, a symbol or a key, and with a leading `/` a URL.
         _ if written.start == "/" || !(is_file || is_folder) || is_one_of(first, PERSONAL) => false,
         _ if is_folder && (is_branch() || is_unmade()) => false,
@@ -62,15 +67,38 @@ pub(super) fn is_plainly_ours(
         _ => {
             let is_listed =
                 is_folder && claim.sentence.is_led_by_name() && is_one_of(first, USUAL_FOLDERS);
-            !has_any(&words(&claim.sentence.before), "each|every|per")
+            let is_meant = !has_any(&words(&claim.sentence.before), "each|every|per")
                 && (path.contains('/') && is_likely_ours(db, first, name, is_file)
                     || written.start == "./" && (first == name || name.ends_with(".sh"))
                     || is_listed
-                    || is_pointed_at(claim))
+                    || is_pointed_at(claim));
+            (is_meant || is_file && (is_moved(db, written) || is_among_real(db, document, claim)))
                 && !is_foreign(db, bases, path)
                 && !names_another_repository(db, document)
         }
     }
+}
+
+/// Exactly one source file has the path's name, in another folder.
+fn is_moved(db: &dyn Db, written: &WrittenPath<'_>) -> bool {
+    written.path.contains('/')
+        && is_code(written.name())
+        && tree::files_named(db, File::at(db, project::root(db)), &[written.name()]).len() == 1
+}
+
+/// The claim stands in a list of paths, of which nearly all others exist.
+fn is_among_real(db: &dyn Db, document: File, claim: &Claim) -> bool {
+    let sentence = claim.sentence.whole();
+    let all = claims(db, document);
+    let at = all.partition_point(|it| it.start < claim.start);
+    let near = all[at.saturating_sub(8)..].iter().take(16);
+    let listed = near.filter(|it| it.form == Form::Code && it.start != claim.start);
+    let paths = listed.filter(|it| it.sentence.whole() == sentence).filter_map(written::path);
+    let root = File::at(db, project::root(db));
+    let (real, missing): (Vec<_>, Vec<_>) = paths
+        .filter(|it| it.is_file() || it.is_folder())
+        .partition(|it| lookup::ends_a_path(db, root, &it.path, it.is_folder()));
+    real.len() >= 2 && real.len() >= missing.len() * 3 && !has_any(&words(&sentence), "or")
 }
 
 /// The nearest of `bases` that has the path's first folder.

@@ -73,7 +73,7 @@ pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
         rest.starts_with(":/") || is_link && rest.starts_with(':') || text.starts_with("//");
 
     // Of a glob or a pattern, the folders before the first variable part must exist.
-    let text = match text.find(['*', '{', '<']).filter(|_| !is_link) {
+    let text = match text.find(['*', '{', '<', '\\']).filter(|_| !is_link) {
         Some(wildcard) => &text[..=text[..wildcard].rfind('/')?],
         None => text,
     };

@@ -243,7 +243,10 @@ fn a_path_is_read_wherever_people_write_one() {
         ("Views live in `src/views/**/*.ts`, and helpers in `src/util/*.ts`.", "src/views/"),
         ("Each is `src/views/<name>.ts`.", "src/views/"),
         ("**src/old_shop.ts**: the shop", "src/old_shop.ts"),
-        ("The shop (src/gone.ts) sells tea.", "src/gone.ts"),
+        ("The shop (src/lost.ts) sells tea.", "src/lost.ts"),
+        ("Each has a file, as in `kit/time/dates.ts`.", "kit/time/dates.ts > src/util/dates.ts"),
+        ("Config: `package.json`, `vercel.json` and `turbo.json`.", "turbo.json"),
+        ("## Conventions\n\n- `src/old/http/`: handlers", "src/old/http/ > src/http/"),
         ("Read [the steps](docs/setup.md/steps.md).", "docs/setup.md/steps.md"),
     ]);
     check_harmless(&[

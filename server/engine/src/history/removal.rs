@@ -83,6 +83,18 @@ pub(super) fn trees_since_written(
     Some(std::iter::successors(Some(0), next).map(|index| line.0[index].tree).collect())
 }
 
+/// The Markdown files in the folder of `document`, but for a changelog, which names what is long gone.
+fn documents_beside(objects: &mut Objects, commit: Commit, document: &str) -> Vec<String> {
+    let folder = &document[..document.rfind('/').map_or(0, |at| at + 1)];
+    let Some(found) = objects.item(commit.tree, folder).filter(|it| it.is_folder()) else {
+        return Vec::new();
+    };
+    let items = objects.items(found.id);
+    let names = items.iter().map(|it| &it.name);
+    let names = names.filter(|it| it.ends_with(".md") && !it.starts_with("CHANGE"));
+    names.map(|name| format!("{folder}{name}")).collect()
+}
+
 /// Goes from a merge to the commit of the merged branch that made the change.
 fn within_merges(finder: &mut Finder<'_>, mut step: Step) -> Step {
     for _ in 0..MAX_STEPS {
@@ -133,8 +145,12 @@ impl Line {
             Some(format!("{}{twin}", question.document.strip_suffix(name)?))
         });
         let says = |objects: &mut Objects, commit: Commit| {
-            let mut paths = [&question.document].into_iter().chain(&twin);
-            paths.any(|path| {
+            let mut paths: Vec<String> = twin.iter().chain([&question.document]).cloned().collect();
+            // Before the document was there, its text may have had a host's own name, as CRUSH.md.
+            if paths.iter().all(|path| objects.item(commit.tree, path).is_none()) {
+                paths = documents_beside(objects, commit, &question.document);
+            }
+            paths.iter().any(|path| {
                 let text = objects.text_at(commit.tree, path);
                 text.is_some_and(|text| text.as_str().contains(&question.words))
             })
