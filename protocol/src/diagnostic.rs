@@ -138,7 +138,7 @@ codes! {
     UndeclaredEnv = "undeclared-env", Warning;
     /// The prose names a file or folder that is nowhere in the project.
     DeadPath = "dead-path", Warning;
-    /// The prose runs a package script, a make target or a just recipe that nothing defines.
+    /// The prose runs a script, a task or a target that is not defined where the command runs.
     DeadScript = "dead-script", Warning;
     /// The prose names a URL, or a method of one, that no route serves.
     DeadRoute = "dead-route", Warning;

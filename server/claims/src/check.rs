@@ -56,6 +56,7 @@ fn check<'a>(
     let named = named.or_else(|| anchors::check(db, document, claim));
     let named = named.or_else(|| names::check(db, document, claim));
     let named = named.or_else(|| modules::check(db, document, claim));
+    // A span such as `./boot.sh` is both a path and a command.
     let mut in_commands = commands::check(db, document, claim);
     in_commands.retain(|it| named.as_ref().is_none_or(|named| named.name != it.name));
     named.into_iter().chain(in_commands)

@@ -39,7 +39,7 @@ pub(super) enum Form {
     Source,
     /// The module that code in a fence imports from.
     Module,
-    /// A number or a package manager's name in running text.
+    /// A package manager's name in running text.
     Word,
 }
 

@@ -234,9 +234,7 @@ impl Reader {
                 note(Form::Plain, offset, path);
             }
             for word in words.split(|letter: char| !letter.is_alphanumeric()) {
-                let number = word.strip_prefix('v').unwrap_or(word);
-                let is_number = number.len() <= 2 && number.parse::<u8>().is_ok();
-                if is_number || MANAGERS.iter().any(|it| it.eq_ignore_ascii_case(word)) {
+                if MANAGERS.iter().any(|it| it.eq_ignore_ascii_case(word)) {
                     note(Form::Word, word.as_ptr() as usize - words.as_ptr() as usize, word);
                 }
             }

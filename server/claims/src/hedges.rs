@@ -74,6 +74,8 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
 
     let is_last = |list: &str| list.split('|').any(|last| before.ends_with(&format!(" {last} ")));
 
+    let next_words = words(sentence.after.split(',').next().unwrap_or_default());
+    let next_words: String = next_words.split_inclusive(' ').take(5).collect();
     let last_words = clause_words.rsplit(' ').take(FORBIDDEN_WITHIN + 1);
     let last_words = last_words.fold(String::new(), |later, word| format!(" {word}{later}"));
 
@@ -94,7 +96,8 @@ pub(super) fn doubt(sentence: &Sentence) -> Doubt {
         || has_any(&before, EXAMPLES)
         || sentence.after.ends_with('?')
         || is_last(LAST_WORDS)
-        || has_any(&after.split_inclusive(' ').take(5).collect::<String>(), "never|not")
+        // In "`a`, not `b`", the negation is about what follows.
+        || has_any(&next_words, "never|not")
     {
         Doubt::Unproven
     } else if around(UNTRACKED)

@@ -117,8 +117,7 @@ pub(super) fn ends_a_path(db: &dyn Db, root: File, path: &str, is_folder: bool) 
     let folders = tree::tree(db, root).folders.iter();
     // A folder that cannot be listed may hold any path, but one whose folder is here most likely means it.
     let is_anchored = || {
-        !parent.as_os_str().is_empty()
-            && *File::at(db, &root.path(db).join(parent)).kind(db) == Kind::Folder
+        !parent.as_os_str().is_empty() && folders.clone().any(|it| it.path(db).ends_with(parent))
     };
     (tree::has_closed_folder(db, root) && !is_anchored())
         || folders

@@ -11,7 +11,6 @@ const EXTENSIONS: &[&str] = &[
     "mdx", "mjs", "mts", "php", "prisma", "proto", "ps1", "py", "rb", "rs", "rst", "scala", "scss",
     "sh", "sql", "svelte", "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml", "zig",
 ];
-const RUNNERS: &[&str] = &["bash", "bun", "node", "python", "python3", "sh", "source", "tsx"];
 const MIN_NAME_BYTES: usize = 4;
 
 pub(super) struct WrittenPath<'a> {
@@ -60,8 +59,6 @@ pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
         // Cursor writes its links as `mdc:path`.
         (_, _, Form::Link) => claim.text.strip_prefix("mdc:").unwrap_or(&claim.text),
         (only, None, Form::Code | Form::Import | Form::Branch | Form::Plain) => only,
-        (script, _, _) if script.starts_with("./") && script.contains(".sh") => script,
-        (runner, Some(script), _) if RUNNERS.contains(&runner) && script.contains('/') => script,
         _ => return None,
     };
     // A line, an anchor, a query or a symbol may follow.

@@ -18,9 +18,9 @@ const STEPS: usize = 100;
 #[test]
 fn a_clone_with_agentsmap_ends_up_as_its_twin_without() {
     // Most of a run is pauses, so a long one takes several seeds at a time.
-    for first in (0..cases(2)).step_by(4) {
+    for first in (0..cases(2)).step_by(8) {
         thread::scope(|scope| {
-            (first..cases(2).min(first + 4))
+            (first..cases(2).min(first + 8))
                 .for_each(|seed| drop(scope.spawn(move || compare(seed))));
         });
     }
@@ -71,8 +71,11 @@ fn compare(seed: u64) {
     for command in ["rebase --abort", "reset -q --hard", "checkout -q -B last origin/stale"] {
         run(&clones[1], command, 0);
     }
+    // An edit within the same tick of the clock as git's last write would count as git's.
+    thread::sleep(Duration::from_millis(50));
     clones[1].write("app/last/page.tsx", PAGE);
-    watcher.wait_for_row("/last", "");
+    let what = format!("a new row, with seed {seed} and {:?}", state(&clones[1])[1]);
+    watcher.wait_for_manifest(&what, |text| text.contains("`/last`"));
 }
 
 /// A line is typed into the editor, a prompt comes before the save, and the twin gets the same line.

@@ -4,24 +4,7 @@ use agentsmap_db::Place;
 use agentsmap_syntax::{BodyId, Expr, ExprKind, Flow, Function, Origin};
 
 use super::state::Machine;
-use super::value::{ForeignId, FrameId, Lazy, Value};
-
-/// A value that is no object, and that code may still give properties.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Holder {
-    Function(*const Function, FrameId),
-    Foreign(ForeignId),
-}
-
-impl Holder {
-    fn of(value: &Value<'_>) -> Option<Self> {
-        match value {
-            Value::Function(function, frame) => Some(Self::Function(*function, *frame)),
-            Value::Foreign(id) => Some(Self::Foreign(*id)),
-            _ => None,
-        }
-    }
-}
+use super::value::{FrameId, Holder, Lazy, Value};
 
 impl<'db> Machine<'db> {
     /// The property that the project has assigned to a function or to a package's value. A key such as

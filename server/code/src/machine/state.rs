@@ -6,9 +6,8 @@ use agentsmap_db::{File, Place};
 use agentsmap_syntax::{BodyId, CallId, Context, Expr, Flow, Function, GuardId, SpanId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::functions::Holder;
 use super::value::{
-    Argument, Condition, Foreign, ForeignId, FrameId, Lazy, Link, ListId, ObjectId, Value,
+    Argument, Condition, Foreign, ForeignId, FrameId, Holder, Lazy, Link, ListId, ObjectId, Value,
 };
 use crate::Db;
 

@@ -164,3 +164,20 @@ impl<'db> From<Value<'db>> for Argument<'db> {
         Self { value, source }
     }
 }
+
+/// A value that is no object, and that code may still give properties.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Holder {
+    Function(*const Function, FrameId),
+    Foreign(ForeignId),
+}
+
+impl Holder {
+    pub fn of(value: &Value<'_>) -> Option<Self> {
+        match value {
+            Value::Function(function, frame) => Some(Self::Function(*function, *frame)),
+            Value::Foreign(id) => Some(Self::Foreign(*id)),
+            _ => None,
+        }
+    }
+}

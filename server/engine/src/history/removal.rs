@@ -208,8 +208,7 @@ impl Line {
             let subject = &match subject {
                 Subject::Path { .. } => Subject::Path { exact: vec![name.clone()], ending: None },
                 Subject::Defined(vocabulary, _) => Subject::Defined(*vocabulary, name.clone()),
-                Subject::Dependencies => return None,
-                Subject::Member { .. } => return None,
+                Subject::Dependencies | Subject::Member { .. } => return None,
             };
             let mut finder =
                 Finder { objects, definitions, subject, searched: FxHashSet::default() };

@@ -20,8 +20,7 @@ pub(super) fn successor(
 ) -> Option<String> {
     let (item, added) = (objects.item(old, path)?, objects.added(Some(old), new));
     match subject {
-        Subject::Dependencies => None,
-        Subject::Member { .. } => None,
+        Subject::Dependencies | Subject::Member { .. } => None,
         Subject::Defined(vocabulary, name) => {
             let after = match objects.text_at(new, path) {
                 Some(text) => text,
