@@ -122,7 +122,8 @@ fn a_line_keeps_its_age_when_its_file_is_renamed() {
 #[test]
 fn a_package_that_is_surely_ours_needs_no_history() {
     let prose = "Use `config.Store`, `config.Service` and `errors.Join`.\n\n\
-        ```python\nfrom shop.parts.modal import show\nfrom shop.resource.service import load\n```\n";
+        ```python\nfrom shop.parts.modal import show\nfrom shop.resource.service import load\n```\n\n\
+        ```go\nfunc f() { config.Reset(); config.Store{}; fmt.Println() }\n```\n";
     let project = repository(prose);
     project.write("config/a.go", "package config\ntype Store struct{}\n");
     project.write("errors/a.go", "package errors\n");
@@ -130,7 +131,11 @@ fn a_package_that_is_surely_ours_needs_no_history() {
     project.write("shop/parts/__init__.py", "");
     assert_eq!(
         messages(&project, ""),
-        ["`config` has no `Service`.", "The module `shop.parts.modal` does not exist."]
+        [
+            "`config` has no `Service`.",
+            "The module `shop.parts.modal` does not exist.",
+            "`config` has no `Reset`."
+        ]
     );
 }
 

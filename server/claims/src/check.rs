@@ -1,6 +1,7 @@
 //! All the findings of one document.
 
 use agentsmap_db::{File, Finding, project};
+use rustc_hash::FxHashSet;
 
 use crate::claim::{Claim, Form};
 use crate::claims::claims;
@@ -24,6 +25,9 @@ pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
     let claims = claims(db, document).iter().filter(|claim| !is_skill || claim.form == Form::Link);
     let claims = claims.filter(|claim| claim.form == Form::Branch || lookup::runs_here(db, claim));
     let dead = claims.flat_map(|claim| check(db, document, claim).map(move |dead| (claim, dead)));
+    // A span such as `./boot.sh` is both a path and a command, and so may be a line of a drawn tree.
+    let mut places = FxHashSet::default();
+    let dead = dead.filter(|(claim, dead)| places.insert(claim.range_of(dead.name).start));
     let mut dead: Vec<_> = dead.take(MAX_FINDINGS).collect();
 
     let is_unproven = |(_, dead): &(&Claim, Dead<'_>)| matches!(dead.evidence, Evidence::Absence);
@@ -56,8 +60,5 @@ fn check<'a>(
     let named = named.or_else(|| anchors::check(db, document, claim));
     let named = named.or_else(|| names::check(db, document, claim));
     let named = named.or_else(|| modules::check(db, document, claim));
-    // A span such as `./boot.sh` is both a path and a command.
-    let mut in_commands = commands::check(db, document, claim);
-    in_commands.retain(|it| named.as_ref().is_none_or(|named| named.name != it.name));
-    named.into_iter().chain(in_commands)
+    named.into_iter().chain(commands::check(db, document, claim))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agentsmap_index::outline_of;
+use agentsmap_index::{Qualifier, Use, outline_of};
 use rustc_hash::FxHashSet;
 
 use crate::claim::Form;
@@ -30,7 +30,14 @@ pub(super) fn needs(language: &str, code: &str) -> Vec<(Form, Range<usize>)> {
     // A name in lower case that is not called is most often one of the example's own variables.
     let uses =
         outline.uses.iter().filter(|it| it.is_call || it.name.starts_with(char::is_uppercase));
-    found.extend(uses.map(|it| (Form::Source, it.span.clone())));
+    let with_qualifier = |it: &Use| match &it.qualifier {
+        Qualifier::Path(path) => {
+            let before = code.get(..it.span.start).and_then(|it| it.strip_suffix('.'));
+            before.and_then(|it| it.strip_suffix(path)).map_or(it.span.start, str::len)..it.span.end
+        }
+        _ => it.span.clone(),
+    };
+    found.extend(uses.map(|it| (Form::Source, with_qualifier(it))));
     let mut seen: FxHashSet<&str> = outline.definitions.iter().map(|it| &*it.name).collect();
     found.retain(|(_, span)| code.get(span.clone()).is_some_and(|it| seen.insert(it)));
     found

@@ -4,7 +4,7 @@
 use agentsmap_db::history::{Removal, Subject};
 use agentsmap_db::{File, project, tree};
 use agentsmap_index::corpus::{self, Group};
-use agentsmap_index::{has_phrase, has_word, is_name_part};
+use agentsmap_index::{has_phrase, has_word, is_name_part, names};
 use agentsmap_protocol::Code;
 
 use crate::claim::{Claim, Form};
@@ -84,7 +84,12 @@ fn dead_member<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option<Dead
             && !is_in_code(db, &format!("\t\"{module}\""), module)
             && is_in_code(db, &format!("/{module}\""), module)
     };
-    let is_plain = claim.doubt == Doubt::None && name.starts_with(char::is_uppercase);
+    // In a fence, a variable may have the package's name, so the member must be nowhere at all.
+    let is_plain = name.starts_with(char::is_uppercase)
+        && match claim.form {
+            Form::Source => before == module && !names::is_used(db, top, name.to_owned()),
+            _ => claim.doubt == Doubt::None,
+        };
     (removal.is_some() || is_plain && !has_placeholder(name) && is_go_package()).then(|| Dead {
         code: Code::DeadName,
         name,

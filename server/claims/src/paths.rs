@@ -84,14 +84,18 @@ pub(super) fn check<'a>(db: &dyn Db, document: File, claim: &'a Claim) -> Option
         true => is_among_real_branches(db, document, claim, &written, base),
         false => is_plainly_ours(db, document, claim, &written, &bases),
     };
-    let exact = bases.iter().filter_map(|base| past::from_top(db, &at(base))).collect();
+    // An alias in an import stands for its package's folder, or for the `src` in that.
+    let is_alias = claim.form == Form::Module;
+    let sources = bases.iter().filter(|_| is_alias).map(|base| base.child(db, "src"));
+    let starts = bases.iter().copied().chain(sources);
+    let exact = starts.filter_map(|base| past::from_top(db, &at(&base))).collect();
     // A bare name stands for no one file if it is like `+page.ts`, or if a program or the reader is to
     // write such a file.
     let is_data = written.is_file() && !is_code(path) && !path.ends_with(".md");
     let is_kind = !path.contains('/')
         && (!path.starts_with(char::is_alphanumeric) || is_data || claim.doubt == Doubt::Files);
     // "Input/output" in running text is no path, whatever some deep folder once held.
-    let is_loose = is_rooted || claim.form == Form::Plain && !written.is_file();
+    let is_loose = is_rooted || is_alias || claim.form == Form::Plain && !written.is_file();
     let ending =
         (may_be_short && !is_kind && !is_loose && !path.starts_with("..")).then(|| path.to_owned());
     let subject = Subject::Path { exact, ending };

@@ -93,6 +93,11 @@ pub(super) fn path(claim: &Claim) -> Option<WrittenPath<'_>> {
 /// lower case counts only if it is called.
 pub(super) fn names(claim: &Claim) -> Vec<&str> {
     let Some(chain) = chain(claim) else { return Vec::new() };
+    // Of a chain in a fence, the earlier names are claims of their own, or the example's variables.
+    let chain = match claim.form {
+        Form::Source => chain.rsplit('.').next().unwrap_or(chain),
+        _ => chain,
+    };
     let is_call = claim.form == Form::Source
         || claim.text[claim.range_of(chain).end - claim.start..].starts_with('(');
     let is_name = |part: &&str| {
