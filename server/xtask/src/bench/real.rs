@@ -39,7 +39,7 @@ pub fn run(binary: &Path, runs: u8, is_quick: bool) -> Result<()> {
             git(sandbox, &["update-ref", "--no-deref", "HEAD", commit])?;
             check_out(sandbox, commit);
         }
-        // A missing submodule would hold the app's block back, and an editor skips an app without one.
+        // A missing submodule would hold the app's block back.
         if name == "inbox-zero" {
             let settings = r#"{ "skipUnread": ["app/(marketing)"] }"#;
             fs::write(ours.root.join("apps/web/.agents-md.json"), settings)?;
@@ -96,6 +96,10 @@ pub fn run(binary: &Path, runs: u8, is_quick: bool) -> Result<()> {
         row("The hook after one edit, with the daemon", hook);
         megabytes("The daemon", memory(ours.daemon().context("no daemon runs")?)?);
 
+        // It computes `pageExtensions`, so no route of it gets the finding that a keystroke waits for.
+        if name == "inbox-zero" {
+            continue;
+        }
         time(&mut ours.agentsmap("generate"))?;
         let mut editor = Session::editor(&ours, route)?;
         let [keystroke] = medians(runs * 3, || Ok([editor.keystroke()?]))?;
