@@ -90,7 +90,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         println!("| Baseline | {scale} | {baseline:.0} ms | | | |");
         ratio("`generate`, no cache", scale, cold, baseline, cold_target);
         ratio("`generate`, nothing changed", scale, generate, baseline, 0.15);
-        ratio("`check`, nothing changed", scale, check, baseline, 0.15);
+        ratio("The first `check` after that", scale, check, baseline, 0.15);
         ratio("A route is saved", scale, route, baseline, 0.25);
         ratio("A tool is saved", scale, tool, baseline, 0.25);
         if let [small_route, small_tool] = saves[..] {
