@@ -35,7 +35,10 @@ fn source_of(
     let folders: Vec<File> = project::upwards(db, document.folder(db))
         .take_while(|it| it.path(db).starts_with(project::top(db)))
         .collect();
-    if folders.iter().any(|it| GENERATORS.iter().any(|(_, name)| it.name(db) == *name)) {
+    let is_source = |it: &File| GENERATORS.iter().any(|(_, name)| it.name(db) == *name);
+    let has_sources = |it: &File| GENERATORS.iter().any(|(_, name)| project::holds(db, *it, name));
+    // Without a generator's folder, the text need not be searched for its marks.
+    if folders.iter().any(is_source) || !folders.iter().any(has_sources) {
         return None;
     }
     let (before, after) = text.split_at_checked(offset)?;

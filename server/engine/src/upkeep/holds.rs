@@ -179,7 +179,9 @@ impl Target {
         let stays = is_by_git || is_block_new && !block.is_expected;
         if stays {
             self.is_held = true;
-            self.is_removed = is_missing && round.is_after_git;
+            // The round after the command may have had a plan from before it, so the times count too.
+            let is_before_move = times.is_some_and(|it| Some(it.0) <= round.activity.moved_head);
+            self.is_removed = is_missing && (round.is_after_git || is_before_move);
             self.replaced = times.filter(|_| block.differs);
         }
         is_by_git && !is_missing

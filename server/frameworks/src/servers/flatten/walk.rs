@@ -62,7 +62,7 @@ impl<'db> Flattener<'_, 'db> {
             _ => step.rank,
         });
         // The rows from this one on may share the router's list of hooks.
-        let mut sharing = self.table.declared.len();
+        let sharing = self.table.declared.len();
         for step in steps {
             let path = (self.description.join)(&way.prefix, &step.path);
             let on_path = |this: &Self, layer: Layer<'db>, is_prefix: bool| Layer {
@@ -73,14 +73,7 @@ impl<'db> Flattener<'_, 'db> {
             };
             match &step.kind {
                 StepKind::Route(route) => self.add_route(&mut way, step, route, &path),
-                StepKind::Mount(mount) => {
-                    let count = way.layers.len();
-                    self.add_mount(&mut way, step, mount, path);
-                    // The list is made anew when a plugin adds to it.
-                    if way.layers.len() > count {
-                        sharing = self.table.declared.len();
-                    }
-                }
+                StepKind::Mount(mount) => self.add_mount(&mut way, step, mount, path),
                 StepKind::Middleware(piece, reach) => {
                     let layer = Layer::of(self.machine, self.description, piece, step.at);
                     let mut layer = on_path(self, layer, !self.description.has_exact_middleware);
@@ -126,7 +119,9 @@ impl<'db> Flattener<'_, 'db> {
         let names: Vec<String> = alike.filter_map(name).map(|it| it.name).collect();
         for row in &mut self.table.declared[first..] {
             let usage = &mut row.handler.usage;
-            let mut last = usage.wrappers.last().into_iter().chain(&usage.maybe);
+            // The first phase has a list of its own, whose hooks stand before all the others.
+            let count = if layer.phase == 0 { usize::MAX } else { 1 };
+            let mut last = usage.wrappers.iter().rev().take(count).chain(&usage.maybe);
             if last.any(|it| names.contains(&it.name)) {
                 add_maybe(usage, name(layer).into_iter().collect());
             }
