@@ -20,7 +20,10 @@ export type {
 } from "./inventory.generated.js";
 
 /** The facts behind the manifest. `null` means "could not be determined". */
-export type AgentsMdDocument = Omit<App, "root" | "framework">;
+export type AgentsMdDocument = Omit<App, "root" | "framework" | "partial"> & {
+  /** What could not be followed, if there is any. */
+  partial?: App["partial"];
+};
 
 /**
  * The manifest's Markdown, without its markers.
@@ -43,8 +46,8 @@ export async function collectAgentsMd(
   if (!app || others.length > 0) {
     throw new Error(`agentsmap: ${appDir} holds ${apps.length} apps. Name the folder of one`);
   }
-  const { root: _root, framework: _framework, ...document } = app;
-  return document;
+  const { root: _root, framework: _framework, partial, ...document } = app;
+  return partial.length > 0 ? { ...document, partial } : document;
 }
 
 async function applyHooks(plugins: Plugin[], first: Body): Promise<string> {

@@ -10,9 +10,10 @@ pub(crate) fn folder_identity(folder: &Path) -> String {
     folder.metadata().map(|it| format!("{}:{}", it.dev(), it.ino())).unwrap_or_default()
 }
 
+/// Windows gives no stable number for a folder without opening it, so there the path must do.
 #[cfg(not(unix))]
-pub(crate) fn folder_identity(folder: &Path) -> String {
-    format!("{:?}", folder.metadata().and_then(|it| it.created()).ok())
+pub(crate) fn folder_identity(_folder: &Path) -> String {
+    String::new()
 }
 
 /// The user, the mounts and the sandbox, which decide what can be read and what a module can do.
