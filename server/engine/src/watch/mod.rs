@@ -178,7 +178,12 @@ impl Watcher {
                 self.covered.range::<Path, _>((Bound::Included(&**path), Bound::Unbounded));
             from_here.take_while(move |folder| folder.starts_with(path))
         });
-        self.uncover(moved.cloned().collect());
+        let moved: BTreeSet<PathBuf> = moved.cloned().collect();
+        // A tree's watch may go on reporting a moved folder by its old name, so it is made anew.
+        if WATCHES_TREES && moved.iter().any(|folder| !folder.exists()) {
+            return self.uncover_all();
+        }
+        self.uncover(moved);
     }
 
     fn uncover(&mut self, folders: BTreeSet<PathBuf>) {
