@@ -16,21 +16,16 @@ use crate::{fences, links, trees};
 pub(super) const SILENCER: &str = agentsmap_protocol::Code::SILENCER;
 const SHELLS: &[&str] = &["", "bash", "console", "fish", "powershell", "sh", "shell", "zsh"];
 pub(super) const MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
+pub(super) const MARKDOWN: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
 /// A claim longer than this is not the name of one thing.
 const MAX_BYTES: usize = 400;
 
 #[salsa::tracked]
 pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
-    let text = document.text(db).unwrap_or_default();
-    // Line endings become `\n` without moving any offset.
-    let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
-    for part in generated_parts(db, text) {
-        masked.replace_range(part.clone(), &"\n".repeat(part.len()));
-    }
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let mut events = Parser::new_ext(&masked, options).into_offset_iter();
+    let masked = hand_written(db, document);
+    let mut events = Parser::new_ext(&masked, MARKDOWN).into_offset_iter();
     let mut reader = Reader::default();
     while let Some((event, range)) = events.next() {
         if let Event::Start(Tag::Link { id, dest_url, .. } | Tag::Image { id, dest_url, .. }) =
@@ -57,6 +52,16 @@ pub(super) fn claims(db: &dyn Db, document: File) -> Vec<Claim> {
 #[salsa::tracked(returns(copy))]
 pub(super) fn names_another_repository(db: &dyn Db, document: File) -> bool {
     hedges::surely_names_another_repository(&words(document.text(db).unwrap_or_default()))
+}
+
+/// The document's text with its generated parts blanked, and `\n` for each line ending. No offset moves.
+pub(super) fn hand_written(db: &dyn Db, document: File) -> String {
+    let text = document.text(db).unwrap_or_default();
+    let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
+    for part in generated_parts(db, text) {
+        masked.replace_range(part.clone(), &"\n".repeat(part.len()));
+    }
+    masked
 }
 
 /// Our blocks, and those that other tools keep between `BEGIN:` and `END:` comments.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use agentsmap_db::File;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use crate::claims::{generated_parts, silenced_lines};
+use crate::claims::{MARKDOWN, hand_written, silenced_lines};
 use crate::db::Db;
 use crate::hedges::{self, Doubt};
 use crate::sentence::Sentence;
@@ -68,17 +68,9 @@ impl Passage {
 
 #[salsa::tracked]
 pub(super) fn passages(db: &dyn Db, document: File) -> Vec<Passage> {
-    let text = document.text(db).unwrap_or_default();
-    // Line endings become `\n` without moving any offset.
-    let mut masked = text.replace("\r\n", " \n").replace('\r', "\n");
-    for part in generated_parts(db, text) {
-        masked.replace_range(part.clone(), &"\n".repeat(part.len()));
-    }
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let masked = hand_written(db, document);
     let mut reader = Reader { silenced: silenced_lines(&masked), ..Reader::default() };
-    for (event, range) in Parser::new_ext(&masked, options).into_offset_iter() {
+    for (event, range) in Parser::new_ext(&masked, MARKDOWN).into_offset_iter() {
         reader.read(&event, range.start, &masked[range]);
     }
     reader.passages
