@@ -55,6 +55,11 @@ pub enum Remedy {
         file: File,
         line: String,
     },
+    /// Look at another file, which changes nothing.
+    Open {
+        title: String,
+        place: Place,
+    },
     /// Give a section of the app at `root` its own file.
     MoveSection {
         root: File,

@@ -66,7 +66,8 @@ fn table(db: &dyn Db, app: AppId, section: Section, rules: &[Rule]) -> Option<St
     Some(markdown(&[subject, "Convention", "Defined in", COPY], rules.iter().map(row)))
 }
 
-fn habits(habits: &[Habit]) -> String {
+/// The habits as a clause whose subject is the handlers, as in "are wrapped in `withShop`".
+pub fn habits(habits: &[Habit]) -> String {
     let named = |habit: &Habit| {
         let options: Vec<String> = habit.options.iter().map(|key| cell::code(key)).collect();
         let options = (!options.is_empty()).then(|| format!(" (options: {})", options.join(", ")));

@@ -34,6 +34,7 @@ impl Ide<'_> {
                 Remedy::Replace { old, new, .. } => self.replace(finding, old, new),
                 Remedy::Insert { title, into, entry } => self.insert(title, into, entry),
                 Remedy::Append { title, file, line } => self.append(title, *file, line),
+                Remedy::Open { .. } => None,
                 Remedy::MoveSection { root, section } => self.move_section(*root, *section),
             };
             edit.map(Fix::Edit)

@@ -1,5 +1,7 @@
 //! An app's conventions, ready to be shown. Paths start at the app's folder.
 
+use std::path::Path;
+
 use agentsmap_protocol::Method;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -11,6 +13,15 @@ pub struct Conventions {
     /// Most of the app has no habit, so the exceptions are only those in the rules' folders.
     pub is_local: bool,
     pub exceptions: Vec<Exceptions>,
+}
+
+impl Conventions {
+    /// The rule for a file or a folder at `path`, whether or not it exists.
+    pub fn rule_for(&self, path: &str) -> Option<&Rule> {
+        let holds = |folder: &&String| Path::new(path).starts_with(folder);
+        let depth = |rule: &Rule| rule.folders.iter().filter(holds).map(String::len).max();
+        self.rules.iter().filter(|it| depth(it).is_some()).max_by_key(|it| depth(it))
+    }
 }
 
 /// What most handlers in some folders have in common.
