@@ -134,7 +134,7 @@ codes! {
     /// An island's prop is a function, `Date`, `Map`, `bigint` or the like, which JSON cannot carry.
     UnserializableProp = "unserializable-prop", Warning;
     /// An env var is read, but neither the config nor `.env.example` declares it. It is reported at its
-    /// first read.
+    /// first read. Outside an app, only `check --since` and the hook report it, for a new variable.
     UndeclaredEnv = "undeclared-env", Warning;
     /// The prose names a file or folder that is nowhere in the project.
     DeadPath = "dead-path", Warning;
@@ -164,6 +164,12 @@ codes! {
     BreaksConvention = "breaks-convention", Hint;
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint;
+    /// A change adds a file, and leaves alone one that nearly always changes with such a file. Only
+    /// `check --since` and the hook report it.
+    MissingCompanion = "missing-companion", Hint;
+    /// An agent edited by hand a file that says that it is generated, or that `.gitattributes` marks so.
+    /// Only the hook reports it.
+    EditedGenerated = "edited-generated", Hint;
 }
 
 impl Code {

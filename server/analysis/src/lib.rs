@@ -5,6 +5,7 @@
 #![deny(clippy::disallowed_methods)]
 
 pub mod audit;
+mod change;
 mod database;
 mod documents;
 mod guide;
@@ -28,6 +29,7 @@ pub use agentsmap_frameworks::routing::RouteMatch;
 pub use agentsmap_frameworks::{Generator, all_markers, signatures, titles};
 pub use agentsmap_manifest::{Output, Plan, typed};
 pub use agentsmap_syntax::{Detail, Dialect, Parsed, parse};
+pub use change::Generated;
 pub use database::{Database, Inputs};
 pub use guide::Guide;
 pub use host::Host;

@@ -8,7 +8,7 @@ use agentsmap_db::positions::position;
 use agentsmap_db::{File, Finding, Remedy, project, settings};
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_manifest::{drift, is_mapped, unread};
-use agentsmap_protocol::{Code, Diagnostic, Severity};
+use agentsmap_protocol::{Code, Diagnostic, Settings, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::documents::{self, Db};
@@ -129,11 +129,9 @@ fn gather(db: &dyn Db, of_documents: &[Finding]) -> Report {
 }
 
 /// `None` if the rule is off. Advice is a hint, unless `rules` gives it a level.
-fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
+pub(crate) fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
     let file = finding.place.file;
-    let folder =
-        apps::owner(db, file).map_or_else(|| File::at(db, project::root(db)), |app| app.root);
-    let settings = settings::settings(db, folder);
+    let settings = settings_for(db, file);
     let is_harmless = || finding.code == Code::UnreadInput && !unread::holds_a_block(db, file);
     let severity = match settings.rules.contains_key(&finding.code) {
         false if is_advice => Severity::Hint,
@@ -170,4 +168,11 @@ fn locate(db: &dyn Db, finding: &Finding, is_advice: bool) -> Option<Located> {
         subject: finding.subject.clone(),
         remedies,
     })
+}
+
+/// The settings that give the findings in `file` their levels.
+pub(crate) fn settings_for(db: &dyn Db, file: File) -> &Settings {
+    let folder =
+        apps::owner(db, file).map_or_else(|| File::at(db, project::root(db)), |app| app.root);
+    settings::settings(db, folder)
 }

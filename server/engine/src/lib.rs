@@ -24,5 +24,8 @@ pub use engine::{
     Unanswered, Wake,
 };
 pub use interface::{Answerer, Host, Question, Sharing, Workspace};
-pub use questions::{Correct, Correction, FindingsAt, Judge, PlanBlocks, SHARED, Verdict};
+pub use questions::{
+    Companion, Correct, Correction, FindingsAt, Forgotten, Judge, PlanBlocks, Review, SHARED,
+    Verdict,
+};
 pub use upkeep::{Keeper, Occasion, Permit, Refusal, Writes};

@@ -15,6 +15,7 @@ pub mod names;
 mod reader;
 mod renames;
 mod search;
+mod test_files;
 pub mod vocabulary;
 
 pub use corpus::is_code;
@@ -25,3 +26,4 @@ pub use languages::{outline, outline_of};
 pub use mentions::is_name_part;
 pub use renames::successor;
 pub use search::{has_phrase, has_word, may_have, speaks_of};
+pub use test_files::is_test;

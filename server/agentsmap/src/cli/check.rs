@@ -3,7 +3,7 @@
 use agentsmap_analysis::new_findings;
 use agentsmap_engine::writer::text_file;
 use agentsmap_engine::{
-    Correct, Correction, FindingsAt, Judge, Occasion, Permit, Verdict, Workspace, terminal,
+    Correct, Correction, FindingsAt, Judge, Occasion, Permit, Review, Verdict, Workspace, terminal,
 };
 use agentsmap_protocol::{CheckOutput, Severity};
 use anyhow::{Result, ensure};
@@ -67,6 +67,10 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
         .map_or_else(|| workspace.ask(&Judge::Everything), Ok)?;
     verdict.findings = new_findings(&verdict.findings, earlier).into_iter().cloned().collect();
     require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
+    if let Some(revision) = arguments.since.clone() {
+        let review = Review { revision, findings: verdict.findings };
+        verdict.findings = workspace.ask(&review)?.map_err(anyhow::Error::msg)?;
+    }
     if let Some(gap) = &verdict.history_gap {
         terminal::note(gap);
     }

@@ -199,8 +199,12 @@ impl Catalog {
             && !self.declared.contains_key(name)
             && !examples.contains(&name)
             && !self.excused.iter().any(excuses)
-            && !PLATFORM_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+            && !is_set_by_platform(name)
     }
+}
+
+pub fn is_set_by_platform(name: &str) -> bool {
+    PLATFORM_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 fn reads_in<'db>(db: &'db dyn Db, files: &[File]) -> impl Iterator<Item = (File, &'db EnvRead)> {
