@@ -120,7 +120,7 @@ pub struct OutlineItem {
     pub heading: String,
     /// A route's name is its URL.
     pub name: String,
-    /// Its main fact, such as a route's methods.
+    /// Its main fact, such as a route's methods, and then its wrappers.
     pub detail: String,
     pub uri: String,
     /// As an LSP position.

@@ -20,6 +20,7 @@ mod faults;
 mod findings;
 mod formatters;
 mod git;
+mod guide;
 mod history;
 mod hook;
 mod hosts;

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { delimiter, dirname, join } from "node:path";
 import { programs } from "./harness/programs.ts";
-import { EMPTY_BLOCK, NEW_ROW, NEW_TOOL, PAGE, Project } from "./harness/project.ts";
+import { EMPTY_BLOCK, GUARD, NEW_ROW, NEW_TOOL, PAGE, Project, UNGUARDED } from "./harness/project.ts";
 
 test("Neovim: running the lens adds the row, once the user trusts the project", () => {
   using project = new Project();
@@ -26,6 +26,14 @@ test("Neovim: an open AGENTS.md shows each write, and none comes beneath an edit
   project.write("AGENTS.md", EMPTY_BLOCK);
   runNeovim(project, "edit-prose.lua", PAGE);
   for (const text of ["First.", "/a1", "/a2", "/a3"]) expect(project.manifest).toContain(text);
+});
+
+test("Neovim: a forgotten guard is a warning, whose fixes lead to the guard and add it", () => {
+  using project = new Project();
+  project.addGuardedRoutes();
+  const report = JSON.parse(runNeovim(project, "fix-guard.lua", UNGUARDED));
+  expect(report).toEqual({ level: "WARN", opened: project.path(GUARD), lens: "wrapped in onShift" });
+  expect(project.read(UNGUARDED)).toContain("GET = onShift(() => new Response());");
 });
 
 function runLens(project: Project, answer: "trust" | "decline") {

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "bun:test";
 import { existsSync, rmSync } from "node:fs";
-import { EMPTY_BLOCK, NEW_ROW, NEW_TOOL, PAGE, Project } from "./harness/project.ts";
+import { EMPTY_BLOCK, NEW_ROW, NEW_TOOL, PAGE, Project, UNGUARDED } from "./harness/project.ts";
 import { until } from "./harness/until.ts";
 import { browser, inVsCode } from "./harness/vscode.ts";
 
@@ -42,6 +42,41 @@ test("VS Code: a click on the lens adds the row, and each view follows", async (
     await window.find(".tab.active", "SteepTimer.tsx").waitFor();
     await window.lens(/used by/i).click();
     await window.find(".peekview-widget", "[slug].tsx").waitFor();
+  });
+});
+
+test("VS Code: a forgotten guard is a warning, and each view shows it once it is added", async () => {
+  using project = new Project();
+  project.addGuardedRoutes();
+  project.run(["generate"]);
+
+  await inVsCode(project, { file: UNGUARDED }, async (window) => {
+    await window.answerTrustDialog("Yes");
+    await window.status(/AGENTS\.md\s*$/).waitFor();
+    await window.find(".squiggly-warning").waitFor();
+    const name = window.line("export const").getByText("GET", { exact: true });
+    await name.click();
+    await window.page.keyboard.press("Control+.");
+    const fix = (title: string) => window.find(".action-widget .monaco-list-row", title);
+    for (const title of ["Wrap it in", "Go to", "staff/a.ts", "Mark as intended"]) {
+      await fix(title).waitFor();
+    }
+    await window.page.keyboard.press("Enter");
+    await window.lens("wrapped in onShift").waitFor();
+    await window.save();
+    expect(project.read(UNGUARDED)).toContain("GET = onShift(() => new Response());");
+    await window.find(".squiggly-warning").waitFor({ state: "hidden" });
+
+    await name.click();
+    await window.runCommand("Show or Focus Hover");
+    await window.find(".monaco-hover", /wrapped in onShift.*Most handlers in/s).waitFor();
+    await window.page.keyboard.press("Escape");
+
+    await window.find(".pane-header", "App Map").click();
+    await window.treeRow("Routes").click();
+    await window.treeRow(/api\/staff\/a.*wrapped in onShift/).waitFor();
+    await window.lens("wrapped in onShift").click();
+    await window.find(".tab.active", "shift.ts").waitFor();
   });
 });
 
@@ -176,6 +211,7 @@ test("VS Code: a project without a block gets one quiet offer", async () => {
     // The map is of use without a block. VS Code filters what the server finds, by its own rules.
     for (const [query, route] of [
       ["/api/orders/42", "/api/orders/:id"],
+      ["api/orders/7", "api/orders/7 → /api/orders/:id"],
       ["POST /api/orders", "POST /api/orders"],
       ["http://localhost:3000/api/health?deep", "→ /api/health"],
     ]) {

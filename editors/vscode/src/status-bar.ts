@@ -71,7 +71,8 @@ export class StatusBar {
 }
 
 function describe({ uri, target, state, message }: ProjectStatus): string {
-  return `${workspace.asRelativePath(Uri.parse(target ?? uri))}: ${message ?? LOOKS[state].meaning}`;
+  const name = workspace.asRelativePath(Uri.parse(target ?? uri));
+  return message?.includes(name) ? message : `${name}: ${message ?? LOOKS[state].meaning}`;
 }
 
 /** Not every cause is a finding, so the Problems panel may lack it. */

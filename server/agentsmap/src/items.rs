@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use agentsmap_analysis::audit::{Holds, Wanted};
 use agentsmap_analysis::{Database, Guide, wrapping};
-use agentsmap_protocol::{App, Item, RelativePath, Section};
+use agentsmap_protocol::{Item, RelativePath, Section};
 use serde_json::{Value, json};
 
 /// The line between the rows that match a filter and those that may.
@@ -37,25 +37,12 @@ pub fn all(db: &Database, only: Option<Section>) -> Vec<Entry<'_>> {
                 if let Value::Object(fields) = inventory[section.key()][index].take() {
                     fields.into_iter().for_each(|(key, value)| facts[key] = value);
                 }
-                let wrapping = wrapping_of(app, section, index);
+                let wrapping = wrapping::of_item(app, section, index);
                 entries.push(Entry { guide, item, facts, undecided: None, wrapping });
             }
         }
     }
     entries
-}
-
-fn wrapping_of(app: &App, section: Section, index: usize) -> Vec<String> {
-    let one = match section {
-        Section::Routes => return wrapping::of_route(&app.routes[index]),
-        Section::Actions => {
-            let action = &app.actions[index];
-            wrapping::of_handler(&action.wrappers, &action.maybe, action.doubted)
-        }
-        Section::Procedures => wrapping::of_handler(&app.procedures[index].wrappers, &[], false),
-        _ => None,
-    };
-    one.into_iter().collect()
 }
 
 impl Entry<'_> {

@@ -1,10 +1,12 @@
 //! The fronts: `cli`, `lsp` and `mcp`. They are clients of the engine, and know no fact about an app.
 
 mod cli;
+mod guidance;
 mod items;
 mod lsp;
 mod mcp;
 mod memory;
+mod paths;
 mod queue;
 mod signals;
 mod spans;

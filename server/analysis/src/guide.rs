@@ -11,7 +11,7 @@ use agentsmap_manifest as manifest;
 use agentsmap_protocol::{App, Described, Rewrite, Route, Section};
 
 use crate::audit::{self, Audit, Wanted};
-use crate::{Database, RouteMatch};
+use crate::{Database, RouteMatch, rewriting};
 
 #[derive(Clone, Copy)]
 pub struct Guide<'db> {
@@ -39,6 +39,19 @@ impl<'db> Guide<'db> {
     /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
     pub fn find_route(self, path: &str) -> Vec<RouteMatch<'db>> {
         apps::find_route(self.db, self.app, path)
+    }
+
+    /// The paths to which the config's rewrites and redirects may send a request for `path`.
+    pub fn destinations(self, path: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        for rewrite in &self.facts().rewrites {
+            let Some(destination) = rewriting::destination(rewrite, path) else { continue };
+            found.push(destination);
+            if !rewrite.conditional {
+                break;
+            }
+        }
+        found
     }
 
     /// Each section that the framework has, with the line that says where a new item goes.

@@ -6,6 +6,7 @@
 
 pub mod audit;
 mod change;
+mod conventions;
 mod database;
 mod documents;
 mod guide;
@@ -13,6 +14,7 @@ mod host;
 pub mod ide;
 mod prefetch;
 mod report;
+mod rewriting;
 mod root;
 mod served;
 #[cfg(test)]
@@ -30,6 +32,7 @@ pub use agentsmap_frameworks::{Generator, all_markers, signatures, titles};
 pub use agentsmap_manifest::{Output, Plan, typed};
 pub use agentsmap_syntax::{Detail, Dialect, Parsed, parse};
 pub use change::Generated;
+pub use conventions::{Convention, Guard};
 pub use database::{Database, Inputs};
 pub use guide::Guide;
 pub use host::Host;

@@ -4,6 +4,7 @@ mod bun;
 mod diagnostics;
 mod fixes;
 mod focused;
+mod guards;
 mod lenses;
 mod lifecycle;
 mod navigation;

@@ -24,6 +24,17 @@ export default defineTool({
 `;
 export const NEW_ROW = "| `brew_tea` | Brews a pot |";
 
+/** A route that `addGuardedRoutes` leaves without the wrapper of its neighbours. */
+export const UNGUARDED = "app/routes/api/staff/open.ts";
+export const GUARD = "app/lib/shift.ts";
+const GUARD_SOURCE = `export const onShift = (handler) => (request) =>
+  request.headers.has("shift") ? handler(request) : new Response(null, { status: 403 });
+`;
+const GUARDED_SOURCE = `import { onShift } from "../../../lib/shift";
+
+export const GET = onShift(() => new Response());
+`;
+
 export const PAGE = "export default function Page() {\n  return <main />;\n}\n";
 export const EMPTY_BLOCK = "<!-- patties:manifest-start -->\n<!-- patties:manifest-end -->\n";
 
@@ -65,6 +76,12 @@ export class Project {
   write(file: string, text: string): void {
     fs.mkdirSync(dirname(this.path(file)), { recursive: true });
     fs.writeFileSync(this.path(file), text);
+  }
+
+  addGuardedRoutes(): void {
+    this.write(GUARD, GUARD_SOURCE);
+    for (const name of "abcde") this.write(`app/routes/api/staff/${name}.ts`, GUARDED_SOURCE);
+    this.write(UNGUARDED, "export const GET = () => new Response();\n");
   }
 
   /** Runs a command of agentsmap, as this user in a terminal. */

@@ -9,12 +9,13 @@ use anyhow::Result;
 
 use super::Status;
 use super::project::Folder;
-use super::{generate, inventory, list, show, watch};
+use super::{generate, guide, inventory, list, show, watch};
 use crate::{lsp, mcp};
 
 /// The command line's own questions. A daemon declines any that is not listed.
 const QUESTIONS: &[Answerer] = &[
     Answerer::of::<generate::Bodies>(),
+    Answerer::of::<guide::GuideAt>(),
     Answerer::of::<inventory::TakeInventory>(),
     Answerer::of::<list::ListRows>(),
     Answerer::of::<show::LookUp>(),

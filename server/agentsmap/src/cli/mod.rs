@@ -9,6 +9,7 @@ mod edits;
 mod exit;
 mod findings;
 mod generate;
+mod guide;
 pub mod hook;
 mod init;
 mod inventory;
@@ -56,6 +57,8 @@ enum Command {
     List(list::Arguments),
     /// Print all that is known of a URL, an item or a file
     Show(show::Arguments),
+    /// Say how a file at a path is written here, before you write it
+    Guide(guide::Arguments),
     /// Show what `generate` would change
     Diff(diff::Arguments),
     /// Keep the manifest true on every save
@@ -103,6 +106,7 @@ pub fn run() -> Status {
         }
         Command::List(it) => it.project.with_workspace(|workspace| list::run(&it, workspace)),
         Command::Show(it) => it.project.with_workspace(|workspace| show::run(&it, workspace)),
+        Command::Guide(it) => it.project.with_workspace(|workspace| guide::run(&it, workspace)),
         Command::Diff(it) => it.project.with_workspace(|workspace| diff::run(&it, workspace)),
         Command::Daemon(arguments) => daemon::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),

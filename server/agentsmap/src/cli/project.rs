@@ -54,6 +54,10 @@ impl Project {
         }
     }
 
+    pub fn real_folder(&self) -> Result<PathBuf> {
+        self.folder.real()
+    }
+
     pub fn options(&self) -> Options {
         let mut overrides = self.overrides.clone().unwrap_or_default();
         overrides.app_dir = overrides.app_dir.map(|app| dunce::canonicalize(&app).unwrap_or(app));

@@ -265,6 +265,8 @@ impl Session {
     pub fn close_document(&mut self, uri: &Uri) {
         let Some(path) = real_path(uri) else { return };
         self.names.documents.remove(&path);
+        // Some findings have another level in an open file.
+        self.has_news = true;
         self.drop_buffer(&path);
     }
 

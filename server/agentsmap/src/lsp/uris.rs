@@ -49,11 +49,7 @@ pub fn path(uri: &Uri) -> Option<PathBuf> {
 
 /// The real path of a file, which need not exist.
 pub fn real_path(uri: &Uri) -> Option<PathBuf> {
-    let path = path(uri)?;
-    path.ancestors().find_map(|known| {
-        let (real, rest) = (dunce::canonicalize(known).ok()?, path.strip_prefix(known).ok()?);
-        Some(real.components().chain(rest.components()).collect())
-    })
+    Some(crate::paths::real(&path(uri)?))
 }
 
 #[cfg(test)]

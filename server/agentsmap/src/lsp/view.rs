@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use agentsmap_analysis::Database;
 use agentsmap_analysis::ide::{Ide, Location};
 use agentsmap_engine::{Answerer, Question, Snapshot};
 use agentsmap_protocol::Code;
@@ -36,7 +35,7 @@ pub struct InView<F> {
 }
 
 pub struct View<'a> {
-    pub db: &'a Database,
+    pub db: &'a Snapshot,
     pub names: &'a Names,
     pub reach: &'a Reach,
     /// The files whose text in `db` is an editor's unsaved text.

@@ -31,8 +31,7 @@ pub(super) fn findings(
     // A variable that only moved, or that an untouched file names, was the project's before.
     let is_new = |name: &str| {
         !changed.iter().any(|path| may_have_had(path, name))
-            && holders(db, top, Group::Code, name)
-                .all(|it| changed.contains(it.path(db)))
+            && holders(db, top, Group::Code, name).all(|it| changed.contains(it.path(db)))
     };
     let (mut findings, mut told) = (Vec::new(), BTreeSet::new());
     for file in changed.iter().map(|path| File::at(db, path)).filter(|it| is_own_code(db, *it)) {

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use agentsmap_claims as prose;
+use agentsmap_code::dialect;
 use agentsmap_db::{Content, File, Place, Remedy, settings};
-use agentsmap_protocol::{Section, Settings};
+use agentsmap_protocol::{Code, Section, Settings};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 
+use super::guarding::Guarded;
 use super::view::{Ide, Location};
 use crate::Located;
 
@@ -15,6 +17,11 @@ use crate::Located;
 pub enum Fix {
     Regenerate,
     Edit(Edit),
+    /// It shows another place, and changes nothing.
+    Open {
+        title: String,
+        location: Location,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,12 +41,15 @@ impl Ide<'_> {
                 Remedy::Replace { old, new, .. } => self.replace(finding, old, new),
                 Remedy::Insert { title, into, entry } => self.insert(title, into, entry),
                 Remedy::Append { title, file, line } => self.append(title, *file, line),
-                Remedy::Open { .. } => None,
+                Remedy::Open { title, place } => {
+                    return Some(Fix::Open { title: title.clone(), location: self.locate(place) });
+                }
                 Remedy::MoveSection { root, section } => self.move_section(*root, *section),
             };
             edit.map(Fix::Edit)
         };
-        finding.remedies.iter().filter_map(fix).collect()
+        let guard = self.add_guard(finding).map(Fix::Edit);
+        guard.into_iter().chain(finding.remedies.iter().filter_map(fix)).collect()
     }
 
     /// The edit that needs no judgement, if there is one.
@@ -47,14 +57,42 @@ impl Ide<'_> {
         self.replace(finding, &finding.covered, finding.correction.as_ref()?)
     }
 
-    /// For prose that is right as it stands.
+    /// For prose, or a handler, that is right as it stands.
     pub fn silencer(self, finding: &Located) -> Option<Edit> {
-        if !finding.diagnostic.code.is_claim() {
+        let file = self.file(&finding.path);
+        if finding.diagnostic.code == Code::BreaksConvention {
+            return self.mark_as_intended(file, finding.range.start);
+        } else if !finding.diagnostic.code.is_claim() {
             return None;
         }
-        let file = self.file(&finding.path);
         let (offset, comment) = prose::silencer(self.db, file, finding.range.start)?;
         self.edit("Ignore this line", file, offset..offset, comment)
+    }
+
+    fn add_guard(self, finding: &Located) -> Option<Edit> {
+        let is_breach = finding.diagnostic.code == Code::BreaksConvention;
+        let file = self.file(&finding.path);
+        let Guarded { wrapper, range, text } =
+            is_breach.then(|| self.guarded(file, &finding.range))??;
+        self.edit(&format!("Wrap it in `{wrapper}`"), file, range, text)
+    }
+
+    /// The comment goes above any other line comments, which may have to touch the code.
+    fn mark_as_intended(self, file: File, offset: usize) -> Option<Edit> {
+        let text = file.text(self.db).filter(|_| dialect(file.name(self.db)).is_some())?;
+        let mut above: Vec<Range<usize>> = agentsmap_text::lines(text.as_bytes())
+            .map(|line| line.text)
+            .take_while(|line| line.start <= offset)
+            .collect();
+        let mut top = above.pop()?;
+        let own = &text[top.clone()];
+        let indent = &own[..own.len() - own.trim_start().len()];
+        while let Some(line) = above.pop_if(|it| text[it.clone()].trim_start().starts_with("//")) {
+            top = line;
+        }
+        let ending = agentsmap_text::line_ending(text.as_bytes());
+        let comment = format!("{indent}// {}{ending}", Code::SILENCER);
+        self.edit("Mark as intended", file, top.start..top.start, comment)
     }
 
     fn replace(self, finding: &Located, old: &str, new: &str) -> Option<Edit> {

@@ -9,22 +9,9 @@ use agentsmap_manifest::{self as manifest, Output, drift, written};
 use agentsmap_protocol::{Section, UNKNOWN};
 use agentsmap_text::block;
 
-use super::view::{Ide, Location, Target};
+use super::view::{Action, Ide, Lens, Location, Target};
 
 const MAX_NAMED_USERS: usize = 3;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Lens {
-    pub range: Range<usize>,
-    pub title: String,
-    pub action: Action,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Action {
-    Regenerate,
-    Reveal(Vec<Location>),
-}
 
 impl<'db> Ide<'db> {
     /// `is_provisional` says that the plan still lacks what the modules will give.
@@ -73,6 +60,7 @@ impl<'db> Ide<'db> {
                 _ => {}
             }
         }
+        lenses.extend(self.wrapper_lenses(file));
         let outputs = manifest::shown_plan(self.db).outputs.iter();
         lenses.extend(
             outputs
@@ -133,16 +121,14 @@ impl<'db> Ide<'db> {
         let (facts, file) =
             (&apps::whole(self.db, item.app).facts, project::relative(self.db, place.file));
         let route = facts.routes.iter().find(|route| route.url == item.name && route.file == *file);
-        let is_doubted = route.is_some_and(|route| route.handlers.iter().any(|it| it.doubted));
-        let title = match route.and_then(|route| route.methods.as_ref()) {
+        match route.and_then(|route| route.methods.as_ref()) {
             Some(methods) if methods.is_empty() => format!("{} (no methods)", item.name),
             Some(methods) => {
                 let methods: Vec<&str> = methods.iter().map(|method| method.as_str()).collect();
                 format!("{} {}", methods.join(", "), item.name)
             }
             None => format!("{} (methods: {UNKNOWN})", item.name),
-        };
-        if is_doubted { format!("{title} (wrappers: {UNKNOWN})") } else { title }
+        }
     }
 
     fn users_title(self, item: Target<'db>, users: &[Location]) -> String {

@@ -3,6 +3,8 @@
 mod blocks;
 mod completion;
 mod fixes;
+mod guarding;
+mod handlers;
 mod hover;
 mod lenses;
 mod navigation;
@@ -11,6 +13,5 @@ mod view;
 pub use blocks::{ExistingBlock, has_block};
 pub use completion::Completions;
 pub use fixes::{Edit, Fix};
-pub use lenses::{Action, Lens};
 pub use navigation::Symbol;
-pub use view::{Ide, Location};
+pub use view::{Action, Ide, Lens, Location};

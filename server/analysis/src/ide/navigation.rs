@@ -11,11 +11,13 @@ use agentsmap_protocol::Section;
 use rustc_hash::FxHashMap;
 
 use super::view::{Ide, Location, Target, is_name_part, word_at};
+use crate::wrapping;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symbol {
     pub section: Section,
     pub name: String,
+    /// Its main fact, and then its wrappers.
     pub detail: String,
     pub location: Location,
     pub is_unlisted: bool,
@@ -33,7 +35,10 @@ impl<'db> Ide<'db> {
                     .or_default()
                     .push(&mention.place);
             }
-            let symbols = model.facts.items().into_iter().filter_map(|item| {
+            let items = Section::ALL
+                .into_iter()
+                .flat_map(|section| model.facts.items_in(section).into_iter().enumerate());
+            let symbols = items.filter_map(|(index, item)| {
                 let path = item.file.map(|file| file.under(root));
                 let mut candidates = places.get(&(item.section, item.name)).into_iter().flatten();
                 let own = candidates.find(|place| {
@@ -44,10 +49,12 @@ impl<'db> Ide<'db> {
                     .or(path.map(|path| Location { path, range: 0..0 }))?;
                 let is_unlisted =
                     self.is_unlisted(Target { app, section: item.section, name: item.name });
+                let mut details = wrapping::of_item(&model.facts, item.section, index);
+                details.splice(..0, Some(item.detail).filter(|it| !it.is_empty()));
                 Some(Symbol {
                     section: item.section,
                     name: item.name.to_owned(),
-                    detail: item.detail,
+                    detail: details.join("; "),
                     location,
                     is_unlisted,
                 })

@@ -22,6 +22,19 @@ pub struct Location {
     pub range: Range<usize>,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Lens {
+    pub range: Range<usize>,
+    pub title: String,
+    pub action: Action,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    Regenerate,
+    Reveal(Vec<Location>),
+}
+
 /// An item, whether or not it exists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Target<'db> {

@@ -156,7 +156,7 @@ fn an_editor_says_which_handler_was_not_followed() {
     let fixture = app(&[("a", "export const GET = guard(foreign), POST = run;")]);
     let (ide, path) = (Ide::new(&fixture.db), fixture.db.root().join("app/api/a/route.ts"));
     let lens = ide.lenses(&path, false).pop().unwrap();
-    assert_eq!(lens.title, "GET, POST /api/a (wrappers: see source)");
+    assert_eq!(lens.title, "GET: wrapped in guard, and not fully followed (see source)");
     let (_, hover) = ide.hover(&path, lens.range.start).unwrap();
     let wrappers =
         "- GET: wrapped in guard, and not fully followed (see source)\n- POST: no wrapper";

@@ -13,6 +13,7 @@ mod facts;
 mod fit;
 mod fixture;
 mod fuzz;
+mod guard_fixes;
 mod imports;
 mod incremental;
 mod instructions;

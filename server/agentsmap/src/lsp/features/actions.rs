@@ -53,7 +53,7 @@ impl Feature for Actions {
                 finding.path == *path && !view.is_premature(finding.diagnostic.code)
             })
         {
-            let diagnostic = diagnostics::convert(finding, &lines);
+            let diagnostic = diagnostics::convert(view, finding, &lines);
             if !is_here(diagnostic.range) {
                 continue;
             }
@@ -62,7 +62,9 @@ impl Feature for Actions {
             };
             let fixes = view.ide().fixes(finding).into_iter().filter(is_allowed).enumerate();
             let silencer = view.ide().silencer(finding).map(|edit| (false, Fix::Edit(edit)));
-            for (is_preferred, fix) in fixes.map(|(rank, fix)| (rank == 0, fix)).chain(silencer) {
+            // An editor may take the preferred fix without asking, so that one must mend something.
+            let rate = |(rank, fix)| (rank == 0 && !matches!(fix, Fix::Open { .. }), fix);
+            for (is_preferred, fix) in fixes.map(rate).chain(silencer) {
                 let action = CodeAction {
                     kind: Some(CodeActionKind::QUICKFIX),
                     diagnostics: Some(vec![diagnostic.clone()]),
@@ -84,7 +86,10 @@ impl Feature for Actions {
             let leads_nowhere = command.arguments.as_ref().is_some_and(|places| *places == [here]);
             if !is_repeat && !leads_nowhere && (is_here(range) || !has_lenses) {
                 let title = format!("agentsmap: {}", command.title);
-                actions.push(CodeAction { title, command: Some(command), ..CodeAction::default() });
+                let action = CodeAction { title, command: Some(command), ..CodeAction::default() };
+                if !actions.contains(&action) {
+                    actions.push(action);
+                }
             }
         }
         if let Some(only) = &params.context.only {
@@ -100,6 +105,10 @@ fn quick_fix(view: &View<'_>, uri: &Uri, fix: Fix) -> Option<CodeAction> {
     let (title, edit, command) = match fix {
         Fix::Regenerate => {
             (REGENERATE.to_owned(), None, Some(lenses::regenerate(REGENERATE.to_owned(), uri)))
+        }
+        Fix::Open { title, location } => {
+            let place = vec![json!(view.location(&location)?)];
+            (title.clone(), None, Some(Command::new(title, Name::Reveal.name(), Some(place))))
         }
         // Not every editor can create a file, and an unsaved one would have no effect yet.
         Fix::Edit(Edit { title, creates_file: true, .. }) => {

@@ -40,7 +40,7 @@ impl Feature for Diagnostics {
             };
             let lines = (is_at_hand && view.is_wanted(path)).then(|| view.lines(path))?;
             let shown = findings.iter().filter(|it| is_shown(it.diagnostic.code));
-            Some((path.clone(), shown.map(|it| convert(it, &lines)).collect()))
+            Some((path.clone(), shown.map(|it| convert(view, it, &lines)).collect()))
         };
         view.db.report().findings.chunk_by(|a, b| a.path == b.path).filter_map(of_file).collect()
     }
@@ -93,7 +93,12 @@ impl Session {
     }
 }
 
-pub fn convert(finding: &Located, lines: &Lines<'_>) -> Diagnostic {
+pub fn convert(view: &View<'_>, finding: &Located, lines: &Lines<'_>) -> Diagnostic {
+    let mut finding = finding.clone();
+    // Whoever has a file open may be writing it, and would not see a hint.
+    if view.names.documents.contains_key(&finding.path) {
+        view.db.weigh_as_new(&mut finding);
+    }
     let severity = match finding.diagnostic.severity {
         Severity::Error => DiagnosticSeverity::ERROR,
         Severity::Warning => DiagnosticSeverity::WARNING,

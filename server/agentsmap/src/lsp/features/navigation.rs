@@ -10,6 +10,7 @@ use tower_lsp_server::ls_types::{
     TextDocumentPositionParams, TextEdit, Uri,
 };
 
+use crate::guidance::Guidance;
 use crate::lsp::session::Session;
 use crate::lsp::uris::{self, real_path};
 use crate::lsp::view::{Feature, View};
@@ -98,7 +99,14 @@ impl Feature for Hovering {
     type Answer = Option<Hover>;
 
     fn answer(&self, view: &View<'_>) -> Self::Answer {
-        let (range, value) = view.ide().hover(&self.0.path, self.0.offset(view))?;
+        let (path, offset) = (&self.0.path, self.0.offset(view));
+        let (item, guided) = (view.ide().hover(path, offset), view.ide().guided(path, offset));
+        let guide = guided.filter(|_| view.is_wanted(path)).and_then(|range| {
+            let guidance = Guidance::at(view.db, path).ok().filter(|it| !it.is_empty())?;
+            Some((range, format!("**How a file here is written**\n\n{}", guidance.text())))
+        });
+        let (range, value) = (item.into_iter().chain(guide))
+            .reduce(|(range, item), (_, guide)| (range, format!("{item}\n\n{guide}")))?;
         let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
         Some(Hover { contents, range: Some(view.lines(&self.0.path).range(&range)) })
     }

@@ -10,7 +10,7 @@ use tower_lsp_server::ls_types::notification::Notification;
 
 use crate::lsp::session::Session;
 use crate::lsp::view::{Feature, View};
-use crate::lsp::wording::for_an_editor;
+use crate::lsp::wording::{for_an_editor, with_its_file};
 
 enum StatusChanged {}
 
@@ -153,7 +153,7 @@ impl Feature for Condition {
             uri: names.uri_text(db.root()),
             state,
             target: target.map(|output| names.uri_text(&output.path)),
-            message: obstacle.map(|it| format!("{}: {}", it.file, it.message)),
+            message: obstacle.map(with_its_file),
             has_diff: has_all_facts(view) && !plan.is_blocked && plan.transforms.is_empty(),
         }
     }

@@ -63,9 +63,8 @@ fn routes_for<'a>(
     method: Option<Method>,
     wanted: &str,
 ) -> Vec<(&'a str, PathBuf)> {
-    let is_url =
-        wanted.split_once('/').is_some_and(|(host, _)| host.is_empty() || host.contains(':'));
-    let path = path_of(wanted).ok().filter(|_| is_url);
+    // A single word is a name: as a path, it would find every route like `/:slug`.
+    let path = path_of(wanted).ok().filter(|_| wanted.contains('/'));
     let mut routes: Vec<&Route> = Vec::new();
     for guide in db.guides() {
         let is_named = |route: &&Route| {
@@ -75,6 +74,7 @@ fn routes_for<'a>(
         routes.extend(guide.facts().routes.iter().filter(is_named));
         let paths =
             path.iter().flat_map(|path| [path.clone(), format!("/{}", path.trim_matches('/'))]);
+        let paths = paths.chain(path.iter().flat_map(|path| guide.destinations(path)));
         routes.extend(paths.flat_map(|path| guide.find_route(&path)).map(|found| found.route));
     }
     routes.retain(|route| {

@@ -1,6 +1,6 @@
 //! `describe_item`.
 
-use agentsmap_analysis::Database;
+use agentsmap_engine::Snapshot;
 use agentsmap_protocol::{RelativePath, Section, normalize};
 use agentsmap_text::wording::nearest;
 use anyhow::{Result, ensure};
@@ -27,7 +27,7 @@ impl Question for DescribeItem {
     const NAME: &str = "describe_item";
     const DESCRIPTION: &str = "All facts of one item, such as a tool's input schema or an island's props; for another file, the routes that reach it.";
 
-    fn answer(self, db: &Database) -> Result<Reply> {
+    fn answer(self, db: &Snapshot) -> Result<Reply> {
         let name = self.name.trim();
         ensure!(name.len() <= MAX_NAME_BYTES, "`name` is too long. Take one from list_items.");
         let entries = items::all(db, self.section);

@@ -1,6 +1,7 @@
 //! `find_route`.
 
 use agentsmap_analysis::{Database, Guide, RouteMatch};
+use agentsmap_engine::Snapshot;
 use agentsmap_protocol::{Method, Section};
 use agentsmap_text::wording::nearest;
 use anyhow::{Context, Result};
@@ -27,7 +28,7 @@ impl Question for FindRoute {
     const DESCRIPTION: &str =
         "Which file serves a URL, with its methods and parameters, by the framework's precedence.";
 
-    fn answer(self, db: &Database) -> Result<Reply> {
+    fn answer(self, db: &Snapshot) -> Result<Reply> {
         let (path, method) = (path_of(self.url.trim())?, self.method()?);
         let (mut found, mut notes) = (Vec::new(), Vec::new());
         for guide in db.guides() {

@@ -1,6 +1,6 @@
 //! `list_findings`.
 
-use agentsmap_analysis::Database;
+use agentsmap_engine::Snapshot;
 use agentsmap_protocol::Diagnostic;
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -22,9 +22,12 @@ impl Question for ListFindings {
     const NAME: &str = "list_findings";
     const DESCRIPTION: &str =
         "Mistakes in the app and its AGENTS.md, with fixes. Errors come first.";
-    const NEEDS_APP: bool = false;
 
-    fn answer(self, db: &Database) -> Result<Reply> {
+    fn needs_app(&self) -> bool {
+        false
+    }
+
+    fn answer(self, db: &Snapshot) -> Result<Reply> {
         let mut findings = db.report().diagnostics();
         findings.sort_by_key(|finding| finding.severity);
         let row = |Diagnostic { file, line, column, severity, code, message, .. }| {

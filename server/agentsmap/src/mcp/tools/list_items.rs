@@ -1,6 +1,6 @@
 //! `list_items`.
 
-use agentsmap_analysis::Database;
+use agentsmap_engine::Snapshot;
 use agentsmap_protocol::{Section, UNKNOWN};
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -26,9 +26,9 @@ pub struct ListItems {
 
 impl Question for ListItems {
     const NAME: &str = "list_items";
-    const DESCRIPTION: &str = "Lists the app's routes, actions, islands, agents, tools, jobs, models, middleware and env vars, a line each.";
+    const DESCRIPTION: &str = "Lists the app's routes, actions, procedures, islands, agents, tools, jobs, models, middleware and env vars, a line each.";
 
-    fn answer(self, db: &Database) -> Result<Reply> {
+    fn answer(self, db: &Snapshot) -> Result<Reply> {
         let mut entries = items::all(db, self.section);
         items::retain_by_use(&mut entries, self.with.as_slice(), self.without.as_slice());
         let row = |it: &Entry<'_>| {

@@ -7,7 +7,7 @@ mod list_items;
 mod question;
 mod where_to_add;
 
-use agentsmap_analysis::Database;
+use agentsmap_engine::Snapshot;
 use anyhow::{Context, Result};
 use question::Question;
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
@@ -23,7 +23,7 @@ pub static ALL: &[Entry] = &[
     Entry::of::<list_findings::ListFindings>(),
 ];
 
-pub type Call = Box<dyn FnOnce(&Database) -> Result<Reply>>;
+pub type Call = Box<dyn FnOnce(&Snapshot) -> Result<Reply>>;
 
 pub struct Entry {
     pub name: &'static str,
@@ -53,10 +53,10 @@ fn prepare<Q: Question + 'static>(arguments: JsonObject) -> Result<Call> {
     let question: Q = serde_json::from_value(arguments.into())
         .with_context(|| format!("Wrong arguments for {}", Q::NAME))?;
     Ok(Box::new(|db| {
-        if Q::NEEDS_APP && !db.has_apps() {
+        if question.needs_app() && !db.has_apps() {
             return Ok(Reply::new(format!(
                 "Found no app of a supported framework in {}. If it is elsewhere, start the server \
-                 as `agentsmap mcp <folder>`. list_findings works without one.",
+                 as `agentsmap mcp <folder>`. list_findings, and where_to_add with a `path`, work without one.",
                 db.root().display()
             )));
         }

@@ -1,6 +1,7 @@
 //! What a tool is, and the parts of an answer that several tools share.
 
 use agentsmap_analysis::{Database, Guide};
+use agentsmap_engine::Snapshot;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -12,9 +13,12 @@ use crate::mcp::reply::Reply;
 pub trait Question: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const DESCRIPTION: &str;
-    const NEEDS_APP: bool = true;
 
-    fn answer(self, db: &Database) -> Result<Reply>;
+    fn needs_app(&self) -> bool {
+        true
+    }
+
+    fn answer(self, db: &Snapshot) -> Result<Reply>;
 }
 
 /// Returns each app with the prefix for lines about it: its folder, unless it is at the root.
