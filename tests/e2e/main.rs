@@ -7,6 +7,7 @@ mod harness;
 
 mod adoption;
 mod astro;
+mod changes;
 mod checkouts;
 mod commands;
 #[cfg(unix)]

@@ -12,14 +12,14 @@ use agentsmap_index::corpus::{self, Group};
 use agentsmap_index::{EnvRead, has_word, is_env_example, is_test, outline};
 use agentsmap_manifest::is_mapped;
 use agentsmap_protocol::{Code, RelativePath};
+use agentsmap_syntax::EnvSource;
 
 use super::generated;
 use crate::documents::Db;
 use crate::report::{Located, locate};
 
 /// After a read, each of these supplies a default, tests for a value, or sets one.
-const COPES: &[&str] =
-    &[",", "or ", "??", "||", "=", "!=", "is ", ".unwrap_or", ".ok()", ".is_", ".map_or"];
+const COPES: &[&str] = &["or ", "= ", "is ", ".unwrap_or", ".ok()", ".is_", ".map_or"];
 
 pub(super) fn findings(
     db: &dyn Db,
@@ -107,17 +107,15 @@ fn is_optional(db: &dyn Db, file: File, read: &EnvRead) -> bool {
         // An `env` that is not the process's own may be anything, such as a worker's bindings.
         let mut reads = module(db, file).env_reads.iter().filter(|it| it.name == read.name);
         return reads.clone().next().is_none()
-            || reads.any(|it| {
-                it.has_fallback || matches!(it.source, agentsmap_syntax::EnvSource::Named(_))
-            });
+            || reads.any(|it| it.has_fallback || matches!(it.source, EnvSource::Named(_)));
     }
     let after = file.text(db).and_then(|text| text.get(read.span.end..)).unwrap_or_default();
-    let after = after.trim_start_matches(['"', '\'', '`', ')', ']']).trim_start();
-    let is_last_of_call = file.text(db).is_some_and(|text| {
-        text[read.span.end..].trim_start_matches(['"', '\'', '`']).starts_with([')', ']'])
-    });
-    // A comma after the closing bracket belongs to the code around the read.
-    COPES.iter().any(|it| after.starts_with(it) && !(is_last_of_call && *it == ","))
+    let after = after.trim_start_matches(['"', '\'', '`']).trim_start();
+    match after.strip_prefix([')', ']']) {
+        Some(after) => COPES.iter().any(|it| after.trim_start().starts_with(it)),
+        // A further argument is the default, unless the comma only ends the list.
+        None => after.strip_prefix(',').is_some_and(|it| !it.trim_start().starts_with(')')),
+    }
 }
 
 fn holders<'a>(

@@ -16,13 +16,16 @@ const BLOCK_COMMENTS: [(&str, &str); 3] = [("/*", "*/"), ("<!--", "-->"), ("\"\"
 const LINE_COMMENTS: [&str; 5] = ["//", "#", "--", ";", "<?"];
 /// With only these words before "generated", a line speaks of its own file.
 const BEFORE: &str = "a an auto automatically been by code do edit file hand has important is it \
-    machine manually modify not note please this warning was";
+    machine manually modify module not note please this warning was";
 /// With another word after it, as in "generated slugs", the line speaks of something else.
 const AFTER: &str = "and at automatically by code do don file from on please using via with";
 const BANS: [&str; 6] =
     ["not edit", "not modify", "not be edited", "don t edit", "not change", "be overwritten"];
 /// A notice with one of these words is about a part of its file.
 const PARTS: [&str; 5] = ["begin", "between", "block", "section", "start"];
+/// A generator's template holds the notice of its output, and is itself the file to edit.
+const TEMPLATES: [&str; 9] =
+    ["ejs", "erb", "hbs", "j2", "jinja", "mustache", "template", "tmpl", "tpl"];
 
 /// The evidence that a file is generated.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,9 +46,11 @@ impl Generated {
 }
 
 pub(super) fn evidence(db: &dyn Db, file: File) -> Option<Generated> {
-    let is_markdown = [".md", ".mdx", ".mdc"].iter().any(|it| file.name(db).ends_with(it));
+    let extension = file.name(db).rsplit('.').next().unwrap_or_default();
+    let is_markdown = ["md", "mdx", "mdc"].contains(&extension);
     // A notice comes first, since it often names the generator.
     let notice = file.peek(db, |text| notice(text, is_markdown)).flatten();
+    let notice = notice.filter(|_| !TEMPLATES.contains(&extension));
     notice.map(Generated::Notice).or_else(|| marker(db, file).map(Generated::Attribute))
 }
 

@@ -50,6 +50,11 @@ impl Database {
         }
     }
 
+    /// Long work outside a query calls this, so that an edit does not wait for its end.
+    pub fn stop_if_cancelled(&self) {
+        salsa::Database::unwind_if_revision_cancelled(self);
+    }
+
     /// Whether it is a file that other clones have too, or will have once it is committed.
     pub fn is_shared_file(&self, path: &Path) -> bool {
         ignored::is_shared_file(self, File::at(self, path))

@@ -3,6 +3,7 @@
 mod astro;
 mod block;
 mod cells;
+mod change;
 mod commands;
 mod conventions;
 mod data;

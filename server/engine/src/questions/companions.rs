@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use agentsmap_analysis::history::Head;
 use agentsmap_index::is_test;
 use agentsmap_protocol::RelativePath;
 use serde::{Deserialize, Serialize};
@@ -32,11 +33,12 @@ impl Snapshot {
     /// The files that nearly always change when one like `path` is added. `path` is absolute, and
     /// need not exist.
     pub fn companions(&self, path: &Path) -> Vec<Companion> {
-        let habits = self
-            .host()
-            .head(self.top())
-            .and_then(|head| Habits::at(self.top(), &head, &*self.host()));
+        let habits = self.host().head(self.top()).and_then(|head| self.habits(&head));
         habits.map(|habits| self.companions_by(&habits, path)).unwrap_or_default()
+    }
+
+    pub(super) fn habits(&self, head: &Head) -> Option<Habits> {
+        Habits::at(self.top(), head, &*self.host(), &|| self.stop_if_cancelled())
     }
 
     pub(super) fn companions_by(&self, habits: &Habits, path: &Path) -> Vec<Companion> {

@@ -4,13 +4,13 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use agentsmap_analysis::Located;
 use agentsmap_analysis::history::Head;
+use agentsmap_analysis::{Kind, Located};
 use agentsmap_protocol::{Code, RelativePath, normalize};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Snapshot;
-use crate::history::{Before, Habits, is_new_of_its_kind};
+use crate::history::{Before, is_new_of_its_kind};
 use crate::interface::Question;
 
 /// A change on top of `HEAD`. All paths are absolute.
@@ -50,12 +50,12 @@ impl Forgotten {
 
     fn missing_companions(&self, db: &Snapshot, start: &Head) -> Option<Vec<Located>> {
         let name = |path: &PathBuf| RelativePath::between(db.top(), path).to_string();
-        let is_gone = |path: &&PathBuf| db.host().kind(path) == agentsmap_analysis::Kind::Missing;
+        let is_gone = |path: &&PathBuf| db.host().kind(path) == Kind::Missing;
         let deleted: Vec<String> = self.changed.iter().filter(is_gone).map(name).collect();
         let is_new =
             |it: &&PathBuf| db.is_shared_file(it) && is_new_of_its_kind(&name(it), &deleted);
         let added: BTreeSet<&PathBuf> = self.added.iter().filter(is_new).collect();
-        let habits = (!added.is_empty()).then(|| Habits::at(db.top(), start, &*db.host()))??;
+        let habits = (!added.is_empty()).then(|| db.habits(start))??;
         // Several new files may need one companion, which is then named once.
         let mut settled: BTreeSet<PathBuf> =
             self.changed.iter().chain(&self.added).cloned().collect();

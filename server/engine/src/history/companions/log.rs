@@ -11,11 +11,12 @@ use gix::ObjectId;
 use gix::objs::TreeRefIter;
 use gix::objs::tree::EntryRef;
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
 use super::rule::{Change, split};
 use crate::history::objects::Objects;
 
-pub(super) const MAX_COMMITS: usize = 1500;
+pub(super) const MAX_COMMITS: usize = 3000;
 /// A larger commit is a sweep or a release, in which anything changes with anything.
 const MAX_FILES: usize = 80;
 const JOB: &str = "change";
@@ -29,17 +30,22 @@ pub(super) fn read(
     start: ObjectId,
     count: usize,
     cache: &dyn Host,
+    stop_if_cancelled: &dyn Fn(),
 ) -> Vec<Arc<Change>> {
     let _span = tracing::info_span!("log").entered();
-    let mut known = KNOWN.lock();
-    let (mut earlier, mut log, mut id) = (std::mem::take(&mut *known), Vec::new(), start);
+    // No lock is held while git is read, since another question may be waiting.
+    let recall = |id: ObjectId| KNOWN.lock().get(&id).cloned();
+    let (mut log, mut walked, mut id) = (Vec::new(), FxHashSet::default(), start);
     while log.len() < count
-        && let Some((parent, change)) = earlier.remove(&id).or_else(|| step(objects, id, cache))
+        && let Some((parent, change)) = recall(id).or_else(|| step(objects, id, cache))
     {
-        known.insert(id, (parent, change.clone()));
+        KNOWN.lock().insert(id, (parent, change.clone()));
+        walked.insert(id);
         log.push(change);
         id = parent;
+        stop_if_cancelled();
     }
+    KNOWN.lock().retain(|id, _| walked.contains(id));
     log
 }
 

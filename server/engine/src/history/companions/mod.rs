@@ -1,6 +1,8 @@
 //! Learns from history which files change when a file of some kind is added.
 
 mod log;
+#[cfg(test)]
+mod replay;
 mod rule;
 
 use std::path::Path;
@@ -20,10 +22,15 @@ pub struct Habits(Vec<Arc<rule::Change>>);
 
 impl Habits {
     /// A shallow clone has none, since its few commits would give other counts than a whole one.
-    pub fn at(top: &Path, head: &Head, cache: &dyn Host) -> Option<Self> {
+    pub fn at(
+        top: &Path,
+        head: &Head,
+        cache: &dyn Host,
+        stop_if_cancelled: &dyn Fn(),
+    ) -> Option<Self> {
         let mut objects = head.cuts.is_empty().then(|| Objects::open(top))??;
         let start = ObjectId::from_hex(head.commit.as_bytes()).ok()?;
-        Some(Self(log::read(&mut objects, start, log::MAX_COMMITS, cache)))
+        Some(Self(log::read(&mut objects, start, log::MAX_COMMITS, cache, stop_if_cancelled)))
     }
 
     /// `path` starts at the top of the repository.

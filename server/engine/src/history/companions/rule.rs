@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use agentsmap_index::is_test;
+
 /// The evidence is this many of the commits that added a file of the kind, newest first.
 const MAX_WITNESSES: usize = 10;
 const MIN_WITNESSES: usize = 5;
@@ -34,15 +36,15 @@ pub struct Evidence {
 pub fn companions(log: &[Arc<Change>], path: &str) -> Vec<Evidence> {
     let mut found: Vec<Evidence> = Vec::new();
     for kind in Kind::all_of(path) {
-        let adds_one = |change: &&Arc<Change>| change.added.iter().any(|it| kind.has(it));
-        let witnesses: Vec<_> = log.iter().filter(adds_one).take(MAX_WITNESSES).collect();
+        let witnesses: Vec<_> =
+            log.iter().filter(|it| it.adds(&kind)).take(MAX_WITNESSES).collect();
         let commits = witnesses.len();
         let Some(last) = witnesses.first().filter(|_| commits >= MIN_WITNESSES) else { continue };
-        for file in last.written.iter().filter(|it| *it != path) {
+        for file in last.written.iter().filter(|it| *it != path && !is_test(it)) {
             let together = witnesses.iter().filter(|it| it.wrote(file)).count();
             if together * 100 >= commits * MIN_PERCENT
                 && !found.iter().any(|it| it.file == *file)
-                && !is_busy(log, file)
+                && !is_busy(log, &kind, file)
                 && !is_gone(log, file)
             {
                 found.push(Evidence { file: file.clone(), kind: kind.glob(), together, commits });
@@ -52,8 +54,13 @@ pub fn companions(log: &[Arc<Change>], path: &str) -> Vec<Evidence> {
     found
 }
 
-fn is_busy(log: &[Arc<Change>], file: &str) -> bool {
-    log.iter().take(RECENT).filter(|it| it.wrote(file)).count() * 100 >= RECENT * BUSY_PERCENT
+/// A young project has too few commits for the first count, so the others' share counts too.
+fn is_busy(log: &[Arc<Change>], kind: &Kind<'_>, file: &str) -> bool {
+    let recent = log.iter().take(RECENT);
+    let others = recent.clone().filter(|it| !it.adds(kind));
+    recent.filter(|it| it.wrote(file)).count() * 100 >= RECENT * BUSY_PERCENT
+        || others.clone().filter(|it| it.wrote(file)).count() * 100
+            >= others.count().max(MAX_WITNESSES) * BUSY_PERCENT
 }
 
 fn is_gone(log: &[Arc<Change>], file: &String) -> bool {
@@ -61,13 +68,17 @@ fn is_gone(log: &[Arc<Change>], file: &String) -> bool {
 }
 
 impl Change {
+    fn adds(&self, kind: &Kind<'_>) -> bool {
+        self.added.iter().any(|it| kind.has(it))
+    }
+
     fn wrote(&self, file: &str) -> bool {
         self.written.binary_search_by(|it| it.as_str().cmp(file)).is_ok()
     }
 }
 
 enum Kind<'a> {
-    /// `folder/*.ext`. The folder is empty or ends in `/`.
+    /// `folder/*.ext`, or with the name's last word, as in `folder/*_job.ext`. The folder is empty or ends in `/`.
     Beside { folder: &'a str, ending: &'a str },
     /// `folder/*/name.ext`.
     Namesake { folder: &'a str, name: &'a str },
@@ -76,10 +87,14 @@ enum Kind<'a> {
 impl<'a> Kind<'a> {
     fn all_of(path: &'a str) -> Vec<Self> {
         let (folder, name) = split(path);
-        let beside = name.rfind('.').map(|at| Self::Beside { folder, ending: &name[at..] });
+        let extension = name.rfind('.');
+        let starts_word = |it: char| "._-".contains(it) || it.is_ascii_uppercase();
+        let last_word = extension.and_then(|at| name[..at].rfind(starts_word)).filter(|at| *at > 0);
+        let endings = extension.into_iter().chain(last_word);
+        let beside = endings.map(|at| Self::Beside { folder, ending: &name[at..] });
         let namesake =
             folder.strip_suffix('/').map(|it| Self::Namesake { folder: split(it).0, name });
-        beside.into_iter().chain(namesake).collect()
+        beside.chain(namesake).collect()
     }
 
     fn has(&self, path: &str) -> bool {
@@ -105,4 +120,58 @@ impl<'a> Kind<'a> {
 /// The folder with its `/`, and the name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |at| at + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A commit is its files, with `+` before a new one and `-` before a deleted one. The oldest is first.
+    fn learnt(commits: &[String], path: &str) -> Vec<String> {
+        let change = |commit: &String| {
+            let marked = |marks: &[char], is_plain_too: bool| {
+                let plain = |it| Some(it).filter(|it: &&str| is_plain_too && !it.starts_with('-'));
+                let files = commit.split(' ').filter_map(|it| it.strip_prefix(marks).or(plain(it)));
+                let mut files: Vec<String> = files.map(str::to_owned).collect();
+                files.sort();
+                files
+            };
+            let (added, deleted) = (marked(&['+'], false), marked(&['-'], false));
+            Arc::new(Change { added, written: marked(&['+'], true), deleted })
+        };
+        let log: Vec<_> = commits.iter().rev().map(change).collect();
+        let line = |it: Evidence| format!("{} {}/{} {}", it.kind, it.together, it.commits, it.file);
+        companions(&log, path).into_iter().map(line).collect()
+    }
+
+    fn times(count: usize, commit: &str) -> Vec<String> {
+        (0..count).map(|at| commit.replace('#', &at.to_string())).collect()
+    }
+
+    #[test]
+    fn a_kind_is_an_extension_a_last_word_or_a_name_in_sibling_folders() {
+        assert_eq!(learnt(&times(5, "+a/f#.go all.go"), "a/new.go"), ["a/*.go 5/5 all.go"]);
+        assert_eq!(learnt(&times(5, "+a/f#.go all.go"), "a/b/new.go"), [""; 0]);
+        assert_eq!(learnt(&times(5, "+w/f#/x.ts app.ts"), "w/n/x.ts"), ["w/*/x.ts 5/5 app.ts"]);
+        let mixed = [times(5, "+a/f#_job.rb jobs.rb"), times(2, "+a/g#.rb")].concat();
+        assert_eq!(learnt(&mixed, "a/new_job.rb"), ["a/*_job.rb 5/5 jobs.rb"]);
+        assert_eq!(learnt(&mixed, "a/new.rb"), [""; 0]);
+    }
+
+    #[test]
+    fn it_takes_five_commits_and_nine_in_ten_with_the_last() {
+        let (with, without) = (|n| times(n, "+a/f#.py all.py"), |n| times(n, "+a/g#.py"));
+        let found = |commits: &[Vec<String>]| learnt(&commits.concat(), "a/new.py");
+        assert_eq!(found(&[without(4), with(9)]), ["a/*.py 9/10 all.py"]);
+        for weak in [[without(0), with(4)], [without(2), with(8)], [with(9), without(1)]] {
+            assert_eq!(found(&weak), [""; 0]);
+        }
+    }
+
+    #[test]
+    fn a_busy_file_a_deleted_one_and_a_test_are_no_companions() {
+        let added = times(5, "+a/f#.rs a/mod.rs NEWS old.rs tests/all.rs");
+        let commits = [added, times(4, "NEWS b.rs"), times(1, "-old.rs")].concat();
+        assert_eq!(learnt(&commits, "a/new.rs"), ["a/*.rs 5/5 a/mod.rs"]);
+    }
 }
