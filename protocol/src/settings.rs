@@ -47,6 +47,8 @@ pub struct Settings {
     pub inject: Inject,
     /// Whether a hook fills in variables and conditional sections.
     pub templates: bool,
+    /// Whether a hook sends an agent back, once, if it stops while something that it broke is still broken.
+    pub send_back: bool,
 }
 
 impl Default for Settings {
@@ -69,6 +71,7 @@ impl Default for Settings {
             cache: true,
             inject: Inject::Auto,
             templates: false,
+            send_back: true,
         }
     }
 }

@@ -72,3 +72,32 @@ fn it_finds_a_missing_bun_and_a_generator_that_overwrites_the_block() {
     assert_contains(&report.stdout, "Bun was not found");
     assert_contains(&report.stdout, "No other program is known to write the block");
 }
+
+#[test]
+fn it_finds_what_keeps_a_host_from_running_the_hooks() {
+    let says = |project: &Project, words: &str| project.run("doctor").stdout.contains(words);
+    let project = Project::empty();
+    project.run("setup --host codex,gemini,copilot").exits(0);
+
+    let key = format!(
+        "{}:session_start:0:0",
+        project.path("../home/.codex/hooks.json").canonicalize().unwrap().display()
+    );
+    for (config, words) in [
+        (format!("[hooks.state.'{key}']\ntrusted_hash = 'sha256:0'"), "again after it changes"),
+        (format!("[hooks.state.'{key}']\nenabled = false"), "is disabled in Codex"),
+        ("[features]\nhooks = false".to_owned(), "switches the hooks of Codex off"),
+    ] {
+        project.write("../home/.codex/config.toml", config);
+        assert!(says(&project, words), "{words}");
+    }
+
+    assert!(says(&project, "a folder that it does not trust"));
+    let rules = json!({ project.path("sub").to_str().unwrap(): "TRUST_PARENT" });
+    project.write("../home/.gemini/trustedFolders.json", rules.to_string());
+    assert!(!says(&project, "a folder that it does not trust"));
+
+    assert!(!says(&project, "hooks of Copilot off"));
+    project.write(".github/copilot/settings.json", r#"{ "disableAllHooks": true }"#);
+    assert!(says(&project, "hooks of Copilot off"));
+}

@@ -88,18 +88,80 @@ fn cursor_hears_of_a_change_after_a_tool() {
 }
 
 #[test]
-fn gemini_gets_a_change_at_each_turn_since_it_forgets() {
+fn gemini_gets_a_change_once_and_is_told_how_to_read_it() {
     let project = repository();
-    assert_contains(
-        &send(&project, "hook --host gemini", &event("SessionStart"), &[]),
-        "Shared words",
-    );
-    project.write("AGENTS.md", "Newer words.");
-    for _ in 0..2 {
-        assert_contains(
-            &send(&project, "hook --host gemini", &event("BeforeAgent"), &[]),
-            "Newer words",
-        );
+    let ask = |name: &str| send(&project, "hook --host gemini", &event(name), &[]);
+    assert_contains(&ask("SessionStart"), "Shared words");
+    project.write("AGENTS.md", "Return `Promise<Tea>`.");
+    let told = ask("BeforeAgent");
+    assert_contains(&told, "Promise<Tea>");
+    assert_contains(&told, "stand for angle brackets");
+    assert_eq!(ask("BeforeAgent"), "");
+}
+
+#[test]
+fn cursor_gets_each_of_its_roots() {
+    let project = repository();
+    project.write_all("//- ../second/.git/HEAD\n//- ../second/AGENTS.md\nLoaded.\n//- ../second/AGENTS.local.md\nSecond words.");
+    let roots = [project.path("."), project.path("../second")];
+    let request = json!({ "hook_event_name": "sessionStart", "conversation_id": "c", "cwd": "", "workspace_roots": roots });
+    let told = send(&project, "hook --host cursor", &request, &[]);
+    assert_contains(&told, "Own words");
+    assert_contains(&told, "Second words");
+    assert_lacks(&told, "Loaded");
+}
+
+#[test]
+fn copilot_is_not_given_what_it_imports() {
+    let project = repository();
+    project.write("CLAUDE.md", "@AGENTS.local.md\n");
+    assert_lacks(&project.run("preview --host copilot").stdout, "Own words");
+}
+
+#[test]
+fn a_subagent_is_briefed_once_and_leaves_the_main_agent_its_news() {
+    for (host, start) in [
+        (
+            "codex",
+            json!({ "hook_event_name": "SubagentStart", "session_id": "one", "agent_id": "a" }),
+        ),
+        ("copilot", json!({ "sessionId": "one", "agentName": "task", "agent_id": "a" })),
+    ] {
+        let project = repository();
+        let ask = |request: &Value| send(&project, &format!("hook --host {host}"), request, &[]);
+        ask(&event("SessionStart"));
+        project.write("AGENTS.local.md", "Newer words.");
+        assert_contains(&ask(&start), "Newer words");
+        let mut prompt = event("UserPromptSubmit");
+        prompt["agent_id"] = "a".into();
+        if host == "copilot" {
+            (prompt["session_id"], prompt["parent_agent_id"]) = ("a".into(), "one".into());
+        }
+        assert_eq!(ask(&prompt), "");
+        assert_contains(&ask(&event("UserPromptSubmit")), "Newer words");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_missing_or_failing_program_blocks_nothing() {
+    let project = repository();
+    project.run("setup --project --host claude-code,codex,gemini,copilot,cursor").exits(0);
+    for file in [
+        ".claude/settings.json",
+        ".codex/hooks.json",
+        ".gemini/settings.json",
+        ".github/hooks/agentsmap.json",
+        ".cursor/hooks.json",
+    ] {
+        let settings: Value = project.read(file).parse().unwrap();
+        for groups in settings["hooks"].as_object().unwrap().values() {
+            let hook = groups[0].pointer("/hooks/0").unwrap_or(&groups[0]);
+            let (_, arguments) = hook["command"].as_str().unwrap().split_once(" hook").unwrap();
+            for program in ["/gone/agentsmap", "sh -c 'exit 2'"] {
+                Output::of(&mut project.script("", &format!("{program} hook{arguments}"))).exits(0);
+            }
+        }
     }
 }
 

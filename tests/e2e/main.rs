@@ -48,6 +48,7 @@ mod survival;
 mod sveltekit;
 mod targets;
 mod trust;
+mod turn_end;
 mod typed;
 mod unread;
 mod watch;

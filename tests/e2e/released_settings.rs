@@ -73,6 +73,30 @@ fn remove_gives_back_what_was_there_with_or_without_a_new_setup() {
 }
 
 #[test]
+fn doctor_names_the_missing_events_and_setup_adds_them() {
+    const SETUP: &str = "setup --host claude-code,cursor,codex,gemini,copilot";
+    let (project, fresh) = (restored(FORMAT_2), Project::empty());
+    let report = project.run("doctor").stdout;
+    assert_eq!(report.matches("may stop without hearing").count(), 5, "{report}");
+    assert_contains(&report, "Claude Code has no hook for PostToolUseFailure, Stop, SubagentStop");
+    project.run(SETUP).exits(0);
+    fresh.run(SETUP).exits(0);
+    assert_lacks(&project.run("doctor").stdout, "has no hook for");
+    for file in [
+        ".claude/settings.json",
+        ".codex/hooks.json",
+        ".gemini/settings.json",
+        ".copilot/hooks/agentsmap.json",
+        ".cursor/hooks.json",
+    ] {
+        let [upgraded, new] = [&project, &fresh].map(|it| {
+            it.read(&format!("../home/{file}")).parse::<Value>().unwrap()["hooks"].take()
+        });
+        assert_eq!(upgraded, new);
+    }
+}
+
+#[test]
 fn every_setting_is_still_known() {
     for sample in SAMPLES {
         let project = restored(sample);

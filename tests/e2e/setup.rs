@@ -31,7 +31,7 @@ fn setup_is_repeatable_and_remove_gives_back_every_byte() {
         project.write(USER, original);
         project.run("setup").exits(0);
         let once = project.read(USER);
-        assert_eq!(once.matches("\"timeout\"").count(), 4, "{once}");
+        assert_eq!(once.matches("\"timeout\"").count(), 7, "{once}");
         assert_eq!(once.contains('\r'), original.contains('\r'));
         project.run("setup").exits(0);
         project.run("remove --dry-run").exits(0);
@@ -94,7 +94,7 @@ fn a_linked_private_file_stays_so_and_a_path_with_spaces_runs() {
         &settings(&project, "../dotfiles/claude.json")["hooks"]["SessionStart"][0]["hooks"][0];
     let command = hook["command"].as_str().unwrap();
     assert_contains(command, "s here");
-    let version = command.strip_suffix("hook").unwrap().to_owned() + "--version";
+    let version = command.strip_suffix("hook ; exit 0").unwrap().to_owned() + "--version";
     Output::of(&mut project.script("", &version)).exits(0);
 }
 
@@ -176,6 +176,11 @@ fn a_shared_list_that_hides_the_users_own_file_is_named() {
     project.write("MINE.md", "Be brief.\n");
     let output = project.run("setup --project --host gemini").exits(0);
     assert_contains(&output.stderr, "does not load MINE.md");
+
+    project.write("../home/.gemini/settings.json", r#"{ "context": { "fileName": "GEMINI.md" } }"#);
+    project.write(".gemini/settings.json", r#"{ "context": { "fileName": "AGENTS.md" } }"#);
+    project.write("GEMINI.md", "Be brief.\n");
+    assert_lacks(&project.run("setup --project --host gemini").exits(0).stderr, "does not load");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 // What the real hosts send to their model.
 
 import { afterEach, beforeEach, expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { HOSTS } from "./hosts.ts";
 import { Sandbox } from "./sandbox.ts";
 
@@ -22,7 +24,7 @@ beforeEach(async () => {
 afterEach(() => sandbox.remove());
 
 async function ask(host: string, words: string[], folder: string): Promise<string> {
-  await sandbox.run([host, ...words], folder);
+  await sandbox.run([...HOSTS[host].program, ...words], folder);
   return sandbox.model.requests.splice(0).at(-1) ?? "";
 }
 
@@ -52,5 +54,16 @@ test.each([["claude-code"], ["claude-code,copilot"]])(
     await sandbox.agentsmap("setup", "--project", "--host", hosts);
     const request = await ask("copilot", HOSTS.copilot.first, "app/teas");
     expect([count(request, BLOCK), count(request, PRIVATE)]).toEqual([1, 1]);
+  },
+);
+
+test.each(["CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md"])(
+  "Copilot gets a file that %s imports once",
+  async (file) => {
+    HOSTS.copilot.configure(sandbox);
+    rmSync(join(sandbox.project, "CLAUDE.md"));
+    sandbox.write(`project/${file}`, `Hello.\n\n@${file.includes("/") ? "../" : ""}AGENTS.local.md\n`);
+    await sandbox.agentsmap("setup", "--host", "copilot");
+    expect(count(await ask("copilot", HOSTS.copilot.first, "."), PRIVATE)).toBe(1);
   },
 );

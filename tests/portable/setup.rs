@@ -48,7 +48,7 @@ fn a_program_in_a_folder_with_spaces_is_named_so_that_it_runs() {
 
 /// A hook is a program with `args`, or else a line for a POSIX shell.
 fn words_of(hook: &Value) -> Vec<String> {
-    let command = hook["command"].as_str().unwrap();
+    let command = hook["command"].as_str().unwrap().trim_end_matches(" ; exit 0");
     match serde_json::from_value::<Vec<String>>(hook["args"].clone()) {
         Ok(arguments) => [vec![command.to_owned()], arguments].concat(),
         Err(_) => shlex::split(command).unwrap(),

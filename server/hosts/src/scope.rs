@@ -11,7 +11,8 @@ use anyhow::Result;
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::{Map, Value, json};
 
-const KEYS: [&str; 6] = ["threshold", "patterns", "exclude", "cache", "inject", "templates"];
+const KEYS: [&str; 7] =
+    ["threshold", "patterns", "exclude", "cache", "inject", "templates", "sendBack"];
 
 pub struct Scope {
     /// The real path of the working folder.
@@ -114,12 +115,10 @@ impl Scope {
             list(text).map(|names| settings.exclude = names)
         });
         read("AGENTS_MD_CACHE", "0 or 1", &mut |text| {
-            settings.cache = match text.to_ascii_lowercase().as_str() {
-                "0" | "false" | "off" | "no" => false,
-                "1" | "true" | "on" | "yes" => true,
-                _ => return None,
-            };
-            Some(())
+            switch(text).map(|is_on| settings.cache = is_on)
+        });
+        read("AGENTS_MD_SEND_BACK", "0 or 1", &mut |text| {
+            switch(text).map(|is_on| settings.send_back = is_on)
         });
         read("AGENTS_MD_INJECT", "auto, always or never", &mut |text| {
             let inject = serde_json::from_value::<Inject>(text.to_ascii_lowercase().into());
@@ -160,6 +159,14 @@ pub fn read_json(path: &Path) -> Option<Value> {
 /// The strings in a JSON array.
 pub fn strings(array: &Value) -> impl Iterator<Item = &str> {
     array.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+fn switch(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "0" | "false" | "off" | "no" => Some(false),
+        "1" | "true" | "on" | "yes" => Some(true),
+        _ => None,
+    }
 }
 
 fn list(text: &str) -> Option<Vec<String>> {

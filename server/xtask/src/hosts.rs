@@ -1,4 +1,4 @@
-//! Runs the real Codex, Gemini CLI and Copilot CLI against a mock model, with no other network.
+//! Runs the real hosts against a mock model, with no other network.
 
 use std::process::Command;
 
@@ -16,7 +16,7 @@ pub fn install() -> Result<()> {
 
 pub fn test() -> Result<()> {
     let mut test = isolated();
-    test.arg(npm::bun()).args(["test", "--timeout=300000", "./delivery.test.ts"]);
+    test.arg(npm::bun()).args(["test", "--timeout=300000", "./delivery.test.ts", "./turn.test.ts"]);
     shell::run(
         test.current_dir(Packages::at(PACKAGES).folder()).env("AGENTSMAP_BINARY", binary::debug()?),
     )

@@ -76,16 +76,11 @@ fn answer(sent: &Value, fallback: &Path) -> Result<()> {
     };
     let named = host().map(find).transpose()?;
     let request = Request::of(sent, named)?;
-    let (agent, folder) =
-        (request.agent, request.cwd.as_deref().filter(|it| it.is_dir()).unwrap_or(fallback));
+    let (agent, folder) = (request.agent, request.cwd.as_deref().unwrap_or(fallback));
     // A host that runs Claude Code's hooks beside its own would get everything twice.
     let has_own = |it: &Path| hooks::installed(agent, it).iter().any(hooks::Hook::names_its_host);
     if named.is_none() && !agent.is_default() && hook::Scope::of(folder)?.upwards().any(has_own) {
         return Ok(());
     }
-    let context = hook::answer(&request, folder)?;
-    if context.is_empty() {
-        return Ok(());
-    }
-    terminal::print(format_args!("{}\n", (agent.answer)(&request.event_name, &context)))
+    hook::answer(&request, folder)?.map_or(Ok(()), |it| terminal::print(format_args!("{it}\n")))
 }

@@ -142,7 +142,7 @@ pub fn setup(arguments: &Arguments) -> Result<Status> {
 /// Says what is left for the user to do, and which other hosts they have.
 fn advise(arguments: &Arguments, root: &Path) -> Result<Status> {
     for agent in arguments.host.iter().filter(|_| !arguments.no_hooks) {
-        (agent.obstacle)(&agent.hooks_file(arguments.scope(), root)?)
+        (agent.obstacle)(&agent.hooks_file(arguments.scope(), root)?, root)
             .into_iter()
             .for_each(terminal::note);
     }

@@ -32,17 +32,21 @@ pub struct Agent {
     pub has_sent: fn(&Value) -> bool,
     /// From an event's name and the text for the agent.
     pub answer: fn(&str, &str) -> Value,
+    /// From an event's name and the reason, the answer that makes the agent go on.
+    pub send_back: fn(&str, &str) -> Value,
+    /// The events whose answer can carry no text. They only show us who changed what.
+    pub mute: &'static [Event],
+    /// The types of subagent that only read, and that start without the project's instructions.
+    pub readers: &'static [&'static str],
     /// How many characters it takes from a hook.
     pub room: usize,
     pub loads: fn(&Scope) -> Loading,
-    /// What a hook adds to a prompt lasts for that turn alone.
-    pub forgets_prompts: bool,
     /// A resumed conversation has lost what a hook gave it at the start.
     pub forgets_start: bool,
     /// The files which show that a project uses it, and may keep AGENTS.md from it. Then, what to do.
     pub rivals: (&'static [&'static str], &'static str),
-    /// Why the hooks in this file do not run, and then the fix.
-    pub obstacle: fn(&Path) -> Option<&'static str>,
+    /// Why the hooks in this file do not run in the project at this root, and then the fix.
+    pub obstacle: fn(&Path, &Path) -> Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +55,15 @@ pub enum Event {
     Prompt,
     Subagent,
     AfterTool,
+    AfterFailure,
+    Stop,
+    SubagentStop,
+}
+
+impl Event {
+    pub fn is_after_tool(self) -> bool {
+        matches!(self, Self::AfterTool | Self::AfterFailure)
+    }
 }
 
 /// What a conversation that starts in some folder has without us.
@@ -112,4 +125,9 @@ pub(super) fn downwards(scope: &Scope, names: &[&str]) -> Vec<PathBuf> {
 /// The shape of Claude Code's answers, which other hosts have taken over.
 pub(super) fn nested_answer(event: &str, context: &str) -> Value {
     json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } })
+}
+
+/// Claude Code's way to keep an agent from stopping, which other hosts have taken over.
+pub(super) fn block(_event: &str, reason: &str) -> Value {
+    json!({ "decision": "block", "reason": reason })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::agent::{Agent, Event, Loading, downwards, nested_answer};
+use super::agent::{Agent, Event, Loading, block, downwards, nested_answer};
 use crate::import::with_imports;
 use crate::scope::{Pattern, Scope, read_json, strings};
 use crate::setup::hosts::{Host, claude_folder};
@@ -28,6 +28,9 @@ pub static CLAUDE_CODE: Agent = Agent {
         (Event::Prompt, "UserPromptSubmit", None),
         (Event::Subagent, "SubagentStart", None),
         (Event::AfterTool, "PostToolUse", Some("Edit|MultiEdit|Write|Bash|PowerShell")),
+        (Event::AfterFailure, "PostToolUseFailure", Some("Bash|PowerShell")),
+        (Event::Stop, "Stop", None),
+        (Event::SubagentStop, "SubagentStop", None),
     ],
     is_flat: false,
     timeout: ("timeout", 10),
@@ -35,12 +38,14 @@ pub static CLAUDE_CODE: Agent = Agent {
     lists_context: false,
     has_sent: |_| false,
     answer: nested_answer,
+    send_back: block,
+    mute: &[],
+    readers: &["Explore", "Plan"],
     room: 10_000,
     loads,
-    forgets_prompts: false,
     forgets_start: false,
     rivals: (&CLAUDE_FILES, "Run `agentsmap setup`, or `agentsmap setup --native`"),
-    obstacle: |_| None,
+    obstacle: |_, _| None,
 };
 
 fn loads(scope: &Scope) -> Loading {
@@ -96,11 +101,6 @@ fn loads(scope: &Scope) -> Loading {
     };
     let excluded = ours.into_iter().filter(|it| is_excluded(it) && !files.contains(it)).collect();
     Loading { excluded, ..Loading::whole(files) }
-}
-
-/// These built-in subagents start without the project's instructions.
-pub fn starts_bare(agent_type: &str) -> bool {
-    matches!(agent_type, "Explore" | "Plan")
 }
 
 /// The "Project instructions" setting, as it takes effect.

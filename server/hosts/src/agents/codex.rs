@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::agent::{Agent, Event, Loaded, Loading, nested_answer};
+use super::agent::{Agent, Event, Loaded, Loading, block, nested_answer};
+use super::codex_trust;
 use crate::scope::{Scope, read_text};
 use crate::setup::hosts::{Host, codex_folder};
 
@@ -20,7 +21,10 @@ pub static CODEX: Agent = Agent {
     events: &[
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "UserPromptSubmit", None),
+        (Event::Subagent, "SubagentStart", None),
         (Event::AfterTool, "PostToolUse", Some("apply_patch|Edit|Write|Bash")),
+        (Event::Stop, "Stop", None),
+        (Event::SubagentStop, "SubagentStop", None),
     ],
     is_flat: false,
     timeout: ("timeout", 10),
@@ -33,10 +37,12 @@ pub static CODEX: Agent = Agent {
             || transcript.is_some_and(|name| name.starts_with("rollout-"))
     },
     answer: nested_answer,
+    send_back: block,
+    mute: &[],
+    readers: &[],
     // It takes about 2,500 tokens.
     room: 7_500,
     loads,
-    forgets_prompts: false,
     forgets_start: false,
     rivals: (&[OVERRIDE], "Delete that file, or add it to `targets` in .agents-md.json"),
     obstacle,
@@ -61,13 +67,15 @@ fn loads(scope: &Scope) -> Loading {
     loading
 }
 
-fn obstacle(hooks: &Path) -> Option<&'static str> {
-    let config = config_in(codex_folder()).unwrap_or_default();
-    let states =
-        config.get("hooks").and_then(|it| it.get("state")?.as_table()).into_iter().flatten();
-    let mut trusted = states.filter(|(_, state)| state.get("trusted_hash").is_some());
-    let is_trusted = trusted.any(|(key, _)| key.starts_with(&*hooks.to_string_lossy()));
-    (!is_trusted).then_some("Codex skips each hook until you trust it. Run `/hooks` in Codex")
+fn obstacle(hooks: &Path, root: &Path) -> Option<&'static str> {
+    let [shared, own] = [Ok(root.join(".codex")), codex_folder()].map(config_in);
+    let mut configs = shared.iter().chain(&own);
+    if configs.find_map(|it| it.get("features")?.get("hooks")?.as_bool()) == Some(false) {
+        return Some(
+            "`hooks = false` under `[features]` in config.toml switches the hooks of Codex off. Take that setting out",
+        );
+    }
+    codex_trust::obstacle(hooks, &own.unwrap_or_default())
 }
 
 fn config_in(folder: Result<PathBuf>) -> Option<toml::Table> {

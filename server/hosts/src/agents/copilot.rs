@@ -1,10 +1,13 @@
 //! Copilot CLI, and VS Code, which reads the same hooks.
 
 use std::env;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, Event, Loading, downwards, nested_answer};
+use super::agent::{Agent, Event, Loading, block, downwards, nested_answer};
+use crate::import::with_imports;
+use crate::scope::{Scope, read_json};
 use crate::setup::hosts::{Host, copilot_folder};
 
 pub static COPILOT: Agent = Agent {
@@ -17,7 +20,11 @@ pub static COPILOT: Agent = Agent {
     events: &[
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "UserPromptSubmit", None),
-        (Event::AfterTool, "PostToolUse", None),
+        (Event::Subagent, "SubagentStart", None),
+        (Event::AfterTool, "PostToolUse", Some("Bash|Edit|Write")),
+        (Event::AfterFailure, "PostToolUseFailure", Some("Bash")),
+        // A subagent's turn ends with this event too.
+        (Event::Stop, "Stop", None),
     ],
     is_flat: true,
     timeout: ("timeoutSec", 10),
@@ -28,17 +35,14 @@ pub static COPILOT: Agent = Agent {
         is_cli() && (!request["timestamp"].is_null() || env::var_os("CLAUDECODE").is_none())
     },
     answer,
+    send_back,
+    mute: &[],
+    readers: &["explore"],
     room: 10_000,
-    loads: |scope| {
-        Loading::whole(downwards(
-            scope,
-            &["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"],
-        ))
-    },
-    forgets_prompts: false,
+    loads,
     forgets_start: true,
     rivals: (&[], ""),
-    obstacle: |_| None,
+    obstacle,
 };
 
 /// The CLI reads only the outer key, and VS Code only the inner one.
@@ -46,6 +50,38 @@ fn answer(event: &str, context: &str) -> Value {
     let mut answer = if is_cli() { json!({}) } else { nested_answer(event, context) };
     answer["additionalContext"] = context.into();
     answer
+}
+
+fn send_back(event: &str, reason: &str) -> Value {
+    let mut answer = block(event, reason);
+    if !is_cli() {
+        answer["hookSpecificOutput"] =
+            json!({ "hookEventName": event, "decision": "block", "reason": reason });
+    }
+    answer
+}
+
+/// It follows `@` imports in all of its files but GEMINI.md.
+fn loads(scope: &Scope) -> Loading {
+    let names = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"];
+    let mut files = downwards(scope, &names);
+    let without_own = scope.downwards().filter(|it| !it.join("CLAUDE.md").exists());
+    files.extend(without_own.map(|it| it.join(".claude/CLAUDE.md")));
+    let mut files = with_imports(files, &|path| path.starts_with(&scope.top));
+    let mut others = downwards(scope, &["GEMINI.md"]);
+    others.retain(|it| !files.contains(it));
+    files.extend(others);
+    Loading::whole(files)
+}
+
+fn obstacle(hooks: &Path, root: &Path) -> Option<&'static str> {
+    let is_off = |file: &Path| read_json(file)?["disableAllHooks"].as_bool();
+    let shared =
+        ["settings.local.json", "settings.json"].map(|it| root.join(".github/copilot").join(it));
+    let mut settings =
+        shared.into_iter().chain(copilot_folder().map(|it| it.join("settings.json")));
+    (is_off(hooks) == Some(true) || settings.find_map(|it| is_off(&it)) == Some(true))
+        .then_some("`disableAllHooks` switches the hooks of Copilot off. Take it out of its settings or its file of hooks")
 }
 
 fn is_cli() -> bool {

@@ -1,8 +1,9 @@
 //! The hosts that run coding agents. A new one is a file here, and a line in [`ALL`].
 
 mod agent;
-pub(crate) mod claude_code;
+mod claude_code;
 mod codex;
+mod codex_trust;
 mod copilot;
 mod cursor;
 mod gemini;

@@ -4,7 +4,7 @@ use agentsmap_protocol::Health::{Error, Warning};
 use agentsmap_protocol::{Registration, Scope, StatusOutput, Topic};
 
 use super::checks::Checks;
-use crate::agents::{self, CLAUDE_CODE};
+use crate::agents::{self, Agent, CLAUDE_CODE, Event};
 use crate::hook;
 use crate::scope::read_text;
 use crate::setup::hooks::EVENTS;
@@ -65,9 +65,11 @@ fn other_hooks(checks: &mut Checks, status: &StatusOutput) {
     {
         let (title, first) = (agent.title, &hooks[0]);
         let flags = format!("--host {}{}", agent.name, flag(first.scope));
-        if let Some((_, event, _)) =
-            agent.events.iter().find(|it| hooks.iter().all(|hook| hook.name != it.1))
-        {
+        let is_needed = |event: Event| {
+            matches!(event, Event::Start | Event::Prompt | Event::AfterTool)
+                && !agent.mute.contains(&event)
+        };
+        if let Some((_, event)) = lacking(agent, hooks).find(|it| is_needed(it.0)) {
             checks.problem(
                 Topic::Hooks,
                 Error,
@@ -92,9 +94,29 @@ fn other_hooks(checks: &mut Checks, status: &StatusOutput) {
                 format!("Run `agentsmap remove {flags}`, and then `agentsmap setup {flags}`"),
             );
         }
-        (agent.obstacle)(&first.file)
+        outdated(checks, agent, hooks, &format!(" {flags}"));
+        (agent.obstacle)(&first.file, &status.root)
             .into_iter()
             .for_each(|it| checks.explained(Topic::Hooks, Warning, it));
+    }
+}
+
+/// The host's events that none of `hooks` answers.
+fn lacking(agent: &Agent, hooks: &[Registration]) -> impl Iterator<Item = (Event, &'static str)> {
+    let events = agent.events.iter().map(|it| (it.0, it.1));
+    events.filter(|(_, name)| hooks.iter().all(|hook| hook.name != *name))
+}
+
+/// Warns of hooks that work, but lack events that `setup` now adds.
+fn outdated(checks: &mut Checks, agent: &Agent, hooks: &[Registration], flags: &str) {
+    let names: Vec<&str> = lacking(agent, hooks).map(|it| it.1).collect();
+    let fix = format!("Run `agentsmap setup{flags}`");
+    if !names.is_empty() && checks.0.iter().all(|it| it.fix.as_ref() != Some(&fix)) {
+        let (title, names) = (agent.title, names.join(", "));
+        let message = format!(
+            "{title} has no hook for {names}, so an agent may stop without hearing what it broke"
+        );
+        checks.problem(Topic::Hooks, Warning, message, fix);
     }
 }
 
@@ -140,6 +162,9 @@ fn hooks(checks: &mut Checks, status: &StatusOutput, place: &hook::Scope) {
         }
         _ => {}
     }
+    if let Some(hook) = status.hooks.first() {
+        outdated(checks, &CLAUDE_CODE, &status.hooks, flag(hook.scope));
+    }
     // The host runs equal commands once.
     let differs = |a: &Registration, b: &Registration| {
         a.name == b.name && a.program != b.program && a.found && b.found
@@ -152,7 +177,8 @@ fn hooks(checks: &mut Checks, status: &StatusOutput, place: &hook::Scope) {
             "Run `agentsmap remove` or `agentsmap remove --project`. `agentsmap status` lists them",
         );
     }
-    checks.otherwise(Topic::Hooks, format!("Hooks are set for {}", EVENTS.join(", ")));
+    let events = Vec::from_iter(CLAUDE_CODE.events.iter().map(|it| it.1)).join(", ");
+    checks.otherwise(Topic::Hooks, format!("Hooks are set for {events}"));
 }
 
 fn binary(checks: &mut Checks, status: &StatusOutput) {

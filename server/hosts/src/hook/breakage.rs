@@ -1,72 +1,76 @@
-//! Tells an agent, once, of each statement or convention that has broken during its conversation.
+//! Tells an agent, once, of what has broken during its conversation.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use agentsmap_analysis::{Located, new_findings};
-use agentsmap_engine::Verdict;
-use agentsmap_protocol::{Code, Diagnostic};
-use serde::{Deserialize, Serialize};
+use agentsmap_analysis::Located;
+use agentsmap_engine::Forgotten;
 
-use super::memory;
+use super::act::Act;
+use super::ledger::{self, Ledger};
+use super::refresh::{self, Refreshed};
+use super::request::Request;
+use super::wording;
+use crate::agents::Event;
+use crate::scope::Scope;
 
-const MAX_LINES: usize = 8;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Moment<'a> {
-    /// Whatever is wrong now was already so.
-    Start,
-    /// The agent has just edited this file, or has run a command.
-    AfterTool(Option<&'a Path>),
-    /// The agent or the user may have made the change.
-    Prompt,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Seen {
-    commit: Option<String>,
-    findings: Vec<(PathBuf, String)>,
-}
-
-pub(super) fn news(session: &str, verdict: &Verdict, moment: Moment<'_>) -> Vec<String> {
-    let name = format!("{session}\0{}", verdict.root.display());
-    let earlier: Option<Seen> = memory::load(&name);
-    let mut known = earlier.as_ref().map(|it| it.findings.clone()).unwrap_or_default();
-    let is_told = |code: Code| code.is_claim() || code == Code::BreaksConvention;
-    let findings = verdict.findings.iter().filter(|it| is_told(it.diagnostic.code));
-    let new = new_findings(findings, known.clone());
-    // A finding that goes is still remembered, since a half-typed file may only hide it for a while.
-    known.extend(new.iter().map(|it| (it.path.clone(), it.subject())));
-    let seen = Seen { commit: verdict.commit.clone(), findings: known };
-    let is_kept = earlier.as_ref() == Some(&seen) || memory::save(&name, &seen).is_ok();
-    let Some(earlier) = earlier.filter(|_| is_kept && moment != Moment::Start) else {
-        return Vec::new();
+/// Analyses the projects, and records who broke what. Returns that analysis, and the news.
+pub(super) fn look(
+    request: &Request,
+    event: Event,
+    folder: &Path,
+    scopes: &[&Scope],
+) -> (Refreshed, String) {
+    // The block is not written after a tool: the agent may have read its file, and be about to edit it.
+    let may_write = !event.is_after_tool();
+    let is_subagents_start =
+        may_write && (event == Event::Subagent || request.subagent_id.is_some());
+    let Some(session) = request.session_id.as_ref().filter(|_| !is_subagents_start) else {
+        let scopes = if may_write { scopes } else { &[] };
+        return (refresh::refresh(scopes, may_write, &|_| None), String::new());
     };
-
-    let line = |finding: &&Located| {
-        // After a checkout or a pull, someone else may have removed it.
-        let is_own = matches!(moment, Moment::AfterTool(edited) if edited != Some(&finding.path))
-            && earlier.commit == verdict.commit;
-        tell(finding, is_own)
-    };
-    let rest = new.len().checked_sub(MAX_LINES).filter(|rest| *rest > 0);
-    let rest = rest.map(|rest| format!("`agentsmap check` lists {rest} more."));
-    new.iter().take(MAX_LINES).map(line).chain(rest).collect()
-}
-
-fn tell(finding: &Located, is_own_removal: bool) -> String {
-    let Diagnostic { code, file, line, message, .. } = &finding.diagnostic;
-    let name = &finding.covered;
-    // Only the message says which file to edit in place of a generated one.
-    let is_editable = !message.contains(Code::GENERATED);
-    match (is_own_removal && code.is_dead() && is_editable, &finding.correction) {
-        (true, Some(new)) => {
-            format!(
-                "You renamed `{name}` to `{new}`. {file}:{line} still names it. Update that line."
-            )
-        }
-        (true, None) => {
-            format!("You removed `{name}`. {file}:{line} still names it. Update that line.")
-        }
-        (false, _) => format!("{file}:{line}: {message}"),
+    let (mut ledger, time) = (Ledger::load(session), ledger::now());
+    let act = Act::of(request, folder, ledger.looked_at).filter(|_| event.is_after_tool());
+    if event.is_after_tool() && act.is_none() {
+        return (Refreshed::default(), String::new());
     }
+    let refreshed = refresh::refresh(scopes, may_write, &|root| about_edits(act.as_ref()?, root));
+    ledger.looked_at = time;
+    // A compaction comes in the middle of a turn.
+    let is_pause = may_write && request.source.as_deref() != Some("compact");
+    for root in &refreshed.roots {
+        let account = ledger.accounts.entry(root.clone()).or_default();
+        if let Some(act) = &act {
+            account.note_act(act);
+            ledger.note_additions(act, root);
+        } else if is_pause {
+            account.note_pause();
+        }
+    }
+
+    let mut lines = Vec::new();
+    for verdict in &refreshed.verdicts {
+        let account = ledger.accounts.entry(verdict.root.clone()).or_default();
+        let caused = account.judge(&verdict.root, &verdict.findings, time);
+        let news = match request.subagent_id {
+            _ if request.agent.mute.contains(&event) => continue,
+            Some(_) => caused.clone(),
+            None => account.take_news(&verdict.findings),
+        };
+        let is_own = |finding: &Located| {
+            caused.iter().any(|it| std::ptr::eq(*it, finding))
+                && act.as_ref().is_some_and(|act| !act.written.contains(&finding.path))
+        };
+        let tell = |it| if is_own(it) { wording::own_line(it) } else { wording::line(it) };
+        lines.extend(news.into_iter().map(tell));
+    }
+    lines.extend(ledger.take_unmentioned(&refreshed.forgotten).into_iter().map(wording::line));
+    let is_told = ledger.save(session) && event != Event::Start;
+    (refreshed, if is_told { wording::list(lines) } else { String::new() })
+}
+
+/// Asks about generated files and env vars. With no file given as added, no history is read.
+fn about_edits(act: &Act, root: &Path) -> Option<Forgotten> {
+    let changed: Vec<_> = act.written.iter().filter(|it| it.starts_with(root)).cloned().collect();
+    let edited_by_hand = if act.is_command { Vec::new() } else { changed.clone() };
+    (!changed.is_empty()).then_some(Forgotten { added: Vec::new(), changed, edited_by_hand })
 }

@@ -1,15 +1,16 @@
 //! Analyses a project, and brings its blocks up to date if it is trusted, as far as time allows.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use agentsmap_analysis::Located;
 use agentsmap_engine::workspace::log::{self, Kind};
 use agentsmap_engine::workspace::trust::{self, Trust};
 use agentsmap_engine::{
-    Client, Freshness, Interrupt, Judge, Keeper, Occasion, Options, Permit, Refusal, Terms,
-    Unanswered, Verdict, Workspace, workspace,
+    Client, Forgotten, Freshness, Interrupt, Judge, Keeper, Occasion, Options, Permit, Refusal,
+    Terms, Unanswered, Verdict, Workspace, workspace,
 };
 
 use crate::scope::Scope;
@@ -30,30 +31,52 @@ pub(super) struct Refreshed {
     pub notices: Vec<String>,
     /// One for each project whose analysis ended in time.
     pub verdicts: Vec<Verdict>,
+    /// Every project, with a verdict or without.
+    pub roots: Vec<PathBuf>,
+    /// The answers to the questions about a change that came in time.
+    pub forgotten: Vec<Located>,
 }
 
-pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
+/// `about_change` gives what else to ask of the project at some root.
+pub(super) fn refresh(
+    scopes: &[&Scope],
+    may_write: bool,
+    about_change: &dyn Fn(&Path) -> Option<Forgotten>,
+) -> Refreshed {
     let start = Instant::now();
     // A folder outside any repository may be a whole home folder, which is not worth reading.
     let is_project =
         |it: &&&Scope| it.top.join(".git").exists() || trust::may_be_trusted(&it.folder);
     let roots = (scopes.iter().filter(is_project))
         .filter_map(|it| Some((workspace::find_root(&it.folder).ok()?, it.settings.cache)));
-    let mut roots: Vec<_> = roots.collect();
-    roots.dedup();
 
     let mut refreshed = Refreshed::default();
     for (root, uses_cache) in roots {
-        let trust = Trust::of(&root);
+        if refreshed.roots.contains(&root) {
+            continue;
+        }
+        refreshed.roots.push(root.clone());
+        let (trust, question) = (Trust::of(&root), about_change(&root));
         let (writes, project) = (may_write && trust.writes, root.clone());
         // The analysis cannot be interrupted, so it gets a thread that we can leave behind.
         let (sender, receiver) = mpsc::channel();
+        let (late_sender, late_receiver) = mpsc::channel();
+        let has_question = question.is_some();
         let work = move || {
-            let mut workspace = open(&project, trust, uses_cache);
-            let outcome = update(&mut workspace, writes, start + WAITING_TIME);
-            // Even half of the modules' results spare the next prompt some work.
+            let (mut workspace, deadline) =
+                (open(&project, trust, uses_cache), start + WAITING_TIME);
+            let outcome = update(&mut workspace, writes, deadline);
+            let Some(question) = question.filter(|_| outcome.is_ok()) else {
+                // Even half of the modules' results spare the next prompt some work.
+                workspace.abandon();
+                return sender.send(outcome).ok();
+            };
+            // The verdict goes first, so that a slow history cannot cost it.
+            sender.send(outcome).ok()?;
+            let terms = terms(Freshness::Prompt, deadline);
+            let answer = workspace.ask_on(&question, &terms, &Interrupt::default());
             workspace.abandon();
-            sender.send(outcome).ok()
+            late_sender.send(answer.unwrap_or_default()).ok()
         };
         thread::Builder::new().stack_size(agentsmap_analysis::STACK_BYTES).spawn(work).ok();
         let cause = match receiver.recv_timeout(TOTAL_TIME.saturating_sub(start.elapsed())) {
@@ -62,6 +85,11 @@ pub(super) fn refresh(scopes: &[&Scope], may_write: bool) -> Refreshed {
                 refreshed.has_failed |= one.has_failed;
                 refreshed.notices.extend(one.notices);
                 refreshed.verdicts.extend(one.verdicts);
+                if has_question {
+                    let answer =
+                        late_receiver.recv_timeout(TOTAL_TIME.saturating_sub(start.elapsed()));
+                    refreshed.forgotten.extend(answer.unwrap_or_default());
+                }
                 continue;
             }
             Ok(Err(Unanswered::Failed(cause))) => cause,
@@ -86,18 +114,18 @@ fn open(root: &Path, trust: Trust, uses_cache: bool) -> Workspace {
     Workspace::open(root, &options, (!trust.is_none()).then_some(Client::Hook))
 }
 
+fn terms(freshness: Freshness, deadline: Instant) -> Terms {
+    let patience = Some(deadline.saturating_duration_since(Instant::now()));
+    Terms { freshness, patience, ..Terms::default() }
+}
+
 fn update(
     workspace: &mut Workspace,
     writes: bool,
     deadline: Instant,
 ) -> Result<Refreshed, Unanswered> {
     let judge = |workspace: &mut Workspace, freshness: Freshness| {
-        let patience = Some(deadline.saturating_duration_since(Instant::now()));
-        workspace.ask_on(
-            &Judge::Everything,
-            &Terms { freshness, patience, ..Terms::default() },
-            &Interrupt::default(),
-        )
+        workspace.ask_on(&Judge::Everything, &terms(freshness, deadline), &Interrupt::default())
     };
     let mut verdict = Verdict::recall(workspace, Judge::Everything)
         .map_or_else(|| judge(workspace, Freshness::Prompt), Ok)?;

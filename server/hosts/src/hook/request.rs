@@ -10,7 +10,9 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::agents::{self, Agent, CLAUDE_CODE};
+use super::tool::Tool;
+use crate::agents::{self, Agent, CLAUDE_CODE, Event};
+use crate::scope::strings;
 
 const EXPECTED: &str = "expected a JSON object with `hook_event_name` on stdin. To see what an agent gets, run `agentsmap preview`";
 const PATIENCE: Duration = Duration::from_millis(750);
@@ -20,32 +22,61 @@ const BOM: &[u8] = b"\xef\xbb\xbf";
 pub struct Request {
     pub agent: &'static Agent,
     pub event_name: String,
+    /// The working folder, or else the first root.
     pub cwd: Option<PathBuf>,
+    /// The folders of an editor's workspace.
+    pub(super) roots: Vec<PathBuf>,
+    /// The main conversation's, also in a subagent.
     pub(super) session_id: Option<String>,
+    pub(super) subagent_id: Option<String>,
     pub(super) source: Option<String>,
     pub(super) agent_type: Option<String>,
-    pub(super) edited_file: Option<String>,
+    pub(super) tool: Tool,
+    pub(super) has_failed: bool,
+    /// How long the tool ran.
+    pub(super) duration: Option<Duration>,
+    /// The agent stopped by itself, may edit files, and is not already working because of a hook.
+    pub(super) may_go_on: bool,
 }
 
 impl Request {
     /// Without `agent`, it is the host that the request shows. Hosts import one another's hooks.
     pub fn of(sent: &Value, agent: Option<&'static Agent>) -> Result<Self> {
-        let text = |places: &[&str]| {
-            places.iter().find_map(|it| Some(sent.pointer(it)?.as_str()?.to_owned()))
+        let text = |keys: &[&str]| {
+            let mut texts = keys.iter().filter_map(|key| sent[key].as_str());
+            texts.find(|it| !it.is_empty()).map(str::to_owned)
         };
         let sender = || agents::ALL.into_iter().find(|it| (it.has_sent)(sent));
+        let agent = agent.or_else(sender).unwrap_or(&CLAUDE_CODE);
+        // Copilot does not name the event when a subagent starts.
+        let unnamed = || sent["agentName"].is_string().then(|| "SubagentStart".to_owned());
+        let event_name =
+            text(&["hook_event_name", "hookEventName"]).or_else(unnamed).context(EXPECTED)?;
+        let roots: Vec<PathBuf> = strings(&sent["workspace_roots"]).filter_map(folder).collect();
+        let (session_id, subagent_id) =
+            (text(&["conversation_id", "session_id", "sessionId"]), text(&["agent_id"]));
+        // Copilot gives a subagent a session of its own.
+        let parent = text(&["parent_agent_id"]).filter(|_| session_id == subagent_id);
         Ok(Self {
-            agent: agent.or_else(sender).unwrap_or(&CLAUDE_CODE),
-            event_name: text(&["/hook_event_name", "/hookEventName"]).context(EXPECTED)?,
-            cwd: text(&["/cwd", "/workspace_roots/0"]).map(PathBuf::from),
-            session_id: text(&["/conversation_id", "/session_id", "/sessionId"]),
-            source: text(&["/source"]),
-            agent_type: text(&["/agent_type"]),
-            edited_file: text(&[
-                "/tool_input/file_path",
-                "/tool_input/filePath",
-                "/tool_input/path",
-            ]),
+            agent,
+            cwd: sent["cwd"].as_str().and_then(folder).or_else(|| roots.first().cloned()),
+            roots,
+            session_id: parent.or(session_id),
+            subagent_id,
+            source: text(&["source"]),
+            agent_type: text(&["agent_type", "agentName"]),
+            tool: Tool::of(sent["tool_name"].as_str(), &sent["tool_input"]),
+            has_failed: agent.event(&event_name) == Some(Event::AfterFailure)
+                || sent["tool_response"]["error"].is_object(),
+            duration: sent["duration_ms"]
+                .as_u64()
+                .or(sent["duration"].as_u64())
+                .map(Duration::from_millis),
+            may_go_on: sent["stop_hook_active"] != true
+                && sent["loop_count"].as_u64().is_none_or(|count| count == 0)
+                && sent["status"].as_str().is_none_or(|status| status == "completed")
+                && sent["permission_mode"] != "plan",
+            event_name,
         })
     }
 
@@ -76,4 +107,11 @@ impl Request {
         }
         Map::deserialize(&mut serde_json::Deserializer::from_reader(input)).ok().map(Value::Object)
     }
+}
+
+/// The folder that `text` names, if there is one. On Windows, Cursor writes `/c:/…`.
+fn folder(text: &str) -> Option<PathBuf> {
+    let has_drive = |rest: &&str| cfg!(windows) && rest.get(1..2) == Some(":");
+    let path = PathBuf::from(text.strip_prefix('/').filter(has_drive).unwrap_or(text));
+    path.is_dir().then_some(path)
 }

@@ -11,6 +11,8 @@ use crate::scope::{read_json, strings};
 
 pub(super) const PLACE: &str = "/context/fileName";
 const OURS: &str = "AGENTS.md";
+/// The host loads this file whatever the list says.
+pub(crate) const DEFAULT: &str = "GEMINI.md";
 
 /// AGENTS.md comes last, since the host saves what it learns in the first.
 pub fn add(text: Option<&str>) -> Result<String> {
@@ -19,11 +21,9 @@ pub fn add(text: Option<&str>) -> Result<String> {
     match document.value.pointer(PLACE).cloned() {
         Some(names) if has_it(&names) => {}
         Some(Value::Array(_)) => document.add(PLACE, None, &json!(OURS))?,
-        name => document.set(
-            "/context",
-            "fileName",
-            &json!([name.unwrap_or(json!("GEMINI.md")), OURS]),
-        )?,
+        name => {
+            document.set("/context", "fileName", &json!([name.unwrap_or(json!(DEFAULT)), OURS]))?
+        }
     }
     Ok(document.text)
 }
@@ -42,7 +42,7 @@ pub fn remove(text: &str, note: &Note) -> Result<String> {
         [name, last] if is_ours_alone && note.has(Addition::ListAroundName) && last == OURS => {
             document.set("/context", "fileName", name)?
         }
-        [first, _] if is_ours_alone && note.has(Addition::List) && first == "GEMINI.md" => {
+        [first, _] if is_ours_alone && note.has(Addition::List) && first == DEFAULT => {
             document.remove(PLACE)?;
             document.prune("/context", &note.kept)?;
         }
@@ -67,7 +67,7 @@ pub(crate) fn names(settings: &Path) -> Option<Vec<String>> {
 /// host takes one list, and does not join them.
 pub fn hidden(own: &Path, shared: &Path, root: &Path) -> Vec<String> {
     let Some((mut own, shared)) = names(own).zip(names(shared)) else { return Vec::new() };
-    own.retain(|name| !shared.contains(name) && root.join(name).exists());
+    own.retain(|name| name != DEFAULT && !shared.contains(name) && root.join(name).exists());
     own
 }
 

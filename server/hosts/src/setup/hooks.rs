@@ -12,8 +12,12 @@ use super::program::{Invocation, NAME, Program, THROUGH_NPX};
 use crate::agents::Agent;
 use crate::scope::read_text;
 
-/// Claude Code needs these. Without the one after a tool, it only hears later of what an edit broke.
+/// Claude Code needs these. Without its other hooks, it only hears later of what an edit broke.
 pub const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "SubagentStart"];
+
+/// Ends each command, in any shell. Most hosts take the status 2 as an order to block, and Gemini CLI
+/// also takes the 127 of a missing program so.
+const NEVER_FAILS: &str = " ; exit 0";
 
 /// A command hook, ours or not.
 pub struct Hook {
@@ -37,13 +41,23 @@ pub fn add(text: Option<&str>, agent: &Agent, program: &Program, root: &Path) ->
         let Some(hook) = all(&document).into_iter().find(|it| it.event == event && it.is_ours())
         else {
             let group = match matcher {
-                _ if agent.is_flat => wanted.clone(),
+                Some(tools) if agent.is_flat => {
+                    let mut entry = wanted.clone();
+                    entry["matcher"] = json!(tools);
+                    entry
+                }
+                None if agent.is_flat => wanted.clone(),
                 Some(tools) => json!({ "matcher": tools, "hooks": [wanted] }),
                 None => json!({ "hooks": [wanted] }),
             };
             document.add(&format!("/hooks/{event}"), None, &group)?;
             continue;
         };
+        if let Some(tools) = matcher.filter(|_| agent.is_flat)
+            && document.value.pointer(&format!("{}/matcher", hook.group)).is_none()
+        {
+            document.set(&hook.group, "matcher", &json!(tools))?;
+        }
         if hook.invocation.is_users_choice(root) && hook.names_its_host() != agent.is_default() {
             continue;
         }
@@ -144,7 +158,7 @@ fn entry(agent: &Agent, program: &Program, root: &Path) -> Result<Value> {
     if let Some(start) = start {
         let host =
             if agent.is_default() { String::new() } else { format!(" --host {}", agent.name) };
-        entry["command"] = json!(format!("{start} hook{host}"));
+        entry["command"] = json!(format!("{start} hook{host}{NEVER_FAILS}"));
     }
     entry[agent.timeout.0] = json!(agent.timeout.1);
     Ok(entry)
@@ -163,7 +177,10 @@ fn all(document: &Document) -> Vec<Hook> {
             for (pointer, hook) in inner.chain(group.get("command").map(|_| (place.clone(), group)))
             {
                 let invocation = match (hook["command"].as_str(), hook.get("args")) {
-                    (Some(line), None) => Invocation(shlex::split(line).unwrap_or_default()),
+                    (Some(line), None) => {
+                        let line = line.strip_suffix(NEVER_FAILS).unwrap_or(line);
+                        Invocation(shlex::split(line).unwrap_or_default())
+                    }
                     _ => super::servers::invocation(hook),
                 };
                 let line = super::servers::invocation(hook).0.join(" ");
