@@ -229,7 +229,7 @@ fn a_new_handler_without_its_guard_counts_even_among_parallel_edits() {
     let agent = claude(&project);
     project.rename("app/api/health", "app/api/alive");
     agent.ran("mv app/api/health app/api/alive");
-    project.write("app/api/open/route.ts", &BARE.replace("GET", "POST"));
+    project.write("app/api/open/route.ts", BARE.replace("GET", "POST"));
     agent.write("app/api/closed/route.ts", WRAPPED);
     agent.used("Write", json!({ "file_path": "app/api/open/route.ts" }));
     let reason = agent.stop();

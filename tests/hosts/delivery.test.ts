@@ -62,7 +62,10 @@ test.each(["CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md"])(
   async (file) => {
     HOSTS.copilot.configure(sandbox);
     rmSync(join(sandbox.project, "CLAUDE.md"));
-    sandbox.write(`project/${file}`, `Hello.\n\n@${file.includes("/") ? "../" : ""}AGENTS.local.md\n`);
+    sandbox.write(
+      `project/${file}`,
+      `Hello.\n\n@${file.includes("/") ? "../" : ""}AGENTS.local.md\n`,
+    );
     await sandbox.agentsmap("setup", "--host", "copilot");
     expect(count(await ask("copilot", HOSTS.copilot.first, "."), PRIVATE)).toBe(1);
   },

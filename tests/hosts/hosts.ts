@@ -60,7 +60,12 @@ export const HOSTS: Record<string, Host> = {
     shell: (command) => ({ name: "Bash", input: { command } }),
     create: (path, content) => ({ name: "Write", input: { file_path: path, content } }),
     delegate(prompt) {
-      const input = { subagent_type: "Explore", description: "Work", prompt, run_in_background: false };
+      const input = {
+        subagent_type: "Explore",
+        description: "Work",
+        prompt,
+        run_in_background: false,
+      };
       return { name: "Agent", input };
     },
   },
@@ -121,7 +126,13 @@ export const HOSTS: Record<string, Host> = {
     shell: (command) => ({ name: "bash", input: { command, description: "Work" } }),
     create: (path, text) => ({ name: "create", input: { path, file_text: text } }),
     delegate(prompt) {
-      const input = { name: "work", agent_type: "explore", description: "Work", prompt, mode: "sync" };
+      const input = {
+        name: "work",
+        agent_type: "explore",
+        description: "Work",
+        prompt,
+        mode: "sync",
+      };
       return { name: "task", input };
     },
   },

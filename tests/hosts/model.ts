@@ -36,7 +36,9 @@ function completions(id: string, isStreamed: boolean, call?: Call): Response {
     ? { role: "assistant", tool_calls: [{ index: 0, id, type: "function", function: called }] }
     : { role: "assistant", content: DONE };
   const reason = call ? "tool_calls" : "stop";
-  const choices = [{ index: 0, [isStreamed ? "delta" : "message"]: message, finish_reason: reason }];
+  const choices = [
+    { index: 0, [isStreamed ? "delta" : "message"]: message, finish_reason: reason },
+  ];
   const answer = { id, model: "mock", created: 0, choices };
   return isStreamed ? events([answer], "data: [DONE]\n\n") : Response.json(answer);
 }

@@ -61,13 +61,11 @@ fn send_back(event: &str, reason: &str) -> Value {
     answer
 }
 
-/// It follows `@` imports in all of its files but GEMINI.md.
+/// It follows `@` imports in all of its files but GEMINI.md. Despite its docs, it does not load
+/// `.claude/CLAUDE.md`.
 fn loads(scope: &Scope) -> Loading {
     let names = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"];
-    let mut files = downwards(scope, &names);
-    let without_own = scope.downwards().filter(|it| !it.join("CLAUDE.md").exists());
-    files.extend(without_own.map(|it| it.join(".claude/CLAUDE.md")));
-    let mut files = with_imports(files, &|path| path.starts_with(&scope.top));
+    let mut files = with_imports(downwards(scope, &names), &|path| path.starts_with(&scope.top));
     let mut others = downwards(scope, &["GEMINI.md"]);
     others.retain(|it| !files.contains(it));
     files.extend(others);
@@ -76,10 +74,9 @@ fn loads(scope: &Scope) -> Loading {
 
 fn obstacle(hooks: &Path, root: &Path) -> Option<&'static str> {
     let is_off = |file: &Path| read_json(file)?["disableAllHooks"].as_bool();
-    let shared =
-        ["settings.local.json", "settings.json"].map(|it| root.join(".github/copilot").join(it));
+    let folder = root.join(".github/copilot");
     let mut settings =
-        shared.into_iter().chain(copilot_folder().map(|it| it.join("settings.json")));
+        ["settings.local.json", "settings.json"].into_iter().map(|it| folder.join(it));
     (is_off(hooks) == Some(true) || settings.find_map(|it| is_off(&it)) == Some(true))
         .then_some("`disableAllHooks` switches the hooks of Copilot off. Take it out of its settings or its file of hooks")
 }
