@@ -71,7 +71,7 @@ fn step(objects: &mut Objects, id: ObjectId, cache: &dyn Host) -> Option<(Object
     written.sort_unstable();
     deleted.sort_unstable();
     let added = added.into_iter().filter(|it| is_new_of_its_kind(it, &deleted)).collect();
-    Some((parent, Arc::new(Change { added, written, deleted })))
+    Some((parent, Arc::new(Change { tree: commit.tree, added, written, deleted })))
 }
 
 /// Tests have no companions, and a file whose name the same change `deleted` elsewhere only moved.

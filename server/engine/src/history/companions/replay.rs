@@ -19,11 +19,13 @@ fn each_commit_is_predicted_from_earlier_ones() {
     let mut objects = Objects::open(&top).expect("a repository");
     let head = objects.repository.head_id().expect("a commit").detach();
     let log = log::read(&mut objects, head, REPLAYED + log::MAX_COMMITS, &Disk, &|| {});
+    let mut text_at = |tree, file: &str| Some(objects.text_at(tree, file)?.as_str().to_owned());
     let [mut commits, mut covered, mut predicted, mut right, mut hinted] = [0; 5];
     for (at, change) in log.iter().enumerate().take(REPLAYED) {
         let earlier = &log[at + 1..log.len().min(at + 1 + log::MAX_COMMITS)];
         let sources: Vec<_> = change.added.iter().filter(|it| is_code(rule::split(it).1)).collect();
-        let evidence = sources.iter().flat_map(|path| rule::companions(earlier, path));
+        let evidence =
+            sources.iter().flat_map(|path| rule::companions(earlier, path, &mut text_at));
         let files: BTreeSet<String> = evidence.map(|it| it.file).collect();
         let changed = files.iter().filter(|it| change.written.contains(it)).count();
         commits += usize::from(!sources.is_empty());

@@ -3,19 +3,23 @@
 use std::sync::Arc;
 
 use agentsmap_index::is_test;
+use gix::ObjectId;
 
 /// The evidence is this many of the commits that added a file of the kind, newest first.
 const MAX_WITNESSES: usize = 10;
-const MIN_WITNESSES: usize = 5;
-/// A companion was changed in this share of them.
-const MIN_PERCENT: usize = 90;
+/// A registry names the files that came with it. It needs this many commits, and this share of them.
+const MIN_FOR_REGISTRY: usize = 4;
+const REGISTRY_PERCENT: usize = 90;
+/// Any other companion needs this many, and all of them.
+const MIN_FOR_OTHER: usize = 7;
 /// A file that this share of the recent commits changed, such as a changelog, goes with anything.
 const BUSY_PERCENT: usize = 15;
 const RECENT: usize = 200;
 
 /// The files of one commit, by their paths from the top of the repository. Each list is sorted.
-#[derive(Default)]
 pub struct Change {
+    /// The top folder after the commit.
+    pub tree: ObjectId,
     /// The new files, without tests and those that only moved.
     pub added: Vec<String>,
     /// Every file that it added or modified.
@@ -32,26 +36,44 @@ pub struct Evidence {
     pub commits: usize,
 }
 
-/// The companions of a new file at `path`. The newest change comes first in `log`.
-pub fn companions(log: &[Arc<Change>], path: &str) -> Vec<Evidence> {
+/// The companions of a new file at `path`. The newest change comes first in `log`, and `text_at` gives
+/// a file's text in a tree.
+pub fn companions(
+    log: &[Arc<Change>],
+    path: &str,
+    text_at: &mut dyn FnMut(ObjectId, &str) -> Option<String>,
+) -> Vec<Evidence> {
     let mut found: Vec<Evidence> = Vec::new();
     for kind in Kind::all_of(path) {
         let witnesses: Vec<_> =
             log.iter().filter(|it| it.adds(&kind)).take(MAX_WITNESSES).collect();
         let commits = witnesses.len();
-        let Some(last) = witnesses.first().filter(|_| commits >= MIN_WITNESSES) else { continue };
+        let Some(last) = witnesses.first().filter(|_| commits >= MIN_FOR_REGISTRY) else {
+            continue;
+        };
         for file in last.written.iter().filter(|it| *it != path && !is_test(it)) {
-            let together = witnesses.iter().filter(|it| it.wrote(file)).count();
-            if together * 100 >= commits * MIN_PERCENT
+            let mut agreeing = witnesses.iter().filter(|it| it.wrote(file));
+            let together = agreeing.clone().count();
+            let mut is_registry = || {
+                let text = text_at(last.tree, file).map(|text| plain(&text));
+                text.is_some_and(|text| agreeing.all(|it| it.adds_one_named_in(&kind, &text)))
+            };
+            if together * 100 >= commits * REGISTRY_PERCENT
                 && !found.iter().any(|it| it.file == *file)
                 && !is_busy(log, &kind, file)
                 && !is_gone(log, file)
+                && (together == commits && commits >= MIN_FOR_OTHER || is_registry())
             {
                 found.push(Evidence { file: file.clone(), kind: kind.glob(), together, commits });
             }
         }
     }
     found
+}
+
+/// Makes `send-mail`, `send_mail` and `SendMail` the same.
+fn plain(text: &str) -> String {
+    text.to_ascii_lowercase().replace(['-', '_'], "")
 }
 
 /// A young project has too few commits for the first count, so the others' share counts too.
@@ -70,6 +92,12 @@ fn is_gone(log: &[Arc<Change>], file: &String) -> bool {
 impl Change {
     fn adds(&self, kind: &Kind<'_>) -> bool {
         self.added.iter().any(|it| kind.has(it))
+    }
+
+    fn adds_one_named_in(&self, kind: &Kind<'_>, plain_text: &str) -> bool {
+        let mut names =
+            self.added.iter().filter(|it| kind.has(it)).map(|it| plain(kind.name_of(it)));
+        names.any(|name| !name.is_empty() && plain_text.contains(&name))
     }
 
     fn wrote(&self, file: &str) -> bool {
@@ -109,6 +137,12 @@ impl<'a> Kind<'a> {
         }
     }
 
+    /// What tells `path` from the others of its kind: its stem, or its folder's name.
+    fn name_of<'p>(&self, path: &'p str) -> &'p str {
+        let (Self::Beside { folder, .. } | Self::Namesake { folder, .. }) = self;
+        path[folder.len()..].split(['.', '/']).next().unwrap_or_default()
+    }
+
     fn glob(&self) -> String {
         match self {
             Self::Beside { folder, ending } => format!("{folder}*{ending}"),
@@ -137,11 +171,15 @@ mod tests {
                 files
             };
             let (added, deleted) = (marked(&['+'], false), marked(&['-'], false));
-            Arc::new(Change { added, written: marked(&['+'], true), deleted })
+            let tree = ObjectId::empty_tree(gix::hash::Kind::Sha1);
+            Arc::new(Change { tree, added, written: marked(&['+'], true), deleted })
         };
         let log: Vec<_> = commits.iter().rev().map(change).collect();
         let line = |it: Evidence| format!("{} {}/{} {}", it.kind, it.together, it.commits, it.file);
-        companions(&log, path).into_iter().map(line).collect()
+        // Each file but schema.sql names the files `f0` to `f9`.
+        let names = times(10, "F_#").join(" ");
+        let mut text_at = |_, file: &str| (file != "schema.sql").then(|| names.clone());
+        companions(&log, path, &mut text_at).into_iter().map(line).collect()
     }
 
     fn times(count: usize, commit: &str) -> Vec<String> {
@@ -153,19 +191,27 @@ mod tests {
         assert_eq!(learnt(&times(5, "+a/f#.go all.go"), "a/new.go"), ["a/*.go 5/5 all.go"]);
         assert_eq!(learnt(&times(5, "+a/f#.go all.go"), "a/b/new.go"), [""; 0]);
         assert_eq!(learnt(&times(5, "+w/f#/x.ts app.ts"), "w/n/x.ts"), ["w/*/x.ts 5/5 app.ts"]);
-        let mixed = [times(5, "+a/f#_job.rb jobs.rb"), times(2, "+a/g#.rb")].concat();
-        assert_eq!(learnt(&mixed, "a/new_job.rb"), ["a/*_job.rb 5/5 jobs.rb"]);
+        let mixed = [times(5, "+a/f#.job.rb jobs.rb"), times(2, "+a/g#.rb")].concat();
+        assert_eq!(learnt(&mixed, "a/new.job.rb"), ["a/*.job.rb 5/5 jobs.rb"]);
         assert_eq!(learnt(&mixed, "a/new.rb"), [""; 0]);
     }
 
     #[test]
-    fn it_takes_five_commits_and_nine_in_ten_with_the_last() {
+    fn a_registry_takes_four_commits_and_nine_in_ten_with_the_last() {
         let (with, without) = (|n| times(n, "+a/f#.py all.py"), |n| times(n, "+a/g#.py"));
         let found = |commits: &[Vec<String>]| learnt(&commits.concat(), "a/new.py");
         assert_eq!(found(&[without(4), with(9)]), ["a/*.py 9/10 all.py"]);
-        for weak in [[without(0), with(4)], [without(2), with(8)], [with(9), without(1)]] {
+        for weak in [[without(0), with(3)], [without(2), with(8)], [with(9), without(1)]] {
             assert_eq!(found(&weak), [""; 0]);
         }
+    }
+
+    #[test]
+    fn a_file_that_names_none_takes_seven_commits_and_all() {
+        let with = |count| times(count, "+m/f#.sql schema.sql");
+        assert_eq!(learnt(&with(7), "m/new.sql"), ["m/*.sql 7/7 schema.sql"]);
+        assert_eq!(learnt(&with(6), "m/new.sql"), [""; 0]);
+        assert_eq!(learnt(&[times(1, "+m/g.sql"), with(9)].concat(), "m/new.sql"), [""; 0]);
     }
 
     #[test]
