@@ -7,6 +7,7 @@ use agentsmap_code::range;
 use agentsmap_db::positions::position;
 use agentsmap_db::{File, Finding, Remedy, project, settings};
 use agentsmap_frameworks::apps::{self, AppId};
+use agentsmap_frameworks::conventions;
 use agentsmap_manifest::{drift, is_mapped, unread};
 use agentsmap_protocol::{Code, Diagnostic, Settings, Severity};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,8 @@ use crate::documents::{self, Db};
 pub struct Report {
     /// By file and position.
     pub findings: Vec<Located>,
+    /// The file and the subject of each finding that a handler would get if it stood out.
+    pub dormant: Vec<(PathBuf, String)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +41,7 @@ impl Located {
     /// What a finding is about, which stays the same when lines move or history grows.
     pub fn subject(&self) -> String {
         let Diagnostic { code, message, .. } = &self.diagnostic;
-        let is_about_text = code.is_claim() || *code == Code::BreaksConvention;
+        let is_about_text = code.is_claim();
         let words =
             self.subject.as_ref().unwrap_or(if is_about_text { &self.covered } else { message });
         format!("{code} {words}")
@@ -55,12 +58,24 @@ pub fn new_findings<'a>(
         earlier.iter().position(is_it).map(|at| earlier.swap_remove(at)).is_some()
     };
     let mut new: Vec<_> = findings.into_iter().map(|it| (it, it.subject())).collect();
-    new.retain(|(it, subject)| !take(&|old| old.0 == it.path && old.1 == *subject));
+    new.retain(|(it, subject)| {
+        let is_same = |old: &str| match it.diagnostic.code {
+            Code::BreaksConvention => conventions::is_same_breach(old, subject),
+            _ => old == subject,
+        };
+        !take(&|old| old.0 == it.path && is_same(&old.1))
+    });
     new.retain(|(it, subject)| !(it.diagnostic.code.is_claim() && take(&|old| old.1 == *subject)));
     new.into_iter().map(|(finding, _)| finding).collect()
 }
 
 impl Report {
+    /// What [`new_findings`] is later given as the earlier state.
+    pub fn baseline(&self) -> Vec<(PathBuf, String)> {
+        let found = self.findings.iter().map(|it| (it.path.clone(), it.subject()));
+        found.chain(self.dormant.iter().cloned()).collect()
+    }
+
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.findings.iter().map(|finding| finding.diagnostic.clone()).collect()
     }
@@ -125,7 +140,12 @@ fn gather(db: &dyn Db, of_documents: &[Finding]) -> Report {
     }
     findings.sort_by(|a, b| key(a).cmp(&key(b)));
     findings.dedup();
-    Report { findings }
+    let sections = apps.iter().flat_map(|app| conventions::SECTIONS.map(|it| (*app, it)));
+    let subjects = sections.flat_map(|(app, it)| &apps::conventions(db, app, it).subjects);
+    let dormant = subjects.map(|(file, subject)| {
+        (file.path(db).to_path_buf(), format!("{} {subject}", Code::BreaksConvention))
+    });
+    Report { findings, dormant: dormant.collect() }
 }
 
 /// `None` if the rule is off. Advice is a hint, unless `rules` gives it a level.

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use agentsmap_db::{File, Finding, Part, project};
+use agentsmap_db::{File, Part, project};
 use agentsmap_packages::workspace;
 use agentsmap_protocol::{App, EnvVar, Section};
 use agentsmap_text::secrets;
 
-use crate::conventions::{self, Conventions};
+use crate::conventions::{self, Inferred};
 use crate::evaluation::{Status, Wanted, status, want};
 use crate::frameworks::FRAMEWORKS;
 use crate::libraries::LIBRARIES;
@@ -160,7 +160,9 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose
     }
     for section in [Section::Routes, Section::Actions] {
         conventions::describe(db, &handlers(db, app, section), section, &mut assembly.facts);
-        assembly.notes.findings.extend_from_slice(&self::conventions(db, app, section).1);
+    }
+    for section in conventions::SECTIONS {
+        assembly.notes.findings.extend_from_slice(&self::conventions(db, app, section).breaches);
     }
     assembly.facts.partial = doubts::unfollowed(db, &assembly.notes);
     (
@@ -169,10 +171,12 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose
     )
 }
 
-/// The handlers of the app's routes or actions, with those that libraries add.
+/// The handlers of the app's routes, actions or procedures, with those that libraries add.
 pub fn handlers(db: &dyn Db, app: AppId, section: Section) -> Vec<Served<'_>> {
     let added = LIBRARIES.iter().flat_map(|it| it.handlers(db, code(db, app), section));
-    app.framework().handlers(db, app.root, section).into_iter().chain(added).collect()
+    let is_own = matches!(section, Section::Routes | Section::Actions);
+    let own = is_own.then(|| app.framework().handlers(db, app.root, section));
+    own.into_iter().flatten().chain(added).collect()
 }
 
 /// The routes that a request for `path`, as it is sent, can reach. The first takes precedence.
@@ -183,9 +187,9 @@ pub fn find_route<'db>(db: &'db dyn Db, app: AppId, path: &str) -> Vec<RouteMatc
 }
 
 /// How the app writes the handlers of a section, and the findings for those that differ.
-pub fn conventions(db: &dyn Db, app: AppId, section: Section) -> &(Conventions, Vec<Finding>) {
+pub fn conventions(db: &dyn Db, app: AppId, section: Section) -> &Inferred {
     #[salsa::tracked]
-    fn of(db: &dyn Db, root: File, app: AppId, section: Section) -> (Conventions, Vec<Finding>) {
+    fn of(db: &dyn Db, root: File, app: AppId, section: Section) -> Inferred {
         conventions::infer(db, root, app.framework(), &handlers(db, app, section), section)
     }
     of(db, app.root, app, section)

@@ -3,7 +3,7 @@
 use agentsmap_db::File;
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::conventions::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
+use agentsmap_frameworks::conventions::{Conventions, Exception, Exceptions, Form, Habit, Reason, Rule, SECTIONS};
 use agentsmap_protocol::Section;
 use agentsmap_text::cell;
 
@@ -43,7 +43,7 @@ pub(crate) fn briefly(db: &dyn Db, app: AppId, section: Section) -> Option<Strin
 /// The conventions without their findings, whose places move with most edits.
 #[salsa::tracked]
 fn of(db: &dyn Db, _root: File, app: AppId, section: Section) -> Conventions {
-    apps::conventions(db, app, section).0.clone()
+    apps::conventions(db, app, section).conventions.clone()
 }
 
 fn table(db: &dyn Db, app: AppId, section: Section, rules: &[Rule]) -> Option<String> {
@@ -52,8 +52,10 @@ fn table(db: &dyn Db, app: AppId, section: Section, rules: &[Rule]) -> Option<St
         names.map(|it| cell::code(it)).collect::<Vec<_>>().join(", ")
     };
     let row = |rule: &Rule| {
-        let mut homes: Vec<&String> = rule.habits.iter().map(|habit| &habit.home).collect();
-        homes.dedup();
+        let mut homes: Vec<&String> = Vec::new();
+        for Habit { home, .. } in &rule.habits {
+            homes.extend((!home.is_empty() && !homes.contains(&home)).then_some(home));
+        }
         let example = rule.examples.iter().find(|it| named.contains(it)).or(rule.examples.first());
         vec![
             codes(&mut rule.folders.iter()),
@@ -62,7 +64,11 @@ fn table(db: &dyn Db, app: AppId, section: Section, rules: &[Rule]) -> Option<St
             codes(&mut example.into_iter()),
         ]
     };
-    let subject = if section == Section::Actions { "Most actions in" } else { "Most handlers in" };
+    let subject = match section {
+        Section::Actions => "Most actions in",
+        Section::Procedures => "Most procedures in",
+        _ => "Most handlers in",
+    };
     Some(markdown(&[subject, "Convention", "Defined in", COPY], rules.iter().map(row)))
 }
 
@@ -71,14 +77,15 @@ pub fn habits(habits: &[Habit]) -> String {
     let named = |habit: &Habit| {
         let options: Vec<String> = habit.options.iter().map(|key| cell::code(key)).collect();
         let options = (!options.is_empty()).then(|| format!(" (options: {})", options.join(", ")));
-        cell::code(&habit.name) + &options.unwrap_or_default()
+        let kin = if habit.has_kin { " or a check like it" } else { "" };
+        cell::code(&habit.name) + &options.unwrap_or_default() + kin
     };
-    let clause = |(verb, is_wrapper): (&str, bool)| {
-        let names: Vec<String> =
-            habits.iter().filter(|it| it.is_wrapper == is_wrapper).map(named).collect();
-        (!names.is_empty()).then(|| format!("{verb} {}", names.join(" around ")))
+    let clause = |form: Form| {
+        let names: Vec<String> = habits.iter().filter(|it| it.form == form).map(named).collect();
+        let link = if form.wraps() { " around " } else { ", then " };
+        (!names.is_empty()).then(|| format!("{} {}", form.verb(), names.join(link)))
     };
-    let clauses = [("are wrapped in", true), ("call", false)].into_iter().filter_map(clause);
+    let clauses = Form::ALL.into_iter().filter_map(clause);
     clauses.collect::<Vec<_>>().join(", and ")
 }
 
@@ -95,7 +102,7 @@ fn minorities(habits: &[Habit]) -> Option<String> {
 fn files_to_copy(db: &dyn Db, root: File, app: AppId) -> Vec<String> {
     let layout = apps::layout(db, app);
     let target = targets(db, root, layout.markers, layout.targets.as_ref()).into_iter().next();
-    let names = target.into_iter().chain([Section::Routes, Section::Actions].map(section_file));
+    let names = target.into_iter().chain(SECTIONS.map(section_file));
     let files = names.map(|name| File::behind(db, &root.path(db).join(name)));
     let rows = files.flat_map(|file| written::rows(db, file, layout.markers).values());
     let cells = rows.flat_map(|row| &row.cells).filter(|(heading, _)| heading == COPY);

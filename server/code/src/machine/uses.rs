@@ -227,12 +227,16 @@ impl<'db> Machine<'db> {
     }
 
     /// The first name of the chain of calls that `lazy` leads to, as `base` in `base.input(a).query(b)`.
-    pub fn start_of_chain(&mut self, lazy: Lazy<'db>) -> Option<String> {
+    pub fn start_of_chain(&mut self, lazy: Lazy<'db>) -> Option<Use> {
         let Lazy { expr, frame } = self.written_as(lazy);
-        let flow = self.frame(frame).flow;
+        let (file, flow) = (self.frame(frame).file, self.frame(frame).flow);
         let (start, _) = flow.chain(expr);
         let start =
             if let ExprKind::Result(id) = start.kind { &flow[id].call().callee } else { start };
-        self.spelling(Lazy { expr: start, frame })
+        let name = self.spelling(Lazy { expr: start, frame })?;
+        let holder = if let ExprKind::Member(object, _) = &start.kind { object } else { start };
+        let found = [start, holder].into_iter().find_map(|it| Definition::of(self.db, file, it));
+        let definition = found.map_or_else(|| Definition::in_file(file, &name), |it| it.1);
+        Some(Use::new((name, definition), &[]))
     }
 }

@@ -1,18 +1,25 @@
 //! The imported functions that a handler calls.
 
+use std::collections::BTreeSet;
+
 use agentsmap_syntax::{BodyId, Call, CallId, CallSite, Expr, ExprKind, Origin};
 
-use super::facts::Use;
+use super::decisions;
+use super::facts::{Outcome, Usage, Use};
 use super::methods::Run;
 use crate::definition::Definition;
 
 /// How deep a handler is followed into the other functions of its file.
 const MAX_HELPERS: usize = 3;
 
-pub(super) fn of(run: Run<'_>) -> Vec<Use> {
-    let mut calls = Vec::new();
-    gather(run, true, &mut vec![run.body], 0, &mut calls);
-    calls
+/// The calls and the tests of one function.
+pub(super) fn of(run: Run<'_>) -> Usage {
+    let (mut calls, mut bodies) = (Vec::new(), vec![run.body]);
+    gather(run, true, &mut bodies, 0, &mut calls);
+    let tests = bodies.iter().filter_map(|it| decisions::of(run.db, run.file).tests.get(it));
+    let tests: BTreeSet<&String> = tests.flatten().collect();
+    let tests = tests.into_iter().map(|it| Use::test(it)).collect();
+    Usage { calls, tests, is_whole: !run.flow.is_partial, ..Usage::default() }
 }
 
 /// Whether the function hands its request to one that is picked as it runs, as `all[key](request)`
@@ -46,6 +53,10 @@ fn gather(
         let ExprKind::Call(call) = &site.expr.kind else { continue };
         let gets_request = inputs(call).any(|it| position_of(run, it) == Some(0));
         let is_routine = is_routine && is_certain;
+        let outcome = match decisions::of(run.db, run.file).outcomes[id.0 as usize] {
+            Outcome::Dropped if !is_routine => Outcome::Used,
+            outcome => outcome,
+        };
         let plain = Definition::of(run.db, run.file, &call.callee);
         let own = plain.as_ref().filter(|it| it.1.file() == Some(run.file));
         if let Some(Origin::Value(value)) =
@@ -73,16 +84,19 @@ fn gather(
             && is_imported
             && is_own_step(run, id, site)
             && takes_request_or_constants(run, call);
+        let outcome = if is_imported { outcome } else { Outcome::Used };
         match calls.iter_mut().find(|earlier| earlier.definition == named.1) {
             Some(earlier) => {
                 earlier.is_routine |= is_routine;
                 earlier.gets_request |= gets_request;
                 earlier.is_direct |= is_direct;
+                earlier.outcome = earlier.outcome.max(outcome);
             }
             None => calls.push(Use {
                 is_direct,
                 is_routine,
                 gets_request,
+                outcome,
                 ..Use::new(named, &call.arguments)
             }),
         }

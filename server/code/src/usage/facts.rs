@@ -29,6 +29,8 @@ pub struct Usage {
     /// The imported functions that it calls, each once, in the order in which they first run. Anything
     /// else that gets its request is here too, as no direct call.
     pub calls: Vec<Use>,
+    /// What it tests before it answers 401 or 403 by itself, as `locals.user`.
+    pub tests: Vec<Use>,
     /// The function itself was found and read in full, so what the lists lack is absent.
     pub is_whole: bool,
 }
@@ -48,6 +50,21 @@ pub struct Use {
     pub is_routine: bool,
     /// The call is given the handler's first parameter, so it may do the handler's work.
     pub gets_request: bool,
+    pub outcome: Outcome,
+}
+
+/// What a handler does with a call's result. The later variant says more of a guard.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Used,
+    /// The call is a statement of its own, which always runs.
+    Dropped,
+    /// The handler may end early because of the result, and else works with it.
+    Tested,
+    /// The result serves only to decide whether the handler ends early.
+    Decides,
+    /// The handler may answer 401 or 403 because of the result.
+    Denies,
 }
 
 impl Use {
@@ -55,6 +72,12 @@ impl Use {
     pub fn inline() -> Self {
         let definition = Definition { home: Home::Package(String::new()), name: String::new() };
         Self::new(("inline".to_owned(), definition), &[])
+    }
+
+    /// A test that a handler makes by itself. Without a name, it is [`Self::inline`].
+    pub fn test(name: &str) -> Self {
+        let definition = Definition { home: Home::Package(String::new()), name: name.to_owned() };
+        Self { outcome: Outcome::Denies, ..Self::new((name.to_owned(), definition), &[]) }
     }
 
     pub fn is_inline(&self) -> bool {
@@ -81,6 +104,7 @@ impl Use {
             is_direct: true,
             is_routine: true,
             gets_request: false,
+            outcome: Outcome::Used,
         }
     }
 }

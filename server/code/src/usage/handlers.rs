@@ -45,7 +45,7 @@ pub fn of_default_export(db: &dyn Db, file: File) -> Vec<Handler> {
     let served = function.and_then(|it| Some((it, Run::new(db, it, None).served_methods()?)));
     let Some((function, methods)) = served else { return vec![handler] };
     let for_method = |method: Method| {
-        let mut calls = calls::of(Run::new(db, function, Some(method)));
+        let Usage { mut calls, .. } = calls::of(Run::new(db, function, Some(method)));
         calls.extend(factories.iter().cloned());
         let usage = Usage { calls, ..handler.usage.clone() };
         Handler { method: Some(method), usage, ..handler.clone() }
@@ -77,8 +77,7 @@ pub fn of_entries(db: &dyn Db, file: File, name: &'static str) -> Vec<Handler> {
 /// What one function calls.
 #[salsa::tracked]
 pub fn of_body(db: &dyn Db, file: File, body: BodyId) -> Usage {
-    let calls = calls::of(Run::new(db, (file, body), None));
-    Usage { calls, is_whole: !flow(db, file).is_partial, ..Usage::default() }
+    calls::of(Run::new(db, (file, body), None))
 }
 
 fn exported(db: &dyn Db, file: File, name: &str, method: Option<Method>) -> Option<(Handler, Way)> {
@@ -112,13 +111,14 @@ fn read<'db>(
         (factory.is_direct, factory.is_routine, factory.gets_request) = (false, false, true);
     }
     let run = way.function.map(|function| Run::new(lookup.db, function, None));
+    let own = run.map(calls::of).unwrap_or_default();
     let usage = Usage {
         wrappers: way.wrappers.clone(),
         maybe: way.maybe.clone(),
         is_doubted: way.is_doubted
             || run.is_some_and(|run| run.flow.is_partial || calls::passes_request_on(run)),
-        calls: [run.map(calls::of).unwrap_or_default(), way.factories.clone()].concat(),
-        is_whole: run.is_some_and(|run| !run.flow.is_partial),
+        calls: [own.calls, way.factories.clone()].concat(),
+        ..own
     };
     (Handler { name: name.to_owned(), method, place, usage }, way)
 }

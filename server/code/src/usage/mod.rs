@@ -2,12 +2,17 @@
 
 mod arguments;
 mod calls;
+mod decisions;
 mod facts;
 mod handlers;
 mod layers;
 mod methods;
+mod refusal;
+mod results;
+mod statuses;
 mod wrappers;
 
-pub use facts::{Handler, Usage, Use};
+pub use facts::{Handler, Outcome, Usage, Use};
 pub use handlers::{by_method, by_name, of_body, of_default_export, of_entries, of_exports};
 pub use layers::builds_on;
+pub use refusal::{call_can_refuse, gates};

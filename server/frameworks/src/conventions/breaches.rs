@@ -1,93 +1,113 @@
-//! The finding for a handler that lacks what nearly all its neighbours have.
+//! Finds the handlers that lack what nearly all their neighbours have.
 
-use agentsmap_code::range;
-use agentsmap_db::{File, Finding, Place, Span};
-use agentsmap_protocol::{Code, Section};
-use agentsmap_syntax::SpanId;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use agentsmap_db::{File, Finding};
+use agentsmap_protocol::Section;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::majority::{Group, Mark, Member, is_nearly_all};
-use super::summary::usual_name;
+use super::advice::label;
+use super::census::{Census, Levels, WHOLE_UNIT, writes};
+use super::members::{Mark, Member};
+use super::standing::{self, Standing};
 use crate::Db;
 
-pub(super) fn of(
-    db: &dyn Db,
-    section: Section,
-    all: &[Member<'_>],
-    groups: &[Group<'_>],
-) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Vec::new();
-    let (everyone, mut reported) = (PerFolder::of(all), FxHashSet::default());
-    for (group, &mark) in groups.iter().flat_map(|it| it.marks.iter().map(move |mark| (it, mark))) {
-        let (holders, mut lacking): (Vec<&Member<'_>>, Vec<_>) =
-            group.members.iter().partition(|member| member.has(db, mark));
-        lacking.retain(|member| {
-            member.is_known()
-                && !member.may_have(db, mark)
-                && !is_silenced(db, &member.served.handler.place)
+pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>]) -> Vec<Finding> {
+    let levels: Vec<Levels> = members.iter().map(|it| levels(section, it)).collect();
+    let marks = candidates(members, &levels);
+    let standings: Vec<_> = marks.iter().map(|it| standing::of(db, members, *it)).collect();
+    let census = |is_among_writers: bool| -> Vec<Census<'_>> {
+        let of = |(mark, standings)| Census::new(members, &levels, mark, standings, is_among_writers);
+        marks.iter().copied().zip(standings.iter().map(Vec::as_slice)).map(of).collect()
+    };
+    let (of_all, of_writers) = (census(false), census(true));
+    // The app's own folder holds all of its code, so it is no neighbourhood. Its router is one.
+    let widest = usize::from(section != Section::Procedures);
+
+    let (mut findings, mut told_units) = (Vec::new(), FxHashSet::default());
+    let mut told_places = FxHashSet::default();
+    for (index, member) in members.iter().enumerate() {
+        let own = &levels[index];
+        let is_usual = |census: &&Census<'_>| {
+            census.mark.is_guard
+                && (widest..=own.len()).any(|end| census.at(&own[..end]).is_guarded())
+        };
+        let usual: Vec<&Census<'_>> = of_all.iter().filter(is_usual).collect();
+        let passed = || usual.iter().filter(|it| it.standings[index] != Standing::Lacks);
+                // What cannot refuse a request matters only where nothing can.
+        let asked = of_all.iter().filter(|it| it.mark.is_guard || usual.is_empty());
+        let is_bare_writer = writes(member) && passed().next().is_none();
+        let asked = asked.chain(of_writers.iter().filter(|it| is_bare_writer && it.mark.is_guard));
+        let broken = asked.filter(|it| it.standings[index] == Standing::Lacks);
+        let broken = broken.filter_map(|it| {
+            let is_second = passed().any(|first| it.mark_follows(first.mark));
+            Some((it, it.scope_against(index, widest, is_second)?))
         });
-        let name = usual_name(&holders.iter().filter_map(|it| it.use_of(mark)).collect::<Vec<_>>());
-        let (held, lacked) = (PerFolder::of(holders), PerFolder::of(lacking.iter().copied()));
-        for member in &lacking {
-            let folders =
-                (group.folder.len()..=member.folders.len()).map(|end| &member.folders[..end]);
-            let mut strict = folders.filter(|folder| {
-                is_nearly_all(held.get(folder), held.get(folder) + lacked.get(folder))
-            });
-            let place = &member.served.handler.place;
-            if let Some(folder) = strict.next().filter(|_| reported.insert(place)) {
-                let is_alone = everyone.get(folder) == held.get(folder) + 1;
-                let message = message(section, is_alone, &folder.join("/"), mark, &name);
-                findings.push(Finding::new(Code::BreaksConvention, place.clone(), message));
-            }
+        let nearest = broken.min_by_key(|(it, scope)| {
+            let is_second = usual.iter().any(|first| it.mark_follows(first.mark));
+            (it.is_among_writers, is_second, Reverse(scope.len()), Reverse(it.at(scope).holders))
+        });
+        let Some((census, scope)) = nearest else { continue };
+        let unit = census.at(own);
+        let is_for_all = unit.covered() == 0 && unit.lacking >= WHOLE_UNIT;
+        if told_places.insert(&member.served.handler.place) && (!is_for_all || told_units.insert(own)) {
+            let finding = census.breach(index, scope).finding(db, app, section, member, is_for_all);
+            let name = if is_for_all { own.join("/") } else { label(section, member) };
+            findings.push(finding.about(&subject(&name, guards(member))));
         }
     }
     findings
 }
 
-/// How many of some handlers are in each folder or below it.
-struct PerFolder<'a>(FxHashMap<&'a [String], usize>);
-
-impl<'a> PerFolder<'a> {
-    fn of(members: impl IntoIterator<Item = &'a Member<'a>>) -> Self {
-        let mut counts = FxHashMap::default();
-        for Member { folders, .. } in members {
-            (0..=folders.len()).for_each(|end| *counts.entry(&folders[..end]).or_default() += 1);
-        }
-        Self(counts)
+/// The subject that a breach would have, for each handler and for each unit.
+pub(super) fn subjects(section: Section, members: &[Member<'_>]) -> Vec<(File, String)> {
+    let mut units: BTreeMap<(Levels, &str), (File, BTreeSet<&str>)> = BTreeMap::new();
+    let mut subjects = Vec::new();
+    for member in members {
+        let file = member.served.handler.place.file;
+        let unit = units.entry((levels(section, member), &member.path));
+        unit.or_insert((file, BTreeSet::new())).1.extend(guards(member));
+        subjects.push((file, subject(&label(section, member), guards(member))));
     }
-
-    fn get(&self, folder: &[String]) -> usize {
-        self.0.get(folder).copied().unwrap_or(0)
-    }
+    let of_units = units.into_iter().map(|(unit, it)| (it.0, subject(&unit.0.join("/"), it.1)));
+    subjects.into_iter().chain(of_units).collect()
 }
 
-fn message(section: Section, is_alone: bool, folder: &str, mark: Mark<'_>, name: &str) -> String {
-    let others = match (is_alone, section) {
-        (true, Section::Actions) => "The other actions",
-        (true, _) => "The other handlers",
-        (false, _) => "Nearly all of its neighbours",
+/// Whether two subjects are of one handler, which has lost no guard between `earlier` and `now`.
+pub fn is_same_breach(earlier: &str, now: &str) -> bool {
+    let (mut earlier, mut now) = (earlier.split('\0'), now.split('\0'));
+    earlier.next() == now.next() && earlier.all(|guard| now.clone().any(|it| it == guard))
+}
+
+fn subject(name: &str, guards: BTreeSet<&str>) -> String {
+    [name].into_iter().chain(guards).collect::<Vec<_>>().join("\0")
+}
+
+fn guards<'a>(member: &Member<'a>) -> BTreeSet<&'a str> {
+    member.marks.iter().filter(|it| it.0.is_guard).map(|it| it.1.name.as_str()).collect()
+}
+
+fn levels(section: Section, member: &Member<'_>) -> Levels {
+    let parts = match section {
+        Section::Procedures => member.served.name.rsplit_once('.').map(|it| it.0.split('.')),
+        _ => Some(member.path.split('/')),
     };
-    let (habit, denial) = if mark.is_wrapper { ("are wrapped in", "is") } else { ("call", "does") };
-    format!(
-        "{others} in `{folder}` {habit} `{name}`. This one {denial} not. If that is intended, put `// {}` above it.",
-        Code::SILENCER
-    )
+    parts.into_iter().flatten().map(str::to_owned).collect()
 }
 
-fn is_silenced(db: &dyn Db, place: &Place) -> bool {
-    let at = if let Span::Syntax(at) = place.span { Some(SpanId(at)) } else { None };
-    has_silencer(db, place.file, at)
-}
-
-/// Whether the silencer is on the line of `at`, or in the comments right above it. A handler that
-/// comes from `export *` has no line of its own, so any line of the file counts.
-#[salsa::tracked(returns(copy))]
-fn has_silencer(db: &dyn Db, file: File, at: Option<SpanId>) -> bool {
-    let text = file.text(db).unwrap_or_default();
-    let Some(at) = at else { return text.contains(Code::SILENCER) };
-    let start = range(db, &Place::syntax(file, at)).start;
-    let (above, own) = text.split_at(text[..start].rfind('\n').map_or(0, |end| end + 1));
-    let comments = above.lines().rev().take_while(|line| line.trim_start().starts_with(['/', '*']));
-    comments.chain(own.lines().next()).any(|line| line.contains(Code::SILENCER))
+/// The marks that a good part of some neighbourhood has, in the order of their first use.
+fn candidates<'a>(members: &[Member<'a>], levels: &[Levels]) -> Vec<Mark<'a>> {
+    let mut counts: FxHashMap<(&[String], Option<Mark<'a>>), usize> = FxHashMap::default();
+        for (member, own) in members.iter().zip(levels) {
+        for mark in member.named_marks().map(Some).chain([None]) {
+            (0..=own.len()).for_each(|end| *counts.entry((&own[..end], mark)).or_default() += 1);
+        }
+    }
+    let is_common = |(&(scope, mark), &count): (&(&[String], Option<Mark<'a>>), &usize)| {
+        let all = counts[&(scope, None)];
+        mark.filter(|_| all > 4 && count >= 2 && count * 5 >= all)
+    };
+    let mut common: FxHashSet<Mark<'a>> = counts.iter().filter_map(is_common).collect();
+    members.iter().flat_map(Member::named_marks).filter(|it| common.remove(it)).collect()
 }

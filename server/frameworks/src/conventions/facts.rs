@@ -28,7 +28,7 @@ impl Conventions {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Rule {
     pub folders: Vec<String>,
-    /// Wrappers from the outermost, then at most one call.
+    /// Wrappers from the outermost, then the calls and tests.
     pub habits: Vec<Habit>,
     /// The files whose handlers all follow the rule, the best to copy first.
     pub examples: Vec<String>,
@@ -37,11 +37,42 @@ pub struct Rule {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Habit {
     pub name: String,
-    pub is_wrapper: bool,
-    /// The file or the package that defines it.
+    pub form: Form,
+    /// Other checks from its home stand in for it.
+    pub has_kin: bool,
+    /// The file, the folder or the package that defines it. A test has none.
     pub home: String,
     /// The keys of the options that it is often given.
     pub options: Vec<String>,
+}
+
+/// How a handler takes up a habit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// A procedure is built on it.
+    Base,
+    Wrapper,
+    Call,
+    /// The handler tests a value, and answers 401 or 403 by itself.
+    Test,
+}
+
+impl Form {
+    pub const ALL: [Self; 4] = [Self::Base, Self::Wrapper, Self::Call, Self::Test];
+
+    /// What several handlers do with the habit.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Base => "are built on",
+            Self::Wrapper => "are wrapped in",
+            Self::Call => "call",
+            Self::Test => "test",
+        }
+    }
+
+    pub fn wraps(self) -> bool {
+        matches!(self, Self::Base | Self::Wrapper)
+    }
 }
 
 /// The handlers that stand out for one reason.

@@ -2,91 +2,21 @@
 
 use std::cmp::Reverse;
 
-use agentsmap_code::definition::{Definition, Home};
-use agentsmap_code::usage::{self, Usage, Use};
-use agentsmap_db::{File, project};
+use agentsmap_code::usage;
 use rustc_hash::FxHashMap;
 
-use crate::{Db, Served};
+use super::members::{Mark, Member, is_nearly_all};
+use crate::Db;
 
 /// Each level of folders can double the search, so deeper ones get no rule of their own.
 const MAX_LEVELS: usize = 6;
 const MAX_MINORITIES: usize = 6;
-
-pub(super) struct Member<'a> {
-    pub served: &'a Served<'a>,
-    /// The file's path from the app's folder.
-    pub path: String,
-    /// The names of the folders in that path.
-    pub folders: Vec<String>,
-    /// The framework's own functions are no habit of the app's.
-    framework: &'a [&'a str],
-}
-
-/// A wrapper or a routine call.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Mark<'a> {
-    pub definition: &'a Definition,
-    pub is_wrapper: bool,
-}
 
 /// The handlers of a folder, less those of its folders that have rules of their own.
 pub(super) struct Group<'a> {
     pub folder: &'a [String],
     pub marks: Vec<Mark<'a>>,
     pub members: Vec<&'a Member<'a>>,
-}
-
-impl<'a> Member<'a> {
-    pub fn new(db: &dyn Db, root: File, framework: &'a [&'a str], served: &'a Served<'a>) -> Self {
-        let path = project::in_app(db, root, served.file.path(db));
-        let mut folders: Vec<String> = path.split('/').map(str::to_owned).collect();
-        folders.pop();
-        Self { served, path, folders, framework }
-    }
-
-    pub fn usage(&self) -> &'a Usage {
-        &self.served.handler.usage
-    }
-
-    /// Its own use of `mark`, as a wrapper or in any call.
-    pub fn use_of(&self, mark: Mark<'_>) -> Option<&'a Use> {
-        let usage = self.usage();
-        usage.wrappers.iter().chain(&usage.calls).find(|it| it.definition == *mark.definition)
-    }
-
-    /// Whether it uses `mark` itself, or leaves that to a wrapper or to a function that gets its request.
-    pub fn has(&self, db: &dyn Db, mark: Mark<'_>) -> bool {
-        self.use_of(mark).is_some()
-            || self.usage().through(db, |it| it == mark.definition).is_some()
-    }
-
-    /// Whether `mark` runs for some of its requests, itself or inside another wrapper.
-    pub fn may_have(&self, db: &dyn Db, mark: Mark<'_>) -> bool {
-        let mut maybe = self.usage().maybe.iter();
-        maybe.any(|it| usage::builds_on(db, &it.definition).contains(mark.definition))
-    }
-
-    /// Whether all of it was followed, so that what was not found is absent.
-    pub fn is_known(&self) -> bool {
-        self.usage().is_whole && !self.usage().is_doubted
-    }
-
-    fn marks(&self) -> impl Iterator<Item = Mark<'a>> {
-        let mark =
-            |is_wrapper: bool| move |it: &'a Use| Mark { definition: &it.definition, is_wrapper };
-        let calls = self.usage().calls.iter().filter(|call| call.is_routine);
-        let (all, framework) = (
-            self.usage()
-                .wrappers
-                .iter()
-                .filter(|it| !it.is_inline())
-                .map(mark(true))
-                .chain(calls.map(mark(false))),
-            self.framework,
-        );
-        all.filter(move |it| !matches!(&it.definition.home, Home::Package(name) if framework.contains(&name.as_str())))
-    }
 }
 
 /// The groups, in the order of their folders.
@@ -117,6 +47,13 @@ pub(super) fn minorities<'a>(
     let search = Search { total: members.len(), levels: 0 };
     let mut rest: Vec<_> =
         members.iter().filter(|it| known.iter().all(|mark| !it.has(db, *mark))).collect();
+    let gates: Vec<_> = known.iter().flat_map(|it| usage::gates(db, it.definition)).collect();
+    let has_guard = known.iter().any(|it| it.is_guard);
+    // Beside a guard, a wrapper that adds none is how an exception is written.
+    let is_alternative = |mark: Mark<'_>| match mark.form.wraps() {
+        true => usage::gates(db, mark.definition).iter().any(|it| !gates.contains(it)),
+        false => mark.is_guard,
+    };
     let mut found = Vec::new();
     while found.len() < MAX_MINORITIES && !known.is_empty() {
         let mut counts = counts(&rest);
@@ -125,7 +62,8 @@ pub(super) fn minorities<'a>(
             |mark: Mark<'_>| rest.iter().filter_map(|it| it.use_of(mark)).any(|it| it.gets_request);
         counts.retain(|(mark, count)| {
             *count >= search.fewest_holders(*mark, false).max(4)
-                && (mark.is_wrapper || gets_request(*mark))
+                && (mark.form.wraps() || gets_request(*mark))
+                && (!has_guard || is_alternative(*mark))
         });
         let Some(mark) = strongest(counts) else { break };
         rest.retain(|member| !member.has(db, mark));
@@ -195,7 +133,7 @@ impl Search {
 
     /// A rule needs more examples if it rests on a call, if it stands beside another, and in a large app.
     fn fewest_holders(self, mark: Mark<'_>, is_first: bool) -> usize {
-        let (fewest, percent) = match (mark.is_wrapper, is_first) {
+        let (fewest, percent) = match (mark.form.wraps(), is_first) {
             (true, true) => (2, 1),
             (true, false) => (3, 1),
             (false, true) => (3, 2),
@@ -214,41 +152,38 @@ fn lead<'a>(members: &[&'a Member<'a>], inherited: &[Mark<'a>]) -> Option<Mark<'
     // handlers share calls merely because they have one subject.
     counts.retain(|(mark, count)| {
         !inherited.contains(mark)
-            && (!keeps_rule || (mark.is_wrapper && is_nearly_all(*count, members.len())))
+            && (!keeps_rule || (mark.form.wraps() && is_nearly_all(*count, members.len())))
     });
-    strongest(counts)
+    // A mark of the majority comes before a stronger one that only some have.
+    let usual = counts.iter().copied().filter(|(_, count)| count * 2 > members.len());
+    strongest(usual.collect()).or_else(|| strongest(counts))
 }
 
-/// A wrapper is the stronger sign of intent. Among equals, the first to run wins.
+/// A guard counts for more than what cannot refuse, and a wrapper for more than a call. Among
+/// equals, the first to run wins.
 fn strongest(counts: Vec<(Mark<'_>, usize)>) -> Option<Mark<'_>> {
-    let weight =
-        |(mark, count): &(Mark<'_>, usize)| Reverse(count * (1 + usize::from(mark.is_wrapper)));
+    let weight = |(mark, count): &(Mark<'_>, usize)| {
+        Reverse(count * (1 + usize::from(mark.form.wraps())) * (1 + 3 * usize::from(mark.is_guard)))
+    };
     counts.into_iter().min_by_key(weight).map(|(mark, _)| mark)
 }
 
-/// `lead`, with the wrappers and the one call that go with it in nearly all of `members`.
+/// `lead`, with the guards that most of `members` have, and the other wrappers that go with it.
 fn marks_with<'a>(lead: Mark<'a>, members: &[&'a Member<'a>]) -> Vec<Mark<'a>> {
-    let mut counts = counts(members);
+    let (mut counts, led) = (counts(members), holders(members, lead).len());
     counts.retain(|(mark, count)| {
-        *mark == lead
-            || is_nearly_all(*count, members.len())
-            || (mark.is_wrapper && *count == members.len())
+        let is_usual = count * 2 > members.len() && (mark.form.wraps() || *count >= 3);
+        *mark == lead || is_usual && (mark.is_guard || mark.form.wraps() && count * 5 >= led * 4)
     });
-    let (wrappers, calls): (Vec<_>, Vec<_>) = counts.into_iter().partition(|it| it.0.is_wrapper);
-    let call = if lead.is_wrapper { strongest(calls) } else { Some(lead) };
-    wrappers.into_iter().map(|(mark, _)| mark).chain(call).collect()
-}
-
-/// At least four, and four of every five.
-pub(super) fn is_nearly_all(part: usize, whole: usize) -> bool {
-    part >= 4 && part * 5 >= whole * 4
+    counts.sort_by_key(|(mark, _)| !mark.form.wraps());
+    counts.into_iter().map(|(mark, _)| mark).collect()
 }
 
 /// How many members have each mark. Those that tend to run first come first.
 fn counts<'a>(members: &[&'a Member<'a>]) -> Vec<(Mark<'a>, usize)> {
     let mut positions: FxHashMap<Mark<'a>, Vec<usize>> = FxHashMap::default();
     let mut order = Vec::new();
-    for (position, mark) in members.iter().flat_map(|member| member.marks().enumerate()) {
+    for (position, mark) in members.iter().flat_map(|member| member.named_marks().enumerate()) {
         let seen = positions.entry(mark).or_default();
         order.extend(seen.is_empty().then_some(mark));
         seen.push(position);
@@ -260,7 +195,7 @@ fn counts<'a>(members: &[&'a Member<'a>]) -> Vec<(Mark<'a>, usize)> {
 }
 
 fn holders<'a>(members: &[&'a Member<'a>], mark: Mark<'a>) -> Vec<&'a Member<'a>> {
-    members.iter().copied().filter(|member| member.marks().any(|it| it == mark)).collect()
+    members.iter().copied().filter(|member| member.named_marks().any(|it| it == mark)).collect()
 }
 
 fn common_folder<'a>(members: &[&'a Member<'a>]) -> &'a [String] {

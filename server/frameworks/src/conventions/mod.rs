@@ -1,19 +1,37 @@
 //! How an app's handlers are written, by the app's own majority. No wrapper's name means anything
 //! here, and no handler is called protected or public.
 
+mod advice;
 mod breaches;
+mod census;
 mod facts;
+mod families;
+mod habits;
 mod inventory;
 mod majority;
+mod members;
+mod standing;
 mod summary;
 
 use agentsmap_db::{File, Finding};
 use agentsmap_protocol::{Method, Section};
-pub use facts::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
+pub use breaches::is_same_breach;
+pub use facts::{Conventions, Exception, Exceptions, Form, Habit, Reason, Rule};
 pub(crate) use inventory::describe;
 
-use self::majority::Member;
 use crate::{Db, Framework, Served};
+
+/// The sections whose items have handlers.
+pub const SECTIONS: [Section; 3] = [Section::Routes, Section::Actions, Section::Procedures];
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Inferred {
+    pub conventions: Conventions,
+    pub breaches: Vec<Finding>,
+    /// The subject that a breach would have, for each handler. One that comes to stand out only
+    /// because its neighbours have changed was not broken by that change.
+    pub subjects: Vec<(File, String)>,
+}
 
 pub(crate) fn infer(
     db: &dyn Db,
@@ -21,11 +39,13 @@ pub(crate) fn infer(
     framework: &dyn Framework,
     handlers: &[Served<'_>],
     section: Section,
-) -> (Conventions, Vec<Finding>) {
+) -> Inferred {
     // A browser sends its preflight without credentials, so such a handler is never like the others.
     let answering = handlers.iter().filter(|it| it.handler.method != Some(Method::Options));
-    let members: Vec<Member<'_>> =
-        answering.map(|served| Member::new(db, root, framework.packages(), served)).collect();
+    let mut members = members::of(db, root, framework.packages(), section, answering.collect());
+    families::join(db, &mut members);
     let groups = majority::groups(&members);
-    (summary::of(db, root, &members, &groups), breaches::of(db, section, &members, &groups))
+    let conventions = summary::of(db, root, section, &members, &groups);
+    let breaches = breaches::of(db, root, section, &members);
+    Inferred { conventions, breaches, subjects: breaches::subjects(section, &members) }
 }

@@ -1,19 +1,20 @@
 //! From groups of handlers to rules, files to copy and exceptions.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use agentsmap_code::definition::Home;
-use agentsmap_code::usage::Use;
-use agentsmap_db::{File, project};
+use agentsmap_db::File;
+use agentsmap_protocol::Section;
 
 use super::facts::{Conventions, Exception, Exceptions, Habit, Reason, Rule};
-use super::majority::{self, Group, Mark, Member};
+use super::habits::{habit, tally, usual_name};
+use super::majority::{self, Group};
+use super::members::{Mark, Member};
 use crate::Db;
 
 pub(super) fn of<'a>(
     db: &dyn Db,
     root: File,
+    section: Section,
     members: &'a [Member<'a>],
     groups: &[Group<'a>],
 ) -> Conventions {
@@ -48,31 +49,7 @@ pub(super) fn of<'a>(
     let mut minorities: Vec<Habit> =
         minorities.iter().map(|it| habit(db, root, *it, &everyone)).collect();
     minorities.sort_by(|a, b| a.name.cmp(&b.name));
-    Conventions { rules, minorities, is_local, exceptions: by_reason(&exceptions) }
-}
-
-fn habit(db: &dyn Db, root: File, mark: Mark<'_>, members: &[&Member<'_>]) -> Habit {
-    let uses: Vec<&Use> = members.iter().filter_map(|member| member.use_of(mark)).collect();
-    let keys = tally(uses.iter().flat_map(|it| &it.options).map(|(key, _)| key));
-    // A rare option would come and go with ordinary commits. A call's arguments are its data.
-    let usual = keys
-        .into_iter()
-        .filter(|(_, count)| mark.is_wrapper && *count >= 2 && count * 5 >= uses.len());
-    Habit {
-        name: usual_name(&uses),
-        is_wrapper: mark.is_wrapper,
-        home: match &mark.definition.home {
-            Home::File(file) => project::in_app(db, root, file.path(db)),
-            Home::Package(name) => name.clone(),
-        },
-        options: usual.map(|(key, _)| key.clone()).collect(),
-    }
-}
-
-/// What most of the handlers call it.
-pub(super) fn usual_name(uses: &[&Use]) -> String {
-    let names = tally(uses.iter().map(|it| &it.name)).into_iter();
-    names.min_by_key(|(_, count)| Reverse(*count)).map(|(name, _)| name.clone()).unwrap_or_default()
+    Conventions { rules, minorities, is_local, exceptions: by_reason(section, &exceptions) }
 }
 
 /// A good example shows a few methods, and lies near the top of its folder.
@@ -122,7 +99,7 @@ fn exceptions<'a>(
     found
 }
 
-fn by_reason(exceptions: &[(Reason, &Member<'_>)]) -> Vec<Exceptions> {
+fn by_reason(section: Section, exceptions: &[(Reason, &Member<'_>)]) -> Vec<Exceptions> {
     let mut sorted: BTreeMap<&Reason, BTreeMap<&String, Vec<_>>> = BTreeMap::new();
     for (reason, Member { served, .. }) in exceptions {
         sorted
@@ -130,7 +107,7 @@ fn by_reason(exceptions: &[(Reason, &Member<'_>)]) -> Vec<Exceptions> {
             .or_default()
             .entry(&served.name)
             .or_default()
-            .extend(served.handler.method);
+            .extend(served.handler.method.filter(|_| section != Section::Procedures));
     }
     let list = |(reason, items): (&Reason, BTreeMap<&String, _>)| Exceptions {
         reason: reason.clone(),
@@ -142,8 +119,3 @@ fn by_reason(exceptions: &[(Reason, &Member<'_>)]) -> Vec<Exceptions> {
     sorted.into_iter().map(list).collect()
 }
 
-fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
-    let mut counts = BTreeMap::new();
-    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
-    counts
-}

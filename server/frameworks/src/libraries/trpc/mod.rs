@@ -1,16 +1,17 @@
 //! tRPC. A procedure's name is the keys that lead to it from the app's router.
 
 use agentsmap_code::machine::{Argument, ForeignId, Lazy, Link, Machine, Value};
+use agentsmap_code::usage::{Handler, Usage, Use};
 use agentsmap_code::{flow, loads};
-use agentsmap_db::{File, Part, Place, project};
+use agentsmap_db::{File, Part, project};
 use agentsmap_index::may_have;
-use agentsmap_protocol::{Procedure, Section};
+use agentsmap_protocol::{Method, Procedure, Section};
 use agentsmap_syntax::{Expr, ExprKind, Key};
 use rustc_hash::FxHashSet;
 
 use crate::library::{AppCode, Assembly, Library};
 use crate::prose::prose;
-use crate::{Db, Prose};
+use crate::{Db, Prose, Served};
 
 const TYPES: [&str; 3] = ["query", "mutation", "subscription"];
 /// A client is typed by `export type AppRouter = typeof appRouter`.
@@ -24,10 +25,19 @@ impl Library for Trpc {
         names_router(db, file);
     }
 
+    fn handlers<'db>(
+        &self,
+        db: &'db dyn Db,
+        app: AppCode<'db>,
+        section: Section,
+    ) -> Vec<Served<'db>> {
+        let all = (section == Section::Procedures).then(|| &routers(db, app).handlers);
+        let served = |it: &'db Handler| Served { name: it.name.clone(), file: it.place.file, handler: it };
+        all.into_iter().flatten().map(served).collect()
+    }
+
     fn extend(&self, db: &dyn Db, app: AppCode<'_>, assembly: &mut Assembly) {
-        let files: Vec<File> =
-            app.files.iter().copied().filter(|it| names_router(db, *it)).collect();
-        let (part, homes) = procedures(db, app.root, files);
+        let Routers { part, homes, .. } = routers(db, app);
         if part.items.is_empty() {
             return;
         }
@@ -35,6 +45,18 @@ impl Library for Trpc {
         let homes = Prose::join(homes.iter().map(|it| Prose::path(db, app.root, *it)), ", ");
         assembly.open(Section::Procedures, prose!["The tRPC router is in ", homes, "."]);
     }
+}
+
+#[derive(PartialEq)]
+struct Routers {
+    part: Part<Procedure>,
+    handlers: Vec<Handler>,
+    /// The files of the outermost routers.
+    homes: Vec<File>,
+}
+
+fn routers<'db>(db: &'db dyn Db, app: AppCode<'_>) -> &'db Routers {
+    procedures(db, app.root, app.files.iter().copied().filter(|it| names_router(db, *it)).collect())
 }
 
 /// Whether the file may give a router its type, or hand one to an adapter.
@@ -48,7 +70,7 @@ fn names_router(db: &dyn Db, file: File) -> bool {
 }
 
 #[salsa::tracked]
-fn procedures(db: &dyn Db, _root: File, files: Vec<File>) -> (Part<Procedure>, Vec<File>) {
+fn procedures(db: &dyn Db, _root: File, files: Vec<File>) -> Routers {
     let relevant = FxHashSet::default();
     let mut walker = Walker {
         machine: Machine::new(db, Vec::new(), &relevant),
@@ -93,13 +115,13 @@ fn procedures(db: &dyn Db, _root: File, files: Vec<File>) -> (Part<Procedure>, V
     let part = Part::of(|notes| {
         found
             .iter()
-            .for_each(|(it, place)| notes.define(Section::Procedures, &it.name, place.clone()));
+            .for_each(|(_, it)| notes.define(Section::Procedures, &it.name, it.place.clone()));
         for home in homes.iter().filter(|_| walker.is_partial) {
             notes.doubt(Section::Procedures, *home, "a router could not be followed".to_owned());
         }
-        found.into_iter().map(|(procedure, _)| procedure).collect()
+        found.iter().map(|(procedure, _)| procedure.clone()).collect()
     });
-    (part, homes)
+    Routers { part, handlers: found.into_iter().map(|(_, handler)| handler).collect(), homes }
 }
 
 /// The `router` among an adapter's options, at any depth.
@@ -113,7 +135,7 @@ fn router_option(options: &Expr) -> Option<&Expr> {
 
 struct Walker<'db> {
     machine: Machine<'db>,
-    found: Vec<(Procedure, Place)>,
+    found: Vec<(Procedure, Handler)>,
     inner: FxHashSet<ForeignId>,
     is_partial: bool,
 }
@@ -194,16 +216,26 @@ impl<'db> Walker<'db> {
                     input = Some(self.machine.spelling(source).unwrap_or("inline".to_owned()))
                 }
                 "use" if own_links.iter().any(|it| std::ptr::eq(&it.expr, call.call.expr)) => {
-                    wrappers.extend(self.machine.use_of(source).map(|it| it.name));
+                    wrappers.push(self.machine.use_of(source).unwrap_or_else(Use::inline));
                 }
                 _ => {}
             }
         }
-        wrappers.extend(self.machine.start_of_chain(written));
+        let base = self.machine.start_of_chain(written);
+        let is_whole = base.is_some();
+        wrappers.extend(base);
         wrappers.reverse();
         let place = self.machine.place(written);
         let file = project::relative(self.machine.db, place.file).clone();
-        self.found
-            .push((Procedure { name: name.to_owned(), r#type, file, wrappers, input }, place));
+        let names = wrappers.iter().filter(|it| !it.is_inline()).map(|it| it.name.clone()).collect();
+        let handler = Handler {
+            name: name.to_owned(),
+            // tRPC sends a mutation by POST, and the others by GET.
+            method: Some(if r#type == "mutation" { Method::Post } else { Method::Get }),
+            place,
+            usage: Usage { wrappers, is_whole, ..Usage::default() },
+        };
+        let procedure = Procedure { name: name.to_owned(), r#type, file, wrappers: names, input };
+        self.found.push((procedure, handler));
     }
 }
