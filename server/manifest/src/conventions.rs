@@ -3,7 +3,9 @@
 use agentsmap_db::File;
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::conventions::{Conventions, Exception, Exceptions, Form, Habit, Reason, Rule, SECTIONS};
+use agentsmap_frameworks::conventions::{
+    Conventions, Exception, Exceptions, Form, Habit, Reason, Rule, SECTIONS,
+};
 use agentsmap_protocol::Section;
 use agentsmap_text::cell;
 

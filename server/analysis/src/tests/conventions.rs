@@ -35,7 +35,7 @@ fn check(fixture: &Fixture, heading: &str, expected: &Expect) {
     let findings = fixture.db.report().diagnostics().into_iter();
     let hints = findings.filter(|it| it.code.as_str() == "breaks-convention");
     let hints =
-        hints.map(|it| format!("{}: {}", it.file, it.message.split(" If that").next().unwrap()));
+        hints.map(|it| format!("{}: {}", it.file, it.message.split(", or put").next().unwrap()));
     expected.assert_eq(&lines.chain(hints).collect::<Vec<_>>().join("\n"));
 }
 

@@ -15,6 +15,7 @@ mod fit;
 mod fixture;
 mod fuzz;
 mod guard_fixes;
+mod guards;
 mod imports;
 mod incremental;
 mod instructions;

@@ -79,23 +79,26 @@ fn gather(
         let Some(named) = plain.or_else(holder).filter(|_| is_imported || gets_request) else {
             continue;
         };
+        let takes_constants = inputs(call).all(is_constant);
         let is_direct = is_imported && depth == 0;
         let is_routine = is_routine
             && is_imported
             && is_own_step(run, id, site)
-            && takes_request_or_constants(run, call);
+            && (takes_constants || takes_request(run, call));
         let outcome = if is_imported { outcome } else { Outcome::Used };
         match calls.iter_mut().find(|earlier| earlier.definition == named.1) {
             Some(earlier) => {
                 earlier.is_routine |= is_routine;
                 earlier.gets_request |= gets_request;
                 earlier.is_direct |= is_direct;
+                earlier.takes_constants &= takes_constants;
                 earlier.outcome = earlier.outcome.max(outcome);
             }
             None => calls.push(Use {
                 is_direct,
                 is_routine,
                 gets_request,
+                takes_constants,
                 outcome,
                 ..Use::new(named, &call.arguments)
             }),
@@ -116,7 +119,7 @@ fn is_own_step(run: Run<'_>, id: CallId, site: &CallSite) -> bool {
         && !later.flat_map(|it| inputs(it.call())).any(is_result)
 }
 
-fn takes_request_or_constants(run: Run<'_>, call: &Call) -> bool {
+fn takes_request(run: Run<'_>, call: &Call) -> bool {
     let is_of_request = |input: &Expr| {
         let objects = std::iter::successors(Some(input), |it| match &it.kind {
             ExprKind::Member(object, _) => Some(object),
@@ -124,17 +127,12 @@ fn takes_request_or_constants(run: Run<'_>, call: &Call) -> bool {
         });
         objects.last().is_some_and(|start| position_of(run, start).is_some())
     };
-    let is_constant = |it: &Expr| {
-        matches!(
-            it.kind,
-            ExprKind::Str(_)
-                | ExprKind::Bool(_)
-                | ExprKind::Number
-                | ExprKind::Name(_)
-                | ExprKind::Array(_)
-        )
-    };
-    inputs(call).any(is_of_request) || inputs(call).all(is_constant)
+    inputs(call).any(is_of_request)
+}
+
+fn is_constant(input: &Expr) -> bool {
+    use ExprKind::{Array, Bool, Name, Number, Str};
+    matches!(input.kind, Str(_) | Bool(_) | Number | Name(_) | Array(_))
 }
 
 /// The arguments, with each object literal replaced by its values.

@@ -80,7 +80,9 @@ fn subject(flow: &Flow, test: &Expr) -> Option<String> {
             }
             ExprKind::Result(id) => match &flow[*id].call().callee {
                 Expr { kind: ExprKind::Name(_), .. } => return None,
-                callee => return Some(spelling(flow, callee).map(|it| it + "()").unwrap_or_default()),
+                callee => {
+                    return Some(spelling(flow, callee).map(|it| it + "()").unwrap_or_default());
+                }
             },
             ExprKind::Local(id) => match (&flow[*id].origin, member) {
                 (Origin::Value(value), _) => value,

@@ -50,6 +50,8 @@ pub struct Use {
     pub is_routine: bool,
     /// The call is given the handler's first parameter, so it may do the handler's work.
     pub gets_request: bool,
+    /// The call is given nothing but constants.
+    pub takes_constants: bool,
     pub outcome: Outcome,
 }
 
@@ -104,6 +106,7 @@ impl Use {
             is_direct: true,
             is_routine: true,
             gets_request: false,
+            takes_constants: false,
             outcome: Outcome::Used,
         }
     }

@@ -17,7 +17,8 @@ const MAX_LAYERS: usize = 4;
 /// The definitions that can refuse a request, among `wrapper` and those that it is made of.
 pub fn gates(db: &dyn Db, wrapper: &Definition) -> Vec<Definition> {
     let is_gate = |it: &Definition| {
-        declaration(db, it).is_none_or(|own| own.may_skip_handler || throws(db, it))
+        declaration(db, it)
+            .is_none_or(|own| own.is_from_package || own.may_skip_handler || throws(db, it))
     };
     layers(db, wrapper, |own| &own.parts).into_iter().filter(is_gate).collect()
 }
@@ -25,7 +26,13 @@ pub fn gates(db: &dyn Db, wrapper: &Definition) -> Vec<Definition> {
 /// Whether a handler's call can refuse the request, by itself or through the handler's test of it.
 pub fn call_can_refuse(db: &dyn Db, call: &Use) -> bool {
     let own = || declaration(db, &call.definition);
+    // A function that is given nothing of the request can only get at it through a package.
+    let is_blind = || {
+        let steps = layers(db, &call.definition, |own| &own.steps);
+        steps.iter().all(|it| declaration(db, it).is_some_and(|own| !own.is_from_package))
+    };
     match (call.outcome, call.is_routine) {
+        (outcome, _) if outcome != Outcome::Denies && call.takes_constants && is_blind() => false,
         (Outcome::Denies | Outcome::Decides, _) | (Outcome::Tested, true) => true,
         (Outcome::Dropped, true) if own().is_none() => call.gets_request,
         (Outcome::Dropped | Outcome::Used, true) => throws(db, &call.definition),
@@ -62,6 +69,8 @@ struct Declaration {
     /// It throws, or answers 401 or 403.
     throws: bool,
     may_skip_handler: bool,
+    /// A package makes it, and is given no function to do so.
+    is_from_package: bool,
     /// It always makes a call for the call's own sake, so it does more than check.
     has_effects: bool,
     /// The wrappers that it is made of.
@@ -116,7 +125,9 @@ fn read(db: &dyn Db, file: File, name: String) -> Option<Declaration> {
         if site.context.body.is_none() {
             // A package's `middleware(f)` only gives a type to a function that is read here.
             let maker = start(db, file, &call.callee);
-            own.parts.extend(maker.filter(|it| it.file().is_some() || !has_function));
+            own.is_from_package |=
+                !has_function && maker.as_ref().is_some_and(|it| it.file().is_none());
+            own.parts.extend(maker.filter(|it| it.file().is_some()));
             let given = call.arguments.iter().filter_map(|it| Definition::of(db, file, it));
             own.parts.extend(given.map(|it| it.1));
             continue;

@@ -12,7 +12,8 @@ use crate::source::{flow, span};
 pub(super) fn denials(db: &dyn Db, file: File) -> Vec<Context> {
     let flow = flow(db, file);
     let calls = flow.calls.iter();
-    let arguments = calls.flat_map(|site| site.call().arguments.iter().map(|it| (it, site.context)));
+    let arguments =
+        calls.flat_map(|site| site.call().arguments.iter().map(|it| (it, site.context)));
     let assigned = flow.assignments.iter().map(|it| (&it.value, it.context));
     let returned = exits(flow).filter_map(|(exit, at)| Some((exit.value.as_ref()?, at)));
     let all = arguments.chain(assigned).chain(returned);

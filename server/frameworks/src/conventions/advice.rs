@@ -23,7 +23,14 @@ pub(super) struct Breach<'a> {
 
 impl Breach<'_> {
     /// `is_for_all` says that every handler of the member's file or router lacks the guard.
-    pub fn finding(&self, db: &dyn Db, app: File, section: Section, member: &Member<'_>, is_for_all: bool) -> Finding {
+    pub fn finding(
+        &self,
+        db: &dyn Db,
+        app: File,
+        section: Section,
+        member: &Member<'_>,
+        is_for_all: bool,
+    ) -> Finding {
         let top = File::at(db, project::root(db));
         let Habit { name, has_kin, home, .. } = habit(db, top, self.mark, &self.holders);
         let (noun, unit) = match section {
@@ -39,7 +46,9 @@ impl Breach<'_> {
         let scope = match (section, self.scope) {
             (Section::Procedures, []) => "the app".to_owned(),
             (Section::Procedures, router) => format!("the router `{}`", router.join(".")),
-            (_, path) => format!("`{}`", project::in_app(db, top, &app.path(db).join(path.join("/")))),
+            (_, path) => {
+                format!("`{}`", project::in_app(db, top, &app.path(db).join(path.join("/"))))
+            }
         };
         let count = match self.holders.len() {
             all if all == self.neighbours => format!("The {all} other"),
@@ -72,7 +81,10 @@ impl Breach<'_> {
             self.mark.form.verb(),
             Code::SILENCER
         );
-        let example = Remedy::Open { title: format!("Open {file}, to copy"), place: model.served.handler.place.clone() };
+        let example = Remedy::Open {
+            title: format!("Open {file}, to copy"),
+            place: model.served.handler.place.clone(),
+        };
         let guard = model.use_of(self.mark).and_then(|used| {
             let file = used.definition.file()?;
             let at = flow(db, file).top_level(&used.definition.name).map(|it| it.at);

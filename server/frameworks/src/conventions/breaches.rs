@@ -18,7 +18,8 @@ pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>
     let marks = candidates(members, &levels);
     let standings: Vec<_> = marks.iter().map(|it| standing::of(db, members, *it)).collect();
     let census = |is_among_writers: bool| -> Vec<Census<'_>> {
-        let of = |(mark, standings)| Census::new(members, &levels, mark, standings, is_among_writers);
+        let of =
+            |(mark, standings)| Census::new(members, &levels, mark, standings, is_among_writers);
         marks.iter().copied().zip(standings.iter().map(Vec::as_slice)).map(of).collect()
     };
     let (of_all, of_writers) = (census(false), census(true));
@@ -35,13 +36,13 @@ pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>
         };
         let usual: Vec<&Census<'_>> = of_all.iter().filter(is_usual).collect();
         let passed = || usual.iter().filter(|it| it.standings[index] != Standing::Lacks);
-                // What cannot refuse a request matters only where nothing can.
+        // What cannot refuse a request matters only where nothing can.
         let asked = of_all.iter().filter(|it| it.mark.is_guard || usual.is_empty());
         let is_bare_writer = writes(member) && passed().next().is_none();
         let asked = asked.chain(of_writers.iter().filter(|it| is_bare_writer && it.mark.is_guard));
         let broken = asked.filter(|it| it.standings[index] == Standing::Lacks);
         let broken = broken.filter_map(|it| {
-            let is_second = passed().any(|first| it.mark_follows(first.mark));
+            let is_second = passed().any(|other| !other.mark_follows(it.mark));
             Some((it, it.scope_against(index, widest, is_second)?))
         });
         let nearest = broken.min_by_key(|(it, scope)| {
@@ -51,7 +52,9 @@ pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>
         let Some((census, scope)) = nearest else { continue };
         let unit = census.at(own);
         let is_for_all = unit.covered() == 0 && unit.lacking >= WHOLE_UNIT;
-        if told_places.insert(&member.served.handler.place) && (!is_for_all || told_units.insert(own)) {
+        if told_places.insert(&member.served.handler.place)
+            && (!is_for_all || told_units.insert(own))
+        {
             let finding = census.breach(index, scope).finding(db, app, section, member, is_for_all);
             let name = if is_for_all { own.join("/") } else { label(section, member) };
             findings.push(finding.about(&subject(&name, guards(member))));
@@ -99,7 +102,7 @@ fn levels(section: Section, member: &Member<'_>) -> Levels {
 /// The marks that a good part of some neighbourhood has, in the order of their first use.
 fn candidates<'a>(members: &[Member<'a>], levels: &[Levels]) -> Vec<Mark<'a>> {
     let mut counts: FxHashMap<(&[String], Option<Mark<'a>>), usize> = FxHashMap::default();
-        for (member, own) in members.iter().zip(levels) {
+    for (member, own) in members.iter().zip(levels) {
         for mark in member.named_marks().map(Some).chain([None]) {
             (0..=own.len()).for_each(|end| *counts.entry((&own[..end], mark)).or_default() += 1);
         }

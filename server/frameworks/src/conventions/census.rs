@@ -44,7 +44,8 @@ impl Tally {
     }
 
     pub fn is_guarded(self) -> bool {
-        self.holders >= 2 && is_nearly_all(self.covered(), self.covered() + self.lacking - self.in_open_areas)
+        self.holders >= 2
+            && is_nearly_all(self.covered(), self.covered() + self.lacking - self.in_open_areas)
     }
 
     /// Public routes and webhooks are kept together, and say nothing of the handlers around them.
@@ -84,7 +85,15 @@ impl<'a> Census<'a> {
                 tallies.entry(&own[..end]).or_default().in_open_areas += 1;
             }
         }
-        Self { mark, standings, is_among_writers, members, levels, tallies, earlier: earlier(members, mark) }
+        Self {
+            mark,
+            standings,
+            is_among_writers,
+            members,
+            levels,
+            tallies,
+            earlier: earlier(members, mark),
+        }
     }
 
     pub fn at(&self, scope: &[String]) -> Tally {
@@ -97,7 +106,12 @@ impl<'a> Census<'a> {
 
     /// The nearest scope, of at least `widest` levels, in which nearly all others have the mark that
     /// this member lacks. There is none if a nearer one does without it.
-    pub fn scope_against(&self, index: usize, widest: usize, is_second: bool) -> Option<&'a [String]> {
+    pub fn scope_against(
+        &self,
+        index: usize,
+        widest: usize,
+        is_second: bool,
+    ) -> Option<&'a [String]> {
         let own = &self.levels[index];
         let unit = self.at(own);
         let area = (0..=own.len()).find(|end| self.at(&own[..*end]).is_open_area());
@@ -111,14 +125,21 @@ impl<'a> Census<'a> {
             };
             let (covered, all) = (tally.covered(), tally.covered() + lacking);
             let is_common = tally.holders >= 2 && tally.holders * 4 >= all && covered > others;
+            // Without its code we cannot tell what a package's wrapper is for, nor what replaces it.
+            let is_unread = self.mark.form.wraps() && self.mark.definition.file().is_none();
             let is_enough = match is_second {
-                true => covered >= FEWEST_FOR_SECOND_GUARD && covered * 10 >= (covered + others) * 9,
-                false => is_nearly_all(covered, all),
+                true => {
+                    tally.holders >= FEWEST_FOR_SECOND_GUARD
+                        && is_nearly_all(tally.holders, covered + others)
+                        && covered * 10 >= (covered + others) * 9
+                }
+                false => is_nearly_all(if is_unread { tally.holders } else { covered }, all),
             };
             if is_common && is_enough {
                 return Some(&own[..end]);
             }
-            let has_witnesses = if end == own.len() { others >= 2 } else { tally.lacking_units > 2 };
+            let has_witnesses =
+                if end == own.len() { others >= 2 } else { tally.lacking_units > 2 };
             if has_witnesses && others >= covered || is_second && all >= FEWEST_FOR_SECOND_GUARD {
                 return None;
             }
@@ -130,7 +151,8 @@ impl<'a> Census<'a> {
         let (tally, unit) = (self.at(scope), self.at(&self.levels[index]));
         let own = if unit.covered() == 0 && unit.lacking >= WHOLE_UNIT { unit.lacking } else { 1 };
         let is_counted = |it: &usize| {
-            self.levels[*it].starts_with(scope) && (!self.is_among_writers || writes(&self.members[*it]))
+            self.levels[*it].starts_with(scope)
+                && (!self.is_among_writers || writes(&self.members[*it]))
         };
         let inside: Vec<usize> = (0..self.members.len()).filter(is_counted).collect();
         let holders = inside.iter().filter(|it| self.standings[**it] == Standing::Holds);
@@ -149,7 +171,10 @@ fn earlier<'a>(members: &[Member<'a>], mark: Mark<'a>) -> Vec<Mark<'a>> {
     let (mut counts, mut holders) = (FxHashMap::<Mark<'a>, usize>::default(), 0);
     for member in members.iter().filter(|it| it.named_marks().any(|own| own == mark)) {
         holders += 1;
-        member.named_marks().take_while(|it| *it != mark).for_each(|it| *counts.entry(it).or_default() += 1);
+        member
+            .named_marks()
+            .take_while(|it| *it != mark)
+            .for_each(|it| *counts.entry(it).or_default() += 1);
     }
     counts.into_iter().filter(|(_, count)| count * 2 > holders).map(|(mark, _)| mark).collect()
 }

@@ -22,7 +22,9 @@ struct Check<'a> {
 pub(super) fn join(db: &dyn Db, members: &mut [Member<'_>]) {
     let mut checks: FxHashMap<Mark<'_>, Check<'_>> = FxHashMap::default();
     for (position, member) in members.iter().enumerate() {
-        for &(mark, used) in member.marks.iter().filter(|it| it.0.is_guard && it.0.form == Form::Call) {
+        for &(mark, used) in
+            member.marks.iter().filter(|it| it.0.is_guard && it.0.form == Form::Call)
+        {
             let Some(file) = mark.definition.file() else { continue };
             let new = || Check { mark, file, callers: Vec::new(), is_predicate: true };
             let check = checks.entry(mark).or_insert_with(new);
@@ -31,7 +33,8 @@ pub(super) fn join(db: &dyn Db, members: &mut [Member<'_>]) {
         }
     }
     let mut checks: Vec<Check<'_>> = checks.into_values().collect();
-    checks.sort_by_key(|it| (Reverse(it.callers.len()), &it.mark.definition.name, it.file.path(db)));
+    checks
+        .sort_by_key(|it| (Reverse(it.callers.len()), &it.mark.definition.name, it.file.path(db)));
 
     let (mut heads, mut head_of) = (Vec::<&Check<'_>>::new(), FxHashMap::default());
     for check in &checks {

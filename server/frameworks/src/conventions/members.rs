@@ -48,7 +48,8 @@ pub(super) fn of<'a>(
         *votes.entry(&call.definition).or_default() += vote;
     }
     let member = |served: &'a Served<'a>| {
-        let mark = |form, is_guard, it: &'a Use| (Mark { definition: &it.definition, form, is_guard }, it);
+        let mark =
+            |form, is_guard, it: &'a Use| (Mark { definition: &it.definition, form, is_guard }, it);
         let Usage { wrappers, calls, tests, .. } = &served.handler.usage;
         let wrappers = wrappers.iter().enumerate().map(|(position, it)| {
             let is_base = section == Section::Procedures && position == 0;

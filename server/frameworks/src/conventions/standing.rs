@@ -1,9 +1,9 @@
 //! How each handler stands to one mark: it has it, has another guard in its place, or has neither.
 
-use agentsmap_code::usage::{self, Outcome, Use};
-use agentsmap_db::{Place, Span};
-use agentsmap_db::File;
 use agentsmap_code::range;
+use agentsmap_code::usage::{self, Outcome, Use};
+use agentsmap_db::File;
+use agentsmap_db::{Place, Span};
 use agentsmap_protocol::Code;
 use agentsmap_syntax::SpanId;
 use rustc_hash::FxHashMap;
@@ -39,8 +39,10 @@ pub(super) fn of(db: &dyn Db, members: &[Member<'_>], mark: Mark<'_>) -> Vec<Sta
         let is_alternative = || other.is_guard && are_alternatives(holders, count, together);
         match used.outcome {
             _ if used.is_inline() && other.form.wraps() => true,
+            _ if !mark.is_guard => are_alternatives(holders, count, together),
             _ if other.form.wraps() => {
-                let adds_gate = || usage::gates(db, other.definition).iter().any(|it| !gates.contains(it));
+                let adds_gate =
+                    || usage::gates(db, other.definition).iter().any(|it| !gates.contains(it));
                 is_alternative() && adds_gate()
             }
             // A handler that answers 401 or 403 is guarded, unless that is a step before the mark.

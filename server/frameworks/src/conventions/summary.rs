@@ -118,4 +118,3 @@ fn by_reason(section: Section, exceptions: &[(Reason, &Member<'_>)]) -> Vec<Exce
     };
     sorted.into_iter().map(list).collect()
 }
-

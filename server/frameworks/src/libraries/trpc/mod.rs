@@ -32,7 +32,8 @@ impl Library for Trpc {
         section: Section,
     ) -> Vec<Served<'db>> {
         let all = (section == Section::Procedures).then(|| &routers(db, app).handlers);
-        let served = |it: &'db Handler| Served { name: it.name.clone(), file: it.place.file, handler: it };
+        let served =
+            |it: &'db Handler| Served { name: it.name.clone(), file: it.place.file, handler: it };
         all.into_iter().flatten().map(served).collect()
     }
 
@@ -227,7 +228,8 @@ impl<'db> Walker<'db> {
         wrappers.reverse();
         let place = self.machine.place(written);
         let file = project::relative(self.machine.db, place.file).clone();
-        let names = wrappers.iter().filter(|it| !it.is_inline()).map(|it| it.name.clone()).collect();
+        let names =
+            wrappers.iter().filter(|it| !it.is_inline()).map(|it| it.name.clone()).collect();
         let handler = Handler {
             name: name.to_owned(),
             // tRPC sends a mutation by POST, and the others by GET.
