@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use agentsmap_db::{File, project};
+use agentsmap_db::{File, Kind, project};
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::conventions::Habit;
+use agentsmap_frameworks::conventions::{Habit, SECTIONS};
 use agentsmap_manifest as manifest;
 use agentsmap_protocol::{RelativePath, Section, normalize};
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,7 @@ pub struct Guard {
     pub name: String,
     /// It is a wrapper, and not a call in the handler.
     pub wraps: bool,
-    /// A file, or the name of a package.
+    /// A file, a folder or the name of a package. It is empty for a test that handlers make themselves.
     pub defined_in: String,
     pub options: Vec<String>,
 }
@@ -40,8 +40,7 @@ impl Database {
     pub fn conventions_at(&self, path: &Path) -> Vec<Convention> {
         let mut found = Vec::new();
         for &app in apps::all(self) {
-            let sections = [Section::Routes, Section::Actions, Section::Procedures];
-            for new in sections.into_iter().filter_map(|it| convention(self, app, it, path)) {
+            for new in SECTIONS.into_iter().filter_map(|it| convention(self, app, it, path)) {
                 if !found.contains(&new) {
                     found.push(new);
                 }
@@ -53,15 +52,16 @@ impl Database {
 
 fn convention(db: &Database, app: AppId, section: Section, path: &Path) -> Option<Convention> {
     let own = project::in_app(db, app.root, path);
-    let rule = apps::conventions(db, app, section).0.rule_for(&own)?;
+    let rule = apps::conventions(db, app, section).conventions.rule_for(&own)?;
     let holders = rule.folders.iter().filter(|it| Path::new(&own).starts_with(it));
     let in_app = |name: &str| normalize(&app.root.path(db).join(name));
     let relative = |name: &String| RelativePath::between(db.root(), &in_app(name));
     let guard = |habit: &Habit| {
-        let is_file = File::at(db, &in_app(&habit.home)).text(db).is_some();
+        let is_file =
+            !habit.home.is_empty() && *File::at(db, &in_app(&habit.home)).kind(db) != Kind::Missing;
         Guard {
             name: habit.name.clone(),
-            wraps: habit.is_wrapper,
+            wraps: habit.form.wraps(),
             defined_in: if is_file {
                 relative(&habit.home).to_string()
             } else {

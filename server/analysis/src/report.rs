@@ -98,6 +98,7 @@ pub(crate) fn errors(db: &dyn Db) -> Report {
     } else {
         gather(db, &documents::conflicts_in_targets(db))
     };
+    report.dormant.clear();
     report.findings.retain(|it| it.diagnostic.severity == Severity::Error);
     report
 }

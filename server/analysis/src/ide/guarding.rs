@@ -26,7 +26,7 @@ impl<'db> Ide<'db> {
         let db = self.db;
         let mut handlers = self.handlers_in(file, Section::Routes).into_iter();
         let own = handlers.find(|it| it.is_own && it.range == *name)?;
-        let conventions = &apps::conventions(db, own.app, Section::Routes).0;
+        let conventions = &apps::conventions(db, own.app, Section::Routes).conventions;
         let rule_of =
             |file: File| conventions.rule_for(&project::in_app(db, own.app.root, file.path(db)));
         let rule = rule_of(own.served.file)?;

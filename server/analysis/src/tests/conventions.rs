@@ -110,12 +110,12 @@ fn each_folder_has_the_rule_of_its_majority() {
         &app(routes.concat()),
         "Routes",
         &expect![[r#"
-        | Most handlers in | Convention | Defined in | Copy |
-        | `app/api` | are wrapped in `withShop` (options: `plan`) | `lib/shop.ts` | `app/api/r0/route.ts` |
-        | `app/api/cron` | are wrapped in `withCron` | `lib/shop.ts` | `app/api/cron/r0/route.ts` |
-        With none of these: `GET /api/cron/open/r0`, `GET /api/health/r0`.
-        Not known, since their code could not be followed: `GET /api/auth/r0`.
-        app/api/health/r0/route.ts: Nearly all of its neighbours in `app/api` are wrapped in `withShop`. This one is not."#]],
+            | Most handlers in | Convention | Defined in | Copy |
+            | `app/api` | are wrapped in `withShop` (options: `plan`) | `lib/shop.ts` | `app/api/r0/route.ts` |
+            | `app/api/cron` | are wrapped in `withCron` | `lib/shop.ts` | `app/api/cron/r0/route.ts` |
+            With none of these: `GET /api/cron/open/r0`, `GET /api/health/r0`.
+            Not known, since their code could not be followed: `GET /api/auth/r0`.
+            app/api/health/r0/route.ts: 8 of the 15 other handlers in `app/api` are wrapped in `withShop` from `lib/shop.ts`, and 5 have another guard. This one is not. Copy `app/api/r0/route.ts`"#]],
     );
 }
 
@@ -144,11 +144,11 @@ fn a_call_is_a_convention_if_it_is_a_step_that_gets_the_request() {
         &app(routes.concat()),
         "Routes",
         &expect![[r#"
-        | Most handlers in | Convention | Defined in | Copy |
-        | `app/api` | call `parse` | `lib/shop.ts` | `app/api/r0/route.ts` |
-        Without `parse`: `GET /api/health/r0`.
-        With `open: true` for `parse`: `GET /api/login/r0`.
-        app/api/health/r0/route.ts: The other handlers in `app/api` call `parse`. This one does not."#]],
+            | Most handlers in | Convention | Defined in | Copy |
+            | `app/api` | call `parse` | `lib/shop.ts` | `app/api/r0/route.ts` |
+            Without `parse`: `GET /api/health/r0`.
+            With `open: true` for `parse`: `GET /api/login/r0`.
+            app/api/health/r0/route.ts: 10 of the 11 other handlers in `app/api` call `parse` from `lib/shop.ts`, and 1 has another guard. This one does not. Copy `app/api/r0/route.ts`"#]],
     );
 }
 
@@ -184,10 +184,11 @@ fn actions_are_wrapped_in_their_client() {
         &fixture,
         "Actions",
         &expect![[r#"
-        | Most actions in | Convention | Defined in | Copy |
-        | `lib` | are wrapped in `user` | `lib/safe.ts` | `lib/actions.ts` |
-        Some others use `partner` (`lib/safe.ts`).
-        With none of these: `open`."#]],
+            | Most actions in | Convention | Defined in | Copy |
+            | `lib` | are wrapped in `user` | `lib/safe.ts` | `lib/actions.ts` |
+            Some others use `partner` (`lib/safe.ts`).
+            With none of these: `open`.
+            lib/actions.ts: 7 of the 11 other actions in `lib/actions.ts` are wrapped in `user` from `lib/safe.ts`, and 4 have another guard. This one is not. Copy `a` in this file"#]],
     );
 }
 

@@ -60,7 +60,9 @@ fn a_guard_comes_before_a_commoner_helper() {
     check(
         &app(&[(8, "r", guarded), (1, "open", open), (1, "fine", wordless)]),
         "Routes",
-        &expect![[""]],
+        &expect![[r#"
+            | `app/api` | call `needUser` | `lib/auth.ts` | `app/api/r0/route.ts` |
+            app/api/open0/route.ts: The 9 other handlers in `app/api` call `needUser` from `lib/auth.ts`. This one does not. Copy `app/api/r0/route.ts`"#]],
     );
 }
 
@@ -77,7 +79,13 @@ fn a_wrapper_that_cannot_refuse_is_named_but_not_asked_for() {
         (1, "quiet", USER),
         (1, "open", "export const GET = withLog(() => 1);"),
     ];
-    check(&app(&routes), "Routes", &expect![[""]]);
+    check(
+        &app(&routes),
+        "Routes",
+        &expect![[r#"
+        | `app/api` | are wrapped in `withLog` around `withUser` | `lib/auth.ts` | `app/api/r0/route.ts` |
+        app/api/open0/route.ts: The 11 other handlers in `app/api` are wrapped in `withUser` from `lib/auth.ts`. This one is not. Copy `app/api/r0/route.ts`"#]],
+    );
 }
 
 #[test]
@@ -93,7 +101,13 @@ fn a_sibling_guard_does_not_count_against_the_main_one() {
             "export function GET(req) { const it = find(req.id); if (!it) return 0; return it; }",
         ),
     ];
-    check(&app(&routes), "Routes", &expect![[""]]);
+    check(
+        &app(&routes),
+        "Routes",
+        &expect![
+            "app/api/open0/route.ts: 5 of the 9 other handlers in `app/api` are wrapped in `withUser` from `lib/auth.ts`, and 4 have another guard. This one is not. Copy `app/api/r0/route.ts`"
+        ],
+    );
 }
 
 #[test]
@@ -112,13 +126,25 @@ fn checks_from_one_module_are_one_convention() {
         (1, "d", &empty),
         (1, "open", &with("")),
     ];
-    check(&app(&routes), "Routes", &expect![[""]]);
+    check(
+        &app(&routes),
+        "Routes",
+        &expect![[r#"
+        | `app/api` | call `session`, then `canSip` or a check like it | `lib/auth.ts`, `lib/rights` | `app/api/a0/route.ts` |
+        app/api/open0/route.ts: The 11 other handlers in `app/api` call `canSip` or another check from `lib/rights`. This one does not. Copy `app/api/a0/route.ts`"#]],
+    );
 }
 
 #[test]
 fn a_test_that_handlers_make_themselves_is_a_convention() {
     let code = "export function GET(req) { const { user } = req; if (!user) return new Response('', { status: 401 }); }";
-    check(&app(&[(5, "r", code), (1, "open", BARE)]), "Routes", &expect![[""]]);
+    check(
+        &app(&[(5, "r", code), (1, "open", BARE)]),
+        "Routes",
+        &expect![[r#"
+        | `app/api` | test `req.user` | | `app/api/r0/route.ts` |
+        app/api/open0/route.ts: The 5 other handlers in `app/api` test `req.user`. This one does not. Copy `app/api/r0/route.ts`"#]],
+    );
 }
 
 #[test]
@@ -126,7 +152,13 @@ fn a_guarded_handler_is_not_asked_for_a_later_step_that_some_others_lack() {
     let both = "export const GET = withUser(withBody(() => 1));";
     let routes =
         [(9, "r", both), (3, "plain", USER), (1, "open", "export const GET = withBody(() => 1);")];
-    check(&app(&routes), "Routes", &expect![[""]]);
+    check(
+        &app(&routes),
+        "Routes",
+        &expect![[r#"
+        | `app/api` | are wrapped in `withUser` around `withBody` | `lib/auth.ts` | `app/api/r0/route.ts` |
+        app/api/open0/route.ts: The 12 other handlers in `app/api` are wrapped in `withUser` from `lib/auth.ts`. This one is not. Copy `app/api/r0/route.ts`"#]],
+    );
 }
 
 #[test]
@@ -134,21 +166,35 @@ fn an_open_area_is_left_alone_and_hides_nothing() {
     check(
         &app(&[(6, "r", USER), (4, "public/r", BARE), (1, "open", BARE)]),
         "Routes",
-        &expect![[""]],
+        &expect![[r#"
+            | `app/api` | are wrapped in `withUser` | `lib/auth.ts` | `app/api/r0/route.ts` |
+            app/api/open0/route.ts: 6 of the 10 other handlers in `app/api` are wrapped in `withUser` from `lib/auth.ts`. This one is not. Copy `app/api/r0/route.ts`"#]],
     );
 }
 
 #[test]
 fn a_file_without_any_guard_gets_one_finding() {
     let all = "export const GET = () => 1, PUT = () => 2, POST = () => 3;";
-    check(&app(&[(6, "r", USER), (1, "open", all)]), "Routes", &expect![[""]]);
+    check(
+        &app(&[(6, "r", USER), (1, "open", all)]),
+        "Routes",
+        &expect![[r#"
+        | `app/api` | are wrapped in `withUser` | `lib/auth.ts` | `app/api/r0/route.ts` |
+        app/api/open0/route.ts: The 6 other handlers in `app/api` are wrapped in `withUser` from `lib/auth.ts`. None in this file is. Copy `app/api/r0/route.ts`"#]],
+    );
 }
 
 #[test]
 fn where_reading_is_open_a_writer_is_compared_with_writers() {
     let usual = "export const GET = () => 1, POST = withUser(() => 2);";
     let routes = [(5, "r", usual), (1, "open", "export const GET = () => 1, POST = () => 2;")];
-    check(&app(&routes), "Routes", &expect![[""]]);
+    check(
+        &app(&routes),
+        "Routes",
+        &expect![
+            "app/api/open0/route.ts: The 5 other writing handlers in `app/api` are wrapped in `withUser` from `lib/auth.ts`. This one is not. Copy `app/api/r0/route.ts`"
+        ],
+    );
 }
 
 #[test]
@@ -177,7 +223,11 @@ fn procedures_are_compared_within_their_router() {
          export type AppRouter = typeof appRouter;",
         staff = router("staff"),
     ));
-    check(&fixture, "Procedures", &expect![[""]]);
+    check(
+        &fixture,
+        "Procedures",
+        &expect!["| `lib/root.ts` | are built on `staff` | `lib/trpc.ts` | `lib/root.ts` |"],
+    );
 }
 
 #[test]

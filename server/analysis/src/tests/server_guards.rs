@@ -135,7 +135,8 @@ fn middleware_that_a_condition_picks_may_run() {
             /inline GET [inline] maybe [auth]
             /spread GET [role] maybe [auth]
             uses auth
-            uses auth"#]],
+            uses auth
+            breaks-convention src/main.ts:11:11"#]],
     );
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use agentsmap_analysis::{Database, Located, Mode};
+use agentsmap_analysis::{Database, Located, Mode, Report};
 use agentsmap_evaluator::Bun;
 use agentsmap_protocol::RelativePath;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,8 @@ pub struct Verdict {
     pub has_documents: bool,
     pub blocks: Blocks,
     pub findings: Vec<Located>,
+    /// See [`agentsmap_analysis::Report::dormant`].
+    pub dormant: Vec<(PathBuf, String)>,
     pub is_blocked: bool,
     /// The folders that keep their last block, because an input is unread.
     pub held: Vec<RelativePath>,
@@ -74,8 +76,8 @@ impl Verdict {
         if is_whole {
             db.plan_beside_claims();
         }
-        let (findings, plan) =
-            (if is_whole { db.report() } else { db.errors() }.findings.clone(), db.plan());
+        let Report { findings, dormant } = if is_whole { db.report() } else { db.errors() }.clone();
+        let plan = db.plan();
         Self {
             root: db.root().to_path_buf(),
             commit: db.has_asked_history().then(|| db.head()).flatten().map(|it| it.commit.clone()),
@@ -83,6 +85,7 @@ impl Verdict {
             has_documents: is_whole && db.has_documents(),
             blocks: Blocks::of(db),
             findings,
+            dormant,
             is_blocked: plan.is_blocked,
             held: plan.held.clone(),
             has_refusals: plan.has_refusals(),

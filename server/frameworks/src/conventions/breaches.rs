@@ -67,7 +67,7 @@ pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>
 pub(super) fn subjects(section: Section, members: &[Member<'_>]) -> Vec<(File, String)> {
     let mut units: BTreeMap<(Levels, &str), (File, BTreeSet<&str>)> = BTreeMap::new();
     let mut subjects = Vec::new();
-    for member in members {
+    for member in members.iter().filter(|it| it.is_known()) {
         let file = member.served.handler.place.file;
         let unit = units.entry((levels(section, member), &member.path));
         unit.or_insert((file, BTreeSet::new())).1.extend(guards(member));

@@ -37,10 +37,20 @@ pub(super) fn of<'a>(
     handlers: Vec<&'a Served<'a>>,
 ) -> Vec<Member<'a>> {
     let usages = || handlers.iter().map(|it| &it.handler.usage);
-    let mut is_gate: FxHashMap<&Definition, bool> = FxHashMap::default();
+    let mut gates: FxHashMap<&Definition, Vec<Definition>> = FxHashMap::default();
     for Use { definition, .. } in usages().flat_map(|it| &it.wrappers) {
-        is_gate.entry(definition).or_insert_with(|| !usage::gates(db, definition).is_empty());
+        gates.entry(definition).or_insert_with(|| usage::gates(db, definition));
     }
+    // What every procedure is built on, as tRPC itself is, sets none of them apart.
+    let bases =
+        usages().filter(|_| section == Section::Procedures).filter_map(|it| it.wrappers.first());
+    let shared = bases.map(|it| gates[&it.definition].clone()).reduce(|mut shared, own| {
+        shared.retain(|it| own.contains(it));
+        shared
+    });
+    let is_gate = |it: &Use| {
+        gates[&it.definition].iter().any(|it| shared.iter().all(|all| !all.contains(it)))
+    };
     // A function is a guard if at least half of its callers make it one.
     let mut votes: FxHashMap<&Definition, isize> = FxHashMap::default();
     for call in usages().flat_map(|it| &it.calls) {
@@ -53,7 +63,7 @@ pub(super) fn of<'a>(
         let Usage { wrappers, calls, tests, .. } = &served.handler.usage;
         let wrappers = wrappers.iter().enumerate().map(|(position, it)| {
             let is_base = section == Section::Procedures && position == 0;
-            mark(if is_base { Form::Base } else { Form::Wrapper }, is_gate[&it.definition], it)
+            mark(if is_base { Form::Base } else { Form::Wrapper }, is_gate(it), it)
         });
         let calls = calls.iter().map(|it| mark(Form::Call, votes[&it.definition] >= 0, it));
         let calls = calls.filter(|(mark, it)| mark.is_guard || it.is_routine && it.gets_request);
