@@ -226,7 +226,9 @@ fn procedures_are_compared_within_their_router() {
     check(
         &fixture,
         "Procedures",
-        &expect!["| `lib/root.ts` | are built on `staff` | `lib/trpc.ts` | `lib/root.ts` |"],
+        &expect![[r#"
+            | `lib/root.ts` | are built on `staff` | `lib/trpc.ts` | `lib/root.ts` |
+            lib/root.ts: 4 of the 5 other procedures in the router `till` are built on `staff` from `lib/trpc.ts`, and 1 has another guard. This one is not. Copy `till.a` in this file"#]],
     );
 }
 
