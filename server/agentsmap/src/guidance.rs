@@ -67,12 +67,10 @@ impl Guidance {
 fn sentences(Convention { section, scope, summary, guards, copy }: &Convention) -> String {
     let subject = if *section == Section::Routes { "handlers" } else { section.key() };
     let mut text = format!("Most {subject} in {} {summary}.", code(scope.as_str()));
-    for alike in guards
-        .chunk_by(|a, b| a.defined_in == b.defined_in)
-        .filter(|it| !it[0].defined_in.is_empty())
-    {
+    for alike in guards.chunk_by(|a, b| a.defined_in == b.defined_in) {
+        let Some(home) = &alike[0].defined_in else { continue };
         let names: Vec<String> = alike.iter().map(|it| code(&it.name)).collect();
-        text += &format!(" Find {} in {}.", names.join(", "), code(&alike[0].defined_in));
+        text += &format!(" Find {} in {}.", names.join(", "), code(home));
     }
     text.extend(copy.iter().map(|it| format!(" Copy {}.", code(it.as_str()))));
     text

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use agentsmap_code::definition::Definition;
-use agentsmap_code::usage::{self, Usage, Use};
-use agentsmap_db::{File, project};
+use agentsmap_code::usage::{self, Handler, Usage, Use};
+use agentsmap_code::{flow, range, span};
+use agentsmap_db::project;
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_protocol::{Procedure, RelativePath, RouteKind, Section};
+use agentsmap_protocol::{RelativePath, RouteKind, Section};
+use agentsmap_syntax::ExprKind;
 
 const NOT_FOLLOWED: &str = "its code could not be followed";
 
@@ -37,18 +38,24 @@ pub(crate) fn of<'db>(
     wanted: Wanted<'_>,
 ) -> Audit<'db> {
     let (facts, mut audit) = (apps::facts(db, app), Audit::new());
-    let handlers = match section {
-        Section::Routes | Section::Actions => apps::handlers(db, app, section),
-        _ => Vec::new(),
-    };
+    let handlers = apps::handlers(db, app, section);
     // Middleware that runs for the whole app is among no handler's wrappers.
+    let is_wrapper =
+        |name: &str| handlers.iter().any(|it| it.handler.usage.wrappers.iter().any(is_named(name)));
     let is_of_app = |name: &&String| {
-        facts.middleware.iter().any(|it| it.name.as_ref() == Some(*name))
-            && !handlers.iter().any(|it| it.handler.usage.wrappers.iter().any(is_named(name)))
+        facts.middleware.iter().any(|it| it.name.as_ref() == Some(*name)) && !is_wrapper(name)
     };
+    let may_be_calls: Vec<&String> =
+        wanted.with.iter().chain(wanted.without).filter(|it| !is_wrapper(it)).collect();
     let of_app: Vec<&String> = wanted.with.iter().chain(wanted.without).filter(is_of_app).collect();
     for served in &handlers {
-        let holds = wanted.judge(|name| match has(db, &served.handler.usage, name) {
+        let has = |name: &String| match section {
+            Section::Procedures if may_be_calls.contains(&name) => {
+                has(db, &with_resolver(db, served.handler), name)
+            }
+            _ => has(db, &served.handler.usage, name),
+        };
+        let holds = wanted.judge(|name| match has(name) {
             Holds::No if of_app.contains(&name) => {
                 Holds::Undecided(format!("`{name}` is middleware of the app"))
             }
@@ -63,10 +70,6 @@ pub(crate) fn of<'db>(
             let unread = Holds::Undecided(NOT_FOLLOWED.to_owned());
             audit.entry((route.url.clone(), &route.file)).or_insert(unread);
         }
-    }
-    for procedure in facts.procedures.iter().filter(|_| section == Section::Procedures) {
-        let holds = wanted.judge(|name| is_built_on(db, procedure, name));
-        audit.insert((procedure.name.clone(), &procedure.file), holds);
     }
     audit
 }
@@ -109,18 +112,19 @@ fn has(db: &dyn Db, usage: &Usage, name: &str) -> Holds {
     }
 }
 
-fn is_built_on(db: &dyn Db, procedure: &Procedure, name: &str) -> Holds {
-    let file = File::behind(db, &procedure.file.under(project::root(db)));
-    let builds_on_it = |wrapper: &&String| {
-        let definition = Definition::of_import(db, file, wrapper)
-            .unwrap_or_else(|| Definition::in_file(file, wrapper));
-        usage::builds_on(db, &definition).iter().any(|it| it.name == name)
-    };
-    match &procedure.wrappers[..] {
-        [] => Holds::Undecided(NOT_FOLLOWED.to_owned()),
-        all if all.iter().any(|it| it == name) => Holds::Yes,
-        all => all.iter().find(builds_on_it).map_or(Holds::No, |other| through(other, name)),
-    }
+/// A procedure's usage, with the calls of the function that answers it. Those are known only if
+/// that function is written in place, and no inline middleware runs before it.
+fn with_resolver(db: &dyn Db, Handler { place, usage, .. }: &Handler) -> Usage {
+    let (file, own) = (place.file, range(db, place));
+    let site = flow(db, file).calls.iter().find(|it| span(db, file, it.expr.at) == own);
+    let body = site.and_then(|it| match &it.call().arguments.last()?.kind {
+        ExprKind::Function(function) => function.body,
+        _ => None,
+    });
+    let resolver = body.map(|it| usage::of_body(db, file, it).clone()).unwrap_or_default();
+    let is_whole =
+        usage.is_whole && resolver.is_whole && !usage.wrappers.iter().any(Use::is_inline);
+    Usage { calls: resolver.calls, is_whole, ..usage.clone() }
 }
 
 fn through(other: &str, name: &str) -> Holds {

@@ -27,10 +27,10 @@ pub struct Convention {
 #[serde(rename_all = "camelCase")]
 pub struct Guard {
     pub name: String,
-    /// It is a wrapper, and not a call in the handler.
+    /// It is a wrapper, and not a call or a test in the handler.
     pub wraps: bool,
-    /// A file, a folder or the name of a package. It is empty for a test that handlers make themselves.
-    pub defined_in: String,
+    /// A file, a folder or the name of a package. A test that the handler makes itself has none.
+    pub defined_in: Option<String>,
     pub options: Vec<String>,
 }
 
@@ -57,24 +57,24 @@ fn convention(db: &Database, app: AppId, section: Section, path: &Path) -> Optio
     let in_app = |name: &str| normalize(&app.root.path(db).join(name));
     let relative = |name: &String| RelativePath::between(db.root(), &in_app(name));
     let guard = |habit: &Habit| {
-        let is_file =
-            !habit.home.is_empty() && *File::at(db, &in_app(&habit.home)).kind(db) != Kind::Missing;
+        let is_package = *File::at(db, &in_app(&habit.home)).kind(db) == Kind::Missing;
+        let home = if is_package { habit.home.clone() } else { relative(&habit.home).to_string() };
         Guard {
             name: habit.name.clone(),
             wraps: habit.form.wraps(),
-            defined_in: if is_file {
-                relative(&habit.home).to_string()
-            } else {
-                habit.home.clone()
-            },
+            defined_in: (!habit.home.is_empty()).then_some(home),
             options: habit.options.clone(),
         }
     };
+    let scope = holders.max_by_key(|it| it.len())?;
+    // One rule may hold in several folders, and a file from this one is the closer model.
+    let others = rule.examples.iter().filter(|it| **it != own);
+    let copy = others.min_by_key(|it| !Path::new(it).starts_with(scope));
     Some(Convention {
         section,
-        scope: relative(holders.max_by_key(|it| it.len())?),
+        scope: relative(scope),
         summary: manifest::conventions::habits(&rule.habits),
         guards: rule.habits.iter().map(guard).collect(),
-        copy: rule.examples.iter().find(|it| **it != own).map(relative),
+        copy: copy.map(relative),
     })
 }

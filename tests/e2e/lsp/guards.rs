@@ -72,7 +72,7 @@ fn a_broken_convention_leads_to_the_guard_and_to_a_file_to_copy() {
     project.write("lib/shop.ts", "// The shop.\nexport const withShop = (handler) => handler;\n");
     let mut editor = Editor::reporting(&project);
     editor.wait_for_finding(HEALTH, CODE);
-    editor.fix(HEALTH, "G|ET", "`withShop`");
+    editor.fix(HEALTH, "G|ET", "Wrap it in `withShop`");
     editor.wait_for_no_finding(HEALTH, CODE);
     assert_eq!(editor.text(HEALTH), WRAPPED);
 

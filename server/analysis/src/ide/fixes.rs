@@ -74,7 +74,9 @@ impl Ide<'_> {
         let file = self.file(&finding.path);
         let Guarded { wrapper, range, text } =
             is_breach.then(|| self.guarded(file, &finding.range))??;
-        self.edit(&format!("Wrap it in `{wrapper}`"), file, range, text)
+        // The finding may be about another guard than the folder's.
+        let is_meant = finding.diagnostic.message.contains(&format!("`{wrapper}`"));
+        self.edit(&format!("Wrap it in `{wrapper}`"), file, range, text).filter(|_| is_meant)
     }
 
     /// The comment goes above any other line comments, which may have to touch the code.

@@ -49,7 +49,7 @@ impl<'db> Ide<'db> {
             let theirs = body_of(inner).map(|it| self.parameters(other.place.file, it));
             fits |= parameters.iter().all(|it| theirs.as_ref().is_some_and(|all| all.contains(it)));
         }
-        if !fits || wrapper.name != habit.name || flow(db, file).is_partial {
+        if !fits || habit.has_kin || wrapper.name != habit.name || flow(db, file).is_partial {
             return None;
         }
         let (text, function) = (file.text(db)?, span(db, file, flow(db, file)[body].at));

@@ -29,12 +29,12 @@ impl<'db> Ide<'db> {
             for served in apps::handlers(self.db, app, section) {
                 let is_own = served.handler.place.file == file;
                 let range = match is_own {
-                    true => Some(self.locate(&served.handler.place).range),
+                    true => Some(self.head_of(&served.handler.place)),
                     false if served.file == file => {
                         let target = Target { app, section, name: &served.name };
                         let mut all = apps::whole(self.db, app).notes.definitions.iter();
                         let item = all.find(|it| target.is(it) && it.place.file == file);
-                        item.map(|it| self.locate(&it.place).range)
+                        item.map(|it| self.head_of(&it.place))
                     }
                     false => None,
                 };

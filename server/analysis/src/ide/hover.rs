@@ -33,7 +33,7 @@ impl Ide<'_> {
         let items = (self.definitions())
             .filter(|(item, place)| place.file == file && sections.contains(&item.section));
         let first_line = self.locate(&Place::start(file)).range;
-        let mut ranges = (items.map(|(_, place)| self.locate(place).range))
+        let mut ranges = (items.map(|(_, place)| self.head_of(place)))
             .chain(self.handlers_in(file, Section::Routes).into_iter().map(|it| it.range))
             .chain([first_line]);
         ranges.find(|it| (it.start..=it.end).contains(&offset))

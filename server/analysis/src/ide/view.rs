@@ -69,6 +69,13 @@ impl<'db> Ide<'db> {
         }
     }
 
+    /// A place may be a whole call or function, of which only the opening line stands for it.
+    pub(super) fn head_of(self, place: &Place) -> Range<usize> {
+        let (range, text) =
+            (self.locate(place).range, place.file.text(self.db).unwrap_or_default());
+        range.start..text[range.clone()].find(['\r', '\n']).map_or(range.end, |it| range.start + it)
+    }
+
     pub(super) fn definitions(self) -> impl Iterator<Item = (Target<'db>, &'db Place)> {
         apps::all(self.db).iter().flat_map(move |&app| {
             let mentions = apps::whole(self.db, app).notes.definitions.iter();

@@ -104,8 +104,13 @@ pub fn convert(view: &View<'_>, finding: &Located, lines: &Lines<'_>) -> Diagnos
         Severity::Warning => DiagnosticSeverity::WARNING,
         Severity::Hint => DiagnosticSeverity::HINT,
     };
+    let mut range = lines.range(&finding.range);
+    // A handler's place may be all of its code, which a wavy line would make hard to read.
+    if finding.diagnostic.code == Code::BreaksConvention {
+        range.end = range.end.min(lines.end_of_line(range.start.line));
+    }
     Diagnostic {
-        range: lines.range(&finding.range),
+        range,
         severity: Some(severity),
         code: Some(NumberOrString::String(finding.diagnostic.code.to_string())),
         source: Some("agentsmap".to_owned()),
