@@ -1,7 +1,15 @@
 import { expect, test } from "bun:test";
 import { delimiter, dirname, join } from "node:path";
 import { programs } from "./harness/programs.ts";
-import { EMPTY_BLOCK, GUARD, NEW_ROW, NEW_TOOL, PAGE, Project, UNGUARDED } from "./harness/project.ts";
+import {
+  EMPTY_BLOCK,
+  GUARD,
+  NEW_ROW,
+  NEW_TOOL,
+  PAGE,
+  Project,
+  UNGUARDED,
+} from "./harness/project.ts";
 
 test("Neovim: running the lens adds the row, once the user trusts the project", () => {
   using project = new Project();
@@ -32,7 +40,11 @@ test("Neovim: a forgotten guard is a warning, whose fixes lead to the guard and 
   using project = new Project();
   project.addGuardedRoutes();
   const report = JSON.parse(runNeovim(project, "fix-guard.lua", UNGUARDED));
-  expect(report).toEqual({ level: "WARN", opened: project.path(GUARD), lens: "wrapped in onShift" });
+  expect(report).toEqual({
+    level: "WARN",
+    opened: project.path(GUARD),
+    lens: "wrapped in onShift",
+  });
   expect(project.read(UNGUARDED)).toContain("GET = onShift(() => new Response());");
 });
 

@@ -56,6 +56,8 @@ test("VS Code: a forgotten guard is a warning, and each view shows it once it is
     await window.find(".squiggly-warning").waitFor();
     const name = window.line("export const").getByText("GET", { exact: true });
     await name.click();
+    // Until the bulb shows, VS Code may still cancel a request for fixes.
+    await window.find(".lightBulbWidget.codicon-lightbulb-autofix").waitFor();
     await window.page.keyboard.press("Control+.");
     const fix = (title: string) => window.find(".action-widget .monaco-list-row", title);
     for (const title of ["Wrap it in", "Go to", "staff/a.ts", "Mark as intended"]) {
