@@ -404,7 +404,7 @@ fn the_hook_tells_of_a_new_handler_that_breaks_a_convention() {
     hook(&project, "SessionStart");
     project.write("app/api/open/route.ts", BARE);
     let told = hook(&project, "PostToolUse");
-    assert_contains(&told, "app/api/open/route.ts:1: Nearly all of its neighbours");
+    assert_contains(&told, "other handlers in `app/api` are wrapped in");
     assert_lacks(&told, "health");
     assert!(!project.exists("AGENTS.md"));
 }

@@ -74,8 +74,8 @@ fn test_crates() -> Result<()> {
     let mut tests = shell::cargo();
     tests.args(["test", "--workspace", "--locked"]);
     if env::var_os("PATTIES_PEER").is_some_and(|folder| !folder.is_empty()) {
-        // The only ignored test is the comparison with the real router.
-        tests.args(["--", "--include-ignored"]);
+        // One ignored test is the comparison with the real router. The other needs a clone to replay.
+        tests.args(["--", "--include-ignored", "--skip", "companions::replay"]);
     } else {
         eprintln!(
             "note: PATTIES_PEER is not set. Tests run on a stand-in for Patties, and the comparison \

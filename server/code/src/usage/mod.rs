@@ -15,4 +15,4 @@ mod wrappers;
 pub use facts::{Handler, Outcome, Usage, Use};
 pub use handlers::{by_method, by_name, of_body, of_default_export, of_entries, of_exports};
 pub use layers::builds_on;
-pub use refusal::{call_can_refuse, gates};
+pub use refusal::{call_can_refuse, gates, is_foreign};

@@ -20,7 +20,18 @@ pub fn gates(db: &dyn Db, wrapper: &Definition) -> Vec<Definition> {
         declaration(db, it)
             .is_none_or(|own| own.is_from_package || own.may_skip_handler || throws(db, it))
     };
-    layers(db, wrapper, |own| &own.parts).into_iter().filter(is_gate).collect()
+    // A builder that a package makes, as tRPC's `t` is, does nothing until something is added to it.
+    let is_builder =
+        |it: &&Definition| declaration(db, it).is_some_and(|own| own.is_package_object);
+    let parts = |own: &Declaration| {
+        own.parts.iter().chain(own.bases.iter().filter(|it| !is_builder(it))).cloned().collect()
+    };
+    layers(db, wrapper, parts).into_iter().filter(is_gate).collect()
+}
+
+/// Whether the wrapper is a package's own, or is made by one.
+pub fn is_foreign(db: &dyn Db, wrapper: &Definition) -> bool {
+    wrapper.file().is_none() || declaration(db, wrapper).is_some_and(|own| own.is_from_package)
 }
 
 /// Whether a handler's call can refuse the request, by itself or through the handler's test of it.
@@ -28,7 +39,7 @@ pub fn call_can_refuse(db: &dyn Db, call: &Use) -> bool {
     let own = || declaration(db, &call.definition);
     // A function that is given nothing of the request can only get at it through a package.
     let is_blind = || {
-        let steps = layers(db, &call.definition, |own| &own.steps);
+        let steps = layers(db, &call.definition, |own| own.steps.clone());
         steps.iter().all(|it| declaration(db, it).is_some_and(|own| !own.is_from_package))
     };
     match (call.outcome, call.is_routine) {
@@ -42,20 +53,20 @@ pub fn call_can_refuse(db: &dyn Db, call: &Use) -> bool {
 }
 
 fn throws(db: &dyn Db, function: &Definition) -> bool {
-    let all = layers(db, function, |own| &own.steps);
+    let all = layers(db, function, |own| own.steps.clone());
     all.iter().any(|it| declaration(db, it).is_some_and(|own| own.throws))
 }
 
 fn layers(
     db: &dyn Db,
     start: &Definition,
-    next: fn(&Declaration) -> &Vec<Definition>,
+    next: impl Fn(&Declaration) -> Vec<Definition>,
 ) -> Vec<Definition> {
     let (mut found, mut layer) = (vec![start.clone()], 0..1);
     for _ in 1..MAX_LAYERS {
         for index in layer.clone() {
-            for inner in declaration(db, &found[index]).map(next).into_iter().flatten() {
-                found.extend((!found.contains(inner)).then(|| inner.clone()));
+            for inner in declaration(db, &found[index]).map(&next).into_iter().flatten() {
+                found.extend((!found.contains(&inner)).then_some(inner));
             }
         }
         layer = layer.end..found.len();
@@ -75,6 +86,10 @@ struct Declaration {
     has_effects: bool,
     /// The wrappers that it is made of.
     parts: Vec<Definition>,
+    /// The values whose members it is made from, as `base` in `base.use(f)`.
+    bases: Vec<Definition>,
+    /// It is the result of a package's function, whatever that is given.
+    is_package_object: bool,
     /// The functions that it always calls.
     steps: Vec<Definition>,
 }
@@ -93,7 +108,7 @@ fn read(db: &dyn Db, file: File, name: String) -> Option<Declaration> {
     match &value.kind {
         ExprKind::Function(_) => {}
         ExprKind::Result(id) if matches!(flow[*id].expr.kind, ExprKind::Call(_)) => {}
-        ExprKind::Name(_) | ExprKind::Member(..) => own.parts.push(start(db, file, value)?),
+        ExprKind::Name(_) | ExprKind::Member(..) => own.made_from(db, file, value, false)?,
         _ => return None,
     }
     let is_own = |context: Context| context.owner.is_some_and(|it| flow[it].name == name);
@@ -123,17 +138,18 @@ fn read(db: &dyn Db, file: File, name: String) -> Option<Declaration> {
         let is_dropped = fates(db, file)[id.0 as usize] == Fate::Dropped;
         let has_function = call.arguments.iter().any(|it| matches!(it.kind, ExprKind::Function(_)));
         if site.context.body.is_none() {
-            // A package's `middleware(f)` only gives a type to a function that is read here.
-            let maker = start(db, file, &call.callee);
-            own.is_from_package |=
-                !has_function && maker.as_ref().is_some_and(|it| it.file().is_none());
-            own.parts.extend(maker.filter(|it| it.file().is_some()));
+            own.made_from(db, file, &call.callee, has_function);
             let given = call.arguments.iter().filter_map(|it| Definition::of(db, file, it));
             own.parts.extend(given.map(|it| it.1));
             continue;
         }
         own.has_effects |= is_dropped && is_certain;
-        let Some((_, callee)) = Definition::of(db, file, &call.callee) else { continue };
+        let Some((_, callee)) = Definition::of(db, file, &call.callee) else {
+            own.bases.extend(
+                start(db, file, &call.callee).filter(|it| has_function && it.file().is_some()),
+            );
+            continue;
+        };
         // A framework's `redirect()` throws.
         own.throws |= is_dropped && is_branch(site.context) && callee.file().is_none();
         let is_outermost = site.context.body.is_some_and(|it| flow[it].context.body.is_none());
@@ -144,6 +160,28 @@ fn read(db: &dyn Db, file: File, name: String) -> Option<Declaration> {
     }
     own.may_skip_handler |= passes_on_sometimes && !passes_on_always;
     Some(own)
+}
+
+impl Declaration {
+    /// Notes what gives the value. A package's `middleware(f)` only adds a type to `f`, which is read.
+    fn made_from(
+        &mut self,
+        db: &dyn Db,
+        file: File,
+        maker: &Expr,
+        has_function: bool,
+    ) -> Option<()> {
+        let start = start(db, file, maker)?;
+        if start.file().is_none() {
+            self.is_package_object = true;
+            self.is_from_package |= !has_function;
+        } else if Definition::of(db, file, maker).is_some() {
+            self.parts.push(start);
+        } else {
+            self.bases.push(start);
+        }
+        Some(())
+    }
 }
 
 /// The first name of a chain of members.

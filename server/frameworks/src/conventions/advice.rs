@@ -112,7 +112,7 @@ impl Breach<'_> {
 }
 
 /// A handler as people name it, as in `GET /teas`.
-pub(super) fn label(section: Section, member: &Member<'_>) -> String {
+fn label(section: Section, member: &Member<'_>) -> String {
     let method = member.served.handler.method.filter(|_| section == Section::Routes);
     let name = &member.served.name;
     method.map_or_else(|| name.clone(), |method| format!("{} {name}", method.as_str()))

@@ -4,22 +4,22 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use agentsmap_db::{File, Finding};
-use agentsmap_protocol::Section;
+use agentsmap_protocol::{Method, Section};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::advice::label;
 use super::census::{Census, Levels, WHOLE_UNIT, writes};
 use super::members::{Mark, Member};
 use super::standing::{self, Standing};
-use crate::Db;
+use crate::{Db, Served};
 
 pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>]) -> Vec<Finding> {
     let levels: Vec<Levels> = members.iter().map(|it| levels(section, it)).collect();
     let marks = candidates(members, &levels);
     let standings: Vec<_> = marks.iter().map(|it| standing::of(db, members, *it)).collect();
     let census = |is_among_writers: bool| -> Vec<Census<'_>> {
-        let of =
-            |(mark, standings)| Census::new(members, &levels, mark, standings, is_among_writers);
+        let of = |(mark, standings)| {
+            Census::new(db, members, &levels, mark, standings, is_among_writers)
+        };
         marks.iter().copied().zip(standings.iter().map(Vec::as_slice)).map(of).collect()
     };
     let (of_all, of_writers) = (census(false), census(true));
@@ -56,7 +56,7 @@ pub(super) fn of(db: &dyn Db, app: File, section: Section, members: &[Member<'_>
             && (!is_for_all || told_units.insert(own))
         {
             let finding = census.breach(index, scope).finding(db, app, section, member, is_for_all);
-            let name = if is_for_all { own.join("/") } else { label(section, member) };
+            let name = if is_for_all { unit_name(section, own) } else { identity(member) };
             findings.push(finding.about(&subject(&name, guards(member))));
         }
     }
@@ -71,9 +71,10 @@ pub(super) fn subjects(section: Section, members: &[Member<'_>]) -> Vec<(File, S
         let file = member.served.handler.place.file;
         let unit = units.entry((levels(section, member), &member.path));
         unit.or_insert((file, BTreeSet::new())).1.extend(guards(member));
-        subjects.push((file, subject(&label(section, member), guards(member))));
+        subjects.push((file, subject(&identity(member), guards(member))));
     }
-    let of_units = units.into_iter().map(|(unit, it)| (it.0, subject(&unit.0.join("/"), it.1)));
+    let of_units =
+        units.into_iter().map(|(unit, it)| (it.0, subject(&unit_name(section, &unit.0), it.1)));
     subjects.into_iter().chain(of_units).collect()
 }
 
@@ -81,6 +82,17 @@ pub(super) fn subjects(section: Section, members: &[Member<'_>]) -> Vec<(File, S
 pub fn is_same_breach(earlier: &str, now: &str) -> bool {
     let (mut earlier, mut now) = (earlier.split('\0'), now.split('\0'));
     earlier.next() == now.next() && earlier.all(|guard| now.clone().any(|it| it == guard))
+}
+
+/// An exported handler goes by its export, so that it stays the same when its file moves.
+fn identity(member: &Member<'_>) -> String {
+    let Served { name, handler, .. } = member.served;
+    let name = if handler.name.is_empty() { name } else { &handler.name };
+    format!("{} {name}", handler.method.map_or("", Method::as_str))
+}
+
+fn unit_name(section: Section, levels: &Levels) -> String {
+    if section == Section::Procedures { levels.join(".") } else { String::new() }
 }
 
 fn subject(name: &str, guards: BTreeSet<&str>) -> String {

@@ -1,11 +1,13 @@
 //! How many handlers have one mark, in each folder, file or router.
 
+use agentsmap_code::usage;
 use agentsmap_protocol::Method;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::advice::Breach;
-use super::members::{Mark, Member, is_nearly_all};
+use super::members::{Mark, Member, guards_before, is_nearly_all};
 use super::standing::Standing;
+use crate::Db;
 
 /// So many handlers of one unit, all without a guard, look like a choice rather than a slip.
 pub(super) const WHOLE_UNIT: usize = 3;
@@ -25,6 +27,8 @@ pub(super) struct Census<'a> {
     tallies: FxHashMap<&'a [String], Tally>,
     /// The marks that run before this one in most of its holders.
     earlier: Vec<Mark<'a>>,
+    /// Without its code we cannot tell what a package's wrapper is for, so it needs a majority by itself.
+    is_foreign: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,6 +38,8 @@ pub(super) struct Tally {
     pub lacking: usize,
     /// How many of those lie in an area further in, where no handler is guarded.
     in_open_areas: usize,
+    /// How many of those that lack it have no guard at all.
+    bare: usize,
     /// How many units have a handler that lacks the mark.
     lacking_units: usize,
 }
@@ -60,6 +66,7 @@ pub(super) fn writes(member: &Member<'_>) -> bool {
 
 impl<'a> Census<'a> {
     pub fn new(
+        db: &dyn Db,
         members: &'a [Member<'a>],
         levels: &'a [Levels],
         mark: Mark<'a>,
@@ -70,12 +77,14 @@ impl<'a> Census<'a> {
         let (mut tallies, mut units) = (FxHashMap::<_, Tally>::default(), FxHashSet::default());
         for index in counted() {
             let (own, standing) = (&levels[index], standings[index]);
+            let is_bare = members[index].marks.iter().all(|it| !it.0.is_guard);
             let is_new_unit = standing == Standing::Lacks && units.insert(own);
             for end in 0..=own.len() {
                 let tally = tallies.entry(&own[..end]).or_default();
                 tally.holders += usize::from(standing == Standing::Holds);
                 tally.siblings += usize::from(standing == Standing::HasSibling);
                 tally.lacking += usize::from(standing == Standing::Lacks);
+                tally.bare += usize::from(standing == Standing::Lacks && is_bare);
                 tally.lacking_units += usize::from(is_new_unit);
             }
         }
@@ -92,7 +101,8 @@ impl<'a> Census<'a> {
             members,
             levels,
             tallies,
-            earlier: earlier(members, mark),
+            earlier: guards_before(members, mark),
+            is_foreign: mark.form.wraps() && usage::is_foreign(db, mark.definition),
         }
     }
 
@@ -125,22 +135,26 @@ impl<'a> Census<'a> {
             };
             let (covered, all) = (tally.covered(), tally.covered() + lacking);
             let is_common = tally.holders >= 2 && tally.holders * 4 >= all && covered > others;
-            // Without its code we cannot tell what a package's wrapper is for, nor what replaces it.
-            let is_unread = self.mark.form.wraps() && self.mark.definition.file().is_none();
+            // A handler with no guard at all says nothing of whether a second one is needed.
+            let guarded = covered + others.saturating_sub(tally.bare);
             let is_enough = match is_second {
                 true => {
                     tally.holders >= FEWEST_FOR_SECOND_GUARD
-                        && is_nearly_all(tally.holders, covered + others)
-                        && covered * 10 >= (covered + others) * 9
+                        && is_nearly_all(tally.holders, guarded)
+                        && covered * 10 >= guarded * 9
                 }
-                false => is_nearly_all(if is_unread { tally.holders } else { covered }, all),
+                false => {
+                    is_nearly_all(covered, all) && (!self.is_foreign || tally.holders * 2 > all)
+                }
             };
             if is_common && is_enough {
                 return Some(&own[..end]);
             }
             let has_witnesses =
                 if end == own.len() { others >= 2 } else { tally.lacking_units > 2 };
-            if has_witnesses && others >= covered || is_second && all >= FEWEST_FOR_SECOND_GUARD {
+            if has_witnesses && others >= covered
+                || is_second && others >= 2 && others * 2 > covered
+            {
                 return None;
             }
         }
@@ -165,16 +179,4 @@ impl<'a> Census<'a> {
             neighbours: inside.len() - own,
         }
     }
-}
-
-fn earlier<'a>(members: &[Member<'a>], mark: Mark<'a>) -> Vec<Mark<'a>> {
-    let (mut counts, mut holders) = (FxHashMap::<Mark<'a>, usize>::default(), 0);
-    for member in members.iter().filter(|it| it.named_marks().any(|own| own == mark)) {
-        holders += 1;
-        member
-            .named_marks()
-            .take_while(|it| *it != mark)
-            .for_each(|it| *counts.entry(it).or_default() += 1);
-    }
-    counts.into_iter().filter(|(_, count)| count * 2 > holders).map(|(mark, _)| mark).collect()
 }

@@ -37,20 +37,10 @@ pub(super) fn of<'a>(
     handlers: Vec<&'a Served<'a>>,
 ) -> Vec<Member<'a>> {
     let usages = || handlers.iter().map(|it| &it.handler.usage);
-    let mut gates: FxHashMap<&Definition, Vec<Definition>> = FxHashMap::default();
+    let mut is_gate: FxHashMap<&Definition, bool> = FxHashMap::default();
     for Use { definition, .. } in usages().flat_map(|it| &it.wrappers) {
-        gates.entry(definition).or_insert_with(|| usage::gates(db, definition));
+        is_gate.entry(definition).or_insert_with(|| !usage::gates(db, definition).is_empty());
     }
-    // What every procedure is built on, as tRPC itself is, sets none of them apart.
-    let bases =
-        usages().filter(|_| section == Section::Procedures).filter_map(|it| it.wrappers.first());
-    let shared = bases.map(|it| gates[&it.definition].clone()).reduce(|mut shared, own| {
-        shared.retain(|it| own.contains(it));
-        shared
-    });
-    let is_gate = |it: &Use| {
-        gates[&it.definition].iter().any(|it| shared.iter().all(|all| !all.contains(it)))
-    };
     // A function is a guard if at least half of its callers make it one.
     let mut votes: FxHashMap<&Definition, isize> = FxHashMap::default();
     for call in usages().flat_map(|it| &it.calls) {
@@ -63,7 +53,10 @@ pub(super) fn of<'a>(
         let Usage { wrappers, calls, tests, .. } = &served.handler.usage;
         let wrappers = wrappers.iter().enumerate().map(|(position, it)| {
             let is_base = section == Section::Procedures && position == 0;
-            mark(if is_base { Form::Base } else { Form::Wrapper }, is_gate(it), it)
+            // A base such as `t.procedure` is tRPC's own, to which nothing was added.
+            let is_guard =
+                is_gate[&it.definition] && !(is_base && usage::is_foreign(db, &it.definition));
+            mark(if is_base { Form::Base } else { Form::Wrapper }, is_guard, it)
         });
         let calls = calls.iter().map(|it| mark(Form::Call, votes[&it.definition] >= 0, it));
         let calls = calls.filter(|(mark, it)| mark.is_guard || it.is_routine && it.gets_request);
@@ -119,6 +112,17 @@ impl<'a> Member<'a> {
     pub fn is_known(&self) -> bool {
         self.usage().is_whole && !self.usage().is_doubted
     }
+}
+
+/// The guards that run before `mark` in most of the handlers that have it.
+pub(super) fn guards_before<'a>(members: &[Member<'a>], mark: Mark<'a>) -> Vec<Mark<'a>> {
+    let (mut counts, mut holders) = (FxHashMap::<Mark<'a>, usize>::default(), 0);
+    for member in members.iter().filter(|it| it.named_marks().any(|own| own == mark)) {
+        holders += 1;
+        let before = member.named_marks().take_while(|it| *it != mark).filter(|it| it.is_guard);
+        before.for_each(|it| *counts.entry(it).or_default() += 1);
+    }
+    counts.into_iter().filter(|(_, count)| count * 2 > holders).map(|(mark, _)| mark).collect()
 }
 
 /// At least four, and four of every five.

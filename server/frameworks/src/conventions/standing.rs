@@ -8,7 +8,7 @@ use agentsmap_protocol::Code;
 use agentsmap_syntax::SpanId;
 use rustc_hash::FxHashMap;
 
-use super::members::{Mark, Member, are_alternatives};
+use super::members::{Mark, Member, are_alternatives, guards_before};
 use crate::Db;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,10 +22,10 @@ pub(super) enum Standing {
 }
 
 /// One for each of `members`.
-pub(super) fn of(db: &dyn Db, members: &[Member<'_>], mark: Mark<'_>) -> Vec<Standing> {
+pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec<Standing> {
     let holders = members.iter().filter(|it| it.use_of(mark).is_some()).count();
     // For each other mark: how many handlers have it, and how many of those have `mark` too.
-    let mut shares: FxHashMap<Mark<'_>, (usize, usize)> = FxHashMap::default();
+    let mut shares: FxHashMap<Mark<'a>, (usize, usize)> = FxHashMap::default();
     for member in members {
         let holds = usize::from(member.use_of(mark).is_some());
         for (other, _) in &member.marks {
@@ -34,7 +34,7 @@ pub(super) fn of(db: &dyn Db, members: &[Member<'_>], mark: Mark<'_>) -> Vec<Sta
         }
     }
     let gates = usage::gates(db, mark.definition);
-    let is_sibling = |&(other, used): &(Mark<'_>, &Use)| {
+    let is_sibling = |&(other, used): &(Mark<'a>, &Use)| {
         let (count, together) = shares[&other];
         let is_alternative = || other.is_guard && are_alternatives(holders, count, together);
         match used.outcome {
@@ -51,9 +51,23 @@ pub(super) fn of(db: &dyn Db, members: &[Member<'_>], mark: Mark<'_>) -> Vec<Sta
             _ => is_alternative() && (used.gets_request || count >= 3 && used.is_routine),
         }
     };
-    let standing = |member: &Member<'_>| match member.use_of(mark) {
+    // A step that usually follows a guard, as a parser does, cannot stand in for one.
+    let mut before: FxHashMap<Mark<'a>, Vec<Mark<'a>>> = FxHashMap::default();
+    let mut has_sibling = |member: &Member<'a>| {
+        member.marks.iter().filter(|it| is_sibling(it)).any(|&(other, used)| {
+            let usual =
+                || if shares[&other].0 < 3 { Vec::new() } else { guards_before(members, other) };
+            used.outcome == Outcome::Denies
+                || before
+                    .entry(other)
+                    .or_insert_with(usual)
+                    .iter()
+                    .all(|it| member.use_of(*it).is_some())
+        })
+    };
+    let standing = |member: &Member<'a>| match member.use_of(mark) {
         Some(_) => Standing::Holds,
-        None if member.marks.iter().any(is_sibling) || member.has(db, mark) => Standing::HasSibling,
+        None if has_sibling(member) || member.has(db, mark) => Standing::HasSibling,
         None if !member.is_known() || member.may_have(db, mark) => Standing::Apart,
         None if is_silenced(db, &member.served.handler.place) => Standing::Apart,
         None => Standing::Lacks,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use agentsmap_analysis::{Located, new_findings};
+use agentsmap_engine::Verdict;
 use agentsmap_protocol::Code;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,8 @@ pub(super) struct Account {
     excused: Vec<Key>,
     /// The other findings of the last look.
     open: Vec<Open>,
+    /// The handlers of the last look, each with its guards.
+    dormant: Vec<Key>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,13 +69,13 @@ impl Account {
     /// The analysis that gave `findings` began at `time`.
     pub fn judge<'a>(
         &mut self,
-        root: &Path,
-        findings: &'a [Located],
+        Verdict { root, findings, dormant, .. }: &'a Verdict,
         time: SystemTime,
     ) -> Vec<&'a Located> {
         let (acts, has_paused) = (std::mem::take(&mut self.unjudged), self.has_paused);
         let earlier = std::mem::replace(&mut self.checkout, Checkout::of(root));
         self.has_paused = false;
+        let handlers = std::mem::replace(&mut self.dormant, dormant.clone());
         let Some(last_look) = self.looked_at.replace(time) else {
             self.excused = watched(findings).map(key).collect();
             self.heard.clone_from(&self.excused);
@@ -81,7 +84,13 @@ impl Account {
         let current = new_findings(watched(findings), self.excused.clone());
         self.open.retain(|open| current.iter().any(|it| is_about(&open.key, it)));
         let known = self.open.iter().map(|it| it.key.clone()).collect();
-        let new = new_findings(current.iter().copied(), known);
+        let unknown = new_findings(current.iter().copied(), known);
+        // An old handler becomes a finding when its neighbours' habit grows. That is no one's fault.
+        let new = new_findings(unknown.iter().copied(), handlers);
+        for old in unknown.into_iter().filter(|it| !new.contains(it)) {
+            self.excused.push(key(old));
+            self.heard.push(key(old));
+        }
         let is_foreign =
             has_paused || !new.is_empty() && self.checkout.has_other_work_than(&earlier, root);
         if is_foreign {

@@ -78,7 +78,6 @@ impl Act {
         if self.written.contains(&finding.path) {
             return true;
         }
-        // An old handler becomes a finding when its neighbours' habit grows. That is no one's fault.
         if !code.is_claim() {
             return self.is_command && self.has_changed(&finding.path);
         }

@@ -50,7 +50,7 @@ pub(super) fn look(
     let mut lines = Vec::new();
     for verdict in &refreshed.verdicts {
         let account = ledger.accounts.entry(verdict.root.clone()).or_default();
-        let caused = account.judge(&verdict.root, &verdict.findings, time);
+        let caused = account.judge(verdict, time);
         let news = match request.subagent_id {
             _ if request.agent.mute.contains(&event) => continue,
             Some(_) => caused.clone(),

@@ -44,7 +44,7 @@ pub(super) fn reason(request: &Request, here: &Scope) -> Option<String> {
     let mut lines = Vec::new();
     for verdict in &refreshed.verdicts {
         let account = ledger.accounts.entry(verdict.root.clone()).or_default();
-        account.judge(&verdict.root, &verdict.findings, time);
+        account.judge(verdict, time);
         lines.extend(account.take_debts(&verdict.findings, actor).into_iter().map(wording::line));
     }
     refreshed.forgotten.retain(|it| it.diagnostic.code == Code::MissingCompanion);

@@ -10,6 +10,9 @@ const MAX_WITNESSES: usize = 10;
 /// A registry names the files that came with it. It needs this many commits, and this share of them.
 const MIN_FOR_REGISTRY: usize = 4;
 const REGISTRY_PERCENT: usize = 90;
+/// In commits of so few files, little changes by chance. There it needs this many, and the same share.
+const FEW_FILES: usize = 4;
+const MIN_IN_SMALL_COMMITS: usize = 5;
 /// Any other companion needs this many, and all of them.
 const MIN_FOR_OTHER: usize = 7;
 /// A file that this share of the recent commits changed, such as a changelog, goes with anything.
@@ -54,6 +57,8 @@ pub fn companions(
         for file in last.written.iter().filter(|it| *it != path && !is_test(it)) {
             let mut agreeing = witnesses.iter().filter(|it| it.wrote(file));
             let together = agreeing.clone().count();
+            let is_focused = commits >= MIN_IN_SMALL_COMMITS
+                && agreeing.clone().all(|it| it.written.len() <= FEW_FILES);
             let mut is_registry = || {
                 let text = text_at(last.tree, file).map(|text| plain(&text));
                 text.is_some_and(|text| agreeing.all(|it| it.adds_one_named_in(&kind, &text)))
@@ -62,7 +67,7 @@ pub fn companions(
                 && !found.iter().any(|it| it.file == *file)
                 && !is_busy(log, &kind, file)
                 && !is_gone(log, file)
-                && (together == commits && commits >= MIN_FOR_OTHER || is_registry())
+                && (together == commits && commits >= MIN_FOR_OTHER || is_focused || is_registry())
             {
                 found.push(Evidence { file: file.clone(), kind: kind.glob(), together, commits });
             }
@@ -207,8 +212,11 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_names_none_takes_seven_commits_and_all() {
-        let with = |count| times(count, "+m/f#.sql schema.sql");
+    fn a_file_that_names_none_takes_five_small_commits_or_all_of_seven() {
+        let small = |count| times(count, "+m/f#.sql schema.sql");
+        assert_eq!(learnt(&small(5), "m/new.sql"), ["m/*.sql 5/5 schema.sql"]);
+        assert_eq!(learnt(&small(4), "m/new.sql"), [""; 0]);
+        let with = |count| times(count, "+m/f#.sql schema.sql a#.go b#.go c#.go");
         assert_eq!(learnt(&with(7), "m/new.sql"), ["m/*.sql 7/7 schema.sql"]);
         assert_eq!(learnt(&with(6), "m/new.sql"), [""; 0]);
         assert_eq!(learnt(&[times(1, "+m/g.sql"), with(9)].concat(), "m/new.sql"), [""; 0]);
