@@ -1,5 +1,6 @@
 //! The wire types: what commands print, what settings hold, and what workers are asked.
 
+mod code;
 mod context;
 mod diagnostic;
 pub mod evaluation;
@@ -13,6 +14,7 @@ mod settings;
 mod setup;
 mod url;
 
+pub use code::*;
 pub use context::*;
 pub use diagnostic::*;
 pub use inventory::*;

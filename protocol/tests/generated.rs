@@ -1,7 +1,7 @@
 //! Files that are made from the types. `UPDATE_EXPECT=1 cargo test -p agentsmap-protocol` rewrites them.
 
 use agentsmap_protocol::{
-    Code, DoctorOutput, Inventory, MigrateOutput, Settings, StatusOutput, WatchEvent, lsp,
+    Code, DoctorOutput, Example, Inventory, MigrateOutput, Settings, StatusOutput, WatchEvent, lsp,
 };
 use expect_test::expect_file;
 use schemars::JsonSchema;
@@ -31,22 +31,37 @@ fn the_schemas_are_current() {
     check("agents-md", &settings);
 }
 
-#[test]
-fn the_reference_of_findings_is_current() {
-    let mut page = "\
+const FINDINGS_INTRODUCTION: &str = "\
 # Findings
 
-`check` and the editor report these. Each message names the cause and the fix. Change a level, or
-turn one off, with `rules` in the [settings](settings.md).
+A *finding* is a problem that `check` or the editor reports. An error fails `check`, a warning fails it
+with `--deny-warnings`, and a hint never does. Change a level, or turn a finding off, with `rules` in the
+[settings](settings.md). In an app that has no block, a mistake in the code is only a hint.
 
-| Code | Level | When |
-|---|---|---|
-"
-    .to_owned();
-    for code in Code::ALL {
-        page +=
-            &format!("| `{code}` | {} | {} |\n", code.severity().as_str(), code.documentation());
-    }
-    page += "\nThis page is generated from `protocol/src/diagnostic.rs`.\n";
-    expect_file!["../../docs/findings.md"].assert_eq(&page);
+- The *prose* is the text that you write for agents. One line of it can be [silenced](prose.md#silence-a-finding).
+- The *block*, or [*manifest*](manifest.md), is the map of an app that `generate` writes. A *target* is a
+  file that gets it.
+- An *island* is a component that runs in the browser. Agents, their triggers, tools and jobs are parts of
+  an app, such as a [Patties](frameworks/patties.md) app.
+
+In an example, a line `//- path` starts each file.
+";
+
+#[test]
+fn the_reference_of_findings_is_current() {
+    let entries: String = Code::ALL.iter().map(|code| entry(*code)).collect();
+    let source = "This page is generated from `protocol/src/code.rs`.";
+    expect_file!["../../docs/findings.md"]
+        .assert_eq(&format!("{FINDINGS_INTRODUCTION}{entries}\n{source}\n"));
+}
+
+fn entry(code: Code) -> String {
+    let Example { case, files, fix } = code.example();
+    assert!(case.ends_with('.') && fix.ends_with('.'), "{code} needs an example and a fix");
+    let files: String = files.trim().lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+    let fence = if files.is_empty() { files } else { format!("```text\n{files}```\n\n") };
+    let (level, meaning) = (code.severity().as_str(), code.documentation());
+    format!(
+        "\n## `{code}`\n\nLevel: {level}. {meaning}\n\n**Example.** {case}\n\n{fence}**Fix.** {fix}\n"
+    )
 }

@@ -19,6 +19,7 @@ mod doctor;
 mod example;
 mod faults;
 mod findings;
+mod first_run;
 mod formatters;
 mod git;
 mod guide;

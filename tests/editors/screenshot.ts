@@ -1,46 +1,37 @@
 // Retakes docs/images/vscode.png. Run it with Bun, and the variables in `harness/programs.ts`.
 
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { Project } from "./harness/project.ts";
+import { programs } from "./harness/programs.ts";
+import { NEW_TOOL, Project } from "./harness/project.ts";
 import { browser, inVsCode } from "./harness/vscode.ts";
 
-const file = "app/agents/barista.ts";
+const file = "AGENTS.md";
 const settings = {
-  "agentsmap.autoWrite": false,
+  "agentsmap.path": programs.binary,
   "workbench.colorTheme": "Default Dark Modern",
   "editor.minimap.enabled": false,
-  "editor.hover.above": false,
-  "editor.fontSize": 15,
+  "editor.hover.above": true,
+  "editor.wordWrap": "on",
+  "editor.occurrencesHighlight": "off",
+  "editor.fontSize": 14,
   "window.commandCenter": false,
   "window.title": "tea-shop",
 };
 
 using project = new Project();
-project.write(
-  file,
-  `import { defineAgent } from "patties/ai";
-
-export default defineAgent({
-  name: "barista",
-  model: "claude-haiku-4-5",
-  systemPrompt: "Help a guest to brew their tea.",
-  triggers: ["POST /chat/barista"],
-  tools: ["search_teas", "brew_tee"],
-});
-`,
-);
+rmSync(project.path(NEW_TOOL));
+project.write(file, project.manifest.replace("app/lib/schemas.ts", "app/lib/schema.ts"));
 
 await inVsCode(project, { file, settings }, async (window) => {
   await window.answerTrustDialog("Yes");
-  await window.status("stale").waitFor();
-  await window.lens("not in AGENTS.md").waitFor();
+  await window.lens("up to date").waitFor();
   await window.find(".pane-header", "App Map").click();
   await window.find(".pane-header", "tea-shop").click();
-  await window.treeRow("Tools").click();
-  await window.treeRow("Agents").click();
-  await window.find(".view-line span span", "brew_tee").click();
+  await window.treeRow("Routes").click();
+  await window.find(".view-line span span", "app/lib/schema.ts").click();
   await window.runCommand("Show or Focus Hover");
-  await window.find(".monaco-hover", "brew_tea").waitFor();
+  await window.find(".monaco-hover", "dead-path").waitFor();
   await window.find(".monaco-hover", "Quick Fix...").waitFor();
   await window.find(".statusbar-item", "Initializing").waitFor({ state: "hidden" });
   await Bun.sleep(1000);

@@ -22,8 +22,7 @@ const MAX_NESTED_FINDINGS: usize = 15;
 pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
     let _span = tracing::info_span!("claims", file = %project::relative(db, document)).entered();
     let is_skill = documents::is_skill(db, document);
-    let claims = claims(db, document).iter().filter(|claim| !is_skill || claim.form == Form::Link);
-    let claims = claims.filter(|claim| claim.form == Form::Branch || lookup::runs_here(db, claim));
+    let claims = claims_to_check(db, document);
     let dead = claims.flat_map(|claim| check(db, document, claim).map(move |dead| (claim, dead)));
     // A span such as `./boot.sh` is both a path and a command, and so may be a line of a drawn tree.
     let mut places = FxHashSet::default();
@@ -48,6 +47,26 @@ pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
     }
     generators::point_to_sources(db, document, &mut findings);
     findings
+}
+
+/// The offset of each name, path, link, command, version and glob that [`findings`] looks at.
+pub fn statement_starts(db: &dyn Db, document: File) -> Vec<usize> {
+    let is_url = |claim: &Claim| claim.form == Form::Link && claim.text.contains("://");
+    let claims = claims_to_check(db, document).filter(|claim| !is_url(claim));
+    let mut starts: Vec<usize> = claims.map(|claim| claim.start).collect();
+    starts.extend(scopes::starts(db, document));
+    if !documents::is_skill(db, document) {
+        starts.extend(versions::starts(db, document));
+    }
+    starts
+}
+
+fn claims_to_check(db: &dyn Db, document: File) -> impl Iterator<Item = &Claim> {
+    let is_skill = documents::is_skill(db, document);
+    claims(db, document)
+        .iter()
+        .filter(move |claim| !is_skill || claim.form == Form::Link)
+        .filter(move |claim| claim.form == Form::Branch || lookup::runs_here(db, claim))
 }
 
 fn check<'a>(

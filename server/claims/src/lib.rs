@@ -38,7 +38,7 @@ mod trees;
 mod versions;
 mod written;
 
-pub use check::{MAX_FINDINGS, findings};
+pub use check::{MAX_FINDINGS, findings, statement_starts};
 pub use conflicts::conflicts;
 pub use db::Db;
 pub use documents::{HOST_FILES, instruction_files, is_main_file};

@@ -14,8 +14,7 @@ const KEYS: [&str; 3] = ["globs", "paths", "applyTo"];
 
 pub(super) fn check(db: &dyn Db, document: File) -> Vec<Finding> {
     let (text, home) = (document.text(db).unwrap_or_default(), documents::home(db, document));
-    let is_rule = home.path(db) != document.folder(db) && !documents::is_skill(db, document);
-    let globs = if is_rule { globs(text) } else { Vec::new() };
+    let globs = scope(db, document);
     let dead: Vec<&str> =
         globs.iter().copied().filter(|glob| !may_match(db, home, glob.to_string())).collect();
     let finding = |glob: &&str| {
@@ -43,6 +42,18 @@ pub(super) fn check(db: &dyn Db, document: File) -> Vec<Finding> {
         ))
     };
     dead.iter().filter_map(finding).collect()
+}
+
+/// The offset of each glob of a rule file.
+pub(super) fn starts(db: &dyn Db, document: File) -> impl Iterator<Item = usize> {
+    let text = document.text(db).unwrap_or_default();
+    scope(db, document).into_iter().map(|glob| glob.as_ptr() as usize - text.as_ptr() as usize)
+}
+
+fn scope(db: &dyn Db, document: File) -> Vec<&str> {
+    let is_rule = documents::home(db, document).path(db) != document.folder(db)
+        && !documents::is_skill(db, document);
+    if is_rule { globs(document.text(db).unwrap_or_default()) } else { Vec::new() }
 }
 
 /// Cursor writes `globs: *.ts,*.tsx`, which is not YAML, so the lines are read as they stand.

@@ -13,9 +13,15 @@ use super::findings::{Findings, github, sarif};
 use super::project::{Project, require_app};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  agentsmap check\n  agentsmap check --since origin/main\n  agentsmap check --fix\n  agentsmap check --format github --deny-warnings"
-)]
+#[command(after_help = "\
+It compares the paths, names, commands and versions in AGENTS.md, CLAUDE.md and rule files with the
+code, in any language. In a web app, it also reports mistakes in routes and a stale block.
+
+Examples:
+  agentsmap check
+  agentsmap check --since origin/main
+  agentsmap check --fix
+  agentsmap check --format github --deny-warnings")]
 pub struct Arguments {
     #[command(flatten)]
     pub project: Project,
@@ -77,6 +83,12 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
     let findings = Findings::all(&verdict);
     match if arguments.json { Format::Json } else { arguments.format } {
         Format::Text => {
+            if arguments.since.is_none() && awaits_first_block(&verdict) {
+                terminal::note(
+                    "`agentsmap generate` would write a block that maps your code for agents. \
+                     `agentsmap diff` shows it first",
+                );
+            }
             terminal::print_styled(&(findings.excerpts(Severity::Hint) + &findings.summary()))
         }
         Format::Json => terminal::print_json(&CheckOutput { diagnostics: findings.diagnostics() }),
@@ -84,6 +96,12 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
         Format::Sarif => terminal::print_json(&sarif::log(&findings)),
     }?;
     Ok(findings.status(if arguments.deny_warnings { Severity::Warning } else { Severity::Error }))
+}
+
+/// Whether the project could have a block, has none, and gets no finding for that.
+fn awaits_first_block(verdict: &Verdict) -> bool {
+    let planned = &verdict.blocks.planned;
+    !planned.is_empty() && verdict.held.is_empty() && planned.iter().all(|it| !it.is_expected)
 }
 
 fn apply(Correction { path, old, new, .. }: &Correction) -> Result<()> {

@@ -13,8 +13,16 @@ use super::Status;
 use super::findings::Findings;
 use super::project::{Project, require_app};
 
+/// The most lines that tell of written files. A monorepo may have hundreds, which `--json` lists.
+const MAX_NAMED: usize = 6;
+
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  agentsmap generate\n  agentsmap generate apps/shop --stdout")]
+#[command(after_help = "\
+The block is a short map of a web app, between two markers. Your text outside it never changes.
+
+Examples:
+  agentsmap generate
+  agentsmap generate apps/shop --stdout")]
 pub struct Arguments {
     #[command(flatten)]
     pub project: Project,
@@ -59,15 +67,7 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
         terminal::print_json(&GenerateOutput { written, unchanged, markdown, diagnostics })?;
     } else {
         terminal::log(findings.excerpts(Severity::Error));
-        let written = written.iter().map(|file| format!("Wrote {file}\n"));
-        let unchanged = unchanged.iter().map(|file| format!("{file} is up to date\n"));
-        let held = verdict.held.iter().map(|folder| match folder.as_str() {
-            "." => "Left the block as it was\n".to_owned(),
-            folder => format!("Left the block in {folder} as it was\n"),
-        });
-        terminal::print(
-            markdown.unwrap_or_else(|| written.chain(unchanged).chain(held).collect()),
-        )?;
+        terminal::print(markdown.unwrap_or_else(|| summary(&verdict, &written, &unchanged)))?;
     }
     let is_refused = !failed.is_empty() || (verdict.has_refusals && !arguments.stdout);
     Ok(if is_refused {
@@ -78,6 +78,39 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
     } else {
         findings.status(Severity::Error)
     })
+}
+
+/// Says in a few lines what was written, and what was not.
+fn summary(verdict: &Verdict, written: &[RelativePath], unchanged: &[RelativePath]) -> String {
+    let wrote = |file: &RelativePath| {
+        let block = verdict.blocks.planned.iter().find(|block| block.file == *file);
+        match block.and_then(|block| block.body.as_deref()) {
+            Some(body) => format!("Wrote {file}: {}", outline(body)),
+            None => format!("Wrote {file}"),
+        }
+    };
+    let named = if written.len() > MAX_NAMED { MAX_NAMED - 1 } else { written.len() };
+    let mut lines: Vec<String> = written[..named].iter().map(wrote).collect();
+    if named < written.len() {
+        lines.push(format!("Wrote {} more files", written.len() - named));
+    }
+    match unchanged {
+        [] => {}
+        [file] => lines.push(format!("{file} is up to date")),
+        files => lines.push(format!("{} files are up to date", files.len())),
+    }
+    lines.extend(verdict.held.iter().map(|folder| match folder.as_str() {
+        "." => "Left the block as it was".to_owned(),
+        folder => format!("Left the block in {folder} as it was"),
+    }));
+    lines.iter().map(|line| terminal::plain(line) + "\n").collect()
+}
+
+/// Gives a block's size and its headings.
+fn outline(body: &str) -> String {
+    let size = format!("a block of {:.1} KB", body.len() as f64 / 1024.0);
+    let headings: Vec<&str> = body.lines().filter_map(|line| line.strip_prefix("## ")).collect();
+    if headings.is_empty() { size } else { format!("{size} ({})", headings.join(", ")) }
 }
 
 /// Writes every block, says what the user must hear of that, and gives the verdict afterwards.

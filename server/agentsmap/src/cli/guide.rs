@@ -15,7 +15,7 @@ use crate::paths;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  agentsmap guide app/api/teas/route.ts    The guard that a route there needs, and a file to copy
+  agentsmap guide app/api/teas/route.ts    What wraps the routes there, and a file to copy
   agentsmap guide worker/mail/index.ts     The files that change when one like it is added")]
 pub struct Arguments {
     /// A file, which need not exist, or a folder. It starts at FOLDER, if that is given

@@ -17,7 +17,7 @@ use super::Status;
 /// Only for the help and the completions.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The host that calls it; without this, the request shows which
+    /// The coding agent that calls it; without this, the request shows which
     #[arg(long, value_parser = agents::parser())]
     host: Option<&'static Agent>,
 }

@@ -1,4 +1,5 @@
-//! The command line. A new command is a file here, and a line in [`Command`] and in [`run`].
+//! The command line. A new command is a file here, and a line in [`Command`], in [`run`] and in a
+//! group of [`help`].
 
 mod check;
 mod completions;
@@ -10,6 +11,7 @@ mod exit;
 mod findings;
 mod generate;
 mod guide;
+mod help;
 pub mod hook;
 mod init;
 mod inventory;
@@ -26,34 +28,23 @@ mod status;
 mod trust;
 mod watch;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 pub use exit::Status;
 
-const EXAMPLES: &str = "\
-Examples:
-  agentsmap init                Start an AGENTS.md that fits this project
-  agentsmap generate            Write the manifest into AGENTS.md
-  agentsmap check               Fail if it is stale or the app has a mistake
-  agentsmap list routes         Print the rows that a short block leaves out
-  agentsmap watch               Keep it true on every save
-  agentsmap watch -- next dev   The same, beside a dev server
-
-Exit status: 0 fine, 1 an error-level finding, 2 could not run.";
-
-/// Keeps AGENTS.md true: maps an app's routes, islands, agents, tools, middleware and env vars.
+/// Keeps AGENTS.md, CLAUDE.md and other instructions for coding agents true to the code
 #[derive(Parser)]
-#[command(name = "agentsmap", version, after_help = EXAMPLES)]
+#[command(name = "agentsmap", version)]
 enum Command {
-    /// Write or refresh the introduction, from the README and manifests
+    /// Start an AGENTS.md with the project's purpose and commands
     Init(init::Arguments),
-    /// Write the manifest
+    /// Write the block into AGENTS.md
     Generate(generate::Arguments),
-    /// Report findings, and write nothing
+    /// Report what the instructions say that is no longer true
     Check(check::Arguments),
-    /// Print the facts, and write nothing
+    /// Print all that is known of each app
     Inventory(inventory::Arguments),
-    /// Print the rows of one section
+    /// List an app's routes, env vars or other items of one kind
     List(list::Arguments),
     /// Print all that is known of a URL, an item or a file
     Show(show::Arguments),
@@ -61,29 +52,29 @@ enum Command {
     Guide(guide::Arguments),
     /// Show what `generate` would change
     Diff(diff::Arguments),
-    /// Keep the manifest true on every save
+    /// Update the block on every save
     Watch(watch::Arguments),
-    /// Serve an editor over LSP, on stdio
+    /// Run the language server for an editor, on stdio
     Lsp(lsp::Arguments),
-    /// Serve a coding agent over MCP, on stdio
+    /// Run the MCP server for a coding agent, on stdio
     Mcp(mcp::Arguments),
-    /// Show or stop the process that keeps this project's analysis warm
+    /// Show or stop the background process that keeps answers fast
     Daemon(daemon::Arguments),
-    /// Let editors and hooks write this project's blocks, and run its modules
+    /// Let editors and hooks update this project's blocks, and run its code
     Trust(trust::Arguments),
     /// Answer a coding agent's hook, given as JSON on stdin
     Hook(hook::Arguments),
-    /// Show what the hook gives a new conversation
+    /// Show what an agent is told at the start of a conversation
     Preview(preview::Arguments),
-    /// Show what hooks and watchers have done
+    /// Show what the hook and `watch` have done
     Logs(logs::Arguments),
-    /// Add the hooks, and the MCP server, to coding agents' settings
+    /// Add the hook to a coding agent's settings
     #[command(after_help = setup::SETUP_EXAMPLES)]
     Setup(setup::Arguments),
     /// Take out what `setup` added
     #[command(after_help = setup::REMOVE_EXAMPLES)]
     Remove(setup::Arguments),
-    /// Show what is installed
+    /// Show what `setup` has installed
     Status(status::Arguments),
     /// Say what is wrong with the setup, and how to fix it
     Doctor(doctor::Arguments),
@@ -95,7 +86,8 @@ enum Command {
 
 pub fn run() -> Status {
     hook::run_if_bare();
-    let outcome = match Command::parse() {
+    let matches = help::with_overview(Command::command()).get_matches();
+    let outcome = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Init(arguments) => init::run(&arguments),
         Command::Generate(it) => {
             it.project.with_workspace(|workspace| generate::run(&it, workspace))

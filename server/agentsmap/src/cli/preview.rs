@@ -16,7 +16,7 @@ use super::project::Folder;
 pub struct Arguments {
     #[command(flatten)]
     folder: Folder,
-    /// Show what this host gets
+    /// Show what this coding agent gets
     #[arg(long, default_value = "claude-code", value_parser = agents::parser())]
     host: &'static Agent,
     /// Show what a subagent of this type gets

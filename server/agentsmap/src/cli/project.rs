@@ -21,7 +21,7 @@ pub struct Folder {
 pub struct Project {
     #[command(flatten)]
     folder: Folder,
-    /// Run none of the project's code; what the source does not show is "see source"
+    /// Run none of the project's code; a fact that needs it then reads "see source"
     #[arg(long)]
     no_eval: bool,
     /// Neither read nor write the cache

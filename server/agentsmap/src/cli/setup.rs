@@ -26,7 +26,7 @@ pub const REMOVE_EXAMPLES: &str =
 pub struct Arguments {
     #[command(flatten)]
     folder: Folder,
-    /// All that these hosts need: hooks, the MCP server, and a way to AGENTS.md
+    /// All that these coding agents need: hooks, the MCP server, and a way to AGENTS.md
     #[arg(long, value_delimiter = ',', value_parser = agents::parser())]
     host: Vec<&'static Agent>,
     /// Edit the project's shared settings, not your own
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Also the `@AGENTS.md` import in the project's CLAUDE.md
     #[arg(long)]
     native: bool,
-    /// The MCP server's entry for these hosts; `remove --mcp` takes out no hooks
+    /// The MCP server's entry for these programs; `remove --mcp` takes out no hooks
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     mcp: Vec<Host>,
     /// Leave the hooks as they are

@@ -10,6 +10,8 @@ mod data;
 mod doubts;
 mod env;
 mod evaluation;
+mod examples;
+mod extent;
 mod facts;
 mod fit;
 mod fixture;

@@ -23,12 +23,7 @@ const MAX_DISTANCE: u32 = 6;
 const MAX_STATEMENTS: usize = 200;
 
 pub(super) fn check(db: &dyn Db, document: File) -> Vec<Finding> {
-    let prose = passages(db, document).iter().filter(|it| !it.is_fence);
-    let numbered = prose.filter(|it| it.text.contains(|it: char| it.is_ascii_digit()));
-    let stated =
-        numbered.flat_map(|it| statements(it, by_name(db, File::at(db, project::top(db)))));
-    let stated = stated.take(MAX_STATEMENTS);
-    let (right, wrong): (Vec<_>, Vec<_>) = stated.partition(holds);
+    let (right, wrong): (Vec<_>, Vec<_>) = stated(db, document).partition(holds);
     let mut seen = BTreeSet::new();
     let reported = wrong.iter().filter(|it| {
         // A document that also gives the right version is comparing the two.
@@ -48,6 +43,19 @@ pub(super) fn check(db: &dyn Db, document: File) -> Vec<Finding> {
             && seen.insert((it.passage, it.key, &it.version))
     });
     reported.filter_map(|it| finding(db, document, it)).collect()
+}
+
+/// The offset of each version that the document gives.
+pub(super) fn starts(db: &dyn Db, document: File) -> impl Iterator<Item = usize> {
+    stated(db, document).map(|it| it.range.start)
+}
+
+fn stated(db: &dyn Db, document: File) -> impl Iterator<Item = Statement<'_>> {
+    let prose = passages(db, document).iter().filter(|it| !it.is_fence);
+    let numbered = prose.filter(|it| it.text.contains(|it: char| it.is_ascii_digit()));
+    numbered
+        .flat_map(move |it| statements(it, by_name(db, File::at(db, project::top(db)))))
+        .take(MAX_STATEMENTS)
 }
 
 /// One file that agrees is enough.

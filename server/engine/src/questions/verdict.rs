@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use agentsmap_analysis::{Database, Located, Mode, Report};
+use agentsmap_analysis::{Database, Extent, Located, Mode, Report};
 use agentsmap_evaluator::Bun;
 use agentsmap_protocol::RelativePath;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub struct Verdict {
     pub commit: Option<String>,
     pub has_apps: bool,
     pub has_documents: bool,
+    /// What was looked at. Only [`Judge::Everything`] counts it.
+    pub extent: Extent,
     pub blocks: Blocks,
     pub findings: Vec<Located>,
     /// See [`agentsmap_analysis::Report::dormant`].
@@ -83,6 +85,7 @@ impl Verdict {
             commit: db.has_asked_history().then(|| db.head()).flatten().map(|it| it.commit.clone()),
             has_apps: db.has_apps(),
             has_documents: is_whole && db.has_documents(),
+            extent: if is_whole { db.extent() } else { Extent::default() },
             blocks: Blocks::of(db),
             findings,
             dormant,

@@ -1,6 +1,6 @@
 //! Findings for people, with an excerpt of the source.
 
-use agentsmap_analysis::{Content, FileSystem, Located};
+use agentsmap_analysis::{Content, Extent, FileSystem, Located};
 use agentsmap_engine::terminal;
 use agentsmap_engine::workspace::Disk;
 use agentsmap_protocol::{Code, Severity};
@@ -28,22 +28,19 @@ impl Findings<'_> {
         text
     }
 
+    /// Counts the findings, and then what was looked at.
     pub fn summary(&self) -> String {
         let count = |level: Severity| {
             let count =
                 self.list.iter().filter(|finding| finding.diagnostic.severity == level).count();
-            (count > 0)
-                .then(|| format!("{count} {}{}", level.as_str(), if count == 1 { "" } else { "s" }))
+            (count > 0).then(|| counted(count, level.as_str()))
         };
         let counts: Vec<String> = [Severity::Error, Severity::Warning, Severity::Hint]
             .into_iter()
             .filter_map(count)
             .collect();
-        if counts.is_empty() {
-            "No findings.\n".to_owned()
-        } else {
-            format!("{}.\n", counts.join(", "))
-        }
+        let found = if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") };
+        format!("{found}.\nLooked at {}.\n", looked_at(self.verdict.extent))
     }
 
     fn excerpt(finding: &Located) -> String {
@@ -75,6 +72,24 @@ impl Findings<'_> {
         };
         Renderer::styled().render(&[group])
     }
+}
+
+fn looked_at(Extent { files, statements, apps }: Extent) -> String {
+    let prose = match files {
+        0 => "no instruction file".to_owned(),
+        _ => {
+            format!(
+                "{} in {}",
+                counted(statements, "statement"),
+                counted(files, "instruction file")
+            )
+        }
+    };
+    if apps == 0 { prose } else { format!("{} and {prose}", counted(apps, "app")) }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The renderer does not know a lone CR as a line ending. No offset moves.
