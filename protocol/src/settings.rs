@@ -59,7 +59,7 @@ impl Default for Settings {
             sections: BTreeMap::new(),
             schema_style: SchemaStyle::JsonSchema,
             budget: 32768,
-            block_budget: 8192,
+            block_budget: 4096,
             rules: BTreeMap::new(),
             timeout_ms: 5000,
             eval_env: BTreeMap::new(),
@@ -94,7 +94,7 @@ impl Settings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Placement {
-    /// Rows while the block fits into `blockBudget`, and else a summary. Nothing if it has no items.
+    /// What the section is worth, as far as `blockBudget` allows: rows, conventions, or where its items are.
     Auto,
     /// Always rows.
     Inline,

@@ -6,6 +6,7 @@ use crate::harness::{Output, Project, Watcher, assert_contains};
 fn it_generates_checks_and_watches_without_bun() {
     let project = Project::empty();
     project.write("package.json", r#"{ "dependencies": { "astro": "5" } }"#);
+    project.write(".agents-md.json", r#"{ "sections": { "islands": "inline" } }"#);
     project.write("src/pages/index.astro", "<h1>Tea</h1>");
     project.write("src/components/Timer.tsx", "export default (_: { minutes: number }) => null;");
     let without_bun = |arguments: &str| {

@@ -8,6 +8,8 @@ fn repository() -> Project {
     project.write_all(
         r#"//- package.json
         { "dependencies": { "next": "16" } }
+        //- .agents-md.json
+        { "sections": { "env": "inline" } }
         //- AGENTS.md
         The console is `app/admin/page.tsx`. See [the guide](docs/guide.md), `docs/` and `admin/page.tsx`.
         It reads `ADMIN_KEY` through `adminKey()`, and serves `/admin` and the page `/admin/users`.

@@ -102,6 +102,7 @@ fn each_command_prints_what_it_would_alone_right_after_a_write() {
         let [shared, alone] = [project.run(command), project.run_alone(command)];
         assert_eq!((shared.stdout, shared.stderr), (alone.stdout, alone.stderr), "{command}");
     }
+    project.write("app/api/open/route.ts", BARE);
     assert_contains(&project.run("generate").exits(0).stdout, "Wrote AGENTS.md");
     project.run_alone("check").exits(0);
 }

@@ -9,9 +9,8 @@ use crate::harness::{Editor, assert_contains, assert_lacks};
 fn a_large_app_gets_a_short_block_that_a_conventional_route_leaves_alone() {
     let project = shop(500);
     let block = project.generate();
-    assert!(block.len() <= 8192, "{}", block.len());
+    assert!(block.len() <= 1024, "{}", block.len());
     assert_contains(&block, "Without `withShop`: `GET /api/health`.");
-    assert_contains(&block, "`agentsmap list routes`");
 
     // This one would be the first choice of a file to copy.
     project.write("app/api/a/route.ts", WRAPPED);

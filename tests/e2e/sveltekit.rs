@@ -9,6 +9,8 @@ fn it_generates_checks_and_watches_without_bun() {
         r#"
         //- package.json
         { "devDependencies": { "@sveltejs/kit": "^2.0.0" } }
+        //- .agents-md.json
+        { "sections": { "actions": "inline" } }
         //- tsconfig.json
         { "extends": "./.svelte-kit/tsconfig.json" }
         //- src/routes/cart/+page.svelte

@@ -66,6 +66,7 @@ fn an_example_file_under_an_ignore_rule_counts_once_git_tracks_it() {
         Output::of(Command::new("git").args(arguments).current_dir(project.path(""))).exits(0)
     };
     git(&["init", "-q"]);
+    project.write(".agents-md.json", r#"{ "sections": { "env": "inline" } }"#);
     project.write(".gitignore", ".env*\n");
     project.write(".env.example", "# Signs the cookies.\nKEY=\n");
     assert_lacks(&project.generate(), "Signs the cookies.");

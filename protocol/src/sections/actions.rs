@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -35,7 +35,6 @@ impl Described for Action {
         noun: "action",
         columns: &[Column("Action"), Column("Does")],
         has_lenses: false,
-        worth: Worth::Searchable,
         summary_label: None,
     };
 

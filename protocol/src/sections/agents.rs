@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -22,7 +22,6 @@ impl Described for Agent {
         noun: "agent",
         columns: &[Column("Agent"), Column("Model"), Column("Tools"), Column("Triggers")],
         has_lenses: true,
-        worth: Worth::Hidden,
         summary_label: Some("Agents"),
     };
 

@@ -36,22 +36,8 @@ pub struct About {
     pub columns: &'static [Column],
     /// An editor shows above each item where its row is, and a missing row is a finding.
     pub has_lenses: bool,
-    pub worth: Worth,
     /// What a summary calls its list of names, if it has one.
     pub summary_label: Option<&'static str>,
-}
-
-/// What a section's rows are worth to a reader. The least worthy give way to a summary first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Worth {
-    /// A search of the code finds them.
-    Searchable,
-    /// The file tree shows them.
-    Implied,
-    /// Their names matter more than their details.
-    Named,
-    /// Nothing else shows them at a glance.
-    Hidden,
 }
 
 /// A column of a table, with its heading.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -25,8 +25,7 @@ impl Described for EnvVar {
         noun: "env var",
         columns: &[Column("Variable"), Column("Is"), Column("Configures"), Column("Read by")],
         has_lenses: false,
-        worth: Worth::Named,
-        summary_label: Some("Known to be required"),
+        summary_label: Some("Required env vars"),
     };
 
     fn name(&self) -> Option<&str> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +33,6 @@ impl Described for Island {
         noun: "island",
         columns: &[Column("Island"), Column("Props"), Self::HYDRATES, Column("Used by")],
         has_lenses: true,
-        worth: Worth::Searchable,
         summary_label: None,
     };
 

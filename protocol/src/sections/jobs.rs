@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -20,7 +20,6 @@ impl Described for Job {
         noun: "job",
         columns: &[Column("Job"), Column("Schedule"), Column("Zone")],
         has_lenses: true,
-        worth: Worth::Hidden,
         summary_label: Some("Jobs"),
     };
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +47,6 @@ impl Described for Middleware {
         noun: "middleware",
         columns: &[Column("Middleware"), Column("Does"), Self::RUNS_ON],
         has_lenses: false,
-        worth: Worth::Hidden,
         summary_label: None,
     };
 

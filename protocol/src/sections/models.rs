@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +33,6 @@ impl Described for DataModel {
         noun: "model",
         columns: &[Column("Model"), Column("Table"), Column("Fields")],
         has_lenses: false,
-        worth: Worth::Named,
         summary_label: Some("Models"),
     };
 

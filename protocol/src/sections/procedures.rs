@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +26,6 @@ impl Described for Procedure {
         noun: "procedure",
         columns: &[Column("Procedure"), Column("Type"), Column("Built on"), Column("Input schema")],
         has_lenses: false,
-        worth: Worth::Implied,
         summary_label: Some("Routers"),
     };
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -24,7 +24,6 @@ impl Described for Rewrite {
         noun: "rewrite",
         columns: &[Column("Path"), Column("Is")],
         has_lenses: false,
-        worth: Worth::Named,
         summary_label: None,
     };
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::{Method, RelativePath, Segment, Shape};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -99,7 +99,6 @@ impl Described for Route {
         noun: "route",
         columns: &[Column("URL"), Column("Methods")],
         has_lenses: true,
-        worth: Worth::Implied,
         summary_label: None,
     };
 

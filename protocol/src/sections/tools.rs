@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::description::{About, Cell, Column, Described, Worth};
+use super::description::{About, Cell, Column, Described};
 use crate::RelativePath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -29,7 +29,6 @@ impl Described for Tool {
         noun: "tool",
         columns: &[Column("Tool"), Column("Does"), Self::INPUT, Self::RETURNS],
         has_lenses: true,
-        worth: Worth::Hidden,
         summary_label: Some("Tools"),
     };
 

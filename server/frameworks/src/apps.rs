@@ -15,7 +15,9 @@ use crate::libraries::LIBRARIES;
 use crate::library::{AppCode, Assembly};
 use crate::prose::prose;
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Prose, Served, Source, base_path, doubts, reach};
+use crate::{
+    Db, Framework, Layout, Model, Prose, Served, Source, base_path, doubts, pointers, reach,
+};
 
 /// An app, by its folder and its framework's place in [`FRAMEWORKS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -137,6 +139,7 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
             let line = line.unwrap_or_default();
             layout.sections.insert(position.unwrap_or(layout.sections.len()), (section, line));
         }
+        pointers::add(db, root, &model.facts, env.schema_file, added, &mut layout);
         doubts::remark(db, root, &model.facts, &mut layout.remarks);
         layout
     }
@@ -190,7 +193,7 @@ pub fn find_route<'db>(db: &'db dyn Db, app: AppId, path: &str) -> Vec<RouteMatc
 pub fn conventions(db: &dyn Db, app: AppId, section: Section) -> &Inferred {
     #[salsa::tracked]
     fn of(db: &dyn Db, root: File, app: AppId, section: Section) -> Inferred {
-        conventions::infer(db, root, app.framework(), &handlers(db, app, section), section)
+        conventions::infer(db, root, &handlers(db, app, section), section)
     }
     of(db, app.root, app, section)
 }

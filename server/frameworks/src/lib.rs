@@ -15,6 +15,7 @@ mod libraries;
 mod library;
 mod model;
 mod parts;
+mod pointers;
 mod prose;
 mod reach;
 pub mod routing;

@@ -58,6 +58,9 @@ pub struct Layout {
     pub sections: Vec<(Section, Prose)>,
     /// Facts to state below a table.
     pub remarks: Vec<(Section, Prose)>,
+    /// What is worth knowing of a section whose rows are left out. Each is true of this app, and not
+    /// of every app of its framework.
+    pub pointers: Vec<(Section, Prose)>,
     /// The targets that the user wrote in the framework's config.
     pub targets: Option<Vec<String>>,
     /// The config whose plugins rewrite the manifest.
@@ -80,6 +83,7 @@ impl Layout {
             markers: Markers::OURS,
             sections,
             remarks: Vec::new(),
+            pointers: Vec::new(),
             targets: None,
             transformer: None,
             is_blocked: false,

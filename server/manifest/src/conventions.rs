@@ -1,45 +1,55 @@
 //! The text of a section's conventions: a table of rules, and the exceptions.
 
+use agentsmap_code::dialect;
 use agentsmap_db::File;
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::conventions::{
-    Conventions, Exception, Exceptions, Form, Habit, Reason, Rule, SECTIONS,
-};
+use agentsmap_frameworks::conventions::{Conventions, Form, Habit, Rule, SECTIONS};
 use agentsmap_protocol::Section;
 use agentsmap_text::cell;
 
 use crate::tables::markdown;
 use crate::targets::{section_file, targets};
-use crate::written;
+use crate::{exceptions, written};
 
 const COPY: &str = "Copy";
-/// A longer list of exceptions is shortened, since few would read it and many commits would change it.
-const FEW_EXCEPTIONS: usize = 30;
-const MAX_EXCEPTIONS: usize = 50;
+/// A larger table keeps the rules that cover the most handlers. `guide` gives any of them.
+const MAX_RULES: usize = 8;
 /// What is left of the table if the block has room for little else.
-const FEWEST_RULES: usize = 6;
+const FEWEST_RULES: usize = 3;
 
 /// The table and the exceptions, as paragraphs. There are none if the app has no convention here.
 pub fn paragraphs(db: &dyn Db, app: AppId, section: Section) -> Vec<String> {
     let conventions = of(db, app.root, app, section);
-    let exceptions = conventions.exceptions.iter().map(|it| exceptions(section, conventions, it));
-    table(db, app, section, &conventions.rules)
+    table(db, app, section, &widest(&conventions.rules, MAX_RULES))
         .into_iter()
         .chain(minorities(&conventions.minorities))
-        .chain(exceptions)
+        .chain(exceptions::paragraphs(section, conventions))
         .collect()
 }
 
-/// The first rules alone.
+/// The widest rules alone.
 pub(crate) fn briefly(db: &dyn Db, app: AppId, section: Section) -> Option<String> {
-    let cut = |rule: &Rule| Rule {
-        folders: rule.folders.iter().take(FEWEST_RULES).cloned().collect(),
-        ..rule.clone()
+    table(db, app, section, &widest(&of(db, app.root, app, section).rules, FEWEST_RULES))
+}
+
+/// At most `count` rules of so many folders each, in their own order.
+fn widest(all: &[Rule], count: usize) -> Vec<Rule> {
+    // Whoever edits a file sees its rule, so that rule is worth stating only if there is no other.
+    let is_file = |it: &String| dialect(it).is_some();
+    let has_folders =
+        all.iter().any(|rule| !rule.is_of_one_file && !rule.folders.iter().all(is_file));
+    let cut = |rule: &Rule| {
+        let folders =
+            rule.folders.iter().filter(|it| !has_folders || !rule.is_of_one_file && !is_file(it));
+        Rule { folders: folders.take(count).cloned().collect(), ..rule.clone() }
     };
-    let rules: Vec<Rule> =
-        of(db, app.root, app, section).rules.iter().take(FEWEST_RULES).map(cut).collect();
-    table(db, app, section, &rules)
+    let mut rules: Vec<Rule> = all.iter().map(cut).filter(|it| !it.folders.is_empty()).collect();
+    while rules.len() > count {
+        let narrowest = (0..rules.len()).rev().min_by_key(|it| rules[*it].size);
+        rules.remove(narrowest.unwrap_or_default());
+    }
+    rules
 }
 
 /// The conventions without their findings, whose places move with most edits.
@@ -109,66 +119,4 @@ fn files_to_copy(db: &dyn Db, root: File, app: AppId) -> Vec<String> {
     let rows = files.flat_map(|file| written::rows(db, file, layout.markers).values());
     let cells = rows.flat_map(|row| &row.cells).filter(|(heading, _)| heading == COPY);
     cells.filter_map(|(_, text)| cell::leading_code(text)).collect()
-}
-
-fn exceptions(
-    section: Section,
-    conventions: &Conventions,
-    Exceptions { reason, items }: &Exceptions,
-) -> String {
-    let habits =
-        || conventions.rules.iter().flat_map(|rule| &rule.habits).chain(&conventions.minorities);
-    let label = match reason {
-        Reason::NoHabit => {
-            match habits().next().filter(|first| habits().all(|it| it.name == first.name)) {
-                Some(only) => format!("Without {}", cell::code(&only.name)),
-                None => "With none of these".to_owned(),
-            }
-        }
-        Reason::Option { habit, key, value } => {
-            format!("With {} for {}", cell::code(&format!("{key}: {value}")), cell::code(habit))
-        }
-        Reason::Unread => "Not known, since their code could not be followed".to_owned(),
-    };
-    let label = if conventions.is_local { format!("{label}, in these folders") } else { label };
-    match shortened(items) {
-        Some(list) => format!("{label}: {list}."),
-        None if *reason == Reason::NoHabit => {
-            format!(
-                "{label}: too many to name here. See `agentsmap list {} --without <name>`.",
-                section.key()
-            )
-        }
-        None => format!("{label}: too many to name here."),
-    }
-}
-
-/// The items by name. If they are too many, those that share the start of a URL become one entry,
-/// the largest group first.
-fn shortened(items: &[Exception]) -> Option<String> {
-    let start = |item: &Exception| {
-        let end = item.name.match_indices('/').nth(2).map_or(item.name.len(), |it| it.0);
-        item.name[..end].to_owned()
-    };
-    let mut items: Vec<&Exception> = items.iter().collect();
-    items.sort_by_cached_key(|item| start(item));
-    let groups: Vec<&[&Exception]> = items.chunk_by(|a, b| start(a) == start(b)).collect();
-    let entries = |largest: usize| {
-        groups.iter().map(|it| if it.len() > largest { 1 } else { it.len() }).sum::<usize>()
-    };
-    let mut sizes = [usize::MAX, 8, 3].into_iter();
-    let largest = sizes
-        .find(|it| entries(*it) <= FEW_EXCEPTIONS)
-        .or((entries(1) <= MAX_EXCEPTIONS).then_some(1))?;
-    let name = |item: &&Exception| {
-        let mut methods: Vec<&str> = item.methods.iter().map(|method| method.as_str()).collect();
-        // Two servers of one program may have the same route.
-        methods.dedup();
-        cell::code(format!("{} {}", methods.join(", "), item.name).trim_start())
-    };
-    let names = groups.iter().flat_map(|group| match group.len() > largest {
-        true => vec![format!("some under {}", cell::code(&start(group[0])))],
-        false => group.iter().map(name).collect(),
-    });
-    Some(names.collect::<Vec<_>>().join(", "))
 }

@@ -1,13 +1,16 @@
 //! The list of a monorepo's apps, for the file at its root.
 
+use std::collections::BTreeSet;
+
 use agentsmap_db::{File, project, settings};
 use agentsmap_frameworks::{Db, all_markers, apps, unread_framework};
 use agentsmap_packages::workspace;
 use agentsmap_protocol::{RelativePath, normalize};
 use agentsmap_text::{Markers, block, cell};
 
-use crate::opt_in;
+use crate::notice::NOTICE;
 use crate::targets::targets;
+use crate::{opt_in, pointers, room, tables};
 
 const UNREAD: &str = "\nThese have no map, since agentsmap does not read their frameworks: ";
 pub(super) const HEADING: &str = "## Apps";
@@ -15,7 +18,7 @@ pub(super) const HEADING: &str = "## Apps";
 /// A section, or nothing if there is no app below `home`.
 #[salsa::tracked]
 pub(super) fn index(db: &dyn Db, home: File) -> String {
-    let mut rows = String::new();
+    let (mut maps, mut shared) = (Vec::new(), Vec::new());
     // The first index is written together with the first blocks of its apps.
     let is_first = !opt_in::has_block(db, home, apps::owner(db, home));
     let is_listed = |app: &&apps::AppId| {
@@ -26,11 +29,16 @@ pub(super) fn index(db: &dyn Db, home: File) -> String {
         let target =
             targets(db, app.root, layout.markers, layout.targets.as_ref()).into_iter().next();
         let path = normalize(&app.root.path(db).join(target.unwrap_or_default()));
-        let path = cell::code(RelativePath::between(home.path(db), &path).as_str());
-        rows += &format!("| {path} | {} |\n", app.framework().title());
+        maps.push((
+            RelativePath::between(home.path(db), &path).to_string(),
+            app.framework().title(),
+        ));
+        for line in pointers::shared(db, app, home) {
+            shared.extend((!shared.contains(&line)).then_some(line));
+        }
     }
-    if rows.is_empty() {
-        return rows;
+    if maps.is_empty() {
+        return String::new();
     }
     let packages = workspace::candidates(db, home).into_iter().filter(|it| !apps::is_app(db, *it));
     let unread = packages.filter_map(|folder| {
@@ -42,9 +50,59 @@ pub(super) fn index(db: &dyn Db, home: File) -> String {
     });
     let unread = unread.collect::<Vec<_>>().join(", ");
     let unread = if unread.is_empty() { unread } else { format!("{UNREAD}{unread}.\n") };
-    format!(
-        "\n{HEADING}\nEach has a map of its own. Read it before you work there.\n\n| Map | Framework |\n|---|---|\n{rows}{unread}"
-    )
+    let shared: String = shared.iter().map(|line| format!("{line}\n")).collect();
+    let shared = if shared.is_empty() { shared } else { format!("\n{shared}") };
+    let text = |grain: Grain, rest: &str| {
+        let rows = rows(&maps, grain);
+        format!(
+            "\n{HEADING}\nEach has a map of its own. Read it before you work there.\n\n{rows}\n{rest}"
+        )
+    };
+    // An app at the root needs room for its own sections too.
+    let share = if apps::is_app(db, home) { 2 } else { 1 };
+    let room = room::of(db, home, None).saturating_sub(NOTICE.len() as u64) / share;
+    let rests = [format!("{unread}{shared}"), shared];
+    let texts = rests.iter().flat_map(|rest| Grain::ALL.map(|grain| text(grain, rest)));
+    texts.into_iter().find(|it| it.len() as u64 <= room).unwrap_or_else(|| text(Grain::Whole, ""))
+}
+
+/// How many apps one row of the index stands for.
+#[derive(Clone, Copy)]
+enum Grain {
+    App,
+    Siblings,
+    TopFolder,
+    Whole,
+}
+
+impl Grain {
+    const ALL: [Self; 4] = [Self::App, Self::Siblings, Self::TopFolder, Self::Whole];
+
+    fn pattern(self, map: &str) -> String {
+        match (self, &map.split('/').collect::<Vec<_>>()[..]) {
+            (Self::Siblings, [above @ .., _, name]) => [above, &["*", name]].concat().join("/"),
+            (Self::TopFolder, [top, .., name]) => format!("{top}/**/{name}"),
+            (Self::Whole, [.., name]) => format!("**/{name}"),
+            _ => map.to_owned(),
+        }
+    }
+}
+
+fn rows(maps: &[(String, &str)], grain: Grain) -> String {
+    let mut groups: Vec<(String, Vec<&(String, &str)>)> = Vec::new();
+    for map in maps {
+        let pattern = grain.pattern(&map.0);
+        match groups.iter_mut().find(|it| it.0 == pattern) {
+            Some(group) => group.1.push(map),
+            None => groups.push((pattern, vec![map])),
+        }
+    }
+    let row = |(pattern, maps): &(String, Vec<&(String, &str)>)| {
+        let titles: BTreeSet<&str> = maps.iter().map(|it| it.1).collect();
+        let name = if let [only] = maps[..] { &only.0 } else { pattern };
+        vec![cell::code(name), Vec::from_iter(titles).join(", ")]
+    };
+    tables::markdown(&["Map", "Framework"], groups.iter().map(row))
 }
 
 /// The folders of the maps that the index in `home` lists, as it was last written.
@@ -52,7 +110,8 @@ pub(super) fn index(db: &dyn Db, home: File) -> String {
 pub fn listed_folders(db: &dyn Db, home: File) -> Vec<File> {
     let rows = written(db, home).lines().skip_while(|line| line.trim_end() != HEADING);
     let maps = rows.filter_map(|row| cell::leading_code(row.strip_prefix('|')?.trim_start()));
-    maps.filter_map(|map| Some(File::at(db, normalize(&home.path(db).join(map)).parent()?)))
+    maps.filter(|map| !map.contains('*'))
+        .filter_map(|map| Some(File::at(db, normalize(&home.path(db).join(map)).parent()?)))
         .collect()
 }
 

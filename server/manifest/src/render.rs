@@ -1,19 +1,42 @@
-//! The text of the block: which form each section takes, so that the whole fits its budget.
+//! The text of the block. Each section takes the form that it is worth, and then gives way until the
+//! whole fits.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use agentsmap_db::{File, settings};
 use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_frameworks::{Db, Prose};
-use agentsmap_protocol::{Placement, Section, Worth};
-use agentsmap_text::formatters;
+use agentsmap_protocol::{Placement, Section};
 
 use crate::notice::{DETAILS, NOTICE};
 use crate::section::{self, Form};
-use crate::tables::Table;
-use crate::{conventions, index};
+use crate::{index, pointers, room};
+
+/// A longer table of routes or procedures would change with too many commits.
+const MAX_ROWS: usize = 25;
+/// Tools with longer descriptions than this, all told, are only named.
+const MAX_TOOL_BYTES: usize = 1024;
+/// A longer list of required variables is a copy of their schema.
+const MAX_REQUIRED: usize = 15;
+
+/// The steps by which a block shrinks. Each takes a section down to at most that form.
+const CUTS: &[(Form, &[Section])] = &[
+    (
+        Form::Brief,
+        &[
+            Section::Middleware,
+            Section::Tools,
+            Section::Agents,
+            Section::Procedures,
+            Section::Routes,
+        ],
+    ),
+    (Form::Pointer, &[Section::Tools, Section::Agents]),
+    (Form::Terse, &[Section::Actions, Section::Procedures, Section::Routes]),
+    (Form::Pointer, &[Section::Actions, Section::Procedures, Section::Routes]),
+    (Form::Hidden, &Section::ALL),
+];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Rendered {
@@ -42,83 +65,79 @@ struct Part<'db> {
 
 #[salsa::tracked]
 pub(super) fn render(db: &dyn Db, root: File, app: AppId) -> Rendered {
-    let layout = apps::layout(db, app);
     let (notice, index) = (format!("{NOTICE} {DETAILS}\n"), index::index(db, root));
-    let mut parts: Vec<Part<'_>> = Vec::new();
-    for (section, opening) in &layout.sections {
-        let form = fullest_form(db, app, *section);
-        parts.push(Part {
-            section: *section,
-            opening,
-            form,
-            text: section::text(db, app, *section, opening, form),
-        });
+    let part = |section: Section, opening, form: Form| Part {
+        section,
+        opening,
+        form,
+        text: section::text(db, app, section, opening, form),
+    };
+    let sections = apps::layout(db, app).sections.iter();
+    let mut parts: Vec<Part<'_>> = sections
+        .map(|(section, opening)| part(*section, opening, worthy_form(db, app, *section)))
+        .collect();
+    let body = |parts: &[Part<'_>]| {
+        let lines: Vec<String> = parts.iter().flat_map(|it| where_lines(db, app, it)).collect();
+        let texts: String = parts.iter().map(|it| it.text.as_str()).collect();
+        format!("{notice}{texts}{}{index}", pointers::section(&lines))
+    };
+    let room = room::of(db, root, Some(app));
+    let mut text = body(&parts);
+    for (form, section) in CUTS.iter().flat_map(|(form, all)| all.iter().map(|it| (*form, *it))) {
+        let is_it = |it: &&mut Part<'_>| it.section == section && it.form < form;
+        if text.len() as u64 > room
+            && placement(db, app, section) == Placement::Auto
+            && let Some(old) = parts.iter_mut().find(is_it)
+        {
+            *old = part(section, old.opening, form);
+            text = body(&parts);
+        }
     }
-    let frame = formatters::update_block(b"", layout.markers, &format!("{notice}{index}"));
-    let room = settings::settings(db, root)
-        .block_budget
-        .saturating_sub(frame.map_or(0, |it| it.len() as u64));
-    fit(db, app, &mut parts, room);
 
     let in_file = |part: &Part<'_>| {
         let text = section::text(db, app, part.section, part.opening, Form::AllColumns);
         (part.section, format!("{notice}{text}").into())
     };
     Rendered {
-        body: format!(
-            "{notice}{}{index}",
-            parts.iter().map(|it| it.text.as_str()).collect::<String>()
-        )
-        .into(),
+        body: text.into(),
         files: parts.iter().filter(|part| part.form == Form::File).map(in_file).collect(),
         forms: parts.iter().map(|part| (part.section, part.form)).collect(),
     }
 }
 
-fn fullest_form(db: &dyn Db, app: AppId, section: Section) -> Form {
-    let has_something = || {
-        section == Section::Routes
-            || !apps::shown_facts(db, app).items_in(section).is_empty()
-            || apps::layout(db, app).remarks.iter().any(|remark| remark.0 == section)
-            || !conventions::paragraphs(db, app, section).is_empty()
+fn worthy_form(db: &dyn Db, app: AppId, section: Section) -> Form {
+    let count = apps::shown_facts(db, app).items_in(section).len();
+    let is_server = app.framework().is_server();
+    let is_worth_rows = || match section {
+        Section::Routes => count <= MAX_ROWS || is_server,
+        Section::Procedures => (1..=MAX_ROWS).contains(&count),
+        Section::Tools | Section::Agents => {
+            count > 0
+                && section::text(db, app, section, &Prose::default(), Form::Rows).len()
+                    <= MAX_TOOL_BYTES
+        }
+        // What runs before all routes of a server is spread over its set-up.
+        Section::Middleware => count > 0 && is_server,
+        _ => false,
     };
     match placement(db, app, section) {
-        Placement::Auto if has_something() => Form::Rows,
-        Placement::Auto | Placement::Off => Form::Hidden,
+        Placement::Auto if is_worth_rows() => Form::Rows,
+        Placement::Auto => Form::Brief,
+        Placement::Off => Form::Hidden,
         Placement::Inline => Form::AllColumns,
         Placement::Summary => Form::Summary,
         Placement::File => Form::File,
     }
 }
 
-/// Shortens the sections whose placement is `auto` until the parts have at most `room` bytes.
-fn fit(db: &dyn Db, app: AppId, parts: &mut [Part<'_>], room: u64) {
-    for form in [Form::Summary, Form::Pointer] {
-        let is_free = |it: &Part<'_>| {
-            it.form != Form::Hidden && placement(db, app, it.section) == Placement::Auto
-        };
-        let mut order: Vec<usize> =
-            (0..parts.len()).filter(|index| is_free(&parts[*index])).collect();
-        order.sort_by_cached_key(|index| {
-            let Part { section, text, .. } = &parts[*index];
-            // No file tree shows routes that are declared in code.
-            let is_in_code = *section == Section::Routes && app.framework().is_server();
-            let (worth, size) =
-                (if is_in_code { Worth::Hidden } else { section.about().worth }, text.len());
-            // Such a section's summary is its conventions, which are worth more than any list of names.
-            let is_kept_longest = form == Form::Pointer && worth < Worth::Named;
-            let says_little = Table::new(db, app, *section).is_mostly_unknown();
-            (is_kept_longest, if says_little { Worth::Searchable } else { worth }, Reverse(size))
-        });
-        for index in order {
-            if parts.iter().map(|part| part.text.len() as u64).sum::<u64>() <= room {
-                return;
-            }
-            let part = &mut parts[index];
-            let text = section::text(db, app, part.section, part.opening, form);
-            if text.len() < part.text.len() {
-                (part.form, part.text) = (form, text);
-            }
-        }
+fn where_lines(db: &dyn Db, app: AppId, part: &Part<'_>) -> Vec<String> {
+    if !(Form::Brief..=Form::Pointer).contains(&part.form) {
+        return Vec::new();
     }
+    let mut lines = pointers::own(db, app, part.section);
+    let required = apps::shown_facts(db, app).env.iter().filter(|it| it.required == Some(true));
+    if part.section == Section::Env && (1..=MAX_REQUIRED).contains(&required.count()) {
+        lines.push(section::names(db, app, Section::Env));
+    }
+    lines
 }

@@ -4,22 +4,27 @@ use agentsmap_frameworks::apps::{self, AppId};
 use agentsmap_frameworks::{Db, Prose};
 use agentsmap_protocol::Section;
 use agentsmap_text::cell;
+use rustc_hash::FxHashSet;
 
 use crate::prose::markdown;
 use crate::tables::Table;
 use crate::targets::section_file;
 use crate::{conventions, mounts};
 
-/// How a block shows a section.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How a block shows a section, from the longest form to the shortest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     /// A row for each item, in all of the framework's columns.
     AllColumns,
     /// The same, without the columns that say nothing.
     Rows,
-    /// The conventions or the names, and the command that gives the rows.
+    /// The conventions and the names, and the command that gives the rows.
     Summary,
-    /// Little more than that command.
+    /// What no single file shows: the conventions, and names or URLs that are declared in code.
+    Brief,
+    /// The widest conventions alone.
+    Terse,
+    /// Only a line that says where the items are.
     Pointer,
     /// The name of the file that has the rows.
     File,
@@ -53,11 +58,19 @@ pub(crate) fn text(
     };
     let conventions = || conventions::paragraphs(db, app, section);
     let mut paragraphs = match form {
-        Form::Hidden => return String::new(),
+        Form::Hidden | Form::Pointer => Vec::new(),
         Form::File => vec![format!("Read `{}`.", section_file(section))],
-        Form::Pointer => {
-            [pointer()].into_iter().chain(conventions::briefly(db, app, section)).collect()
-        }
+        Form::Terse => conventions::briefly(db, app, section).into_iter().collect(),
+        Form::Brief => match section {
+            Section::Routes if app.framework().is_server() => [
+                vec![opening.clone()],
+                conventions(),
+                vec![mounts::table(db, app), remarks.clone()],
+            ]
+            .concat(),
+            Section::Tools | Section::Agents => vec![names(db, app, section)],
+            _ => conventions(),
+        },
         Form::Summary => [vec![pointer()], conventions(), vec![names(db, app, section)]].concat(),
         Form::AllColumns | Form::Rows => {
             let table = Table::new(db, app, section);
@@ -66,17 +79,21 @@ pub(crate) fn text(
         }
     };
     paragraphs.retain(|paragraph| !paragraph.is_empty());
+    if paragraphs.is_empty() && !form.has_rows() {
+        return String::new();
+    }
     format!("{heading}{}\n", paragraphs.join("\n\n"))
 }
 
 /// The line of a summary that names its items. It is empty if the section has none.
-fn names(db: &dyn Db, app: AppId, section: Section) -> String {
+pub(crate) fn names(db: &dyn Db, app: AppId, section: Section) -> String {
     if section == Section::Routes {
         return mounts::table(db, app);
     }
     let Some(label) = section.about().summary_label else { return String::new() };
     let rows = apps::shown_facts(db, app).rows_in(section).into_iter();
     let mut names: Vec<String> = rows.filter_map(|row| row.summary_name).map(cell::code).collect();
-    names.dedup();
+    let mut seen = FxHashSet::default();
+    names.retain(|name| seen.insert(name.clone()));
     if names.is_empty() { String::new() } else { format!("{label}: {}.", names.join(", ")) }
 }

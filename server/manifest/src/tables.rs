@@ -34,14 +34,6 @@ impl<'db> Table<'db> {
         self
     }
 
-    /// Whether most rows have an unknown fact in each of two columns or more.
-    pub fn is_mostly_unknown(&self) -> bool {
-        let unknowns = |row: &Row<'_>| {
-            self.columns.iter().filter(|it| row.cells[it.0] == Cell::Unknown).count()
-        };
-        self.rows.iter().filter(|row| unknowns(row) >= 2).count() * 2 > self.rows.len()
-    }
-
     /// It is empty if the section has no item, and has no final line ending.
     pub fn text(&self) -> String {
         let headings: Vec<&str> = self.columns.iter().map(|(_, column)| column.0).collect();

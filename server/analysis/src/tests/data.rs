@@ -5,7 +5,7 @@ use expect_test::{Expect, expect};
 use super::fixture::Fixture;
 
 fn check(heading: &str, files: &str, expected: &Expect) {
-    let fixture = Fixture::next(files);
+    let fixture = Fixture::next(files).with_rows();
     fixture.check(fixture.section(heading), expected);
 }
 
@@ -146,7 +146,7 @@ fn rewrites_and_redirects_are_read_as_far_as_they_are_written_out() {
            redirects: async () => [{ source: '/old', destination: '/new', has: [{ type: 'host' }] }],
            async rewrites() { return { beforeFiles: [docs], fallback: others() }; },
          };",
-    );
+    ).with_rows();
     fixture.check(
         [fixture.section("Rewrites"), fixture.section("Routes").split_off(1)].concat(),
         &expect![[r#"

@@ -5,7 +5,7 @@ use expect_test::{Expect, expect};
 use super::fixture::{Fixture, joined};
 
 fn check(heading: &str, files: &str, expected: &Expect) {
-    let fixture = Fixture::next(files);
+    let fixture = Fixture::next(files).with_rows();
     fixture.check(fixture.section(heading), expected);
 }
 

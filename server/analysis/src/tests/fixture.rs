@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use agentsmap_protocol::evaluation::{LoadedFile, Outcome, Reply};
-use agentsmap_protocol::{App, Code};
+use agentsmap_protocol::{App, Code, Section};
 use agentsmap_syntax::{Detail, Dialect, Parsed};
 use agentsmap_text::Text;
 use expect_test::Expect;
@@ -33,6 +33,17 @@ impl Fixture {
         Self::new(&format!(
             "//- package.json\n{{ \"dependencies\": {{ \"next\": \"16.0.0\" }} }}\n{files}"
         ))
+    }
+
+    /// The same app, whose block has the rows of every section that holds an item.
+    pub fn with_rows(mut self) -> Self {
+        let app = self.db.apps().pop().unwrap();
+        let has_items = |it: &&Section| **it != Section::Routes && !app.items_in(**it).is_empty();
+        let sections =
+            Section::ALL.iter().filter(has_items).map(|it| (it.key().into(), "inline".into()));
+        let settings = serde_json::json!({ "sections": Value::Object(sections.collect()) });
+        self.write(".agents-md.json", &settings.to_string());
+        self
     }
 
     /// The lines of a section of the last block, without blank ones and the rules of tables.

@@ -286,7 +286,8 @@ fn configure_wraps_what_it_surely_covers() {
             /api/teas GET, POST GET[Own] POST[Own, B]
             /api/teas/:id GET GET[Own, Below, Some?]
             uses raw
-            uses Log"#]],
+            uses Log
+            breaks-convention src/main.ts:7:64"#]],
     );
 }
 

@@ -10,7 +10,7 @@ fn app(files: &str) -> Fixture {
 
 /// The section's rows and remarks, then the findings.
 fn check(heading: &str, files: &str, expected: &Expect) {
-    let fixture = app(files);
+    let fixture = app(files).with_rows();
     fixture.check(section(&fixture, heading), expected);
 }
 

@@ -27,7 +27,8 @@ fn neither_the_block_nor_the_inventory_has_a_value() {
 
          # Use SECRET on a laptop
          D_KEY=SECRET"#,
-    );
+    )
+    .with_rows();
     let all = format!("{}{:?}", fixture.db.plan().bodies[0], fixture.app());
     assert!(!all.contains("SECRET"), "{all}");
     assert!(

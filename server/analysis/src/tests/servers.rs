@@ -135,18 +135,20 @@ fn hono_middleware_covers_what_is_below_only_with_a_star() {
     check(
         &fixture,
         expect![[r#"
-        / GET [auth]
-        /a GET [auth]
-        /a/1 GET
-        /b GET [auth]
-        /b/1 GET [auth]
-        /c/1/d GET [auth]
-        /c/1/e GET
-        /e/f GET [auth]
-        uses auth
-        uses auth
-        uses auth
-        uses auth"#]],
+            / GET [auth]
+            /a GET [auth]
+            /a/1 GET
+            /b GET [auth]
+            /b/1 GET [auth]
+            /c/1/d GET [auth]
+            /c/1/e GET
+            /e/f GET [auth]
+            uses auth
+            uses auth
+            uses auth
+            uses auth
+            breaks-convention src/main.ts:5:32
+            breaks-convention src/main.ts:5:64"#]],
     );
 }
 
@@ -228,7 +230,7 @@ fn routes_with_constraints_may_share_a_url() {
 fn variables_behind_an_unread_schema_are_not_called_absent() {
     let is_partial = |code: &str| {
         let fixture = express(&format!("{code}; process.env.A; app.get('/', () => {{}});"), "");
-        fixture.section("Env").join("\n").contains("may be partial")
+        fixture.with_rows().section("Env").join("\n").contains("may be partial")
     };
     assert!(is_partial("import Joi from 'joi'; Joi.object({}).validate(process.env)"));
     assert!(is_partial("import { ConfigModule } from '@nestjs/config'"));

@@ -2,6 +2,8 @@ use super::fixture::Fixture;
 
 const MONOREPO: &str = r#"//- package.json
     { "workspaces": ["apps/*", "packages/*"] }
+    //- .agents-md.json
+    { "sections": { "actions": "inline", "islands": "inline", "env": "inline" } }
     //- apps/web/package.json
     { "dependencies": { "next": "16" } }
     //- packages/lib/package.json

@@ -230,7 +230,10 @@ impl<'db> Machine<'db> {
     pub fn start_of_chain(&mut self, lazy: Lazy<'db>) -> Option<Use> {
         let Lazy { expr, frame } = self.written_as(lazy);
         let (file, flow) = (self.frame(frame).file, self.frame(frame).flow);
-        let (start, _) = flow.chain(expr);
+        let (start, _) = flow.chain(match &expr.kind {
+            ExprKind::Call(call) if let ExprKind::Member(object, _) = &call.callee.kind => object,
+            _ => expr,
+        });
         let start =
             if let ExprKind::Result(id) = start.kind { &flow[id].call().callee } else { start };
         let name = self.spelling(Lazy { expr: start, frame })?;

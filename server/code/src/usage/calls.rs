@@ -98,6 +98,7 @@ fn gather(
                 is_direct,
                 is_routine,
                 gets_request,
+                takes_function: is_imported && is_certain && takes_function(call),
                 takes_constants,
                 outcome,
                 ..Use::new(named, &call.arguments)
@@ -110,12 +111,11 @@ fn gather(
 /// a part of the handler runs inside it.
 fn is_own_step(run: Run<'_>, id: CallId, site: &CallSite) -> bool {
     let is_result = |value: &Expr| value.kind == ExprKind::Result(id);
-    let takes_function = inputs(site.call()).any(|it| matches!(it.kind, ExprKind::Function(_)));
     let mut returned = run.flow[run.body].exits.iter().filter_map(|exit| exit.value.as_ref());
     let later = run.flow.calls[id.0 as usize + 1..]
         .iter()
         .take_while(|it| run.flow.is_within(it.context, run.body));
-    (takes_function || !returned.any(is_result))
+    (takes_function(site.call()) || !returned.any(is_result))
         && !later.flat_map(|it| inputs(it.call())).any(is_result)
 }
 
@@ -128,6 +128,10 @@ fn takes_request(run: Run<'_>, call: &Call) -> bool {
         objects.last().is_some_and(|start| position_of(run, start).is_some())
     };
     inputs(call).any(is_of_request)
+}
+
+fn takes_function(call: &Call) -> bool {
+    inputs(call).any(|it| matches!(it.kind, ExprKind::Function(_)))
 }
 
 fn is_constant(input: &Expr) -> bool {

@@ -50,6 +50,8 @@ pub struct Use {
     pub is_routine: bool,
     /// The call is given the handler's first parameter, so it may do the handler's work.
     pub gets_request: bool,
+    /// The call is given a function, so a part of the handler may run inside it.
+    pub takes_function: bool,
     /// The call is given nothing but constants.
     pub takes_constants: bool,
     pub outcome: Outcome,
@@ -106,6 +108,7 @@ impl Use {
             is_direct: true,
             is_routine: true,
             gets_request: false,
+            takes_function: false,
             takes_constants: false,
             outcome: Outcome::Used,
         }

@@ -44,6 +44,7 @@ pub fn call_can_refuse(db: &dyn Db, call: &Use) -> bool {
     };
     match (call.outcome, call.is_routine) {
         (outcome, _) if outcome != Outcome::Denies && call.takes_constants && is_blind() => false,
+        _ if call.takes_function && own().is_some_and(|own| own.may_skip_handler) => true,
         (Outcome::Denies | Outcome::Decides, _) | (Outcome::Tested, true) => true,
         (Outcome::Dropped, true) if own().is_none() => call.gets_request,
         (Outcome::Dropped | Outcome::Used, true) => throws(db, &call.definition),

@@ -152,6 +152,8 @@ impl Watcher {
             operations = failure.remaining;
         }
         added.retain(|folder| is_watched(&self.watches, folder));
+        // Wine extends a tree's watch to a folder only when that is opened after its parent.
+        added.retain(|folder| !WATCHES_TREES || is_real_folder(folder));
         self.covered.extend(added.iter().cloned());
         added
     }

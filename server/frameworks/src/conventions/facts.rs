@@ -32,6 +32,10 @@ pub struct Rule {
     pub habits: Vec<Habit>,
     /// The files whose handlers all follow the rule, the best to copy first.
     pub examples: Vec<String>,
+    /// All of its handlers are in one file.
+    pub is_of_one_file: bool,
+    /// How many handlers it covers, as a power of two, which few commits change.
+    pub size: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

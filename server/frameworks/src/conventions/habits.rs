@@ -11,6 +11,9 @@ use super::facts::Habit;
 use super::members::{Mark, Member};
 use crate::Db;
 
+/// A wrapper with more options than this is better learnt from the file to copy.
+const MAX_OPTIONS: usize = 3;
+
 /// Its home is given from `root`.
 pub(super) fn habit(db: &dyn Db, root: File, mark: Mark<'_>, members: &[&Member<'_>]) -> Habit {
     let uses: Vec<&Use> = members.iter().filter_map(|member| member.use_of(mark)).collect();
@@ -19,6 +22,7 @@ pub(super) fn habit(db: &dyn Db, root: File, mark: Mark<'_>, members: &[&Member<
     let usual = keys
         .into_iter()
         .filter(|(_, count)| mark.form.wraps() && *count >= 2 && count * 5 >= uses.len());
+    let options: Vec<String> = usual.map(|(key, _)| key.clone()).collect();
     let first = uses.first().map_or(mark.definition, |it| &it.definition);
     let is_spread = uses.iter().any(|it| it.definition.home != first.home);
     Habit {
@@ -32,7 +36,7 @@ pub(super) fn habit(db: &dyn Db, root: File, mark: Mark<'_>, members: &[&Member<
             }
             Home::Package(name) => name.clone(),
         },
-        options: usual.map(|(key, _)| key.clone()).collect(),
+        options: if options.len() > MAX_OPTIONS { Vec::new() } else { options },
     }
 }
 

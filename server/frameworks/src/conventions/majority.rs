@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use agentsmap_code::usage;
 use rustc_hash::FxHashMap;
 
+use super::facts::Form;
 use super::members::{Mark, Member, is_nearly_all};
 use crate::Db;
 
 /// Each level of folders can double the search, so deeper ones get no rule of their own.
 const MAX_LEVELS: usize = 6;
-const MAX_MINORITIES: usize = 6;
+const MAX_MINORITIES: usize = 3;
 
 /// The handlers of a folder, less those of its folders that have rules of their own.
 pub(super) struct Group<'a> {
@@ -89,7 +90,11 @@ impl Search {
         groups: &mut Vec<Group<'a>>,
     ) -> Vec<&'a Member<'a>> {
         let depth = common_folder(members).len();
-        if let Some(lead) = lead(members, inherited) {
+        // A folder such as `../../packages` holds much that is not the app's.
+        let folder = common_folder(members);
+        let is_too_wide = folder.first().is_some_and(|it| it == "..")
+            && folder.iter().filter(|it| *it != "..").count() < 2;
+        if let Some(lead) = self.lead(members, inherited).filter(|_| !is_too_wide) {
             let mut inner = Vec::new();
             let rest = self.divide_children(members, depth, &marks_with(lead, members), &mut inner);
             let holders = holders(&rest, lead);
@@ -143,20 +148,27 @@ impl Search {
     }
 }
 
-/// The mark that would set this folder apart from the one around it.
-fn lead<'a>(members: &[&'a Member<'a>], inherited: &[Mark<'a>]) -> Option<Mark<'a>> {
-    let mut counts = counts(members);
-    let keeps_rule =
-        counts.iter().any(|(it, count)| inherited.contains(it) && count * 2 > members.len());
-    // A folder that follows the rule around it differs only if nearly all add one wrapper. Its
-    // handlers share calls merely because they have one subject.
-    counts.retain(|(mark, count)| {
-        !inherited.contains(mark)
-            && (!keeps_rule || (mark.form.wraps() && is_nearly_all(*count, members.len())))
-    });
-    // A mark of the majority comes before a stronger one that only some have.
-    let usual = counts.iter().copied().filter(|(_, count)| count * 2 > members.len());
-    strongest(usual.collect()).or_else(|| strongest(counts))
+impl Search {
+    /// The mark that would set this folder apart from the one around it.
+    fn lead<'a>(self, members: &[&'a Member<'a>], inherited: &[Mark<'a>]) -> Option<Mark<'a>> {
+        let mut counts = counts(members);
+        let is_kept = |mark: &Mark<'a>| holders(members, *mark).len() * 2 > members.len();
+        let keeps_rule = inherited.iter().any(is_kept);
+        // A folder that follows the rule around it differs only if most add one wrapper, and it is large
+        // or has dropped a guard. Its handlers share calls merely because they have one subject.
+        let drops_guard = inherited.iter().any(|it| it.is_guard && !is_kept(it));
+        let is_added = |mark: &Mark<'a>, count: usize| {
+            mark.form.wraps()
+                && count * 3 >= members.len() * 2
+                && (drops_guard || count * 10 >= self.total)
+        };
+        counts.retain(|(mark, count)| {
+            !inherited.contains(mark) && (!keeps_rule || is_added(mark, *count))
+        });
+        // A mark of the majority comes before a stronger one that only some have.
+        let usual = counts.iter().copied().filter(|(_, count)| count * 2 > members.len());
+        strongest(usual.collect()).or_else(|| strongest(counts))
+    }
 }
 
 /// A guard counts for more than what cannot refuse, and a wrapper for more than a call. Among
@@ -191,7 +203,9 @@ fn counts<'a>(members: &[&'a Member<'a>]) -> Vec<(Mark<'a>, usize)> {
     order.sort_by_cached_key(|mark| {
         positions[mark].iter().sum::<usize>() * 100 / positions[mark].len()
     });
-    order.into_iter().map(|mark| (mark, positions[&mark].len())).collect()
+    let counts = order.into_iter().map(|mark| (mark, positions[&mark].len()));
+    // Any handler may answer 403 for reasons of its own, so a test is a habit only of nearly all.
+    counts.filter(|it| it.0.form != Form::Test || is_nearly_all(it.1, members.len())).collect()
 }
 
 fn holders<'a>(members: &[&'a Member<'a>], mark: Mark<'a>) -> Vec<&'a Member<'a>> {

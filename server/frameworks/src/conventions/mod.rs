@@ -19,7 +19,8 @@ pub use breaches::is_same_breach;
 pub use facts::{Conventions, Exception, Exceptions, Form, Habit, Reason, Rule};
 pub(crate) use inventory::describe;
 
-use crate::{Db, Framework, Served};
+use crate::frameworks::FRAMEWORKS;
+use crate::{Db, Served};
 
 /// The sections whose items have handlers.
 pub const SECTIONS: [Section; 3] = [Section::Routes, Section::Actions, Section::Procedures];
@@ -36,13 +37,14 @@ pub struct Inferred {
 pub(crate) fn infer(
     db: &dyn Db,
     root: File,
-    framework: &dyn Framework,
     handlers: &[Served<'_>],
     section: Section,
 ) -> Inferred {
     // A browser sends its preflight without credentials, so such a handler is never like the others.
     let answering = handlers.iter().filter(|it| it.handler.method != Some(Method::Options));
-    let mut members = members::of(db, root, framework.packages(), section, answering.collect());
+    // An app may hold a server of another framework.
+    let packages: Vec<&str> = FRAMEWORKS.iter().flat_map(|it| it.packages()).copied().collect();
+    let mut members = members::of(db, root, &packages, section, answering.collect());
     families::join(db, &mut members);
     let groups = majority::groups(&members);
     let conventions = summary::of(db, root, section, &members, &groups);

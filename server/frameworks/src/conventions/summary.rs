@@ -31,9 +31,14 @@ pub(super) fn of<'a>(
         exceptions
             .retain(|(_, member)| groups.iter().any(|it| member.folders.starts_with(it.folder)));
     }
+    let names = |group: &Group<'a>| -> Vec<String> {
+        group.marks.iter().map(|mark| habit(db, root, *mark, &group.members).name).collect()
+    };
     let mut rules = Vec::new();
     for (index, group) in groups.iter().enumerate() {
-        let is_alike = |other: &&Group<'_>| other.marks == group.marks;
+        // Two folders may each have a favourite of one family.
+        let is_alike =
+            |other: &&Group<'a>| other.marks == group.marks && names(other) == names(group);
         if groups[..index].iter().any(|other| is_alike(&other)) {
             continue;
         }
@@ -43,6 +48,8 @@ pub(super) fn of<'a>(
             folders: alike().map(|it| it.folder.join("/")).collect(),
             habits: group.marks.iter().map(|mark| habit(db, root, *mark, &inside)).collect(),
             examples: examples(members, &inside, &group.marks, &exceptions),
+            is_of_one_file: inside.iter().all(|it| it.path == inside[0].path),
+            size: inside.len().max(1).ilog2(),
         });
     }
     let everyone: Vec<&Member<'_>> = members.iter().collect();

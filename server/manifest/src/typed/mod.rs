@@ -13,7 +13,7 @@ use agentsmap_text::{Markers, block, formatters};
 use rustc_hash::FxHashSet;
 
 use crate::notice::NOTICE;
-use crate::{Output, index};
+use crate::{Output, index, pointers};
 
 /// More findings than this for one block tell a reader nothing new.
 const MAX_FINDINGS: usize = 20;
@@ -70,7 +70,9 @@ fn is_ours(statement: &Statement) -> bool {
     match statement.kind {
         Kind::Columns => true,
         Kind::Heading => {
-            index::HEADING.strip_prefix("## ") == Some(wording)
+            [index::HEADING, pointers::HEADING]
+                .iter()
+                .any(|it| it.strip_prefix("## ") == Some(wording))
                 || Section::ALL.iter().any(|it| it.heading() == wording)
         }
         Kind::Row => {

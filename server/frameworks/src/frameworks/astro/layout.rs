@@ -36,15 +36,7 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
         code!("GET"),
         ", ",
         code!("POST"),
-        ", …). ",
-        code!(":x"),
-        " is ",
-        code!("[x]"),
-        " in a file's path, and ",
-        code!("*?"),
-        " is ",
-        code!("[...x]"),
-        ".",
+        ", …).",
         without_base,
         built_ahead
     ];

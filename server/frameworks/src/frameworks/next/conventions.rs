@@ -6,8 +6,8 @@ use agentsmap_db::{Fact, File, project};
 use agentsmap_protocol::{App, Island, Section, Tool};
 
 use super::files::{self, Router};
-use super::urls::{Role, RouteFile, route_files};
-use super::{config, env, islands, middleware};
+use super::urls::{Role, route_files};
+use super::{config, env, islands, middleware, rewrites};
 use crate::file_pattern::FilePattern;
 use crate::prose::{code, prose};
 use crate::{Db, Layout, Prose};
@@ -17,6 +17,8 @@ pub(super) struct Conventions {
     base: String,
     /// The router that has most of the routes.
     router: Router,
+    /// The folders that nearly every page lies in, as `/[lang]`. A page outside them lacks their layout.
+    frame: String,
     /// Paths with `<url>` and `<path>` in them.
     page: String,
     api: String,
@@ -38,6 +40,12 @@ fn island_pattern(db: &dyn Db, root: File) -> Option<FilePattern> {
 }
 
 impl Conventions {
+    /// What follows the frame's parameters in a page's path.
+    fn below_frame<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let mut parameters = self.frame.split('/').filter(|it| it.starts_with('['));
+        parameters.try_fold(path, |rest, it| Some(rest.strip_prefix(it)?.trim_start_matches('/')))
+    }
+
     fn file_for(&self, section: Section, name: &str) -> Option<String> {
         match section {
             Section::Routes => {
@@ -46,6 +54,7 @@ impl Conventions {
                     part.strip_prefix(':').map_or(part.to_owned(), |it| format!("[{it}]"))
                 };
                 let path = parts.map(written).collect::<Vec<_>>().join("/");
+                let path = self.below_frame(&path).unwrap_or(&path);
                 Some(match (path.strip_prefix("api/"), self.router) {
                     (Some(path), _) => self.api.replace("<path>", path),
                     (None, Router::App) if path.is_empty() => self.page.replace("<url>/", ""),
@@ -88,10 +97,12 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     let page = extension(&[Role::Page], if is_typed { "tsx" } else { "js" });
     let api = extension(&[Role::Handler, Role::PagesApi], if is_typed { "ts" } else { "js" });
     let (page_file, api_file) = if router == Router::App { ("/page", "/route") } else { ("", "") };
+    let frame = frame(db, root, router, folder);
     Conventions {
         base: config.base(),
         router,
-        page: format!("{folder}/<url>{page_file}.{page}"),
+        page: format!("{folder}{frame}/<url>{page_file}.{page}"),
+        frame,
         api: format!("{folder}/api/<path>{api_file}.{api}"),
         middleware: match middleware::find(db, root) {
             (_, Some(file)) => project::in_app(db, root, file.path(db)),
@@ -100,20 +111,40 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     }
 }
 
+/// Goes down through the groups and parameters that hold four in five of the pages, and a layout.
+fn frame(db: &dyn Db, root: File, router: Router, folder: &str) -> String {
+    let pages =
+        route_files(db, root).iter().filter(|it| it.role == Role::Page && it.router == router);
+    let paths: Vec<String> = pages.map(|it| project::in_app(db, root, it.file.path(db))).collect();
+    let mut frame = String::new();
+    loop {
+        let start = format!("{folder}{frame}/");
+        let mut names: Vec<&str> = paths
+            .iter()
+            .filter_map(|it| Some(it.strip_prefix(&start)?.split_once('/')?.0))
+            .collect();
+        names.sort_unstable();
+        let usual = names.chunk_by(|a, b| a == b).find(|it| it.len() * 5 >= paths.len() * 4);
+        let is_frame = |name: &&str| {
+            let folder = File::at(db, &root.path(db).join(&start).join(name));
+            name.starts_with(['(', '['])
+                && !name.contains("...")
+                && folder.entries(db).iter().any(|it| it.name.starts_with("layout."))
+        };
+        match usual.map(|it| it[0]).filter(is_frame) {
+            Some(name) => frame = format!("{frame}/{name}"),
+            None => return frame,
+        }
+    }
+}
+
 pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>) -> Layout {
-    let Conventions { router, page, api, middleware, .. } = conventions(db, root);
+    let Conventions { router, frame, page, api, middleware, .. } = conventions(db, root);
     let has_app = Router::App.path(db, root).is_some();
     let handlers = if *router == Router::App {
         prose!["export ", code!("GET"), ", ", code!("POST"), ", …"]
     } else {
         prose!["default export"]
-    };
-    let is_grouped = |route: &RouteFile| {
-        route.router == Router::App && project::in_app(db, root, route.file.path(db)).contains("/(")
-    };
-    let groups = match route_files(db, root).iter().any(is_grouped) {
-        true => " A folder in parentheses is no part of a URL.",
-        false => "",
     };
     let routes = prose![
         "Add a page as ",
@@ -122,21 +153,11 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
         code!("{api}"),
         " (",
         handlers,
-        "). ",
-        code!(":x"),
-        " is ",
-        code!("[x]"),
-        " in a file's path, ",
-        code!("*"),
-        " is ",
-        code!("[...x]"),
-        ", and ",
-        code!("*?"),
-        " is ",
-        code!("[[...x]]"),
-        ".",
-        groups
+        ")."
     ];
+    let mut pointers: Vec<_> =
+        (!frame.is_empty()).then(|| (Section::Routes, routes.clone())).into_iter().collect();
+    pointers.extend(rewrites::by_middleware(db, root).map(|it| (Section::Middleware, it)));
     let islands = match island_pattern(db, root) {
         Some(island) => prose![
             "These are the client components that server code imports. Add one as ",
@@ -203,7 +224,11 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
     ];
     let sections = sections.into_iter().filter(|it| it.0).map(|(_, section, line)| (section, line));
     let omitted = &[Island::HYDRATES, Tool::INPUT, Tool::RETURNS];
-    Layout { remarks: remarks(db, root), ..Layout::of_sections(sections.collect(), omitted) }
+    Layout {
+        remarks: remarks(db, root),
+        pointers,
+        ..Layout::of_sections(sections.collect(), omitted)
+    }
 }
 
 fn remarks(db: &dyn Db, root: File) -> Vec<(Section, Prose)> {

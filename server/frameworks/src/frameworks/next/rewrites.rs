@@ -85,13 +85,19 @@ pub(super) fn unlisted(db: &dyn Db, root: File) -> Vec<Prose> {
     let options = Prose::join(unread.iter().map(|it| code!("{it}")), ", ");
     let of_config = config::file(db, root).filter(|_| !unread.is_empty());
     let of_config = of_config.map(|it| prose!["See ", name(it), " for URLs from ", options, "."]);
-    let rewriter = middleware::find(db, root).1.filter(|file| rewrites_paths(db, *file));
-    let of_middleware = rewriter
-        .map(|it| prose![name(it), " rewrites paths, so a file's path may not be its URL."]);
+    let of_middleware = by_middleware(db, root);
     let of_base =
         config::file(db, root).filter(|_| config::config(db, root).base_path.is_unknown());
     let of_base = of_base.map(|it| base_path::remark("basePath", &name(it)));
     of_base.into_iter().chain(of_middleware).chain(of_config).collect()
+}
+
+pub(super) fn by_middleware(db: &dyn Db, root: File) -> Option<Prose> {
+    let file = middleware::find(db, root).1.filter(|file| rewrites_paths(db, *file))?;
+    Some(prose![
+        Prose::path(db, root, file),
+        " rewrites paths, so a file's path may not be its URL."
+    ])
 }
 
 #[salsa::tracked(returns(copy))]

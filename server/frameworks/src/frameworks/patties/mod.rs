@@ -332,6 +332,7 @@ fn layout(db: &dyn Db, root: File, facts: &App) -> Layout {
             .filter(|remark| remark.0)
             .map(|(_, section, text)| (section, text))
             .collect(),
+        pointers: Vec::new(),
         targets: config.targets.clone(),
         transformer: config::file(db, root)
             .filter(|_| config.plugins.iter().any(|plugin| plugin.transforms)),

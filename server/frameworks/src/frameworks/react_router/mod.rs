@@ -14,7 +14,7 @@ use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Method, Route, Section};
 
 use crate::parts::{Frames, Parts, Traced};
-use crate::prose::{code, prose};
+use crate::prose::prose;
 use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, reach};
 
 pub(super) struct ReactRouter;
@@ -70,18 +70,12 @@ impl Framework for ReactRouter {
 
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
         let list = config::config(db, root).routes.map(|it| Prose::path(db, root, it));
-        let opening = prose![
-            list,
-            " lists them. A ",
-            code!("loader"),
-            " answers GET, and an ",
-            code!("action"),
-            " POST."
-        ];
+        let opening = prose![list, " lists the routes."];
         let mut layout = Layout::of_sections(
-            vec![(Section::Routes, opening), (Section::Env, Prose::default())],
+            vec![(Section::Routes, opening.clone()), (Section::Env, Prose::default())],
             &[],
         );
+        layout.pointers.push((Section::Routes, opening));
         let remarks = crate::servers::remarks(&facts.routes, false);
         layout.remarks.extend(remarks.into_iter().map(|it| (Section::Routes, it)));
         layout

@@ -67,7 +67,7 @@ impl Library for VercelCrons {
             assembly.open(
                 Section::Jobs,
                 prose![
-                    "Add one to ",
+                    "Add a scheduled job to ",
                     code!("crons"),
                     " in ",
                     code!("vercel.json"),
