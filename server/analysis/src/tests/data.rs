@@ -65,8 +65,8 @@ fn a_sibling_package_may_hold_the_schema() {
            }"#,
         &expect![[r#"
             The Prisma schema is in `../db/src/main.prisma`.
-            | Model | Fields |
-            | `Tea` | `id: Int` |"#]],
+            | Model | Table | Fields |
+            | `Tea` | | `id: Int` |"#]],
     );
 }
 
@@ -115,7 +115,7 @@ fn a_cron_needs_a_route_that_answers_get() {
            //- app/api/mail/route.ts
            export const POST = () => 1;"#,
         &expect![[r#"
-            Add one to `crons` in `vercel.json`. Vercel sends a GET request to its path.
+            Add a scheduled job to `crons` in `vercel.json`. Vercel sends a GET request to its path.
             | Job | Schedule | Zone |
             | `/api/gone` | `* * * * *` | UTC |
             | `/api/mail` | `* * * * *` | UTC |

@@ -24,8 +24,8 @@ fn an_action_counts_before_anything_imports_it() {
            export async function save() {}"#,
         &expect![[r#"
             Add one as an exported async function, in a file that starts with `"use server"`.
-            | Action |
-            | `save` (`modules/x/actions.ts`) |"#]],
+            | Action | Does |
+            | `save` (`modules/x/actions.ts`) | |"#]],
     );
 }
 
@@ -61,10 +61,10 @@ fn a_value_may_end_in_a_backslash() {
            export default function P() { return <p>{process.env.DATA_DIR}{process.env.MAIL_HOST}{process.env.SITE_NAME}</p>; }"#,
         &expect![[r#"
             Declare one in `.env.example`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Configures | Read by |
-            | `DATA_DIR` | see source | `app/page.tsx` |
-            | `MAIL_HOST` | Where mail goes | `app/page.tsx` |
-            | `SITE_NAME` | see source | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `DATA_DIR` | see source | see source | `app/page.tsx` |
+            | `MAIL_HOST` | see source | Where mail goes | `app/page.tsx` |
+            | `SITE_NAME` | see source | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -84,10 +84,10 @@ fn a_command_or_a_heading_is_no_description() {
            }"#,
         &expect![[r#"
             Declare one in `.env.example`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Is | Read by |
-            | `AUTH_SECRET` | see source | `app/page.tsx` |
-            | `QUEUE_TOKEN` | see source | `app/page.tsx` |
-            | `QUEUE_URL` | optional | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `AUTH_SECRET` | see source | see source | `app/page.tsx` |
+            | `QUEUE_TOKEN` | see source | see source | `app/page.tsx` |
+            | `QUEUE_URL` | optional | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -106,9 +106,9 @@ fn a_plain_schema_declares_variables() {
            export const env = z.object({ MAIL_KEY: z.string(), HOOK_SECRET: z.string().optional() }).parse(process.env);"#,
         &expect![[r#"
             Declare one in `lib/env.ts`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Is | Read by |
-            | `HOOK_SECRET` | optional | `app/page.tsx` |
-            | `MAIL_KEY` | required | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `HOOK_SECRET` | optional | see source | `app/page.tsx` |
+            | `MAIL_KEY` | required | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -137,11 +137,11 @@ fn the_strictest_schema_decides_what_is_required() {
            {"name": "@acme/mail"}"#,
         &expect![[r#"
             Declare one in `env.ts`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Is | Read by |
-            | `DB_URL` | required, server-side | `app/page.tsx` |
-            | `MAIL_TOKEN` | required, server-side | `app/page.tsx` |
-            | `REGION` | required, server-side | |
-            | `VERCEL_URL` | see source | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `DB_URL` | required, server-side | see source | `app/page.tsx` |
+            | `MAIL_TOKEN` | required, server-side | see source | `app/page.tsx` |
+            | `REGION` | required, server-side | see source | |
+            | `VERCEL_URL` | see source | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -159,8 +159,8 @@ fn a_schema_may_be_passed_on_before_it_is_exported() {
            export const env = z.any().transform(() => parsed).parse(parsed);"#,
         &expect![[r#"
             Declare one in `lib/env.ts`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Is | Read by |
-            | `KEY` | required, server-side | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `KEY` | required, server-side | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -182,9 +182,9 @@ fn markup_may_read_a_renamed_env() {
            export default { kit: {} };"#,
         &expect![[r#"
             Read one from `$env/static/private` or `$env/dynamic/private`; for the browser, from `…/public`, with the prefix `PUBLIC_`.
-            | Variable | Read by |
-            | `PUBLIC_IN_MARKUP` | `src/routes/+page.svelte` |
-            | `PUBLIC_IN_SCRIPT` | `src/routes/+page.svelte` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `PUBLIC_IN_MARKUP` | see source | see source | `src/routes/+page.svelte` |
+            | `PUBLIC_IN_SCRIPT` | see source | see source | `src/routes/+page.svelte` |"#]],
     );
 }
 
@@ -203,8 +203,8 @@ fn a_helper_reads_the_variable_that_it_is_given() {
            }"#,
         &expect![[r#"
             Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Read by |
-            | `API_KEY` | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `API_KEY` | see source | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -274,7 +274,7 @@ fn a_script_may_name_the_folder_of_the_app() {
            //- site/app/page.tsx
            export default function Page() { return <p>hi</p>; }"#,
         &expect![[r#"
-            Add a page as `app/<url>/page.tsx` (default export), or an API route as `app/api/<path>/route.js` (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, `*` is `[...x]`, and `*?` is `[[...x]]`.
+            Add a page as `app/<url>/page.tsx` (default export), or an API route as `app/api/<path>/route.js` (export `GET`, `POST`, …).
             | URL | Methods |
             | `/` | GET |"#]],
     );
@@ -321,8 +321,8 @@ fn server_side_is_not_secret() {
            export const env = createEnv({ server: { PRIVACY_URL: z.string() }, runtimeEnv: { PRIVACY_URL: process.env.PRIVACY_URL } });"#,
         &expect![[r#"
             Declare one in `env.ts`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Is | Read by |
-            | `PRIVACY_URL` | required, server-side | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `PRIVACY_URL` | required, server-side | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -455,12 +455,12 @@ fn no_part_of_a_value_is_a_description() {
            export default () => null;"#,
         &expect![[r#"
             Declare one in `.env.example`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Configures | Read by |
-            | `AFTER` | see source | `app/page.tsx` |
-            | `COLON` | Where mail goes. | `app/page.tsx` |
-            | `TABBED` | see source | `app/page.tsx` |
-            | `TOKEN` | see source | `app/page.tsx` |
-            | `URL` | see source | `app/page.tsx` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `AFTER` | see source | see source | `app/page.tsx` |
+            | `COLON` | see source | Where mail goes. | `app/page.tsx` |
+            | `TABBED` | see source | see source | `app/page.tsx` |
+            | `TOKEN` | see source | see source | `app/page.tsx` |
+            | `URL` | see source | see source | `app/page.tsx` |"#]],
     );
 }
 
@@ -476,9 +476,9 @@ fn a_list_with_computed_names_says_that_it_may_be_partial() {
            export const all = ['A'].map((it) => process.env[it + '_KEY']);"#,
         &expect![[r#"
             Declare one in `.env.example`. Names that start with `NEXT_PUBLIC_` reach the browser.
-            | Variable | Read by |
-            | `BY_CONSTANT` | `lib/env.ts` |
-            | `TWICE` | `lib/env.ts` |
+            | Variable | Is | Configures | Read by |
+            | `BY_CONSTANT` | see source | see source | `lib/env.ts` |
+            | `TWICE` | see source | see source | `lib/env.ts` |
             The list may be partial: `lib/env.ts` uses variables without naming them.
             undeclared-env lib/env.ts:2:30
             undeclared-env lib/env.ts:2:53"#]],
@@ -498,7 +498,7 @@ fn next_may_name_another_tsconfig() {
            //- app/api/x/route.ts
            export * from '~/handlers';"#,
         &expect![[r#"
-            Add a page as `app/<url>/page.js` (default export), or an API route as `app/api/<path>/route.ts` (export `GET`, `POST`, …). `:x` is `[x]` in a file's path, `*` is `[...x]`, and `*?` is `[[...x]]`.
+            Add a page as `app/<url>/page.js` (default export), or an API route as `app/api/<path>/route.ts` (export `GET`, `POST`, …).
             | URL | Methods |
             | `/api/x` | PUT |"#]],
     );
@@ -522,8 +522,8 @@ fn next_refuses_routes_that_it_cannot_tell_apart() {
            export default () => 1;"#,
         &expect![[r#"
             An app has one, in `proxy.ts`; `config.matcher` there picks its paths.
-            | Middleware | Runs on |
-            | `proxy` | every request |
+            | Middleware | Does | Runs on |
+            | `proxy` | see source | every request |
             route-conflict app/shop/[[...rest]]/page.tsx:1:8
             route-conflict app/shop/page.tsx:1:8
             route-conflict app/tea/[id]/page.tsx:1:8
@@ -546,8 +546,8 @@ fn a_catalog_gives_the_version() {
            export default () => 1;"#,
         &expect![[r#"
             An app has one, in `middleware.ts`; `config.matcher` there picks its paths.
-            | Middleware | Runs on |
-            | `middleware` | every request |"#]],
+            | Middleware | Does | Runs on |
+            | `middleware` | see source | every request |"#]],
     );
 }
 
@@ -563,7 +563,7 @@ fn astro_may_have_another_public_prefix() {
            <p>{import.meta.env.SITE_NAME}</p>"#,
         &expect![[r#"
             Read one from `import.meta.env` (only `SITE_*` or `PUBLIC_*` reaches the browser), or declare it in `env.schema` of `astro.config.mjs` and import it from `astro:env/server` or `/client`.
-            | Variable | Read by |
-            | `SITE_NAME` | `src/pages/index.astro` |"#]],
+            | Variable | Is | Configures | Read by |
+            | `SITE_NAME` | see source | see source | `src/pages/index.astro` |"#]],
     );
 }

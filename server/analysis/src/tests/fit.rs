@@ -45,7 +45,7 @@ fn a_large_app_points_to_its_files_and_copies_none() {
 fn tables_give_way_before_the_lines_that_say_where() {
     let mut fixture = shop(20);
     let mut steps = Vec::new();
-    for budget in (300..1500).rev().step_by(25) {
+    for budget in (275..1500).step_by(25).rev() {
         fixture.write(".agents-md.json", &format!("{{ \"blockBudget\": {budget} }}"));
         assert!(size(&fixture) <= budget, "{} for {budget}", size(&fixture));
         steps.push(joined(block(&fixture).lines().filter(|it| it.starts_with("## "))));

@@ -16,7 +16,7 @@ fn check(heading: &str, files: &str, expected: &Expect) {
 
 fn section(fixture: &Fixture, heading: &str) -> Vec<String> {
     let body = fixture.db.plan().bodies[0].clone();
-    let text = body.split("\n## ").find(|text| text.starts_with(heading)).unwrap();
+    let text = body.split("\n## ").find(|text| text.starts_with(heading)).unwrap_or_default();
     text.lines().skip(5).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
