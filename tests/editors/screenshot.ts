@@ -14,6 +14,7 @@ const settings = {
   "editor.hover.above": true,
   "editor.wordWrap": "on",
   "editor.occurrencesHighlight": "off",
+  "editor.unicodeHighlight.nonBasicASCII": false,
   "editor.fontSize": 14,
   "window.commandCenter": false,
   "window.title": "tea-shop",
