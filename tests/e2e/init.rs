@@ -58,12 +58,7 @@ fn a_web_app_gets_real_commands_and_no_values() {
     assert_eq!(context["securityKeywords"], json!(["network", "STRIPE_KEY"]));
     assert_eq!(
         context["devSetup"]["commands"],
-        json!([
-            "pnpm install",
-            "STRIPE_KEY=\"$STRIPE_KEY\" pnpm seed",
-            "pnpm run build",
-            "pnpm run test"
-        ])
+        json!(["pnpm install", "pnpm run build", "pnpm run test"])
     );
     let all = project.read("AGENTS.md") + &output.to_string();
     assert_lacks(&all, "hunter2");
@@ -237,7 +232,7 @@ fn notices_and_harmless_names_do_not_mislead() {
     );
     assert_eq!(context["description"], "Note taking for teams.");
     assert_eq!(context["securityKeywords"], json!(["NEXT_AUTH_SECRET"]));
-    let commands = json!(["cargo fetch", "cargo build", "RUST_LOG=debug cargo run", "cargo test"]);
+    let commands = json!(["cargo fetch", "cargo build", "cargo test"]);
     assert_eq!(context["devSetup"]["commands"], commands);
 }
 
@@ -279,8 +274,8 @@ fn patties_implies_bun() {
 #[test]
 fn a_command_that_the_readme_warns_against_is_left_out() {
     let project = project(SHOP);
-    project.write("README.md", "# Shop\n\n## Development\n\nNever run `pnpm seed` here.\n");
-    assert_lacks(&init(&project), "pnpm seed");
+    project.write("README.md", "# Shop\n\n## Development\n\nNever run `pnpm build` here.\n");
+    assert_lacks(&init(&project), "pnpm run build");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn commands(fixture: &str) -> Value {
 }
 
 #[test]
-fn ci_is_the_best_witness() {
+fn ci_gives_the_whole_suite_with_its_install() {
     let found = commands(
         r#"//- .github/workflows/t.yml
         jobs: { t: { steps: [{ run: "pip install pytest && pip install -e ." }, { run: "pytest tests/test_a.py" }, { run: "pytest -s ." }] } }
@@ -103,6 +103,11 @@ fn a_platform_for_agents_gets_its_own_advice() {
 fn the_type_follows_the_product() {
     for (fixture, expected) in [
         ("//- compose.yml\nservices: { a: { ports: ['80:80'] } }", "web"),
+        ("//- pyproject.toml\nproject.name = 'tea'\n//- src/tea/__init__.py", "library"),
+        (
+            "//- README.md\n# Hive\nA multi-agent orchestration platform.\n//- compose.yml\nservices: { a: { image: b } }",
+            "orchestration",
+        ),
         ("//- README.md\nNotes.\n//- tea.md", "docs"),
         (
             "//- README.md\nA book about tea timers.\n//- book.toml\n//- Cargo.toml\n//- src/main.rs\n//- src/a.md\n//- src/b.md",
@@ -164,4 +169,177 @@ fn a_workflow_that_is_no_yaml_is_named() {
     let output = project.run("init").exits(0);
     assert_contains(&output.stderr, "left out .github/workflows/ci.yml: it is invalid");
     assert_contains(&project.read("AGENTS.md"), "cargo test");
+}
+
+#[test]
+fn a_package_in_a_subfolder_gives_its_stack_and_commands() {
+    let (context, text) = init(
+        r#"//- README.md
+        # Bikes
+
+        Tracks rental bicycles and their docks for small towns.
+        //- package.json
+        {"name":"root","private":true}
+        //- back/pyproject.toml
+        [project]
+        name = "back"
+        dependencies = ["fastapi"]
+        [dependency-groups]
+        dev = ["pytest"]
+        //- back/uv.lock
+        version = 1
+        //- back/app.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        //- back/tests/test_app.py
+        def test_a(): ...
+        //- front/package.json
+        {"name":"web","scripts":{"dev":"next dev"},"dependencies":{"next":"16.0.0","react":"19.0.0","@trpc/server":"11.0.0","zod":"4.0.0"}}
+        //- front/src/a.ts
+        export const a = 1;"#,
+    );
+    assert_eq!(
+        context["techStack"],
+        json!(["TypeScript", "Python", "Next.js", "tRPC", "React", "FastAPI"])
+    );
+    assert_eq!(
+        context["devSetup"]["commands"],
+        json!([
+            "(cd back && uv sync)",
+            "(cd front && npm install)",
+            "(cd front && npm run dev)",
+            "(cd back && uv run pytest)"
+        ])
+    );
+    assert_contains(&text, "# Bikes\n");
+}
+
+#[test]
+fn a_rollback_is_no_part_of_setting_up() {
+    let found = commands(
+        r#"//- package.json
+        {"name":"bikes","scripts":{"dev":"node .","db:migrate":"knex migrate:latest","db:rollback":"knex migrate:down"}}
+        //- README.md
+        # Bikes
+
+        Tracks rental bicycles and their docks for small towns.
+
+        ## Development
+
+        ### Migrations
+
+        ```sh
+        npm run db:migrate
+        npm run db:rollback
+        ```"#,
+    );
+    assert_eq!(found, json!(["npm run db:migrate", "npm run dev"]));
+}
+
+#[test]
+fn neither_a_sponsor_nor_one_shard_stands_for_the_project() {
+    let (context, text) = init(
+        r#"//- README.md
+        > Backed by [Acme](https://example.com) — ship widgets twice as fast, starting today.
+
+        # Bikes
+
+        Bikes is a small service that tracks rental bicycles and their docks.
+        //- go.mod
+        module example.com/bikes
+        //- main.go
+        package main
+        //- db/db_test.go
+        package db
+        //- api/api_test.go
+        package api
+        //- .github/workflows/test.yml
+        on: push
+        jobs:
+          test:
+            runs-on: ubuntu-latest
+            strategy: {matrix: {part: [db, api]}}
+            steps:
+              - run: |
+                  case "${{ matrix.part }}" in
+                    db)
+                      go test ./db/...
+                      ;;
+                    api)
+                      go test ./api/...
+                      ;;
+                  esac"#,
+    );
+    assert_eq!(
+        context["description"],
+        "Bikes is a small service that tracks rental bicycles and their docks."
+    );
+    assert_contains(&text, "Before you finish, run `go test ./...`.");
+}
+
+#[test]
+fn the_finishing_rule_names_every_parts_tests_or_is_left_out() {
+    let fixture = r#"//- go.mod
+        //- a.go
+        //- a_test.go
+        //- web/package.json
+        { "scripts": { "test": "vitest" } }
+        //- web/a.ts
+        //- web/a.test.ts"#;
+    assert_contains(&init(fixture).1, "run `go test ./...`, `(cd web && npm run test)`.");
+    assert_lacks(&init(&fixture.replace("\"test\"", "\"test:unit\"")).1, "Before you finish");
+}
+
+#[test]
+fn each_runner_gives_its_tasks_but_no_lint_that_rewrites() {
+    for (fixture, expected) in [
+        (
+            "//- Taskfile.yml\ntasks: { test: a, lint: { cmds: [{ task: tidy }] }, tidy: [b --fix] }",
+            "task test",
+        ),
+        (
+            "//- mise.toml\ntasks = { test = 'a', lint.depends = ['tidy'], tidy.run = 'b --fix' }",
+            "mise run test",
+        ),
+        ("//- .mise/tasks/test\na\n//- .mise/tasks/lint\nb --fix", "mise run test"),
+        (
+            "//- pyproject.toml\ntool.poe.tasks = { test = 'a', lint = ['tidy'], tidy.cmd = 'b --fix' }",
+            "poe test",
+        ),
+        (
+            "//- pyproject.toml\ntool.taskipy.tasks = { test = 'a', lint = 'task tidy', tidy = 'b --fix' }",
+            "task test",
+        ),
+    ] {
+        assert_eq!(commands(fixture), json!([expected]), "{fixture}");
+    }
+}
+
+#[test]
+fn a_script_that_starts_other_scripts_takes_no_file() {
+    let (_, text) = init(
+        r#"//- package.json
+        { "workspaces": ["a"], "scripts": { "test": "turbo run test", "lint": "turbo run lint" } }
+        //- a/package.json
+        { "scripts": { "lint": "eslint --fix", "test": "vitest" } }"#,
+    );
+    assert_contains(&text, "npm install  # install\nnpm run test  # test\n```");
+}
+
+#[test]
+fn the_manifests_description_comes_before_the_readmes() {
+    let fixture = "//- README.md\n# Tea\nBrews tea for you.\n//- pyproject.toml\nproject.description = 'Times tea.'";
+    assert_eq!(init(fixture).0["description"], "Times tea.");
+    let unwritten = fixture.replace("Times tea.", "Add your description here");
+    assert_eq!(init(&unwritten).0["description"], "Brews tea for you.");
+}
+
+#[test]
+fn a_compose_port_is_the_default_on_the_host() {
+    let (context, text) = init(
+        "//- compose.yml\nservices: { a: { build: ., ports: ['127.0.0.1:${PORT:-4000}:80'] } }",
+    );
+    assert_eq!(context["devSetup"]["port"], 4000);
+    assert_contains(&text, "docker compose up  # run, on port 4000");
+    assert_lacks(&text, "every interface");
 }

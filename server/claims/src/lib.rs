@@ -32,13 +32,14 @@ mod routes;
 mod scopes;
 mod sentence;
 mod servers;
-mod shell;
+pub mod shell;
 mod silence;
 mod trees;
 mod versions;
 mod written;
 
 pub use check::{MAX_FINDINGS, findings, statement_starts};
+pub use commands::{Task, Tasks, Tool};
 pub use conflicts::conflicts;
 pub use db::Db;
 pub use documents::{HOST_FILES, instruction_files, is_main_file};

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 /// The words of each command, as slices of `line`, without quotes, redirections or the variables that
 /// are set for it. A subshell ends with `cd -`, since its folder ends with it. What is no shell has none.
-pub(super) fn commands(line: &str) -> Vec<Vec<&str>> {
+pub fn commands(line: &str) -> Vec<Vec<&str>> {
     let tree = trees::by_grammar(&as_typed(line), tree_sitter_bash::LANGUAGE);
     let Some(tree) = tree.filter(|it| !it.is_partial) else { return Vec::new() };
     let mut found = Vec::new();
@@ -29,7 +29,7 @@ fn collect<'a>(node: Node<'_>, line: &'a str, found: &mut Vec<Vec<&'a str>>) {
     }
 }
 
-pub(super) fn unquoted(word: &str) -> &str {
+pub fn unquoted(word: &str) -> &str {
     let inside = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
     inside('"').or_else(|| inside('\'')).unwrap_or(word)
 }

@@ -11,6 +11,8 @@ const MAX_DESCRIPTION: usize = 400;
 pub struct Readme {
     pub title: Option<String>,
     pub parts: Vec<Part>,
+    /// How many of the parts stand above the title.
+    pub above_title: usize,
     pub warnings: Warnings,
 }
 
@@ -152,15 +154,13 @@ impl Reader {
     }
 
     fn heading(&mut self, level: usize, text: String) {
-        let is_section = pattern!(
-            r"(?i)^(quick ?start|getting started|install(ation)?|usage|set ?up|development)$"
-        );
         if level == 1
-            && !is_section.is_match(&text)
+            && !is_section(&text)
             && self.readme.title.is_none()
             && self.headings.is_empty()
         {
             self.readme.title = Some(text);
+            self.readme.above_title = self.readme.parts.len();
         } else {
             self.headings.retain(|(above, _)| *above < level);
             self.headings.push((level, text.to_lowercase()));
@@ -177,6 +177,14 @@ impl Reader {
         let headings = self.headings.iter().map(|(_, text)| text.clone()).collect();
         self.readme.parts.push(Part { headings, form, text });
     }
+}
+
+/// Whether the heading names a usual section, and so is no title.
+pub fn is_section(heading: &str) -> bool {
+    pattern!(
+        r"(?i)^\W*(quick ?start|getting started|install(ation|ing)?|usage|set ?up|development|features|(table of )?contents|licen[sc]e|sponsors|contributing|requirements|documentation)$"
+    )
+    .is_match(heading)
 }
 
 pub fn one_line(text: &str) -> String {

@@ -147,7 +147,7 @@ pub(super) fn is_env_example(name: &str) -> bool {
         .is_match(name)
 }
 
-fn is_package(name: &str) -> bool {
+pub(super) fn is_package(name: &str) -> bool {
     PACKAGES.split(' ').any(|known| known == name)
         || name.ends_with(".gemspec")
         || name.ends_with(".csproj")

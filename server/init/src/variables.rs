@@ -4,8 +4,8 @@ use agentsmap_engine::workspace;
 use agentsmap_protocol::{McpConfig, ProjectContext};
 use serde_json::{Value, json};
 
-use super::detect::label::{self, Label};
-use super::detect::{self, exposure};
+use super::detect::label::Label;
+use super::detect::{self, COMPOSE_UP, commands, exposure, parts};
 use super::readme::{one_line, shorten};
 use super::sources::{self, Sources};
 
@@ -34,11 +34,11 @@ pub fn variables(context: &ProjectContext, sources: &Sources, said: &str) -> Val
         let files = sources.files.iter().filter(|file| wanted.is_match(file) && file.len() < 60);
         Vec::from_iter(files.take(5))
     };
-    let is_check = |it: &&String| {
-        matches!(Label::of(it), Label::Test | Label::Lint) && !label::rewrites(sources, it)
-    };
-    let mut checks = Vec::from_iter(safe.dev_setup.commands.iter().filter(is_check).cloned());
-    keep_safe(&mut checks, 200);
+    // A rule that names only some of the checks would pass for the whole suite.
+    let mut checks = commands::checks(sources, &context.dev_setup.commands);
+    if !checks.iter().all(|it| is_safe(it)) || checks.concat().len() > COMMAND_BYTES / 2 {
+        checks.clear();
+    }
     let mut variables = json!(safe);
     variables["secrets"] = json!(Vec::from_iter(safe.security_keywords.iter().filter(is_name)));
     variables["servesNetwork"] =
@@ -46,8 +46,9 @@ pub fn variables(context: &ProjectContext, sources: &Sources, said: &str) -> Val
     variables["steps"] = steps(&safe, sources, said);
     variables["isDescribed"] =
         (!safe.description.is_empty() && one_line(said).contains(&safe.description)).into();
-    // An app's block lists its variables.
+    // An app's block lists its variables, and the section on security lists the secrets.
     let unsaid = safe.dev_setup.environment.iter().filter(|it| !said.contains(it.as_str()));
+    let unsaid = unsaid.filter(|it| !context.security_keywords.contains(it));
     variables["unlistedVariables"] =
         json!(if workspace::is_app(&sources.root) { Vec::new() } else { Vec::from_iter(unsaid) });
     let is_service = variables["servesNetwork"] == true;
@@ -58,7 +59,10 @@ pub fn variables(context: &ProjectContext, sources: &Sources, said: &str) -> Val
     variables["published"] =
         json!(published.map(|(file, ports)| json!({ "file": file, "ports": ports })));
     variables["checks"] = json!(checks);
-    variables["packageManager"] = json!(detect::package_manager(sources));
+    let has_one_manager =
+        parts::below(sources).is_empty() && !sources.has("go.mod") && !sources.has("Cargo.toml");
+    variables["packageManager"] =
+        json!(detect::package_manager(sources).filter(|_| has_one_manager));
     variables["mcpClients"] = mcp_clients(&context.name, &safe.mcp_config);
     variables["files"] = json!({
         "envExample": sources.files.iter().find(|it| !it.contains('/') && sources::is_env_example(it)),
@@ -77,12 +81,22 @@ fn steps(context: &ProjectContext, sources: &Sources, said: &str) -> Value {
     let mut steps: Vec<(Label, String, String)> = Vec::new();
     for command in &context.dev_setup.commands {
         let label = Label::of(command);
-        let is_first = steps.iter().all(|it| it.0 != label);
-        let port = context.dev_setup.port.filter(|_| label == Label::Run && is_first);
-        let words = port.map_or(label.words().to_owned(), |port| format!("run, on port {port}"));
-        steps.push((label, command.clone(), words));
+        // The port is the root's, and says nothing of a command in a subfolder.
+        let is_served = |port: &u16| {
+            label == Some(Label::Run)
+                && parts::split(command).0.is_empty()
+                && steps.iter().all(|it| it.0 != Label::Run)
+                && (command == COMPOSE_UP || !exposure::is_mapped(sources, *port))
+        };
+        let words = label.map_or("", Label::words).to_owned();
+        let words = context
+            .dev_setup
+            .port
+            .filter(is_served)
+            .map_or(words, |port| format!("run, on port {port}"));
+        steps.push((label.unwrap_or(Label::Run), command.clone(), words));
         let one =
-            (label == Label::Test && is_first).then(|| label::one_test(sources, command)).flatten();
+            (label == Some(Label::Test)).then(|| commands::one_test(sources, command)).flatten();
         steps.extend(one.map(|it| (Label::OneTest, it, "one test".to_owned())));
     }
     steps.sort_by_key(|it| it.0);

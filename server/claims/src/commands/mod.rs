@@ -9,9 +9,11 @@ mod python;
 mod runners;
 mod site;
 mod task_files;
+mod task_texts;
 mod tasks;
 
 use agentsmap_db::File;
+pub use task_texts::{Task, Tasks, Tool};
 
 use crate::claim::Claim;
 use crate::db::Db;

@@ -7,7 +7,7 @@ use agentsmap_packages as packages;
 use super::flags::Flags;
 use super::operands::{self, Proof};
 use super::site::Site;
-use super::task_files::Tool;
+use super::task_texts::Tool;
 use super::tasks;
 use crate::dead::Dead;
 use crate::sentence::is_one_of;

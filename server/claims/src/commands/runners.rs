@@ -5,7 +5,7 @@ use agentsmap_text::tasks::Runner::{Just, Make};
 use super::flags::Flags;
 use super::operands::{self, Proof};
 use super::site::Site;
-use super::task_files::Tool;
+use super::task_texts::Tool;
 use super::tasks;
 use crate::dead::Dead;
 

@@ -2,31 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use agentsmap_db::config_file::parse_yaml;
 use agentsmap_db::history::Vocabulary;
 use agentsmap_db::{File, Kind, tree};
-use agentsmap_packages as packages;
 use agentsmap_text::tasks::Runner;
-use toml::{Table, Value};
 
+use super::task_texts::Tool;
 use crate::db::Db;
 
 const MISE_FOLDERS: [&str; 3] = [".mise", "mise", ".config/mise"];
 const MAX_DEPTH: usize = 6;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Tool {
-    Package,
-    Recipes(Runner),
-    Task,
-    Mise,
-    Poe,
-    Taskipy,
-}
-
 impl Tool {
     /// The kind of file, and what it calls a task.
-    pub fn nouns(self) -> (&'static str, &'static str) {
+    pub(super) fn nouns(self) -> (&'static str, &'static str) {
         match self {
             Self::Package => ("package.json", "script"),
             Self::Recipes(Runner::Make) => ("Makefile", "target"),
@@ -39,7 +27,7 @@ impl Tool {
     }
 
     /// What to ask history for, if it can read this tool's files.
-    pub fn vocabulary(self) -> Option<Vocabulary> {
+    pub(super) fn vocabulary(self) -> Option<Vocabulary> {
         match self {
             Self::Package => Some(Vocabulary::Scripts),
             Self::Recipes(runner) => Some(Vocabulary::Tasks(runner)),
@@ -83,31 +71,17 @@ pub(super) fn defined(db: &dyn Db, top: File, tool: Tool) -> Vec<(File, Names)> 
 }
 
 fn in_folder(db: &dyn Db, folder: File, tool: Tool) -> Option<Names> {
-    let is_its = |name: &str| match tool {
-        Tool::Package => name == "package.json",
-        Tool::Recipes(runner) => runner.file_names().contains(&name),
-        Tool::Task => name.to_lowercase().starts_with("taskfile.") && name.ends_with("ml"),
-        Tool::Mise => name.trim_start_matches('.').starts_with("mise.") && name.ends_with(".toml"),
-        Tool::Poe => name == "pyproject.toml" || name.starts_with("poe_tasks."),
-        Tool::Taskipy => name == "pyproject.toml",
-    };
-    let entries = folder.entries(db).iter().filter(|it| is_its(&it.name));
+    let entries = folder.entries(db).iter().filter(|it| tool.owns(&it.name));
     let mut files: Vec<File> = entries.map(|it| below(db, folder, &it.name)).collect();
     let mut names = Names::default();
     if tool == Tool::Mise {
         files.extend(mise_beside(db, folder, &mut names));
     }
     for file in &files {
-        let read = file.text(db).and_then(|text| match tool {
-            Tool::Package => scripts(db, folder, &mut names),
-            Tool::Recipes(runner) => recipes(runner, text, &mut names),
-            Tool::Task => taskfile(text, &mut names),
-            Tool::Mise => mise_config(text, &mut names),
-            Tool::Poe if file.name(db) != "pyproject.toml" => None,
-            Tool::Poe => pyproject(text, "poe", &mut names),
-            Tool::Taskipy => pyproject(text, "taskipy", &mut names),
-        });
-        names.doubt_if(read.is_none());
+        let read = file.text(db).and_then(|text| tool.read(file.name(db), text));
+        let tasks = read.iter().flat_map(|it| &it.list);
+        tasks.flat_map(|it| it.aliases.iter().chain([&it.name])).for_each(|it| names.add(it));
+        names.doubt_if(read.is_none_or(|it| it.is_partial));
     }
     // These files serve other ends too, and a user's own config may hold the tasks.
     let is_shared = matches!(tool, Tool::Mise | Tool::Poe | Tool::Taskipy);
@@ -116,51 +90,6 @@ fn in_folder(db: &dyn Db, folder: File, tool: Tool) -> Option<Names> {
 
 fn below(db: &dyn Db, folder: File, path: &str) -> File {
     File::behind(db, &path.split('/').fold(folder.path(db).to_path_buf(), |it, name| it.join(name)))
-}
-
-fn scripts(db: &dyn Db, folder: File, names: &mut Names) -> Option<()> {
-    let package = packages::package_json(db, folder).as_ref()?;
-    package["scripts"].as_object().into_iter().flatten().for_each(|it| names.add(it.0));
-    Some(())
-}
-
-fn recipes(runner: Runner, text: &str, names: &mut Names) -> Option<()> {
-    let tasks = runner.tasks(text);
-    tasks.list.iter().for_each(|task| names.add(task.name));
-    let falls_back = text.lines().any(|line| line.starts_with("set fallback"));
-    (!tasks.is_partial && !falls_back).then_some(())
-}
-
-fn taskfile(text: &str, names: &mut Names) -> Option<()> {
-    let file = parse_yaml(text).ok()?;
-    for (key, ending) in [("tasks", ""), ("includes", "*")] {
-        for (name, task) in file[key].as_hash().into_iter().flatten() {
-            names.doubt_if(name.as_str() == Some("<<") || task["flatten"].as_bool() == Some(true));
-            for name in task["aliases"].as_vec().into_iter().flatten().chain([name]) {
-                names.add(&format!("{}{ending}", name.as_str()?));
-            }
-        }
-    }
-    Some(())
-}
-
-fn pyproject(text: &str, tool: &str, names: &mut Names) -> Option<()> {
-    let file: Table = text.parse().ok()?;
-    let Some(tool) = file.get("tool").and_then(|it| it.get(tool)) else { return Some(()) };
-    tool.get("tasks")?.as_table()?.keys().for_each(|name| names.add(name));
-    let has_more = tool.as_table()?.keys().any(|it| it.starts_with("include") || it == "groups");
-    (!has_more).then_some(())
-}
-
-fn mise_config(text: &str, names: &mut Names) -> Option<()> {
-    let file: Table = text.parse().ok()?;
-    for (name, task) in file.get("tasks").and_then(Value::as_table).into_iter().flatten() {
-        names.add(name);
-        let alias = task.get("alias");
-        let aliases = alias.and_then(Value::as_array).into_iter().flatten().chain(alias);
-        aliases.filter_map(Value::as_str).for_each(|it| names.add(it));
-    }
-    file.get("task_config").and_then(|it| it.get("includes")).is_none().then_some(())
 }
 
 /// Adds mise's file tasks, and returns its configs that lie in folders.

@@ -8,7 +8,8 @@ use agentsmap_text::wording;
 
 use super::operands::{Proof, is_stand_in};
 use super::site::Site;
-use super::task_files::{Names, Tool, defined};
+use super::task_files::{Names, defined};
+use super::task_texts::Tool;
 use crate::claim::Claim;
 use crate::claims::claims;
 use crate::dead::{Dead, Evidence, NewName};

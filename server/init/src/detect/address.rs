@@ -6,7 +6,7 @@ use super::Evidence;
 use crate::sources::is_env_example;
 
 /// The ports of databases and similar services, which a server connects to rather than listens on.
-const OF_OTHERS: &[u16] = &[1433, 3306, 5432, 5672, 6333, 6379, 7687, 9200, 9222, 11434, 27017];
+pub const OF_OTHERS: &[u16] = &[1433, 3306, 5432, 5672, 6333, 6379, 7687, 9200, 9222, 11434, 27017];
 
 /// The port and the path. The code's default port wins over a README's samples.
 pub fn find(evidence: &Evidence<'_>) -> (Option<u16>, Option<String>) {

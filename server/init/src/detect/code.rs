@@ -17,13 +17,10 @@ pub struct Code {
 
 impl Code {
     pub fn read(sources: &Sources) -> Self {
-        let is_code = pattern!(
-            r"\.([cm]?[jt]sx?|py|rs|go|rb|php|java|kt|cs|exs?|swift|c|cc|cpp|vue|svelte|dart|lua|zig|hs)$"
-        );
         let is_central =
             pattern!(r"(?i)(main|index|server|app|cli|config|settings|auth|client|mcp|env)[^/]*$");
         let mut names: Vec<&String> =
-            sources.files.iter().filter(|name| is_code.is_match(name) && !is_aside(name)).collect();
+            sources.files.iter().filter(|name| is_product(name)).collect();
         names.sort_by_cached_key(|name| !is_central.is_match(name));
         let (mut files, mut bytes) = (Vec::new(), 0);
         for Source { name, text } in names.iter().take(MAX_FILES).filter_map(|it| sources.open(it))
@@ -47,6 +44,14 @@ impl Code {
         let found = self.files.iter().flat_map(|file| pattern.captures_iter(&file.text));
         found.filter_map(|groups| Some(groups.get(1)?.as_str()))
     }
+}
+
+/// Whether the file is source code of the product itself.
+pub fn is_product(path: &str) -> bool {
+    let is_code = pattern!(
+        r"\.([cm]?[jt]sx?|py|rs|go|rb|php|java|kt|cs|exs?|swift|c|cc|cpp|vue|svelte|dart|lua|zig|hs)$"
+    );
+    is_code.is_match(path) && !is_aside(path)
 }
 
 /// Whether the file only supports the product, as a test or an example does.

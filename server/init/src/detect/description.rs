@@ -1,30 +1,28 @@
 //! What a project says that it is, past the notices and appeals that open many READMEs.
 
-use super::Evidence;
-use crate::readme::{Form, Part, one_line, shorten};
+use super::packages::Packages;
+use crate::readme::{Form, Part, Readme, is_section, one_line, shorten};
 
-/// The README's first real paragraph, else the manifest's line, else a definition further down.
-pub fn of(Evidence { readme, packages, .. }: &Evidence<'_>) -> String {
+/// What `uv init` puts in a new manifest.
+const PLACEHOLDER: &str = "Add your description here";
+
+/// The manifest's description, or else the README's `opening`.
+pub fn of(packages: &Packages, opening: &str) -> String {
+    let written = packages.description.as_deref().filter(|it| *it != PLACEHOLDER);
+    shorten(&one_line(written.unwrap_or(opening)))
+}
+
+/// The first paragraph under the title, unless it belongs to a section on something else.
+pub fn opening(readme: &Readme) -> Option<&str> {
     let first = readme.parts.iter().find_map(|part| part.headings.first());
     let is_opening = |heading: &String| {
-        let is_about = pattern!(r"about|intro|overview|what|description|summary|why");
-        let is_other = pattern!(
-            r"install|usage|start|set ?up|licen|sponsor|contents|develop|contribut|build|test|requi|news|notice|deprecat"
-        );
-        !is_other.is_match(heading) && (is_about.is_match(heading) || Some(heading) == first)
+        let starts = ["about", "intro", "overview", "what is", "description"];
+        // A README without a title of the first level has its first heading for one.
+        let is_title = readme.title.is_none() && Some(heading) == first && !is_section(heading);
+        is_title || starts.iter().any(|it| heading.contains(it))
     };
-    let paragraphs = || readme.parts.iter().filter(|part| is_real(part));
-    let opening = paragraphs().find(|part| part.headings.last().is_none_or(is_opening));
-    let opening = opening.map(|part| part.text.clone());
-    // "It provides:" says nothing without its list.
-    let whole = opening.clone().filter(|text| !text.ends_with(':') || text.contains(". "));
-    let definition = || {
-        let defines = pattern!(r"^([\w.-]+ ){1,4}is an? ");
-        let mut early = paragraphs().take(3);
-        early.find(|part| defines.is_match(&part.text)).map(|part| part.text.clone())
-    };
-    let written = || packages.description.as_deref().map(one_line);
-    shorten(&whole.or_else(written).or_else(definition).or(opening).unwrap_or_default())
+    let mut paragraphs = readme.parts[readme.above_title..].iter().filter(|part| is_real(part));
+    paragraphs.find(|part| part.headings.last().is_none_or(is_opening)).map(|it| it.text.as_str())
 }
 
 fn is_real(Part { form, text, .. }: &Part) -> bool {

@@ -1,11 +1,17 @@
 //! Where a service listens.
 
 use super::code::Code;
-use super::{Evidence, distinct};
+use super::{Evidence, compose, distinct};
 use crate::sources::Sources;
 
-/// The port that its start script, its README's address or its code gives.
-pub(super) fn port(evidence: &Evidence<'_>) -> Option<u16> {
+/// The port that its start script, its code, its README's address or its compose file gives. The
+/// compose file comes first where it starts the project.
+pub(super) fn port(evidence: &Evidence<'_>, is_composed: bool) -> Option<u16> {
+    let own = compose::ports(evidence.sources).into_iter().filter(|it| it.is_own);
+    let composed = only(own.map(|it| it.outer)).and_then(|it| it.parse().ok());
+    if is_composed && composed.is_some() {
+        return composed;
+    }
     let script =
         ["dev", "start"].iter().find_map(|it| evidence.packages.npm["scripts"][it].as_str());
     let flagged =
@@ -15,10 +21,20 @@ pub(super) fn port(evidence: &Evidence<'_>) -> Option<u16> {
     let coded = evidence.code.captures(pattern!(
         r#"(?:\.listen\(|\bPORT["')\]]*\s*(?:\|\||\?\?|,)\s*["']?)(\d{4,5})\b"#
     ));
-    let only = |all: Vec<String>| if let [only] = &all[..] { Some(only.clone()) } else { None };
-    let found =
-        flagged.map(|it| it[1].to_owned()).or_else(|| only(distinct(coded.map(str::to_owned))));
-    found.or_else(|| only(distinct(shown.map(|it| it[1].to_owned()))))?.parse().ok()
+    let found = flagged.map(|it| it[1].to_owned()).or_else(|| only(coded.map(str::to_owned)));
+    found
+        .or_else(|| only(shown.map(|it| it[1].to_owned())))
+        .and_then(|it| it.parse().ok())
+        .or(composed)
+}
+
+fn only(ports: impl Iterator<Item = String>) -> Option<String> {
+    <[String; 1]>::try_from(distinct(ports)).ok().map(|[only]| only)
+}
+
+/// Whether the compose file maps this port to another, so that the program alone does not listen on it.
+pub fn is_mapped(sources: &Sources, port: u16) -> bool {
+    compose::ports(sources).iter().any(|it| it.outer == port.to_string() && it.inner != it.outer)
 }
 
 /// The first address that its code binds, with the file.
@@ -34,15 +50,7 @@ pub fn bound(sources: &Sources) -> Option<(String, String)> {
 
 /// The compose file, with the ports that it publishes on every interface.
 pub fn published(sources: &Sources) -> Option<(&str, Vec<String>)> {
-    let compose = sources.compose()?;
-    // A volume can look like a port, so only these lists are read.
-    let lists = pattern!(r"(?m)ports:.*(?:\n\s*(?:[-#].*)?$)*");
-    // Either side may be a variable, as in `${PORT:-3000}:3000`. A third part means that the first is an address.
-    let ports = pattern!(concat!(
-        r#"(?m)(?:^\s*-\s*|ports:\s*\[)["']?(\d{2,5}|\$\{\w+)(?:(?::?-\d+)?\})?"#,
-        r"(?::\d{2,5}|:\$\{\w+(?::?-\d+)?\})(?:[^:\d]|$)",
-    ));
-    let ports = lists.find_iter(&compose.text).flat_map(|list| ports.captures_iter(list.as_str()));
-    Some((compose.name.as_str(), distinct(ports.take(8).map(|it| it[1].replace('{', "")))))
-        .filter(|it| !it.1.is_empty())
+    let open = compose::ports(sources).into_iter().filter(|it| it.is_on_every_interface);
+    let ports = distinct(open.take(8).map(|it| it.outer));
+    Some((sources.compose()?.name.as_str(), ports)).filter(|it| !it.1.is_empty())
 }

@@ -11,7 +11,7 @@ type Rule = (ProjectType, fn(&Signs) -> bool);
 /// The first that holds gives the type.
 const RULES: &[Rule] = &[
     // It calls itself a platform that coordinates agents or jobs.
-    (Orchestration, |it| it.says_orchestration && (it.has_code || it.publishes_port)),
+    (Orchestration, |it| it.says_orchestration && (it.has_code || it.has_compose_file)),
     // It is a book, a site or a folder of Markdown.
     (Docs, |it| it.is_book || it.is_mostly_pages),
     // It is an MCP server, which either listens or is started by its client.
@@ -27,7 +27,7 @@ const RULES: &[Rule] = &[
     (Web, |it| it.speaks_http && it.says_web && it.is_program && !it.says_cli && !it.says_library),
     // It installs a program, unless that only comes with a library.
     (Cli, |it| it.is_program && (it.says_cli || !(it.says_library && it.is_library))),
-    (Library, |it| it.is_library),
+    (Library, |it| it.is_library || it.is_python_package),
     // Nothing packages it, so weaker signs decide.
     (Library, |it| it.says_library && !it.says_cli && it.has_code),
     (Web, |it| it.has_index_page),
@@ -35,7 +35,7 @@ const RULES: &[Rule] = &[
     (Library, |it| it.has_build_file),
 ];
 
-pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> ProjectType {
-    let signs = Signs::of(evidence, description, mcp);
+pub fn of(evidence: &Evidence<'_>, opening: &str, mcp: &McpConfig) -> ProjectType {
+    let signs = Signs::of(evidence, opening, mcp);
     RULES.iter().find(|(_, holds)| holds(&signs)).map_or(Unknown, |(kind, _)| *kind)
 }

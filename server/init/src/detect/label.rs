@@ -1,11 +1,9 @@
-//! What a command is for, and whether it is safe to run as a check.
+//! What a command is for. A command that is none of the known ones has no label.
 
-use agentsmap_db::config_file::parse_jsonc;
-use agentsmap_text::tasks::Runner;
+use agentsmap_claims::shell;
 
-use crate::sources::Sources;
-
-const MAX_DEPTH: usize = 3;
+use super::evidence::among;
+use super::parts;
 
 /// In the order of use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,62 +12,69 @@ pub enum Label {
     Database,
     Build,
     Run,
+    /// It runs all the tests of its folder.
     Test,
     OneTest,
     Lint,
 }
 
+/// The usual names of a task for each job, the best first. A colon stands for any separator.
+pub const TASK_NAMES: [(Label, &str); 8] = [
+    (Label::Install, "setup install:dev bootstrap deps"),
+    (Label::Database, "db:up db:start"),
+    (Label::Database, "db:migrate prisma:migrate migrate"),
+    (Label::Build, "build"),
+    (Label::Run, "dev serve start run"),
+    (Label::Test, "test tests"),
+    (Label::Lint, "lint:check lint"),
+    (Label::Lint, "typecheck type:check check:types lint:types"),
+];
+/// Each of these flags makes a test runner pass over some tests.
+const NARROWING: &str = "-k -m -p -run -skip -short -bench -fuzz --ignore --deselect --splits --shard-id \
+    --package --exclude --test --tests --doc --lib --bin --bins --examples --benches --no-run --target \
+    --no-default-features --ignored --partition --manifest-path";
+
 impl Label {
-    pub fn of(command: &str) -> Self {
-        let command = in_folder(command).1;
-        let command = &*pattern!(r"^(\w+=\S* )+").replace(command, "");
-        let labels = [
-            (
-                pattern!(r"^(\S+ ){1,3}((db|database|prisma|drizzle)[:_-]\S+|migrate|seed)$"),
-                Self::Database,
-            ),
-            (
-                pattern!(
-                    r"\b(install|sync|setup|bootstrap|init|deps|download|fetch)\b|^cp |^yarn$|^\w+ (ci|i)( -.*)?$"
-                ),
-                Self::Install,
-            ),
-            (
-                pattern!(
-                    r"\b(clippy|vet|ruff|mypy|flake8)\b|^tox -e ?(flake8|lint|docs|type)|^cargo (check|fmt)|\S*[ :](lint|types?|typecheck)$"
-                ),
-                Self::Lint,
-            ),
-            (pattern!(r"^cargo (build|doc)\b"), Self::Build),
-            (
-                pattern!(r"\b(tests?|pytest|unittest|tox|nox|rspec|coverage|e2e|verify)\b"),
-                Self::Test,
-            ),
-            (
-                pattern!(r"\b(lint|check|typecheck|fmt|format|prettier|black|isort|pre-commit)\b"),
-                Self::Lint,
-            ),
-            (
-                pattern!(r"\b(build|compile|html|generate|cmake|configure|package)\b|^make$"),
-                Self::Build,
-            ),
-        ];
-        let picks_some = pattern!(
-            r"::|tox -e|\s(-k|-m [^pu]\S*|-p|-t|-e|-run|--(package|test|doc|lib|bins?|examples?|shard|filter|grep|no-run|no-default-features|target|ignored))([ =]|$)|[/_.]tests?[_.]\S*\w\.\w+|\stest_\w+\.py|\.(test|spec)\.\w+|\stests?/\w|cargo test [a-z]|\b(e2e|watch|bench)\b"
-        );
-        match labels
-            .into_iter()
-            .find(|(words, _)| words.is_match(command))
-            .map_or(Self::Run, |it| it.1)
-        {
-            Self::Test
-                if command != "tox -e py"
-                    && picks_some.is_match(&command.replace("-m coverage", "")) =>
-            {
-                Self::OneTest
+    pub fn of(command: &str) -> Option<Self> {
+        let words = shell::commands(parts::split(command).1).pop()?;
+        Some(match *unwrapped(&words) {
+            [
+                "npm" | "pnpm" | "yarn" | "bun" | "pip" | "pip3" | "poetry" | "pdm" | "pipenv"
+                | "bundle" | "composer",
+                "install",
+                ..,
+            ]
+            | ["uv", "sync", ..]
+            | ["cargo", "fetch"] => Self::Install,
+            ["npm" | "pnpm" | "yarn" | "bun" | "mise", "run", name]
+            | ["npm" | "pnpm" | "yarn" | "make" | "just" | "task" | "poe", name] => {
+                let name = name.replace(['-', '_'], ":");
+                TASK_NAMES.iter().find(|it| among(it.1, &name))?.0
             }
-            label => label,
-        }
+            ["python", "manage.py", "migrate"] => Self::Database,
+            ["go", "build", .., "./..."]
+            | ["cargo" | "swift" | "mdbook" | "mkdocs" | "./gradlew", "build", ..] => Self::Build,
+            ["docker", "compose", "up"] | ["python", "manage.py", "runserver"] => Self::Run,
+            ["go", "test", ref rest @ ..] if !rest.contains(&"./...") => Self::OneTest,
+            ["go" | "cargo", "test", ref rest @ ..]
+            | ["pytest", ref rest @ ..]
+            | ["unittest", ref rest @ ..] => {
+                if is_whole(rest) {
+                    Self::Test
+                } else {
+                    Self::OneTest
+                }
+            }
+            ["tox", "-e", "py"]
+            | ["rspec"]
+            | ["python", "manage.py", "test"]
+            | ["./gradlew" | "./mvnw" | "mvn" | "mix", "test"] => Self::Test,
+            ["cargo", "clippy" | "fmt", ..]
+            | ["go", "vet", ..]
+            | ["golangci-lint", "run", ..]
+            | ["ruff" | "mypy" | "flake8", ..] => Self::Lint,
+            _ => return None,
+        })
     }
 
     pub fn words(self) -> &'static str {
@@ -85,79 +90,54 @@ impl Label {
     }
 }
 
-/// Splits `(cd folder && command)`. The folder ends with a slash, unless there is none.
-pub fn in_folder(command: &str) -> (String, &str) {
-    let inner =
-        command.strip_prefix("(cd ").and_then(|it| it.strip_suffix(')')?.split_once(" && "));
-    inner.map_or((String::new(), command), |(folder, command)| (format!("{folder}/"), command))
-}
-
-/// Whether it changes the project's files, as a formatter does.
-pub fn rewrites(sources: &Sources, command: &str) -> bool {
-    let formats =
-        pattern!(r"\b(cargo fmt|go fmt|ruff format|black|isort|dprint fmt|pre-commit run)\b");
-    let (only_reports, writes) = (
-        pattern!(r"--(check|diff)| -c\b"),
-        pattern!(
-            r"--(write|fix|apply|update-?[sS]napshots?)\b|\b(prettier|gofmt|goimports) .*-w\b"
-        ),
-    );
-    let text = expanded(sources, command);
-    text.split(['\n', '&', ';'])
-        .any(|part| writes.is_match(part) || formats.is_match(part) && !only_reports.is_match(part))
-}
-
-/// The command, and then the text of each script or recipe that it runs.
-pub fn expanded(sources: &Sources, command: &str) -> String {
-    let (folder, command) = in_folder(command);
-    let read = |names: &[&str]| {
-        names.iter().find_map(|it| sources.open(&format!("{folder}{it}"))).unwrap_or_default().text
-    };
-    let package = parse_jsonc(&read(&["package.json"])).unwrap_or_default();
-    let recipe = |program: &str, name: &str| {
-        let runner = if program == "make" { Runner::Make } else { Runner::Just };
-        let text = read(runner.file_names());
-        let tasks = runner.tasks(&text).list.into_iter().filter(|task| task.name == name);
-        let lines = tasks.flat_map(|task| {
-            let needs = task.needs.into_iter().map(|need| format!("{program} {need}"));
-            needs.chain(task.body.into_iter().map(str::to_owned))
-        });
-        Some(lines.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty())
-    };
-    let (mut all, mut last) = (command.to_owned(), command.to_owned());
-    for _ in 0..MAX_DEPTH {
-        let calls =
-            pattern!(r"\b(npm|pnpm|yarn|bun|make|just)(?: run)? ([\w:.-]+)").captures_iter(&last);
-        let bodies = calls.take(20).filter_map(|call| match &call[1] {
-            "make" | "just" => recipe(&call[1], &call[2]),
-            _ => package["scripts"][&call[2]].as_str().map(str::to_owned),
-        });
-        last = bodies.collect::<Vec<_>>().join("\n");
-        all = format!("{all}\n{last}");
+/// Takes off what only starts the program, such as `uv run`.
+fn unwrapped<'w, 'a>(words: &'w [&'a str]) -> &'w [&'a str] {
+    match words {
+        ["uv" | "poetry" | "pdm" | "pipenv", "run", rest @ ..]
+        | ["python" | "python3", "-m", rest @ ..]
+        | ["bundle", "exec", rest @ ..] => unwrapped(rest),
+        _ => words,
     }
-    all
 }
 
-/// How to run one test, given the command for all of them.
-pub fn one_test(sources: &Sources, all: &str) -> Option<String> {
-    let ((folder, command), text) = (in_folder(all), expanded(sources, all));
-    let last = text.trim_end().lines().next_back()?;
-    let one = if pattern!(r"^(\w+ run |python3? -m )?pytest\b").is_match(command) {
-        format!("{}pytest -k NAME", command.split("pytest").next()?)
-    } else if text.contains("cargo test") {
-        format!("cargo test{} NAME", if text.contains("--workspace") { " --workspace" } else { "" })
-    } else if text.contains("go test") {
-        "go test ./... -run NAME".to_owned()
-    } else if last != command
-        && pattern!(r"^(vitest( run)?|jest|bun test)( --\S+)*$").is_match(last)
-    {
-        format!("{command}{} FILE", if command.starts_with("npm") { " --" } else { "" })
-    } else {
-        return None;
-    };
-    Some(if folder.is_empty() {
-        one
-    } else {
-        format!("(cd {} && {one})", folder.trim_end_matches('/'))
+/// Whether a test runner with these arguments runs every test. An unknown operand may be a filter.
+fn is_whole(arguments: &[&str]) -> bool {
+    arguments.iter().enumerate().all(|(at, word)| match word.starts_with('-') {
+        true => !among(NARROWING, word.split('=').next().unwrap_or(word)),
+        false => {
+            among(". ./... test tests test/ tests/ discover", word)
+                || at > 0 && among("-n -timeout -count --features", arguments[at - 1])
+        }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_whole_suite_is_the_test() {
+        for all in [
+            "go test -race ./...",
+            "(cd a && uv run pytest -n auto)",
+            "cargo test --workspace",
+            "pnpm test",
+        ] {
+            assert_eq!(Label::of(all), Some(Label::Test), "{all}");
+        }
+        for some in [
+            "go test ./db/...",
+            "go test -run=A ./...",
+            "pytest tests/unit",
+            "pytest -m slow",
+            "cargo test -p a",
+        ] {
+            assert_eq!(Label::of(some), Some(Label::OneTest), "{some}");
+        }
+        for other in
+            ["npm run test:unit", "npm run db:rollback", "./create-test-data.sh", "make style"]
+        {
+            assert_eq!(Label::of(other), None, "{other}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_protocol::McpConfig;
 use serde_json::Value;
 
-use super::{Evidence, address, among, distinct, python, scripts, secrets, shell};
+use super::{Evidence, address, among, credentials, distinct, python, secrets, toolchains};
 use crate::env_names::is_secret;
 use crate::readme::Form;
 
@@ -118,7 +118,7 @@ fn command(evidence: &Evidence<'_>, entry: &Value) -> Option<Vec<String>> {
         false => words[..=own].iter().map(|it| (*it).to_owned()).collect(),
     };
     for pair in words[own..].windows(2) {
-        let is_value = shell::is_secret_flag(pair[0]) && !pair[1].starts_with('-');
+        let is_value = credentials::is_secret_flag(pair[0]) && !pair[1].starts_with('-');
         let is_word =
             pattern!(r"^-*[a-z][a-z-]{0,23}$").is_match(pair[1]) && !pair[1].contains("your");
         command.push(match pair[1].split_once('=') {
@@ -179,12 +179,13 @@ pub fn script(evidence: &Evidence<'_>) -> Option<Vec<String>> {
     if file.text.contains("\nfrom .") || !pattern!(r"^\w[\w./-]*$").is_match(&file.name) {
         return None;
     }
-    let runner = match (file.name.rsplit('.').next()?, scripts::package_manager(evidence.sources)) {
-        ("py", Some("uv")) => "uv run --directory .",
-        ("py", None) => "python",
-        ("ts" | "js" | "mjs", Some("bun")) => "bun",
-        ("js" | "mjs" | "cjs", _) => "node",
-        _ => return None,
-    };
+    let runner =
+        match (file.name.rsplit('.').next()?, toolchains::package_manager(evidence.sources)) {
+            ("py", Some("uv")) => "uv run --directory .",
+            ("py", None) => "python",
+            ("ts" | "js" | "mjs", Some("bun")) => "bun",
+            ("js" | "mjs" | "cjs", _) => "node",
+            _ => return None,
+        };
     Some(runner.split(' ').chain([file.name.as_str()]).map(str::to_owned).collect())
 }

@@ -2,29 +2,31 @@
 
 mod address;
 mod code;
-mod commands;
+pub mod commands;
+mod compose;
+mod credentials;
 mod description;
-mod documented;
 mod evidence;
 pub mod exposure;
 mod kind;
 pub mod label;
 mod mcp;
 mod packages;
-mod proof;
+pub mod parts;
 mod python;
-mod scripts;
 mod secrets;
-mod shell;
 mod signs;
 mod stack;
+mod tasks;
+mod toolchains;
 mod workflows;
 
 use agentsmap_protocol::{DevSetup, ProjectContext, ProjectType};
 use evidence::{Evidence, among, distinct};
 
+use super::readme::shorten;
 use super::sources::Sources;
-pub use scripts::package_manager;
+pub use toolchains::{COMPOSE_UP, package_manager};
 
 /// The security keyword for a project that listens on a port.
 pub const NETWORK: &str = "network";
@@ -34,22 +36,26 @@ pub fn detect(sources: &Sources) -> ProjectContext {
     let Evidence { readme, packages, .. } = evidence;
     let title = readme.title.clone().filter(|title| (1..=60).contains(&title.len()));
     let folder = || sources.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let name = packages.name.clone().or(title).unwrap_or_else(folder);
-    let description = description::of(evidence);
+    // The name of a private package is often a stand-in, such as "root".
+    let published = packages.name.clone().filter(|_| packages.npm["private"] != true);
+    let name = published.or(title).or(packages.name.clone()).unwrap_or_else(folder);
+    let opening = description::opening(readme).unwrap_or_default();
+    let description = description::of(packages, opening);
 
     let environment = secrets::environment(evidence);
-    let mcp_config = mcp::config(evidence, &description);
-    let r#type = kind::of(evidence, &description, &mcp_config);
+    let mcp_config = mcp::config(evidence, &format!("{description} {}", shorten(opening)));
+    let r#type = kind::of(evidence, opening, &mcp_config);
     let mut security_keywords = secrets::keywords(evidence, r#type, &environment);
     if signs::serves_network(evidence, r#type) || mcp_config.port.is_some() {
         security_keywords.insert(0, NETWORK.to_owned());
     }
     let is_service = matches!(r#type, ProjectType::Web | ProjectType::Orchestration);
-    let port = is_service.then(|| exposure::port(evidence)).flatten();
     let commands = commands::list(evidence, r#type, &mcp_config);
+    let is_composed = commands.iter().any(|it| it == COMPOSE_UP);
+    let port = is_service.then(|| exposure::port(evidence, is_composed)).flatten();
     ProjectContext {
         name,
-        description: shell::without_credentials(&description),
+        description: credentials::without_credentials(&description),
         r#type,
         has_security: !security_keywords.is_empty(),
         security_keywords,

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use agentsmap_db::config_file::parse_jsonc;
+use agentsmap_index::manifests::{self, Role};
 use serde_json::Value;
 
 use super::code::is_aside;
-use crate::sources::Sources;
+use crate::sources::{Source, Sources};
+
+const MAX_MEMBERS: usize = 60;
 
 #[derive(Default)]
 pub struct Packages {
@@ -37,37 +40,16 @@ impl Packages {
         let module = pattern!(r"(?m)^module\s+(\S+)").captures(text("go.mod"));
         let name = field("name").or_else(|| Some(go_name(&module?[1]).to_owned()));
 
-        let mut names = Vec::new();
-        for table in [
-            &npm["dependencies"],
-            &cargo["dependencies"],
-            &poetry["dependencies"],
-            &composer["require"],
-        ] {
-            names.extend(keys(table));
-        }
         let is_member = |file: &&String| {
-            (file.ends_with("/Cargo.toml") || file.ends_with("/package.json")) && !is_aside(file)
+            let name = file.rsplit_once('/').map(|it| it.1);
+            name.is_some_and(manifests::lists_packages)
+                && !is_aside(file)
+                && !file.contains("/tools/")
         };
-        let members = sources.files.iter().filter(is_member).take(30);
-        for member in members.filter_map(|file| sources.open(file)) {
-            let parsed = if member.name.ends_with(".toml") {
-                toml(&member.text)
-            } else {
-                json(&member.text)
-            };
-            names.extend(keys(&parsed["dependencies"]));
-        }
-        let listed =
-            project["dependencies"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let requirements = listed.chain(text("requirements.txt").lines());
-        names.extend(
-            requirements.filter_map(|it| Some(pattern!(r"^[\w.-]+").find(it)?.as_str().to_owned())),
-        );
-        let modules = pattern!(r"(?m)^(?:require)?\s+(\S+) v\S+$").captures_iter(text("go.mod"));
-        names.extend(modules.map(|found| go_name(&found[1]).to_owned()));
-        let gems = pattern!(r#"(?m)^gem ["']([\w-]+)"#).captures_iter(text("Gemfile"));
-        names.extend(gems.map(|found| found[1].to_owned()));
+        let members = sources.files.iter().filter(is_member).take(MAX_MEMBERS);
+        let members = Vec::from_iter(members.filter_map(|file| sources.open(file)));
+        let names =
+            Vec::from_iter(sources.manifests.iter().chain(&members).flat_map(needed_to_run));
 
         let mut programs: Vec<String> = [
             &npm["bin"],
@@ -116,6 +98,31 @@ impl Packages {
     pub fn uses(&self, any_of: &str) -> bool {
         let is_for_development = |name| self.npm["devDependencies"].get(name).is_some();
         self.depends_on(any_of) || any_of.split_whitespace().any(is_for_development)
+    }
+}
+
+/// The packages that a manifest lists, without those that are only for development.
+fn needed_to_run(manifest: &Source) -> Vec<String> {
+    let (name, text) = (manifest.name.rsplit('/').next().unwrap_or_default(), &manifest.text);
+    let read = |name: &str, text: &str| {
+        let needs = manifests::read(name, text).into_iter().flatten();
+        Vec::from_iter(needs.filter(|it| it.role == Role::Package).map(|it| it.name))
+    };
+    let toml = || toml::from_str::<Value>(text).unwrap_or_default();
+    match name {
+        "package.json" => keys(&parse_jsonc(text).unwrap_or_default()["dependencies"]),
+        "composer.json" => keys(&parse_jsonc(text).unwrap_or_default()["require"]),
+        "Cargo.toml" => keys(&toml()["dependencies"]),
+        "pyproject.toml" => {
+            let file = toml();
+            let listed = file["project"]["dependencies"].as_array().into_iter().flatten();
+            let listed = Vec::from_iter(listed.filter_map(Value::as_str)).join("\n");
+            [read("requirements.txt", &listed), keys(&file["tool"]["poetry"]["dependencies"])]
+                .concat()
+        }
+        "go.mod" => read(name, text).iter().map(|it| go_name(it).to_owned()).collect(),
+        "requirements.txt" | "Gemfile" => read(name, text),
+        _ => Vec::new(),
     }
 }
 

@@ -19,7 +19,11 @@ pub fn manager(sources: &Sources) -> Option<&'static str> {
     (names_it(lock) || requirements_for_tests(sources).is_none()).then_some(name)
 }
 
-pub fn has_pytest(sources: &Sources) -> bool {
+pub fn is_project(sources: &Sources) -> bool {
+    ["pyproject.toml", "setup.py", "requirements.txt", "Pipfile"].iter().any(|it| sources.has(it))
+}
+
+fn has_pytest(sources: &Sources) -> bool {
     let tests = || {
         sources
             .files
@@ -39,6 +43,14 @@ pub fn has_pytest(sources: &Sources) -> bool {
 
 /// The commands to install, then the one to test.
 pub fn commands(sources: &Sources, project: &Value) -> Vec<String> {
+    // The tests of a package in a subfolder do not run from here.
+    let is_elsewhere = sources
+        .files
+        .iter()
+        .any(|it| it.ends_with("/pyproject.toml") || it.ends_with("/requirements.txt"));
+    if is_elsewhere && !is_project(sources) {
+        return Vec::new();
+    }
     let tests_need_it = has_pytest(sources);
     let extra = holding_pytest(&project["project"]["optional-dependencies"])
         .or_else(|| extra_in_setup(sources));

@@ -5,7 +5,7 @@ use agentsmap_protocol::ProjectType;
 use super::code::is_aside;
 use super::{Evidence, among, distinct};
 use crate::env_names::{self, is_secret};
-use crate::sources::{Source, is_env_example};
+use crate::sources::{Source, is_env_example, is_package};
 
 const OF_THE_SYSTEM: &str = "PATH HOME USER SHELL TERM PWD LANG EDITOR CI NODE_ENV GOPATH NO_COLOR";
 const FOR_CREDENTIALS: &str = "keyring keytar bcrypt bcryptjs argon2 rust-argon2 passlib passport \
@@ -16,10 +16,19 @@ const MAX_NAMES: usize = 20;
 /// reads.
 pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
     let sources = evidence.sources;
-    let examples = sources
-        .files
-        .iter()
-        .filter(|file| is_env_example(file) && !is_aside(file.trim_end_matches(|it| it != '/')));
+    // An example that lies beside no manifest serves a tool or a test.
+    let is_of_package = |file: &str| {
+        let beside = |folder: &str| {
+            sources
+                .files
+                .iter()
+                .filter_map(|it| it.rsplit_once('/'))
+                .any(|it| it.0 == folder && is_package(it.1))
+        };
+        file.rsplit_once('/')
+            .is_none_or(|(folder, _)| !is_aside(&format!("{folder}/")) && beside(folder))
+    };
+    let examples = sources.files.iter().filter(|file| is_env_example(file) && is_of_package(file));
     let mut names = Vec::new();
     for example in examples.take(3).filter_map(|file| sources.open(file)) {
         names.extend(env_names::in_example(&example.text));
@@ -38,7 +47,9 @@ pub fn environment(evidence: &Evidence<'_>) -> Vec<String> {
             .map(str::to_owned),
     );
     let mut names = distinct(names);
-    names.retain(|name| !among(OF_THE_SYSTEM, name) && !name.starts_with("XDG_"));
+    names.retain(|name| {
+        !among(OF_THE_SYSTEM, name) && !name.starts_with("XDG_") && !name.ends_with('_')
+    });
     names.sort_by_key(|name| !is_secret(name));
     names.truncate(MAX_NAMES);
     names
@@ -54,14 +65,16 @@ pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[Strin
     names.extend(
         word.find_iter(evidence.compose().unwrap_or_default()).map(|it| it.as_str().to_owned()),
     );
-    // A README's example may be about another program, unless the code speaks of keys too.
-    let takes_keys = takes_keys(evidence);
+    // A README's example may be about another program, unless the code has the name too.
     let set =
         pattern!(r#"(?:export |-e |\$\{?|[Ee]nv\(?[.\["']+|environ[.\["'(get]+)([A-Z][A-Z0-9_]+)"#);
     let shown = set.captures_iter(evidence.readme_text()).map(|found| found[1].to_owned());
-    names.extend(shown.filter(|_| {
-        takes_keys > 0 || matches!(kind, ProjectType::Orchestration | ProjectType::Web)
-    }));
+    let is_service = matches!(kind, ProjectType::Orchestration | ProjectType::Web);
+    let in_code = |name: &str| {
+        let mut files = evidence.code.files.iter().filter(|it| it.text.contains(name));
+        files.any(|it| word.find_iter(&it.text).any(|it| it.as_str() == name))
+    };
+    names.extend(shown.filter(|name| is_service || in_code(name)));
     let quoted = evidence.code.captures(pattern!(r#"["']([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)["']"#));
     names.extend(
         quoted
@@ -77,7 +90,7 @@ pub fn keywords(evidence: &Evidence<'_>, kind: ProjectType, environment: &[Strin
 
     let has_credentials = || {
         evidence.packages.depends_on(FOR_CREDENTIALS)
-            || takes_keys >= 5
+            || takes_keys(evidence) >= 5
             || (evidence.code.count == 0 && deploys_secrets(evidence))
     };
     if names.is_empty() && has_credentials() { vec!["credentials".to_owned()] } else { names }

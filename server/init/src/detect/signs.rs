@@ -37,7 +37,10 @@ pub struct Signs {
     pub listens: bool,
     pub is_deployed: bool,
     pub ships_server_image: bool,
+    pub has_compose_file: bool,
     pub publishes_port: bool,
+    /// It has a pyproject.toml, and a package to import in `src/`.
+    pub is_python_package: bool,
     pub has_index_page: bool,
     pub has_script: bool,
     pub has_code: bool,
@@ -45,9 +48,9 @@ pub struct Signs {
 }
 
 impl Signs {
-    pub fn of(evidence: &Evidence<'_>, description: &str, mcp: &McpConfig) -> Self {
+    pub fn of(evidence: &Evidence<'_>, opening: &str, mcp: &McpConfig) -> Self {
         let Evidence { sources, packages, code, readme } = evidence;
-        let first = description.split(". ").next().unwrap_or(description);
+        let first = opening.split(". ").next().unwrap_or(opening);
         let words = [readme.title.as_deref(), Some(first), packages.description.as_deref()];
         let words = words.into_iter().flatten().collect::<Vec<_>>().join(" ").to_lowercase();
         let count =
@@ -79,7 +82,7 @@ impl Signs {
         Self {
             says_orchestration: pattern!(
                 r"\borchestration (platform|engine|system|server|service)|\b(agents?|workflows?|jobs?|tasks?) orchestrat|\b(orchestrat|coordinat)\w+ (of |for )?([\w-]+,? ){0,4}(agents|jobs|workflows|swarms)\b"
-            ).is_match(&words) && !pattern!(r"\b(library|sdk|client for)\b").is_match(&words),
+            ).is_match(&format!("{words} {}", opening.to_lowercase())) && !pattern!(r"\b(library|sdk|client for)\b").is_match(&words),
             says_cli: pattern!(r"command[- ]line (\w+ )?(tool|util|app|program|client|interface (for|to))|\bcli\b|terminal|\btui\b").is_match(&words),
             says_library,
             says_web: pattern!(r"self[- ]?host|web[- ]?(app|site|server|service|ui|interface|based)|\bserver\b|\bapis?\b|dashboard|boilerplate|starter").is_match(&words),
@@ -98,6 +101,8 @@ impl Signs {
             is_deployed: exposes_port(evidence) || has_any("manage.py Procfile config.ru artisan fly.toml vercel.json"),
             ships_server_image: packages.depends_on(SERVERS) && has_any("Dockerfile"),
             publishes_port: evidence.compose().is_some_and(|text| text.contains("ports:")),
+            has_compose_file: evidence.compose().is_some(),
+            is_python_package: sources.has("pyproject.toml") && sources.files.iter().any(|it| matches!(Vec::from_iter(it.split('/'))[..], ["src", _, "__init__.py"])),
             has_index_page: sources.has("index.html"),
             has_script: has_script(evidence) || takes_arguments(evidence),
             has_code: code.count > 0,

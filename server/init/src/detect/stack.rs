@@ -3,7 +3,7 @@
 use agentsmap_analysis::signatures;
 
 use super::code::is_aside;
-use super::{Evidence, distinct};
+use super::{Evidence, among, distinct};
 
 const LANGUAGES: &[(&str, &str)] = &[
     ("Cargo.toml", "Rust"),
@@ -71,10 +71,15 @@ pub fn of(Evidence { sources, packages, code, .. }: &Evidence<'_>) -> Vec<String
         } else {
             "JavaScript"
         };
-    let languages =
-        LANGUAGES.iter().filter(|(files, _)| files.split(' ').any(|it| sources.has(it)));
-    let languages =
-        packages.npm.is_object().then_some(script).into_iter().chain(languages.map(|it| it.1));
+    // The manifest of a language may lie in a subfolder, where that of a tool may not.
+    let has = |name: &str, files: &str| {
+        let is_below =
+            |it: &String| it.rsplit_once('/').is_some_and(|it| among(files, it.1)) && !is_aside(it);
+        let has_code = EXTENSIONS.iter().any(|it| it.0 == name && count(it.1) > 0);
+        files.split(' ').any(|it| sources.has(it)) || has_code && sources.files.iter().any(is_below)
+    };
+    let languages = [("package.json", script)].into_iter().chain(LANGUAGES.iter().copied());
+    let languages = languages.filter(|(files, name)| has(name, files)).map(|it| it.1);
     let frameworks = signatures().filter(|it| packages.uses(it.package)).map(|it| it.title);
     let renamed = RENAMED.iter().filter(|it| packages.depends_on(it.0)).map(|it| it.1);
     let notable =

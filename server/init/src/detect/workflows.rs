@@ -1,18 +1,21 @@
 //! What the project's GitHub workflows run.
 
+use agentsmap_claims::shell;
 use agentsmap_db::config_file::parse_yaml;
 use yaml_rust2::Yaml;
 
-use super::shell;
+use super::credentials::{is_secret_flag, without_credentials};
 use crate::sources::Sources;
 
-const MAX_FILES: usize = 20;
+const MAX_FILES: usize = 40;
+const MAX_COMMAND: usize = 140;
 
 /// The commands of one job, in their order.
+#[derive(Default)]
 pub struct Job {
     /// Each with the folder that it runs in, which is empty for the root.
     pub commands: Vec<(String, String)>,
-    /// It installs something with a command that could not be carried over.
+    /// It installs a Python package with a command that could not be carried over.
     pub has_lost_install: bool,
 }
 
@@ -29,7 +32,8 @@ pub fn jobs(sources: &Sources) -> Vec<Job> {
                     .iter()
                     .any(|it| text(it).contains("nightly"))
             };
-            let is_elsewhere = pattern!("windows|macos").is_match(text(&job["runs-on"]));
+            let is_elsewhere =
+                ["windows", "macos"].iter().any(|it| text(&job["runs-on"]).contains(it));
             if !is_other.is_match(text(name)) && !is_elsewhere && !steps.iter().any(is_nightly) {
                 found.push(read(steps, [job, &workflow].map(|it| &it["defaults"]["run"])));
             }
@@ -39,27 +43,42 @@ pub fn jobs(sources: &Sources) -> Vec<Job> {
 }
 
 fn read(steps: &[Yaml], defaults: [&Yaml; 2]) -> Job {
-    let mut job = Job { commands: Vec::new(), has_lost_install: false };
+    let installs = |text: &str| {
+        ["pip install", "pip3 install", "uv sync", "poetry install"]
+            .map(|it| text.matches(it).count())
+    };
+    let mut job = Job::default();
     for step in steps {
         let folders = [step, defaults[0], defaults[1]].map(|it| text(&it["working-directory"]));
         let mut folder =
             folders.into_iter().find(|it| !it.is_empty()).unwrap_or_default().to_owned();
-        let mut commands =
-            if step["if"].is_badvalue() { shell::commands(text(&step["run"])) } else { Vec::new() };
-        commands.retain(|it| !it.contains('$'));
-        let installs =
-            |line: &str| pattern!(r"pip3? install|uv sync|poetry install").find_iter(line).count();
-        job.has_lost_install |= installs(text(&step["run"])) > installs(&commands.join("\n"));
-        for command in commands {
-            match command.strip_prefix("cd ") {
-                Some(next) => folder = next.to_owned(),
-                None => job
-                    .commands
-                    .push((folder.trim_start_matches('.').trim_matches('/').to_owned(), command)),
+        let (script, mut kept) = (text(&step["run"]).replace("\\\n", " "), String::new());
+        // The reader passes over a command within a condition or a loop, which may be one shard of many.
+        for words in shell::commands(&script).into_iter().filter(|_| step["if"].is_badvalue()) {
+            if let ["cd" | "pushd", next] = words[..] {
+                folder = format!("{folder}/{next}");
+            } else if let Some(command) = as_written(&script, &words) {
+                let names = Vec::from_iter(folder.split('/').filter(|it| !matches!(*it, "" | ".")));
+                kept += &command;
+                job.commands.push((names.join("/"), command));
             }
         }
+        job.has_lost_install |= installs(&script) != installs(&kept);
     }
     job
+}
+
+/// The command with its quotes. It is `None` if it needs a variable or a pipe, or may hold a secret.
+fn as_written(script: &str, words: &[&str]) -> Option<String> {
+    let mut pieces = script.lines().flat_map(|it| it.split("&&"));
+    let piece =
+        pieces.find(|it| it.split_whitespace().map(shell::unquoted).eq(words.iter().copied()))?;
+    let command = piece.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_plain = !command.contains(['$', '`', '*'])
+        && !command.contains("://")
+        && !command.split([' ', '=']).any(is_secret_flag)
+        && without_credentials(&command) == command;
+    (is_plain && command.len() <= MAX_COMMAND).then_some(command)
 }
 
 fn text(value: &Yaml) -> &str {

@@ -1,53 +1,18 @@
-//! The commands that a project's own files define.
+//! The package managers of a project, and the commands that a toolchain gives every project.
 
 use agentsmap_analysis::signatures;
 use agentsmap_db::config_file::parse_jsonc;
 use agentsmap_packages::workspace::PNPM_FILE;
 use agentsmap_text::LOCK_FILES;
-use agentsmap_text::tasks::Runner;
 
-use super::{Evidence, python};
+use super::code::is_product;
+use super::packages::Packages;
+use super::python;
 use crate::sources::Sources;
 
-/// Of names with `|` between them, the first that exists. A colon stands for any separator.
-const USUAL: &str = "setup|bootstrap|deps db:up|db:start db:migrate|prisma:migrate|migrate|db:push db:seed|seed \
-    build|html dev|serve|start|run test|tests|test:unit lint typecheck|type:check check";
+pub const COMPOSE_UP: &str = "docker compose up";
 
-/// The usual tasks of `just`, `make` and `mise`, and the usual scripts of package.json.
-pub fn tasks(Evidence { sources, packages, .. }: &Evidence<'_>) -> Vec<String> {
-    let mise = ["mise.toml", ".mise.toml"]
-        .iter()
-        .find_map(|it| sources.open(it)?.text.parse::<toml::Table>().ok());
-    let mise = mise.and_then(|it| Some(it.get("tasks")?.as_table()?.keys().cloned().collect()));
-    let scripts = packages.npm["scripts"].as_object().into_iter().flatten();
-    let scripts = scripts
-        .filter(|(_, body)| body.as_str().is_some_and(|it| !it.contains("no test specified")));
-    let runners: [(String, Vec<String>); 4] = [
-        (
-            format!("{} run", javascript_manager(sources).unwrap_or("npm")),
-            scripts.map(|(name, _)| name.clone()).collect(),
-        ),
-        ("just".to_owned(), targets(sources, "just")),
-        ("make".to_owned(), targets(sources, "make")),
-        ("mise run".to_owned(), mise.unwrap_or_default()),
-    ];
-    let mut commands = Vec::new();
-    for (runner, names) in runners {
-        let first = |choices: &str| {
-            choices
-                .split('|')
-                .find_map(|it| names.iter().find(|name| name.replace(['-', '_'], ":") == it))
-        };
-        commands.extend(
-            USUAL.split_whitespace().filter_map(first).map(|name| format!("{runner} {name}")),
-        );
-    }
-    commands
-}
-
-/// What its toolchain gives every project.
-pub fn standard(evidence: &Evidence<'_>) -> Vec<String> {
-    let Evidence { sources, packages, .. } = evidence;
+pub fn standard(sources: &Sources, packages: &Packages) -> Vec<String> {
     let mut commands = python::commands(sources, &packages.python);
     if ["dependencies", "devDependencies", "workspaces"]
         .iter()
@@ -75,7 +40,10 @@ pub fn standard(evidence: &Evidence<'_>) -> Vec<String> {
         (sources.has("mix.exs"), "mix test"),
         (sources.has("Package.swift"), "swift build"),
         (sources.has("book.toml"), "mdbook build"),
-        (sources.has("mkdocs.yml") && evidence.code.count == 0, "mkdocs build"),
+        (
+            sources.has("mkdocs.yml") && !sources.files.iter().any(|it| is_product(it)),
+            "mkdocs build",
+        ),
     ];
     commands.extend(standard.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
     commands
@@ -111,12 +79,4 @@ pub fn javascript_manager(sources: &Sources) -> Option<&'static str> {
             .find(|it| depends_on(it.package) || it.configs.iter().any(|name| sources.has(name)));
         framework?.package_manager
     })
-}
-
-/// Lists the tasks of `make` or `just`. A recipe that needs arguments is left out.
-pub fn targets(sources: &Sources, runner: &str) -> Vec<String> {
-    let runner = if runner == "make" { Runner::Make } else { Runner::Just };
-    let text = runner.file_names().iter().find_map(|name| sources.manifest(name));
-    let tasks = runner.tasks(text.unwrap_or_default()).list.into_iter();
-    tasks.filter(|task| !task.needs_arguments).map(|task| task.name.to_owned()).collect()
 }
