@@ -40,6 +40,13 @@ fn a_lock_file_that_lacks_the_test_tool_is_passed_over() {
 }
 
 #[test]
+fn tools_that_only_uv_installs_need_no_lock_file() {
+    let found =
+        commands("//- pyproject.toml\ntool.uv.dev-dependencies = ['pytest']\n//- pytest.ini");
+    assert_eq!(found, json!(["uv sync", "uv run pytest"]));
+}
+
+#[test]
 fn commands_come_labelled_in_their_order_and_no_check_rewrites_files() {
     let (_, text) = init(
         r#"//- package.json

@@ -14,6 +14,12 @@ const LOCKS: &[(&str, &str)] = &[
 
 /// The manager whose lock file the project has, unless its tests need a tool that the lock file lacks.
 pub fn manager(sources: &Sources) -> Option<&'static str> {
+    // Only uv installs this list, so it decides even where git ignores the lock file.
+    let project =
+        sources.manifest("pyproject.toml").and_then(|it| toml::from_str::<Value>(it).ok());
+    if project.is_some_and(|it| it["tool"]["uv"]["dev-dependencies"].is_array()) {
+        return Some("uv");
+    }
     let (lock, name) = LOCKS.iter().find(|(lock, _)| sources.has(lock))?;
     let names_it = |file: &str| sources.open(file).is_some_and(|it| it.text.contains("pytest"));
     (names_it(lock) || requirements_for_tests(sources).is_none()).then_some(name)
