@@ -17,6 +17,7 @@ mod model;
 mod parts;
 mod pointers;
 mod prose;
+mod python;
 mod reach;
 pub mod routing;
 mod schemas;

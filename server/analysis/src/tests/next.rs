@@ -185,10 +185,7 @@ fn the_proxy_has_its_matcher_and_is_a_plain_file_before_version_16() {
          /** Signs users in. */
          export function proxy() {}
          export const config = { matcher: ['/a/:path*', { source: '/b' }] };");
-    fixture.check(
-        section(&fixture, "Middleware"),
-        &expect![""],
-    );
+    fixture.check(section(&fixture, "Middleware"), &expect![""]);
     fixture.replace("package.json", "16.0.0", "^15.1.0");
     assert_eq!(fixture.app().middleware, []);
 }
