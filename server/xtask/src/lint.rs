@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{binary, circles, macos, npm, shell, tarballs, vsix, workflows};
+use crate::{binary, circles, macos, npm, python, shell, tarballs, vsix, workflows};
 
 const TSCONFIGS: &[&str] = &[
     "server/evaluator/worker/tsconfig.json",
@@ -40,6 +40,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             "--project",
             tsconfig,
         ]))?;
+    }
+    match python::install() {
+        Ok(python) => python.lint()?,
+        Err(error) => eprintln!("note: SKIPPED the lints of the Python: {error:#}"),
     }
     workflows::lint()?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"];

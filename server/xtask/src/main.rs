@@ -13,6 +13,7 @@ mod macos;
 mod npm;
 mod package;
 mod platform;
+mod python;
 mod shell;
 mod tarballs;
 mod test;
@@ -32,7 +33,7 @@ enum Task {
     Demo,
     /// Run every test
     Test(test::Arguments),
-    /// Check the formatting, lints and types of the Rust and the TypeScript
+    /// Check the formatting, lints and types of the Rust, the TypeScript and the Python
     Lint(lint::Arguments),
     /// Measure speed and memory, against a baseline
     Bench(bench::Arguments),

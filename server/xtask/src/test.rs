@@ -5,7 +5,7 @@ use std::env;
 
 use anyhow::Result;
 
-use crate::{editors, frameworks, hosts, npm, shell, tarballs, windows};
+use crate::{editors, frameworks, hosts, npm, python, shell, tarballs, windows};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Fail, rather than skip its tests, if an editor cannot be installed
     #[arg(long)]
     require_editors: bool,
+    /// Fail, rather than skip the tests against Python's frameworks, if Python is missing
+    #[arg(long)]
+    require_python: bool,
     /// Build for Windows, and run only its tests, under Wine
     #[arg(long, exclusive = true)]
     only_windows: bool,
@@ -33,6 +36,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.only_framework.as_deref() == Some("python") {
+        return python::install()?.test();
+    }
     npm::TESTS.install()?;
     if let Some(name) = &arguments.only_framework {
         return frameworks::test(Some(name));
@@ -50,6 +56,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         test_crates()?;
         tarballs::test()?;
         frameworks::test(None)?;
+        match python::install() {
+            Ok(python) => python.test()?,
+            Err(error) if arguments.require_python => return Err(error),
+            Err(error) => {
+                eprintln!("note: SKIPPED the tests against FastAPI, Flask and Django: {error:#}");
+            }
+        }
         match hosts::install() {
             Ok(()) => hosts::test()?,
             Err(error) => eprintln!("note: SKIPPED the tests in real coding agents: {error:#}"),
