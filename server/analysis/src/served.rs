@@ -100,11 +100,12 @@ fn may_serve_unseen(db: &dyn Db, app: AppId, path: &str) -> bool {
         .iter()
         .filter_map(|it| it.url.rsplit_once(Route::UNKNOWN_PART))
         .any(|(_, end)| path.ends_with(end) || end.contains(':'));
-    if app.framework().is_traced() {
+    if let Some(traced) = app.framework().parts().traced {
         return is_file
             || is_handed_over
             || is_unplaced
-            || app.framework().may_serve_more(db, app.root);
+            || traced.may_serve_more(db, app.root)
+            || traced.serves_unlisted(db, app.root, path);
     }
     is_file || is_partial || apps::layout(db, app).is_blocked || prefixes.any(is_mentioned)
 }

@@ -1,8 +1,9 @@
 //! Where a name is declared. Unlike a [`Lookup`] of its value, this also works for what a call
 //! makes, as in `export const { auth } = createAuth()`.
 
-use agentsmap_db::File;
+use agentsmap_db::{File, Place};
 use agentsmap_packages::workspace;
+use agentsmap_python as python;
 use agentsmap_syntax::{ExportSource, Expr, ExprKind, Imported};
 
 use crate::barrels::stars_for;
@@ -51,6 +52,25 @@ impl Definition {
 
     pub fn in_file(file: File, name: &str) -> Self {
         Self { home: Home::File(file), name: name.to_owned() }
+    }
+
+    /// `path` is dotted. A package often gives one name from several of its modules.
+    pub fn in_python_package(path: &str) -> Self {
+        let package = path.split('.').next().unwrap_or_default().to_owned();
+        let name = path.rsplit('.').next().unwrap_or_default().to_owned();
+        Self { home: Home::Package(package), name }
+    }
+
+    /// Where its name is declared, or else the start of its file.
+    pub fn place(&self, db: &dyn Db) -> Option<Place> {
+        let file = self.file()?;
+        let own = if python::is_python(db, file) {
+            let first = self.name.split('.').next().unwrap_or_default();
+            python::imports::declaration(db, file, first).map(|it| python::place(file, it.1))
+        } else {
+            flow(db, file).top_level(&self.name).map(|it| Place::syntax(file, it.at))
+        };
+        Some(own.unwrap_or(Place::start(file)))
     }
 
     pub fn file(&self) -> Option<File> {

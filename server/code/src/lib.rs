@@ -24,7 +24,7 @@ pub use barrels::stars_for;
 pub use db::Db;
 pub use graph::{imports, is_source, may_hold_sources, sources_below, with_imports};
 pub use source::{
-    dialect, flow, head, is_too_slow, loads, may_read_env, module, obstacle, range, reexported,
-    scanned, span,
+    dialect, flow, head, is_too_slow, line_comment, loads, may_read_env, module, obstacle, range,
+    reexported, scanned, span,
 };
 pub use values::{Entries, Entry, Item};

@@ -41,6 +41,11 @@ pub fn dialect(name: &str) -> Option<Dialect> {
     }
 }
 
+/// What starts a comment that runs to the end of the line. `None` if such a file holds no code.
+pub fn line_comment(name: &str) -> Option<&'static str> {
+    if name.ends_with(".py") { Some("#") } else { dialect(name).map(|_| "//") }
+}
+
 fn parsed(db: &dyn Db, file: File, detail: Detail) -> &Arc<Parsed> {
     #[salsa::tracked]
     fn parsed_module(db: &dyn Db, file: File) -> Arc<Parsed> {

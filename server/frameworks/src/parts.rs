@@ -58,6 +58,11 @@ pub trait Traced {
 
     /// Whether the app may answer URLs that none of its routes has.
     fn may_serve_more(&self, db: &dyn Db, root: File) -> bool;
+
+    /// Whether `path` may be answered by what is not listed as a route, such as static files.
+    fn serves_unlisted(&self, _db: &dyn Db, _root: File, _path: &str) -> bool {
+        false
+    }
 }
 
 /// The framework has its own rules for which route gets a request.

@@ -1,6 +1,6 @@
 //! The text of a section's conventions: a table of rules, and the exceptions.
 
-use agentsmap_code::dialect;
+use agentsmap_code::line_comment;
 use agentsmap_db::File;
 use agentsmap_frameworks::Db;
 use agentsmap_frameworks::apps::{self, AppId};
@@ -36,7 +36,7 @@ pub(crate) fn briefly(db: &dyn Db, app: AppId, section: Section) -> Option<Strin
 /// At most `count` rules of so many folders each, in their own order.
 fn widest(all: &[Rule], count: usize) -> Vec<Rule> {
     // Whoever edits a file sees its rule, so that rule is worth stating only if there is no other.
-    let is_file = |it: &String| dialect(it).is_some();
+    let is_file = |it: &String| line_comment(it).is_some();
     let has_folders =
         all.iter().any(|rule| !rule.is_of_one_file && !rule.folders.iter().all(is_file));
     let cut = |rule: &Rule| {

@@ -149,6 +149,9 @@ fn follow(db: &dyn Db, file: File, dotted: &str, steps: &mut usize) -> Option<Ta
     } else if !file.is_file(db) {
         return submodule(steps);
     }
+    if plain_names(db, file).iter().any(|it| it.0 == name) {
+        return Some(Target::Defined(file, dotted.to_owned()));
+    }
     let all = top_level(&module(db, file).body);
     let imports = all.iter().flat_map(|it| match it {
         Statement::Import(imports) => &imports[..],
@@ -169,6 +172,29 @@ fn follow(db: &dyn Db, file: File, dotted: &str, steps: &mut usize) -> Option<Ta
     let mut stars = imports.filter(|it| it.local() == "*").rev();
     let starred = stars.find_map(|it| follow(db, resolve(db, file, &it.module)?, dotted, steps));
     starred.or_else(|| submodule(steps))
+}
+
+/// Whether a dotted name of `file` is a class of the project.
+pub fn is_class(db: &dyn Db, file: File, dotted: &str) -> bool {
+    let Some(Target::Defined(home, name)) = lookup(db, file, dotted) else { return false };
+    plain_names(db, home).contains(&(name, true))
+}
+
+/// The names that a line at the margin defines as a function, a class or the result of a call, each
+/// with whether it is a class. Most names are found so, without parsing their file.
+#[salsa::tracked]
+fn plain_names(db: &dyn Db, file: File) -> Vec<(String, bool)> {
+    let of_line = |line: &str| {
+        let keyword = ["def ", "async def ", "class "].into_iter().find(|it| line.starts_with(it));
+        let rest = &line[keyword.map_or(0, str::len)..];
+        let (name, after) =
+            rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_')?);
+        let is_made = after.starts_with(" = ") && without_comment(after).contains('(');
+        (!name.is_empty() && (keyword.is_some() || is_made))
+            .then(|| (name.to_owned(), keyword == Some("class ")))
+    };
+    file.derive(db, "python names", |text| text.lines().filter_map(of_line).collect())
+        .unwrap_or_default()
 }
 
 fn through(db: &dyn Db, file: File, it: &Import, rest: &str, steps: &mut usize) -> Option<Target> {

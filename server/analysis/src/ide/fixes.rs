@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use agentsmap_claims as prose;
-use agentsmap_code::dialect;
+use agentsmap_code::line_comment;
 use agentsmap_db::{Content, File, Place, Remedy, settings};
 use agentsmap_protocol::{Code, Section, Settings};
 use jsonc_parser::ParseOptions;
@@ -81,7 +81,7 @@ impl Ide<'_> {
 
     /// The comment goes above any other line comments, which may have to touch the code.
     fn mark_as_intended(self, file: File, offset: usize) -> Option<Edit> {
-        let text = file.text(self.db).filter(|_| dialect(file.name(self.db)).is_some())?;
+        let (text, mark) = (file.text(self.db)?, line_comment(file.name(self.db))?);
         let mut above: Vec<Range<usize>> = agentsmap_text::lines(text.as_bytes())
             .map(|line| line.text)
             .take_while(|line| line.start <= offset)
@@ -89,11 +89,11 @@ impl Ide<'_> {
         let mut top = above.pop()?;
         let own = &text[top.clone()];
         let indent = &own[..own.len() - own.trim_start().len()];
-        while let Some(line) = above.pop_if(|it| text[it.clone()].trim_start().starts_with("//")) {
+        while let Some(line) = above.pop_if(|it| text[it.clone()].trim_start().starts_with(mark)) {
             top = line;
         }
         let ending = agentsmap_text::line_ending(text.as_bytes());
-        let comment = format!("{indent}// {}{ending}", Code::SILENCER);
+        let comment = format!("{indent}{mark} {}{ending}", Code::SILENCER);
         self.edit("Mark as intended", file, top.start..top.start, comment)
     }
 

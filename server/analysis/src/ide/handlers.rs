@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use agentsmap_code::definition::Definition;
-use agentsmap_code::flow;
 use agentsmap_db::{File, Place, positions};
 use agentsmap_frameworks::Served;
 use agentsmap_frameworks::apps::{self, AppId};
@@ -85,8 +84,6 @@ impl<'db> Ide<'db> {
 
     /// `None` for what a package defines.
     pub(super) fn declaration(self, definition: &Definition) -> Option<Location> {
-        let file = definition.file()?;
-        let variable = flow(self.db, file).top_level(&definition.name);
-        Some(self.locate(&variable.map_or(Place::start(file), |it| Place::syntax(file, it.at))))
+        Some(self.locate(&definition.place(self.db)?))
     }
 }

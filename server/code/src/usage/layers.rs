@@ -4,6 +4,7 @@ use agentsmap_db::File;
 use agentsmap_syntax::{Expr, ExprKind, Origin};
 
 use super::facts::{Usage, Use};
+use super::python::conduct_of;
 use crate::Db;
 use crate::definition::Definition;
 use crate::source::flow;
@@ -40,6 +41,10 @@ pub fn builds_on(db: &dyn Db, wrapper: &Definition) -> Vec<Definition> {
 
 #[salsa::tracked]
 fn used_by(db: &dyn Db, file: File, name: String) -> Vec<Definition> {
+    if agentsmap_python::is_python(db, file) {
+        let own = conduct_of(db, file, name).iter();
+        return own.flat_map(|it| it.parts.iter().chain(&it.calls)).cloned().collect();
+    }
     let flow = flow(db, file);
     let inside =
         flow.calls.iter().filter(|it| it.context.owner.is_some_and(|it| flow[it].name == name));

@@ -5,6 +5,7 @@ use agentsmap_db::File;
 use agentsmap_syntax::{CallId, CallSite, Context, Expr, ExprKind, Flow, GuardKind, Origin};
 
 use super::facts::{Outcome, Use};
+use super::python::conduct_of;
 use super::results::{Fate, exits, fates};
 use super::statuses::{is_caught, is_denied_in};
 use crate::Db;
@@ -102,6 +103,18 @@ fn declaration<'db>(db: &'db dyn Db, definition: &Definition) -> Option<&'db Dec
 
 #[salsa::tracked]
 fn read(db: &dyn Db, file: File, name: String) -> Option<Declaration> {
+    if agentsmap_python::is_python(db, file) {
+        let own = conduct_of(db, file, name).as_ref()?;
+        return Some(Declaration {
+            throws: own.refuses,
+            may_skip_handler: own.may_skip_handler,
+            is_from_package: own.is_from_package,
+            has_effects: own.has_effects,
+            parts: own.parts.clone(),
+            steps: [&own.parts[..], &own.calls].concat(),
+            ..Declaration::default()
+        });
+    }
     let flow = flow(db, file);
     let variable = flow.top_level(&name).filter(|_| !flow.is_partial)?;
     let Origin::Value(value) = &variable.origin else { return None };

@@ -1,7 +1,7 @@
 //! What a handler that lacks its neighbours' guard is told: which guard, where it is, and what to copy.
 
-use agentsmap_code::flow;
-use agentsmap_db::{File, Finding, Place, Remedy, project};
+use agentsmap_code::line_comment;
+use agentsmap_db::{File, Finding, Remedy, project};
 use agentsmap_protocol::{Code, Section};
 
 use super::facts::Habit;
@@ -77,8 +77,9 @@ impl Breach<'_> {
             false => format!("`{file}`"),
         };
         let message = format!(
-            "{count} {noun} in {scope} {} `{name}`{source}{siblings}. {denial}. Copy {copy}, or put `// {}` above {above} if that is intended.",
+            "{count} {noun} in {scope} {} `{name}`{source}{siblings}. {denial}. Copy {copy}, or put `{} {}` above {above} if that is intended.",
             self.mark.form.verb(),
+            line_comment(member.served.handler.place.file.name(db)).unwrap_or("//"),
             Code::SILENCER
         );
         let example = Remedy::Open {
@@ -86,9 +87,7 @@ impl Breach<'_> {
             place: model.served.handler.place.clone(),
         };
         let guard = model.use_of(self.mark).and_then(|used| {
-            let file = used.definition.file()?;
-            let at = flow(db, file).top_level(&used.definition.name).map(|it| it.at);
-            let place = at.map_or(Place::start(file), |at| Place::syntax(file, at));
+            let place = used.definition.place(db)?;
             Some(Remedy::Open { title: format!("Go to `{}`", used.name), place })
         });
         Finding::new(Code::BreaksConvention, member.served.handler.place.clone(), message)

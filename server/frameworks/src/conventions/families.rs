@@ -55,7 +55,9 @@ pub(super) fn join(db: &dyn Db, members: &mut [Member<'_>]) {
 fn are_kin(db: &dyn Db, head: &Check<'_>, other: &Check<'_>) -> bool {
     let folder = |it: &Check<'_>| project::parent(db, it.file);
     let is_module = |folder: File| {
-        ["index.ts", "index.js"].iter().any(|name| folder.child(db, name).text(db).is_some())
+        ["index.ts", "index.js", "__init__.py"]
+            .iter()
+            .any(|name| folder.child(db, name).text(db).is_some())
     };
     let shares_module = || {
         head.is_predicate

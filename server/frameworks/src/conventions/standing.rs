@@ -76,8 +76,25 @@ pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec
 }
 
 fn is_silenced(db: &dyn Db, place: &Place) -> bool {
+    if agentsmap_python::is_python(db, place.file) {
+        return has_python_silencer(db, place);
+    }
     let at = if let Span::Syntax(at) = place.span { Some(SpanId(at)) } else { None };
     has_silencer(db, place.file, at)
+}
+
+/// Whether the silencer is in the comments above the handler, or on a line from there to its `def`.
+fn has_python_silencer(db: &dyn Db, place: &Place) -> bool {
+    let text = place.file.text(db).unwrap_or_default();
+    let start = range(db, place).start;
+    let (above, own) = text.split_at(text[..start].rfind('\n').map_or(0, |end| end + 1));
+    let comments = above.lines().rev().take_while(|line| line.trim_start().starts_with(['#', '@']));
+    let is_decorator = own.trim_start().starts_with('@');
+    let ends = |line: &str| {
+        ["def ", "async def ", "class "].iter().any(|it| line.trim_start().starts_with(it))
+    };
+    let last = if is_decorator { own.lines().position(ends).unwrap_or(0) } else { 0 };
+    comments.chain(own.lines().take(last + 1)).any(|line| line.contains(Code::SILENCER))
 }
 
 /// Whether the silencer is on the line of `at`, or in the comments right above it. A handler that

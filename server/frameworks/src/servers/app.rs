@@ -8,7 +8,7 @@ use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Section};
 
 use super::description::Description;
-use super::findings;
+use super::findings::report;
 use super::program::{entries, is_program};
 use super::table::{Table, remarks};
 use super::tracer::trace;
@@ -116,7 +116,7 @@ impl Traced for Server {
 
 impl Matcher for Server {
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
-        table(db, root, self.0).find(db, &self.model(db, root).facts.routes, path, self.0)
+        table(db, root, self.0).find(db, &self.model(db, root).facts.routes, path, self.0.order)
     }
 }
 
@@ -149,7 +149,7 @@ fn catalog(db: &dyn Db, root: File, description: &'static Description) -> Catalo
 #[salsa::tracked]
 fn model(db: &dyn Db, root: File, description: &'static Description) -> Model {
     let (table, mut notes) = (table(db, root, description), Notes::default());
-    findings::report(db, table, description, &mut notes);
+    report(db, table, description.order, &mut notes);
     for (middleware, place) in &table.middleware {
         middleware
             .name

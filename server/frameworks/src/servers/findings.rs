@@ -4,12 +4,12 @@ use agentsmap_db::{Finding, Notes, project};
 use agentsmap_protocol::{Code, Route, Segment, Shape};
 use rustc_hash::FxHashMap;
 
-use super::description::{Description, Order};
+use super::description::Order;
 use super::table::{Declared, Table};
 use crate::Db;
 
-pub(super) fn report(db: &dyn Db, table: &Table, description: &Description, notes: &mut Notes) {
-    let is_ordered = description.order == Order::FirstAdded;
+pub(crate) fn report(db: &dyn Db, table: &Table, order: Order, notes: &mut Notes) {
+    let is_ordered = order == Order::FirstAdded;
     let mut by_shape = FxHashMap::<Shape<'_>, Vec<&Declared>>::default();
     let mut with_holes = Patterns::default();
     let is_comparable = |it: &&Declared| {

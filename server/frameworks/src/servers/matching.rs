@@ -3,7 +3,7 @@
 use agentsmap_db::project;
 use agentsmap_protocol::Route;
 
-use super::description::{Description, Order};
+use super::description::Order;
 use super::table::Table;
 use crate::Db;
 use crate::routing::{Pattern, RouteMatch};
@@ -15,7 +15,7 @@ impl Table {
         db: &dyn Db,
         routes: &'db [Route],
         path: &str,
-        description: &Description,
+        order: Order,
     ) -> Vec<RouteMatch<'db>> {
         let matching = self.declared.iter().filter_map(|declared| {
             // A final `*` also matches nothing, at least after a slash.
@@ -36,7 +36,7 @@ impl Table {
             Some((pattern.rank(), declared, params))
         });
         let mut matching: Vec<_> = matching.collect();
-        if description.order == Order::MostSpecific {
+        if order == Order::MostSpecific {
             matching.sort_by(|a, b| a.0.cmp(&b.0));
         }
         let (mut found, mut taken) = (Vec::<RouteMatch<'db>>::new(), Vec::new());
@@ -45,9 +45,7 @@ impl Table {
             methods
                 .iter_mut()
                 .for_each(|it| it.retain(|method| !taken.contains(&(declared.server, *method))));
-            if !declared.is_conditional
-                && (declared.is_final || description.order == Order::MostSpecific)
-            {
+            if !declared.is_conditional && (declared.is_final || order == Order::MostSpecific) {
                 taken.extend(methods.iter().flatten().map(|method| (declared.server, *method)));
             }
             let file = project::relative(db, declared.file());

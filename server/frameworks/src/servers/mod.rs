@@ -21,6 +21,7 @@ mod unread;
 
 pub(crate) use app::Server;
 pub(crate) use description::{Arguments, Coverage, Description, Maker, Order, Verb};
+pub(crate) use findings::report as report_unreachable;
 pub(crate) use paths::{append, concatenate, join, merge, urls};
 pub(crate) use program::entries;
 pub(crate) use routers::Router;

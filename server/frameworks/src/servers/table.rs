@@ -73,7 +73,7 @@ impl Declared {
     }
 
     /// The method of each row that a route with these methods has.
-    pub(super) fn each_method(methods: Option<&[Method]>) -> Vec<Option<Method>> {
+    pub fn each_method(methods: Option<&[Method]>) -> Vec<Option<Method>> {
         match methods {
             None | Some([]) => vec![None],
             Some(methods) => methods.iter().copied().map(Some).collect(),
@@ -81,7 +81,7 @@ impl Declared {
     }
 
     /// Its row for one URL and method. With `has_methods`, no method means any.
-    pub(super) fn at(&self, url: String, method: Option<Method>, has_methods: bool) -> Self {
+    pub fn at(&self, url: String, method: Option<Method>, has_methods: bool) -> Self {
         let methods = has_methods.then(|| method.map_or(Method::STANDARD.into(), |it| vec![it]));
         Self { url, methods, handler: Handler { method, ..self.handler.clone() }, ..self.clone() }
     }
@@ -118,7 +118,7 @@ impl Table {
     }
 
     /// Says what is not known of routes that are all listed.
-    pub(super) fn note(&mut self, file: File, reason: String) {
+    pub fn note(&mut self, file: File, reason: String) {
         let doubt = Doubt { section: Section::Routes, file, reason };
         if !self.doubts.contains(&doubt) {
             self.doubts.push(doubt);

@@ -14,6 +14,7 @@ const MAX_RECURSION: usize = 4;
 impl<'db> Machine<'db> {
     /// Calls `callee` as if the call stood at this place.
     pub fn call(&mut self, callee: Value, arguments: Arguments<'db>, file: File, at: At) -> Value {
+        self.sites.insert((file, at));
         self.step(file, |this| this.dispatch(callee, arguments, file, at)).unwrap_or(Value::UNKNOWN)
     }
 
@@ -28,7 +29,17 @@ impl<'db> Machine<'db> {
             Object::Function(function) => {
                 if self.stack.iter().filter(|it| **it == callee).count() < MAX_RECURSION {
                     self.stack.push(callee);
+                    let inner = arguments
+                        .positional()
+                        .map(|it| it.value)
+                        .find(|it| self.may_be_handler(*it));
+                    let first_new = Value(self.objects.len() as u32);
                     let result = self.enter(&function, arguments);
+                    if let Some(inner) =
+                        inner.filter(|_| result >= first_new && self.function(result).is_some())
+                    {
+                        self.wrapped.insert(result, (callee, inner));
+                    }
                     self.stack.pop();
                     return result;
                 }
@@ -74,6 +85,10 @@ impl<'db> Machine<'db> {
         self.calls.push(call.clone());
         self.make(Object::Result(call));
         variable.map_or(result, |(name, default)| self.make(Object::Default(name.into(), default)))
+    }
+
+    fn may_be_handler(&self, value: Value) -> bool {
+        self.function(value).is_some() || self.call_of(value).is_some()
     }
 
     fn reads_os_env(&self, callee: Value, arguments: &Arguments<'db>) -> Option<(String, Value)> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use agentsmap_db::File;
 
 use super::{Call, Class, Decorated, Function, Item, Items, Machine, Object, Text, Value};
+use crate::syntax::At;
 
 /// How many alternatives of one value are told apart.
 const MAX_ALTERNATIVES: usize = 16;
@@ -225,6 +226,16 @@ impl<'db> Machine<'db> {
         let mut names: Vec<_> = own.map(|it| it.1.clone()).collect();
         names.sort();
         names
+    }
+
+    /// If the value is what `wrap(inner)` gave, for a function `wrap` of the project: those two.
+    pub fn unwrapped(&self, value: Value) -> Option<(Value, Value)> {
+        self.wrapped.get(&value).copied()
+    }
+
+    /// Whether the call at this place was reached.
+    pub fn has_called(&self, file: File, at: At) -> bool {
+        self.sites.contains(&(file, at))
     }
 
     pub fn has_run(&self, file: File) -> bool {

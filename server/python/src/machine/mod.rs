@@ -23,6 +23,8 @@ pub use values::{
 };
 use values::{Frame, Names, Slot};
 
+use crate::syntax::At;
+
 const MAX_STEPS: usize = 2_000_000;
 const MAX_DEPTH: usize = 160;
 const MAX_TEXT_BYTES: usize = 4096;
@@ -64,6 +66,10 @@ pub struct Machine<'db> {
     attributes: FxHashMap<(Value, Rc<str>), (Value, Branch)>,
     /// The top-level name that each value was first given.
     origins: FxHashMap<Value, (File, &'db str)>,
+    /// For a function that a function of the project made around another: the maker, and that other.
+    wrapped: FxHashMap<Value, (Value, Value)>,
+    /// The places of the calls that were reached.
+    sites: FxHashSet<(File, At)>,
     frames: Vec<Frame<'db>>,
     modules: FxHashMap<File, Scope>,
     running: Vec<File>,
@@ -92,6 +98,8 @@ impl<'db> Machine<'db> {
             installed: [("typing.TYPE_CHECKING".into(), Value::FALSE)].into_iter().collect(),
             attributes: FxHashMap::default(),
             origins: FxHashMap::default(),
+            wrapped: FxHashMap::default(),
+            sites: FxHashSet::default(),
             frames: Vec::new(),
             modules: FxHashMap::default(),
             running: Vec::new(),

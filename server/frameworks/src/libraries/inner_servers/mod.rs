@@ -60,7 +60,7 @@ impl Library for InnerServers {
         let inside = all(db, app)
             .iter()
             .filter(gets_it)
-            .flat_map(|it| it.table.find(db, routes, path, it.description));
+            .flat_map(|it| it.table.find(db, routes, path, it.description.order));
         // A server in front of the app often passes all else on with a catch-all of its own.
         let inside: Vec<_> =
             inside.filter(|it| found.is_empty() || !it.route.url.starts_with("/*")).collect();
