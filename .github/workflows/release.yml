@@ -59,6 +59,25 @@ jobs:
           name: ${{ matrix.platform }}
           path: target/${{ matrix.target }}/published/agentsmap${{ runner.os == 'Windows' && '.exe' || '' }}
           if-no-files-found: error
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Build the wheel, and run it in a fresh environment
+        run: |
+          # The Linux binary is static, so one wheel serves glibc and musl.
+          flags=()
+          if [[ "$RUNNER_OS" == Linux ]]; then flags=(--compatibility manylinux_2_17 musllinux_1_1); fi
+          python -m pip install "maturin>=1.9,<2"
+          RUSTUP_TOOLCHAIN=1.95 python -m maturin build --profile published --target "$TARGET" --out wheels "${flags[@]}"
+          python -m venv "$RUNNER_TEMP/fresh"
+          export PATH="$RUNNER_TEMP/fresh/bin:$RUNNER_TEMP/fresh/Scripts:$PATH"
+          python -m pip install --no-index wheels/*.whl
+          agentsmap --version
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.platform }}
+          path: wheels/*.whl
+          if-no-files-found: error
 
   # On one Linux machine, since a package made on Windows loses its executable bits.
   package:
@@ -77,6 +96,8 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal
       - name: Pack each platform
         run: |
+          mkdir -p target/dist
+          mv binaries/wheel-*/*.whl target/dist
           for binary in binaries/*/agentsmap*; do
             folder=$(dirname "$binary")
             platform=$(basename "$folder")
@@ -110,6 +131,22 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+
+  pypi:
+    if: github.event_name == 'push' && vars.PUBLISH_TO_PYPI == 'true'
+    needs: package
+    runs-on: ubuntu-24.04
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: wheel-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          skip-existing: true
 
   npm:
     if: github.event_name == 'push' && vars.PUBLISH_TO_NPM == 'true'

@@ -116,6 +116,7 @@ pub enum Topic {
     CcAgentsMd,
     Daemon,
     Loads,
+    Apps,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

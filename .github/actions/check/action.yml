@@ -1,7 +1,7 @@
 name: agentsmap check
 description: >-
   Fails if AGENTS.md is stale or the app has a mistake, and annotates the pull request. Run it after
-  installing Bun and the project's packages. On a pull request it reports only what that has broken.
+  installing agentsmap, from npm or as a wheel. On a pull request it reports only what that has broken.
 
 inputs:
   working-directory:
@@ -38,4 +38,4 @@ runs:
             echo "::notice::This checkout lacks $SINCE, so all findings are reported. Set fetch-depth: 0."
           fi
         fi
-        bun x --no-install agentsmap check "${flags[@]}"
+        sh "$GITHUB_ACTION_PATH/agentsmap.sh" check "${flags[@]}"

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { commands, type OutputChannel, window, workspace } from "vscode";
 
-const SIGNS_OF_AN_APP = "**/{patties.config.*,next.config.*,svelte.config.*,astro.config.*}";
+const SIGNS_OF_AN_APP = "**/{patties,next,nuxt,svelte,astro}.config.*";
 
 /** The user's choice, else the bundled binary, else the one on `PATH`, provided that it runs. */
 export async function findBinary(

@@ -364,7 +364,12 @@ impl Database {
 
     pub fn inventory(&self) -> Inventory {
         let diagnostics = self.report().diagnostics();
-        Inventory { version: Inventory::VERSION, diagnostics, apps: self.apps() }
+        let skipped = self.skipped().to_vec();
+        Inventory { version: Inventory::VERSION, diagnostics, apps: self.apps(), skipped }
+    }
+
+    pub fn skipped(&self) -> &[agentsmap_protocol::Skipped] {
+        agentsmap_frameworks::skipped(self)
     }
 
     pub fn report(&self) -> &Report {

@@ -5,7 +5,7 @@ use agentsmap_engine::{
     Judge, Keeper, Occasion, Permit, PlanBlocks, Question, Snapshot, Unanswered, Verdict,
     Workspace, Writes, terminal,
 };
-use agentsmap_protocol::{GenerateOutput, RelativePath, Severity};
+use agentsmap_protocol::{GenerateOutput, RelativePath, Severity, Skipped};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
         Some(_) => (workspace.ask(&Judge::Errors)?, Writes::default()),
         None => write_blocks(workspace)?,
     };
+    tell_of_skipped(&verdict.skipped);
     require_app(verdict.has_apps, &verdict.root)?;
     let writes = !(written.is_empty() && unchanged.is_empty());
     let used = Trust { writes, runs: verdict.blocks.has_run_modules };
@@ -78,6 +79,13 @@ pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
     } else {
         findings.status(Severity::Error)
     })
+}
+
+fn tell_of_skipped(skipped: &[Skipped]) {
+    skipped.iter().take(MAX_NAMED).for_each(terminal::note);
+    if let Some(rest) = skipped.len().checked_sub(MAX_NAMED).filter(|rest| *rest > 0) {
+        terminal::note(format_args!("`agentsmap inventory` names {rest} more that are not mapped"));
+    }
 }
 
 /// Says in a few lines what was written, and what was not.

@@ -40,13 +40,16 @@ impl Question for TakeInventory {
 }
 
 pub fn run(arguments: &Arguments, workspace: &mut Workspace) -> Result<Status> {
-    let (verdict, inventory, outlines) = workspace.ask(&TakeInventory)?;
-    require_app(verdict.has_apps || verdict.has_documents, &verdict.root)?;
+    let (verdict, inventory, mut outlines) = workspace.ask(&TakeInventory)?;
+    let has_something = verdict.has_apps || verdict.has_documents || !verdict.skipped.is_empty();
+    require_app(has_something, &verdict.root)?;
     let findings = Findings::besides_drift(&verdict);
     if arguments.json {
         terminal::print_json(&inventory)?;
     } else {
         terminal::log(findings.excerpts(Severity::Warning));
+        let skipped: String = verdict.skipped.iter().map(|it| terminal::plain(it) + "\n").collect();
+        outlines.extend((!skipped.is_empty()).then_some(skipped));
         terminal::print(outlines.join("\n"))?;
     }
     Ok(findings.status(Severity::Error))

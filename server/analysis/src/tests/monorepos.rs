@@ -137,3 +137,88 @@ fn a_jsconfig_gives_paths_as_a_tsconfig_does() {
     );
     assert_eq!(joined(fixture.app().routes[0].methods.iter().flatten()), "PUT");
 }
+
+const NEXT: &str = r#"{ "dependencies": { "next": "16" } }"#;
+
+fn check_found(files: &str, expected: &Expect) {
+    let fixture = Fixture::new(&format!("//- .git/HEAD\n//- package.json\n{{}}\n{files}"));
+    let apps = fixture.db.apps().into_iter().map(|it| format!("{} {}", it.root, it.framework));
+    let lines: Vec<String> =
+        apps.chain(fixture.db.skipped().iter().map(|it| it.to_string())).collect();
+    expected.assert_eq(&lines.join("\n"));
+}
+
+#[test]
+fn apps_are_found_beside_and_below_what_the_root_declares() {
+    let folders = [
+        "front/apps/site",
+        "front/apps/old",
+        "shop/web",
+        "site",
+        "svc/a/b/admin",
+        "examples/one",
+        "tests/one",
+    ];
+    let apps = folders.map(|it| format!("//- {it}/package.json\n{NEXT}\n//- {it}/app/page.tsx\n"));
+    check_found(
+        &format!(
+            "//- package.json
+             {{ \"workspaces\": [\"{{shop/web,site}}\"] }}
+             //- front/package.json
+             {{}}
+             //- front/pnpm-workspace.yaml
+             packages: ['apps/*', '!apps/old']\n{}",
+            apps.concat()
+        ),
+        &expect![[r#"
+            front/apps/site next
+            shop/web next
+            site next
+            svc/a/b/admin next"#]],
+    );
+}
+
+#[test]
+fn a_choice_in_a_pattern_may_span_folders() {
+    let root = "//- package.json\n{ \"workspaces\": [\"{apps/shop,site}\"] }";
+    check_apps(root, &["apps/shop", "apps/old", "site"], &expect!["apps/shop, site"]);
+}
+
+#[test]
+fn a_server_may_export_and_what_is_not_mapped_is_named() {
+    let hono = |name: &str, rest: &str, code: &str| {
+        format!(
+            "//- {name}/package.json
+             {{ \"dependencies\": {{ \"hono\": \"4\" }}, {rest} }}
+             //- {name}/src/index.ts
+             import {{ Hono }} from 'hono'; const app = new Hono(); {code}; export default app;\n"
+        )
+    };
+    let (exports, route) = (r#""exports": "./src/index.ts""#, "app.get('/a', (c) => c.json(1))");
+    let files = [
+        hono(
+            "api",
+            &format!(r#"{exports}, "scripts": {{ "dev": "bun --hot src/index.ts" }}"#),
+            route,
+        ),
+        hono(
+            "kit",
+            &format!(r#"{exports}, "scripts": {{ "dev": "tsup src/index.ts --watch" }}"#),
+            route,
+        ),
+        hono("empty", r#""scripts": { "start": "node src/index.ts" }"#, ""),
+        r#"//- blog/package.json
+           { "dependencies": { "gatsby": "5" } }
+           //- parts/package.json
+           { "exports": "./index.ts", "dependencies": { "next": "16" } }
+           //- parts/src/app/index.ts"#
+            .to_owned(),
+    ];
+    check_found(
+        &files.concat(),
+        &expect![[r#"
+            api hono
+            blog is not mapped: agentsmap does not read Gatsby
+            empty is not mapped: it depends on Hono, and none of its routes was found"#]],
+    );
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use agentsmap_analysis::{Database, Extent, Located, Mode, Report};
 use agentsmap_evaluator::Bun;
-use agentsmap_protocol::RelativePath;
+use agentsmap_protocol::{RelativePath, Skipped};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::receipt;
@@ -24,6 +24,7 @@ pub struct Verdict {
     /// The commit at `HEAD`, if a finding may depend on it.
     pub commit: Option<String>,
     pub has_apps: bool,
+    pub skipped: Vec<Skipped>,
     pub has_documents: bool,
     /// What was looked at. Only [`Judge::Everything`] counts it.
     pub extent: Extent,
@@ -84,6 +85,7 @@ impl Verdict {
             root: db.root().to_path_buf(),
             commit: db.has_asked_history().then(|| db.head()).flatten().map(|it| it.commit.clone()),
             has_apps: db.has_apps(),
+            skipped: db.skipped().to_vec(),
             has_documents: is_whole && db.has_documents(),
             extent: if is_whole { db.extent() } else { Extent::default() },
             blocks: Blocks::of(db),

@@ -24,6 +24,7 @@ pub(crate) use description::{Arguments, Coverage, Description, Maker, Order, Ver
 pub(crate) use findings::report as report_unreachable;
 pub(crate) use paths::{append, concatenate, join, merge, urls};
 pub(crate) use program::entries;
+pub(crate) use program::{is_program, start_scripts};
 pub(crate) use routers::Router;
 pub(crate) use table::{Declared, Runs, Table, remarks};
 pub(crate) use tracer::trace;

@@ -2,13 +2,15 @@
 
 use agentsmap_code::{dialect, flow, resolve};
 use agentsmap_db::{File, config_file, tree};
-use agentsmap_packages as packages;
+use agentsmap_packages::{self as packages, workspace};
 use agentsmap_syntax::{ExprKind, Key, Property};
 
 use crate::Db;
 
 const FOLDERS: [&str; 5] = ["src/", "", "server/", "api/", "lib/"];
 const STEMS: [&str; 5] = ["main", "server", "index", "app", "worker"];
+const RUNTIMES: [&str; 8] =
+    ["bun", "deno", "node", "nodemon", "ts-node", "ts-node-dev", "tsx", "vite-node"];
 const SCRIPTS: [&str; 3] = ["start", "dev", "serve"];
 
 /// Those that its configs name, then those with a usual name.
@@ -16,9 +18,8 @@ const SCRIPTS: [&str; 3] = ["start", "dev", "serve"];
 pub(crate) fn entries(db: &dyn Db, root: File) -> Vec<File> {
     let mut named = [named_by_configs(db, root), named_by_vite(db, root)].concat();
     let package = packages::package_json(db, root).as_ref();
-    let scripts = package.and_then(|it| it["scripts"].as_object()).into_iter().flatten();
-    for (_, command) in scripts.filter(|(name, _)| is_start(name)) {
-        let words = command.as_str().unwrap_or_default().split([' ', '"', '\'', '=']);
+    for command in start_scripts(db, root) {
+        let words = command.split([' ', '"', '\'', '=']);
         named.extend(
             words.filter(|word| word.contains('/') || dialect(word).is_some()).map(str::to_owned),
         );
@@ -49,7 +50,25 @@ pub(crate) fn is_program(db: &dyn Db, root: File) -> bool {
     let is_private = package.is_some_and(|it| it["private"] == true);
     let is_library = has("exports") && !is_private
         || !starts && ["exports", "types", "typings", "bin"].into_iter().any(has);
-    !is_library || !named_by_configs(db, root).is_empty()
+    !is_library || runs_own_code(db, root) || !named_by_configs(db, root).is_empty()
+}
+
+/// Whether a script that starts the package gives its code to a runtime, and not to a bundler.
+fn runs_own_code(db: &dyn Db, root: File) -> bool {
+    start_scripts(db, root).flat_map(|script| script.split(['&', ';'])).any(|command| {
+        let words = command.split([' ', '"', '\'']).skip_while(|word| !RUNTIMES.contains(word));
+        let mut paths =
+            words.take_while(|word| *word != "build").filter(|it| dialect(it).is_some());
+        paths.any(|path| {
+            !path.split('/').any(workspace::is_aside) && source_of(db, root, path).is_some()
+        })
+    })
+}
+
+pub(crate) fn start_scripts(db: &dyn Db, root: File) -> impl Iterator<Item = &str> {
+    let scripts =
+        packages::package_json(db, root).as_ref().and_then(|it| it["scripts"].as_object());
+    scripts.into_iter().flatten().filter(|(name, _)| is_start(name)).filter_map(|it| it.1.as_str())
 }
 
 /// Whether something may run the package although it never listens itself. A package whose scripts only

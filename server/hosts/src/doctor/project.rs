@@ -49,6 +49,10 @@ pub(super) fn examine(checks: &mut Checks, root: &Path, is_trusted: bool) -> Res
 }
 
 fn examine_apps(checks: &mut Checks, db: &Database, is_trusted: bool) -> Vec<PathBuf> {
+    for skipped in db.skipped() {
+        let fix = "Its instructions are still checked. To stop this note, list it in `skipApps`";
+        checks.problem(Topic::Apps, Warning, skipped.to_string(), fix);
+    }
     if !db.has_apps() {
         checks.otherwise(Topic::Trust, "There is no app here, so nothing needs trust");
         checks.otherwise(Topic::Manifest, "There is no app here, so there is no block to keep");

@@ -1,7 +1,6 @@
 //! The packages of a monorepo: npm, Yarn, Bun and pnpm workspaces, and Nx layouts.
 
 use agentsmap_db::{Db, File, Kind, ignored, project, tree};
-use agentsmap_protocol::RelativePath;
 use globset::Glob;
 
 use super::declared::{is_root, patterns};
@@ -10,74 +9,6 @@ use crate::pnpm::pnpm_file;
 
 /// How far down `**` and an Nx layout are searched.
 const MAX_DEPTH: usize = 4;
-/// How far down a repository that declares no packages is searched.
-const UNDECLARED_DEPTH: usize = 2;
-
-/// Folders with these names hold samples, which are copied or tested but never run in place.
-pub const SAMPLES: &[&str] = &[
-    "__fixtures__",
-    "__mocks__",
-    "fixture",
-    "fixtures",
-    "template",
-    "templates",
-    "testdata",
-    "third_party",
-];
-const TESTS: &[&str] = &["__tests__", "e2e", "integration", "test", "tests"];
-/// An app in one of these folders counts only if a workspace declares it.
-const SHOWCASES: &[&str] = &[
-    "bench",
-    "benchmarks",
-    "demo",
-    "demos",
-    "example",
-    "examples",
-    "playground",
-    "sample",
-    "samples",
-];
-
-/// Whether a folder of this name holds samples, showcases or tests rather than the product.
-pub fn is_aside(name: &str) -> bool {
-    [SAMPLES, TESTS, SHOWCASES].iter().any(|names| names.contains(&name))
-}
-
-/// The folders below `root` that may be apps, in the order of their paths.
-pub fn candidates(db: &dyn Db, root: File) -> Vec<File> {
-    let is_declared = is_root(db, root);
-    let mut found = match is_declared {
-        true => members(db, root).clone(),
-        false if project::holds(db, root, ".git") => packages_below(db, root, UNDECLARED_DEPTH),
-        false => Vec::new(),
-    };
-    // A pattern with `**` takes in every package, and so picks none.
-    let picking = patterns(db, root).iter().filter(|it| !it.starts_with('!') && !it.contains("**"));
-    let named: Vec<File> = picking.flat_map(|pattern| expand(db, root, pattern)).collect();
-    found.retain(|folder| {
-        let path = RelativePath::between(root.path(db), folder.path(db));
-        let path = path.as_str();
-        let (above, _) = path.rsplit_once('/').unwrap_or_default();
-        let is_sample = |part: &str| {
-            let is_like = |sample: &&str| {
-                let rest = part.strip_prefix(sample).or(part.strip_suffix(sample));
-                rest.is_some_and(|rest| {
-                    rest.is_empty() || rest.starts_with('-') || rest.ends_with('-')
-                })
-            };
-            SAMPLES.iter().any(is_like) || (!is_declared && SHOWCASES.contains(&part))
-        };
-        // The workspace's own list decides what a package is, whatever the package is called.
-        let is_listed = named.contains(folder) || above.ends_with("apps");
-        let judged = if is_listed { above } else { path };
-        // A nested repository is left out, because it needs trust of its own.
-        let mut between = folder.path(db).ancestors().take_while(|path| *path != root.path(db));
-        !judged.split('/').any(is_sample)
-            && !above.split('/').any(|part| TESTS.contains(&part))
-            && !between.any(|path| project::holds(db, File::at(db, path), ".git"))
-    });
-    found
-}
 
 /// The folders in which a package of the workspace at `root` is looked for.
 #[salsa::tracked]
@@ -119,7 +50,7 @@ fn names(db: &dyn Db, root: File) -> Vec<(String, File)> {
 }
 
 #[salsa::tracked]
-fn members(db: &dyn Db, root: File) -> Vec<File> {
+pub(super) fn members(db: &dyn Db, root: File) -> Vec<File> {
     let mut members = listed(db, root).clone();
     if project::holds(db, root, "nx.json") {
         let excluded = excluded(db, root);
@@ -142,7 +73,7 @@ fn listed(db: &dyn Db, root: File) -> Vec<File> {
 }
 
 /// For npm a later pattern takes a folder in again, and for pnpm it does not.
-fn excluded(db: &dyn Db, root: File) -> Vec<File> {
+pub(super) fn excluded(db: &dyn Db, root: File) -> Vec<File> {
     let mut excluded = Vec::new();
     for pattern in patterns(db, root) {
         match pattern.strip_prefix('!') {
@@ -159,7 +90,14 @@ fn excluded(db: &dyn Db, root: File) -> Vec<File> {
 
 /// Expands a glob one segment at a time, so that only the folders on the way are listed and
 /// watched.
-fn expand(db: &dyn Db, root: File, pattern: &str) -> Vec<File> {
+pub(super) fn expand(db: &dyn Db, root: File, pattern: &str) -> Vec<File> {
+    // A choice such as `{apps/shop,site}` may span several segments.
+    if let Some((before, rest)) = pattern.split_once('{')
+        && let Some((choices, after)) = rest.split_once('}').filter(|it| it.0.contains('/'))
+    {
+        let each = choices.split(',').map(|choice| format!("{before}{choice}{after}"));
+        return each.flat_map(|it| expand(db, root, &it)).collect();
+    }
     let segments = pattern.split('/').filter(|segment| !matches!(*segment, "" | "."));
     segments.fold(vec![root], |folders, segment| {
         let children = |folders: &[File]| {

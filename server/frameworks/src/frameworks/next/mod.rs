@@ -62,8 +62,9 @@ impl Framework for Next {
                     package.is_some_and(|package| files::built_by(db, package).contains(&root))
                 });
             };
-            // A library has Next.js among its peers or its tools.
-            package["dependencies"].get("next").is_some() || !files::built_by(db, root).is_empty()
+            // A library has `exports`, or has Next.js among its peers or its tools.
+            package["dependencies"].get("next").is_some() && package["exports"].is_null()
+                || !files::built_by(db, root).is_empty()
         };
         // In a monorepo, `app/` may be a package.
         let is_own = |router: &files::Router| {

@@ -1,0 +1,52 @@
+//! What looks like an app and is not mapped. It is named, so that silence about it misleads no one.
+
+use agentsmap_db::{File, project, settings};
+use agentsmap_packages::{self as packages, workspace};
+use agentsmap_protocol::Skipped;
+
+use crate::frameworks::FRAMEWORKS;
+use crate::servers::{is_program, start_scripts, unread_framework};
+use crate::{Db, Framework, apps};
+
+#[salsa::tracked]
+pub fn skipped(db: &dyn Db) -> Vec<Skipped> {
+    let root = File::at(db, project::root(db));
+    let folders = [root].into_iter().chain(workspace::candidates(db, root));
+    // A monorepo's root may list what its packages use.
+    let others = folders.filter(|it| {
+        !apps::is_app(db, *it) && !workspace::is_root(db, *it) && !settings::skips_app(db, *it)
+    });
+    let skip = |it: File| {
+        Some(Skipped { reason: reason(db, it)?, root: project::relative(db, it).clone() })
+    };
+    others.filter_map(skip).collect()
+}
+
+fn reason(db: &dyn Db, folder: File) -> Option<String> {
+    if let Some(title) = unread_framework(db, folder) {
+        return Some(format!("agentsmap does not read {title}"));
+    }
+    let title = FRAMEWORKS.iter().find(|it| seems_to_run(db, folder, **it))?.title();
+    Some(match is_program(db, folder) {
+        true => format!("it depends on {title}, and none of its routes was found"),
+        false => format!("it depends on {title}, but its package.json is that of a library"),
+    })
+}
+
+/// Whether the package depends on the framework, and has a script that may start it. A library's `dev`
+/// script only builds it.
+fn seems_to_run(db: &dyn Db, folder: File, framework: &dyn Framework) -> bool {
+    let Some((package, name)) =
+        packages::package_json(db, folder).as_ref().zip(framework.packages().first())
+    else {
+        return false;
+    };
+    let is_started = || {
+        package["scripts"]["start"].is_string()
+            || start_scripts(db, folder).any(|script| {
+                script.split(' ').any(|word| word == *name)
+                    || framework.is_server() && is_program(db, folder) && !script.starts_with("tsc")
+            })
+    };
+    package["dependencies"][name].is_string() && is_started()
+}
