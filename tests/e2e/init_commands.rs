@@ -350,3 +350,13 @@ fn a_compose_port_is_the_default_on_the_host() {
     assert_contains(&text, "docker compose up  # run, on port 4000");
     assert_lacks(&text, "every interface");
 }
+
+#[test]
+fn a_task_file_or_compose_file_that_does_not_parse_is_named() {
+    for name in ["Taskfile.yml", "mise.toml", "compose.yaml"] {
+        let project = Project::empty();
+        project.write(name, "tasks: [");
+        let output = project.run("init").exits(0);
+        assert_contains(&output.stderr, &format!("left out {name}: it is invalid"));
+    }
+}

@@ -25,7 +25,7 @@ impl Described for EnvVar {
         noun: "env var",
         columns: &[Column("Variable"), Column("Is"), Column("Configures"), Column("Read by")],
         has_lenses: false,
-        summary_label: Some("Required env vars"),
+        summary_label: Some("Env vars known to be required"),
     };
 
     fn name(&self) -> Option<&str> {

@@ -369,7 +369,7 @@ impl Database {
     }
 
     pub fn skipped(&self) -> &[agentsmap_protocol::Skipped] {
-        agentsmap_frameworks::skipped(self)
+        agentsmap_frameworks::skipped::all(self)
     }
 
     pub fn report(&self) -> &Report {

@@ -113,7 +113,7 @@ pub fn shown_facts(db: &dyn Db, app: AppId) -> &Arc<App> {
 pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
     #[salsa::tracked]
     fn layout(db: &dyn Db, root: File, app: AppId) -> Layout {
-        let (model, added) = assembled(db, root, app);
+        let (model, added, remarks) = assembled(db, root, app);
         let env = variables(db, root, app);
         let mut layout = app.framework().layout(db, root, &model.facts, env.schema_file);
         let reroutes = app.framework().reroutes(db, root).into_iter();
@@ -139,6 +139,7 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
             let line = line.unwrap_or_default();
             layout.sections.insert(position.unwrap_or(layout.sections.len()), (section, line));
         }
+        layout.remarks.extend_from_slice(remarks);
         pointers::add(db, root, &model.facts, env.schema_file, added, &mut layout);
         doubts::remark(db, root, &model.facts, &mut layout.remarks);
         layout
@@ -146,15 +147,18 @@ pub fn layout(db: &dyn Db, app: AppId) -> &Layout {
     layout(db, app.root, app)
 }
 
-/// The model, and the sections that libraries opened.
+type Lines = Vec<(Section, Prose)>;
+
+/// The model, the sections that libraries opened, and their remarks.
 #[salsa::tracked]
-fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose)>) {
+fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Lines, Lines) {
     let _span = tracing::info_span!("model", app = %project::relative(db, root)).entered();
     let own = app.framework().model(db, root);
     let mut assembly = Assembly {
         facts: App::clone(&own.facts),
         notes: own.notes.clone(),
         sections: Vec::new(),
+        remarks: Vec::new(),
         orms: Vec::new(),
     };
     assembly.facts.env = assembly.notes.adopt(&variables(db, root, app).list);
@@ -171,6 +175,7 @@ fn assembled(db: &dyn Db, root: File, app: AppId) -> (Model, Vec<(Section, Prose
     (
         Model { facts: Arc::new(assembly.facts), notes: assembly.notes, exact: own.exact },
         assembly.sections,
+        assembly.remarks,
     )
 }
 

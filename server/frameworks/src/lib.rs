@@ -22,7 +22,7 @@ mod reach;
 pub mod routing;
 mod schemas;
 mod servers;
-mod skipped;
+pub mod skipped;
 
 pub use adapter::Framework;
 pub use evaluation::Db;
@@ -32,4 +32,3 @@ pub use parts::{Generator, Parts, Signature};
 pub use prose::{Piece, Prose};
 pub use reach::{Reach, Source};
 pub use servers::unread_framework;
-pub use skipped::skipped;

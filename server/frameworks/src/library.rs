@@ -57,6 +57,8 @@ pub(crate) struct Assembly {
     pub notes: Notes,
     /// The sections that libraries fill, each with the line that says where a new item goes.
     pub sections: Vec<(Section, Prose)>,
+    /// What is stated only below a section's rows.
+    pub remarks: Vec<(Section, Prose)>,
     /// The ORMs that have given models.
     pub orms: Vec<&'static str>,
 }

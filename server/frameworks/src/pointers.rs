@@ -27,11 +27,9 @@ pub(crate) fn add(
         (1..=MAX_FILES).contains(&files.len()).then(|| Prose::join(files.iter().map(name), " and "))
     };
     let rewrites = homes(facts.rewrites.iter().map(|it| &it.file).collect());
-    let middleware = homes(facts.middleware.iter().map(|it| &it.file).collect());
     let schema = env_schema.map(|it| Prose::path(db, root, it));
     let own = [
         rewrites.map(|it| (Section::Rewrites, prose!["Rewrites and redirects are in ", it, "."])),
-        middleware.map(|it| (Section::Middleware, prose!["Middleware is in ", it, "."])),
         schema.map(|it| (Section::Env, prose!["Declare an env var in ", it, "."])),
     ];
     for (section, line) in own.into_iter().flatten() {

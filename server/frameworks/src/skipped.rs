@@ -9,7 +9,7 @@ use crate::servers::{is_program, start_scripts, unread_framework};
 use crate::{Db, Framework, apps};
 
 #[salsa::tracked]
-pub fn skipped(db: &dyn Db) -> Vec<Skipped> {
+pub fn all(db: &dyn Db) -> Vec<Skipped> {
     let root = File::at(db, project::root(db));
     let folders = [root].into_iter().chain(workspace::candidates(db, root));
     // A monorepo's root may list what its packages use.

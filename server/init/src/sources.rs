@@ -12,7 +12,8 @@ const PACKAGES: &str = "package.json deno.json Cargo.toml pyproject.toml setup.p
     requirements.txt Pipfile go.mod Gemfile composer.json pom.xml build.gradle build.gradle.kts \
     mix.exs Package.swift pubspec.yaml CMakeLists.txt";
 const TOOLING: &str = "Makefile makefile GNUmakefile justfile Justfile .justfile Dockerfile \
-    compose.yaml compose.yml docker-compose.yaml docker-compose.yml mkdocs.yml book.toml tox.ini";
+    compose.yaml compose.yml docker-compose.yaml docker-compose.yml mkdocs.yml book.toml tox.ini \
+    Taskfile.yml Taskfile.yaml mise.toml .mise.toml";
 const README_ENDINGS: &[&str] = &[".md", ".markdown", ".mkd", ".mdown", ".mdx", ".rst", "", ".txt"];
 const MAX_FILES: usize = 20_000;
 
@@ -108,7 +109,10 @@ impl Sources {
                 _ if name.ends_with(".toml") => {
                     source.text.parse::<toml::Table>().err().map(|error| error.message().to_owned())
                 }
-                _ if name.starts_with(".github/workflows/") => {
+                // MkDocs has tags of its own, and only the presence of its file matters.
+                _ if name != "mkdocs.yml"
+                    && (name.ends_with(".yml") || name.ends_with(".yaml")) =>
+                {
                     parse_yaml(&source.text).err().map(|error| error.to_string())
                 }
                 _ => None,

@@ -21,11 +21,16 @@ const FEWEST_RULES: usize = 3;
 /// The table and the exceptions, as paragraphs. There are none if the app has no convention here.
 pub fn paragraphs(db: &dyn Db, app: AppId, section: Section) -> Vec<String> {
     let conventions = of(db, app.root, app, section);
-    table(db, app, section, &widest(&conventions.rules, MAX_RULES))
-        .into_iter()
-        .chain(minorities(&conventions.minorities))
-        .chain(exceptions::paragraphs(section, conventions))
-        .collect()
+    let rules = widest(&conventions.rules, MAX_RULES);
+    let table = table(db, app, section, &rules).into_iter();
+    // "The others" and "none of these" are true only beside every rule.
+    match rules.len() == conventions.rules.len() {
+        true => {
+            let rest = exceptions::paragraphs(section, conventions);
+            table.chain(minorities(&conventions.minorities)).chain(rest).collect()
+        }
+        false => table.chain([exceptions::command(section)]).collect(),
+    }
 }
 
 /// The widest rules alone.

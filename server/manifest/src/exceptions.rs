@@ -21,9 +21,11 @@ pub(crate) fn paragraphs(section: Section, conventions: &Conventions) -> Vec<Str
         all.sort_by_key(|it| &it.reason);
         return all.into_iter().map(sentence).collect();
     }
-    let command =
-        format!("For the exceptions, run `agentsmap list {} --without <name>`.", section.key());
-    [command].into_iter().chain(options.into_iter().map(sentence)).collect()
+    vec![command(section)]
+}
+
+pub(crate) fn command(section: Section) -> String {
+    format!("For the exceptions, run `agentsmap list {} --without <name>`.", section.key())
 }
 
 fn sentence(conventions: &Conventions, Exceptions { reason, items }: &Exceptions) -> String {

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use agentsmap_db::{File, settings};
+use agentsmap_db::{File, project, settings};
 use agentsmap_frameworks::apps::{self, AppId};
-use agentsmap_frameworks::{Db, Prose};
+use agentsmap_frameworks::{Db, Piece, Prose};
 use agentsmap_protocol::{Placement, Section};
 
 use crate::notice::{DETAILS, NOTICE};
@@ -116,8 +116,7 @@ fn worthy_form(db: &dyn Db, app: AppId, section: Section) -> Form {
                 && section::text(db, app, section, &Prose::default(), Form::Rows).len()
                     <= MAX_TOOL_BYTES
         }
-        // What runs before all routes of a server is spread over its set-up.
-        Section::Middleware => count > 0 && is_server,
+        Section::Middleware => is_server && has_own_middleware(db, app),
         _ => false,
     };
     match placement(db, app, section) {
@@ -128,6 +127,16 @@ fn worthy_form(db: &dyn Db, app: AppId, section: Section) -> Form {
         Placement::Summary => Form::Summary,
         Placement::File => Form::File,
     }
+}
+
+/// Whether something runs before a server's routes that the file of its set-up does not show in full.
+fn has_own_middleware(db: &dyn Db, app: AppId) -> bool {
+    let opening = apps::layout(db, app).sections.iter().filter(|it| it.0 == Section::Routes);
+    let set_up: Vec<&Piece> = opening.flat_map(|it| it.1.pieces()).collect();
+    apps::shown_facts(db, app).middleware.iter().filter(|it| !it.late).any(|it| {
+        let path = project::in_app(db, app.root, &it.file.under(project::root(db)));
+        !set_up.contains(&&Piece::Name(path))
+    })
 }
 
 fn where_lines(db: &dyn Db, app: AppId, part: &Part<'_>) -> Vec<String> {

@@ -19,6 +19,7 @@ mod tarballs;
 mod test;
 mod toolchain;
 mod vsix;
+mod wheel;
 mod windows;
 mod workflows;
 

@@ -44,7 +44,12 @@ pub fn command_at_home(program: impl AsRef<OsStr>, home: &Path) -> Command {
 /// Cargo, as if the user had started it. `cargo run` describes this package in env vars that the
 /// build script of `ring` watches, so passing them on would compile it and the binary again.
 pub fn cargo() -> Command {
-    let mut cargo = command(env!("CARGO"));
+    like_cargo(env!("CARGO"))
+}
+
+/// Cargo, or a program that runs it.
+pub fn like_cargo(program: impl AsRef<OsStr>) -> Command {
+    let mut cargo = command(program);
     let describes_package =
         |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(describes_package))

@@ -5,7 +5,7 @@ use std::env;
 
 use anyhow::Result;
 
-use crate::{editors, frameworks, hosts, npm, python, shell, tarballs, windows};
+use crate::{editors, frameworks, hosts, npm, python, shell, tarballs, wheel, windows};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Run only the comparison with the framework in this folder of tests/frameworks
     #[arg(long, value_name = "NAME", exclusive = true)]
     only_framework: Option<String>,
+    /// Run only the test of the wheel
+    #[arg(long, exclusive = true)]
+    only_wheel: bool,
     /// Run only the tests in real coding agents
     #[arg(long, exclusive = true)]
     only_hosts: bool,
@@ -49,12 +52,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.only_hosts {
         return hosts::install().and_then(|()| hosts::test());
     }
+    if arguments.only_wheel {
+        return wheel::test();
+    }
     if arguments.only_npm {
         return tarballs::test();
     }
     if !arguments.only_editors {
         test_crates()?;
         tarballs::test()?;
+        wheel::test()?;
         frameworks::test(None)?;
         match python::install() {
             Ok(python) => python.test()?,

@@ -184,8 +184,12 @@ fn the_proxy_has_its_matcher_and_is_a_plain_file_before_version_16() {
     let mut fixture = app("//- proxy.ts
          /** Signs users in. */
          export function proxy() {}
-         export const config = { matcher: ['/a/:path*', { source: '/b' }] };");
-    fixture.check(section(&fixture, "Middleware"), &expect![""]);
+         export const config = { matcher: ['/a/:path*', { source: '/b' }] };")
+    .with_rows();
+    fixture.check(
+        section(&fixture, "Middleware"),
+        &expect!["| `proxy` | Signs users in. | `/a/:path*`, `/b` |"],
+    );
     fixture.replace("package.json", "16.0.0", "^15.1.0");
     assert_eq!(fixture.app().middleware, []);
 }

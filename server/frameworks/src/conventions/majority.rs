@@ -101,7 +101,13 @@ impl Search {
             if holders.len() * 2 > rest.len()
                 && holders.len() >= self.fewest_holders(lead, inherited.is_empty())
             {
-                let folder = common_folder(&holders);
+                // A stray holder of one mark does not widen the folder of those that have them all.
+                let marks = marks_with(lead, &rest);
+                let has_all =
+                    |it: &&Member<'_>| marks.iter().all(|mark| it.use_of(*mark).is_some());
+                let full: Vec<_> = holders.iter().copied().filter(has_all).collect();
+                let folder =
+                    common_folder(if full.len() * 2 > holders.len() { &full } else { &holders });
                 let (members, outside): (Vec<_>, _) =
                     rest.into_iter().partition(|it| it.folders.starts_with(folder));
                 groups.extend(inner.into_iter().chain([Group {
@@ -162,6 +168,13 @@ impl Search {
                 && count * 3 >= members.len() * 2
                 && (drops_guard || count * 10 >= self.total)
         };
+        // A rule must not seem to replace a guard while it leaves out what really does: nothing that
+        // can refuse, or a test that each handler makes by itself.
+        let tests_itself =
+            members.iter().filter(|it| !it.usage().tests.is_empty()).count() * 2 > members.len();
+        if inherited.iter().any(|it| it.is_guard) {
+            counts.retain(|(mark, _)| mark.is_guard && !(tests_itself && mark.form == Form::Call));
+        }
         counts.retain(|(mark, count)| {
             !inherited.contains(mark) && (!keeps_rule || is_added(mark, *count))
         });

@@ -101,7 +101,7 @@ pub(super) fn add(
     let is_committed =
         |folder: &File| *folder.kind(db) == Kind::Folder && !ignored::is_local(db, *folder, true);
     let migrations = database.migrations.filter(is_committed);
-    let migrations = migrations.map(|it| prose![" Migrations are in ", path(it), "."]);
+    let migrations = migrations.map(|it| prose!["Migrations are in ", path(it), "."]);
     for (model, place) in database.models {
         if !assembly.facts.models.contains(&model) {
             assembly.notes.define(Section::Models, &model.name, place);
@@ -109,7 +109,8 @@ pub(super) fn add(
         }
     }
     assembly.facts.models.sort_by_cached_key(|it| (it.name.clone(), project::rank(db, &it.file)));
-    assembly.open(Section::Models, prose![schema, client, migrations]);
+    assembly.open(Section::Models, prose![schema, client]);
+    assembly.remarks.extend(migrations.map(|line| (Section::Models, line)));
     assembly.orms.push(database.orm);
 }
 

@@ -18,7 +18,7 @@ const WORDINGS: &[&str] = &[
     "Jobs: {}*",
     "Known to be required: {}*",
     "Models: {}*",
-    "Required env vars: {}*",
+    "Env vars known to be required: {}*",
     "Routers: {}*",
     "Tools: {}*",
     // Conventions.
@@ -37,7 +37,8 @@ const WORDINGS: &[&str] = &[
     "{} leaves out {}.",
     "{} stands for {}, which could not be determined: see {}.",
     "{} lists them.",
-    "{} lists the routes.",
+    "They are set up in {}.",
+    "Add an API route as {}*",
     "Rewrites and redirects are in {}*",
     "{} may serve further routes.",
     "{} rewrites paths, so a file's path may not be its URL.",
@@ -83,7 +84,6 @@ const WORDINGS: &[&str] = &[
     "An app has one, in {}; {} there picks its paths.",
     "An app may have one, as a new file {}.",
     "In the order in which it is added.",
-    "Middleware is in {}*",
     "Rows run in order.",
     // Env vars.
     "A secret is any that must stay on the server.",

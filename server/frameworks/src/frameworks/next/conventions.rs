@@ -19,9 +19,12 @@ pub(super) struct Conventions {
     router: Router,
     /// The folders that nearly every page lies in, as `/[lang]`. A page outside them lacks their layout.
     frame: String,
-    /// Paths with `<url>` and `<path>` in them.
-    page: String,
+    /// Paths with `<url>` and `<path>` in them. An app whose routes are none of them a plain page, as
+    /// an API or a site of Markdown files, has no place for one.
+    page: Option<String>,
     api: String,
+    /// `api/`, unless the app's handlers all lie elsewhere.
+    api_folder: &'static str,
     middleware: String,
 }
 
@@ -54,12 +57,17 @@ impl Conventions {
                     part.strip_prefix(':').map_or(part.to_owned(), |it| format!("[{it}]"))
                 };
                 let path = parts.map(written).collect::<Vec<_>>().join("/");
-                let path = self.below_frame(&path).unwrap_or(&path);
-                Some(match (path.strip_prefix("api/"), self.router) {
-                    (Some(path), _) => self.api.replace("<path>", path),
-                    (None, Router::App) if path.is_empty() => self.page.replace("<url>/", ""),
-                    (None, Router::Pages) if path.is_empty() => self.page.replace("<url>", "index"),
-                    (None, _) => self.page.replace("<url>", &path),
+                if let Some(path) = path
+                    .strip_prefix(self.api_folder)
+                    .filter(|_| !self.api_folder.is_empty() || self.page.is_none())
+                {
+                    return Some(self.api.replace("<path>", path));
+                }
+                let (page, path) = (self.page.as_ref()?, self.below_frame(&path).unwrap_or(&path));
+                Some(match self.router {
+                    Router::App if path.is_empty() => page.replace("<url>/", ""),
+                    Router::Pages if path.is_empty() => page.replace("<url>", "index"),
+                    _ => page.replace("<url>", path),
                 })
             }
             Section::Middleware => Some(self.middleware.clone()),
@@ -98,12 +106,21 @@ pub(super) fn conventions(db: &dyn Db, root: File) -> Conventions {
     let api = extension(&[Role::Handler, Role::PagesApi], if is_typed { "ts" } else { "js" });
     let (page_file, api_file) = if router == Router::App { ("/page", "/route") } else { ("", "") };
     let frame = frame(db, root, router, folder);
+    let paths = |roles: &'static [Role]| {
+        let files = routes.iter().filter(move |it| roles.contains(&it.role));
+        files.map(|it| project::in_app(db, root, it.file.path(db)))
+    };
+    let has_pages = routes.is_empty() || paths(&[Role::Page]).any(|it| !it.contains("[..."));
+    let mut handlers = paths(&[Role::Handler, Role::PagesApi]).peekable();
+    let uses_api = handlers.peek().is_none() || handlers.any(|it| it.contains("/api/"));
+    let api_folder = if uses_api { "api/" } else { "" };
     Conventions {
         base: config.base(),
         router,
-        page: format!("{folder}{frame}/<url>{page_file}.{page}"),
+        page: has_pages.then(|| format!("{folder}{frame}/<url>{page_file}.{page}")),
+        api_folder,
         frame,
-        api: format!("{folder}/api/<path>{api_file}.{api}"),
+        api: format!("{folder}/{api_folder}<path>{api_file}.{api}"),
         middleware: match middleware::find(db, root) {
             (_, Some(file)) => project::in_app(db, root, file.path(db)),
             (name, None) => format!("{prefix}{name}.{api}"),
@@ -124,7 +141,8 @@ fn frame(db: &dyn Db, root: File, router: Router, folder: &str) -> String {
             .filter_map(|it| Some(it.strip_prefix(&start)?.split_once('/')?.0))
             .collect();
         names.sort_unstable();
-        let usual = names.chunk_by(|a, b| a == b).find(|it| it.len() * 5 >= paths.len() * 4);
+        let inside = paths.iter().filter(|it| it.starts_with(&start)).count();
+        let usual = names.chunk_by(|a, b| a == b).find(|it| it.len() * 5 >= inside * 4);
         let is_frame = |name: &&str| {
             let folder = File::at(db, &root.path(db).join(&start).join(name));
             name.starts_with(['(', '['])
@@ -146,15 +164,11 @@ pub(super) fn layout(db: &dyn Db, root: File, facts: &App, schema: Option<File>)
     } else {
         prose!["default export"]
     };
-    let routes = prose![
-        "Add a page as ",
-        code!("{page}"),
-        " (default export), or an API route as ",
-        code!("{api}"),
-        " (",
-        handlers,
-        ")."
-    ];
+    let start = match page {
+        Some(page) => prose!["Add a page as ", code!("{page}"), " (default export), or an"],
+        None => prose!["Add an"],
+    };
+    let routes = prose![start, " API route as ", code!("{api}"), " (", handlers, ")."];
     let mut pointers: Vec<_> =
         (!frame.is_empty()).then(|| (Section::Routes, routes.clone())).into_iter().collect();
     pointers.extend(rewrites::by_middleware(db, root).map(|it| (Section::Middleware, it)));

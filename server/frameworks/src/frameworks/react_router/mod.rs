@@ -70,12 +70,11 @@ impl Framework for ReactRouter {
 
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
         let list = config::config(db, root).routes.map(|it| Prose::path(db, root, it));
-        let opening = prose![list, " lists the routes."];
+        let opening = prose!["They are set up in ", list, "."];
         let mut layout = Layout::of_sections(
-            vec![(Section::Routes, opening.clone()), (Section::Env, Prose::default())],
+            vec![(Section::Routes, opening), (Section::Env, Prose::default())],
             &[],
         );
-        layout.pointers.push((Section::Routes, opening));
         let remarks = crate::servers::remarks(&facts.routes, false);
         layout.remarks.extend(remarks.into_iter().map(|it| (Section::Routes, it)));
         layout
