@@ -29,7 +29,7 @@ fn several<'a>(folder: &str, count: usize, code: &'a str) -> Vec<(String, &'a st
 
 /// What stands between the opening line and the rows, then each hint.
 fn check(fixture: &Fixture, heading: &str, expected: &Expect) {
-    let lines = fixture.section(heading).into_iter().filter(|it| !it.starts_with("Add a "));
+    let lines = fixture.section(heading).into_iter().filter(|it| !it.starts_with("Add a"));
     let lines =
         lines.take_while(|line| !line.starts_with("| URL") && !line.starts_with("| Action"));
     let findings = fixture.db.report().diagnostics().into_iter();

@@ -60,8 +60,8 @@ fn a_sample_an_ignored_folder_and_another_repository_are_no_apps() {
 }
 
 #[test]
-fn a_repository_without_a_workspace_is_searched_a_little() {
-    let apps = ["web", "services/admin", "examples/a", "tests/example", "a/b/c"];
+fn a_repository_without_a_workspace_is_searched_four_levels_down() {
+    let apps = ["web", "services/admin", "examples/a", "tests/example", "a/b/c/d/e"];
     check_apps("//- .git/HEAD\n", &apps, &expect!["services/admin, web"]);
     check_apps("", &apps, &expect![""]);
 }

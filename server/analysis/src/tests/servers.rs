@@ -180,7 +180,7 @@ fn middleware_that_may_not_run_is_never_said_to() {
         | Middleware | Runs on |
         | `morgan` (`src/main.ts`) | every request (conditional) |
         | `auth` (`src/auth.js`) | what no earlier route answers |"#]]
-    .assert_eq(&fixture.section("Middleware").join("\n"));
+    .assert_eq(&fixture.with_rows().section("Middleware").join("\n"));
 }
 
 #[test]

@@ -21,11 +21,16 @@ impl Notification for StatusChanged {
 
 impl Session {
     pub fn inventory(&mut self, scope: &Scope) -> Inventory {
-        let mut all =
-            Inventory { version: Inventory::VERSION, diagnostics: Vec::new(), apps: Vec::new() };
-        for Inventory { diagnostics, apps, .. } in self.ask_each(scope, || TakeInventory) {
+        let mut all = Inventory {
+            version: Inventory::VERSION,
+            diagnostics: Vec::new(),
+            apps: Vec::new(),
+            skipped: Vec::new(),
+        };
+        for Inventory { diagnostics, apps, skipped, .. } in self.ask_each(scope, || TakeInventory) {
             all.diagnostics.extend(diagnostics);
             all.apps.extend(apps);
+            all.skipped.extend(skipped);
         }
         all
     }
