@@ -36,10 +36,11 @@ fn prisma_models_come_from_a_folder() {
            const create = () => new PrismaClient();
            export const db = globalThis.db ?? create();"#,
         &expect![[r#"
-            The Prisma schema is in `prisma/schema/`. The client is `db`, from `lib/db.ts`. Migrations are in `prisma/migrations/`.
+            The Prisma schema is in `prisma/schema/`. The client is `db`, from `lib/db.ts`.
             | Model | Table | Fields |
             | `Tea` | `teas` | `id: Int`, `name?: String`, `tags: String[]` |
-            | `User` | | `id: Int` |"#]],
+            | `User` | | `id: Int` |
+            Migrations are in `prisma/migrations/`."#]],
     );
 }
 
@@ -92,11 +93,12 @@ fn drizzle_tables_come_from_the_files_of_its_config() {
            import { drizzle } from 'drizzle-orm/node-postgres';
            export default drizzle('');"#,
         &expect![[r#"
-            The Drizzle schema is in `db/schema/`. The client is the default export of `lib/db.ts`. Migrations are in `db/migrations/`.
+            The Drizzle schema is in `db/schema/`. The client is the default export of `lib/db.ts`.
             | Model | Table | Fields |
             | `logs` | `audit.log` | `id` (see source), others (see source) |
             | `teas` | `tea` | `id: serial`, `tags?: text[]`, `created: integer` |
-            | `users` | `shop_user` | `id: integer`, `name?: varchar` |"#]],
+            | `users` | `shop_user` | `id: integer`, `name?: varchar` |
+            Migrations are in `db/migrations/`."#]],
     );
 }
 

@@ -498,7 +498,7 @@ fn next_may_name_another_tsconfig() {
            //- app/api/x/route.ts
            export * from '~/handlers';"#,
         &expect![[r#"
-            Add a page as `app/<url>/page.js` (default export), or an API route as `app/api/<path>/route.ts` (export `GET`, `POST`, …).
+            Add an API route as `app/api/<path>/route.ts` (export `GET`, `POST`, …).
             | URL | Methods |
             | `/api/x` | PUT |"#]],
     );

@@ -177,9 +177,9 @@ fn middleware_that_may_not_run_is_never_said_to() {
     );
     expect![[r#"
         In the order in which it is added.
-        | Middleware | Runs on |
-        | `morgan` (`src/main.ts`) | every request (conditional) |
-        | `auth` (`src/auth.js`) | what no earlier route answers |"#]]
+        | Middleware | Does | Runs on |
+        | `morgan` (`src/main.ts`) | see source | every request (conditional) |
+        | `auth` (`src/auth.js`) | see source | what no earlier route answers |"#]]
     .assert_eq(&fixture.with_rows().section("Middleware").join("\n"));
 }
 
