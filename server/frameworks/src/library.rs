@@ -51,6 +51,12 @@ pub(crate) struct AppCode<'a> {
     pub files: &'a [File],
 }
 
+impl AppCode<'_> {
+    pub fn is_python(self, db: &dyn Db) -> bool {
+        self.files.first().is_some_and(|it| agentsmap_python::is_python(db, *it))
+    }
+}
+
 /// An app, as its framework and the libraries earlier in the list have described it.
 pub(crate) struct Assembly {
     pub facts: App,

@@ -1,6 +1,7 @@
 //! One adapter for each framework. A new one is a folder or a description here, and a line in [`FRAMEWORKS`].
 
 mod astro;
+mod django;
 mod elysia;
 mod express;
 mod fastify;
@@ -28,6 +29,7 @@ pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[
     &Server(&elysia::ELYSIA),
     &Server(&fastify::FASTIFY),
     &Server(&express::EXPRESS),
+    &django::Django,
 ];
 
 /// The servers that an app of another framework may hand requests to.

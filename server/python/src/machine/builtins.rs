@@ -97,6 +97,13 @@ impl<'db> Machine<'db> {
                     {
                         default
                     }
+                    // A setting of a module that only the deployment has.
+                    (Object::Unknown | Object::Installed(_), &[default])
+                        if self.assigned(object, &name).is_none()
+                            && !name.contains(char::is_lowercase) =>
+                    {
+                        self.make(Object::Default(name.into(), default))
+                    }
                     _ => value,
                 }
             }
@@ -118,6 +125,13 @@ impl<'db> Machine<'db> {
                 of_truth(
                     self.path(class).filter(|it| it.starts_with("builtins.")).map(|it| it == kind),
                 )
+            }
+            ("urllib.parse.urlparse" | "urllib.parse.urlsplit", &[url]) => {
+                let rest = self.string(url)?.split_once("://")?.1.split(['?', '#']).next()?;
+                let path = self.text(url).with(rest.find('/').map_or("", |it| &rest[it..]));
+                let (parts, path) = (self.make(Object::Unknown), self.make_text(path));
+                self.attributes.insert((parts, "path".into()), (path, self.branch));
+                parts
             }
             ("hasattr" | "callable" | "len" | "type" | "id" | "print", _) => Value::UNKNOWN,
             ("importlib.import_module", &[name, ..]) => {
@@ -339,6 +353,9 @@ impl<'db> Machine<'db> {
     }
 
     pub(super) fn extend(&mut self, holder: Value, more: Value) {
+        if (self.setup.is_known_list)(self, more) {
+            return self.put(holder, Item::of(more));
+        }
         let is_dict = matches!(self.object(holder), Object::Dict(_));
         let more = if is_dict { self.items(more) } else { self.iterate(more) };
         // A list of pairs is not read as a dict.

@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::statements::End;
-use super::{Argument, Arguments, Item, Machine, Object, Scope, Text, Value};
+use super::{Argument, Arguments, Decorated, Item, Machine, Object, Scope, Text, Value};
 use crate::syntax::{self, Comprehension, Expr, ExprKind, Spread};
 
 impl<'db> Machine<'db> {
@@ -33,13 +33,22 @@ impl<'db> Machine<'db> {
                 let (object, index) = (self.eval(scope, object), self.eval(scope, index));
                 self.item(object, index)
             }
-            ExprKind::Call(callee, arguments) => {
-                let callee = self.eval(scope, callee);
+            ExprKind::Call(written, arguments) => {
+                let callee = self.eval(scope, written);
                 if self.path(callee) == Some("builtins.super") {
                     return self.super_in(scope);
                 }
                 let arguments = self.arguments(scope, arguments);
-                self.call(callee, arguments, self.frame(scope).file, expr.at)
+                let inner = arguments.positional().next().map(|it| it.value);
+                let inner =
+                    inner.filter(|it| self.function(*it).is_some() || self.call_of(*it).is_some());
+                let (file, first_new) = (self.frame(scope).file, Value(self.objects.len() as u32));
+                let result = self.call(callee, arguments, file, expr.at);
+                if let Some(inner) = inner.filter(|_| result >= first_new) {
+                    let layer = Decorated { file, written, decorator: callee, inner, result };
+                    self.wrappings.insert(result, layer.into());
+                }
+                result
             }
             ExprKind::List(all) => {
                 let list = self.make_list(Vec::new(), false);
@@ -212,9 +221,11 @@ impl<'db> Machine<'db> {
     pub(super) fn operate(&mut self, left: Value, operator: &str, right: Value) -> Value {
         let is_text = |it: Value| matches!(self.object(self.usual(it)), Object::Str(_));
         let is_list = |it: Value| {
-            self.alternatives(it)
-                .iter()
-                .any(|it| matches!(self.object(self.usual(*it)), Object::List(_)))
+            (self.setup.is_known_list)(self, it)
+                || self
+                    .alternatives(it)
+                    .iter()
+                    .any(|it| matches!(self.object(self.usual(*it)), Object::List(_)))
         };
         match operator {
             "==" | "is" | "!=" | "is not" => {

@@ -180,6 +180,12 @@ impl<'db> Machine<'db> {
         (layers, value)
     }
 
+    /// The outermost decorator of a value, or the call such as `guard(view)` that made it.
+    pub fn outer_layer(&self, value: Value) -> Option<Rc<Decorated<'db>>> {
+        let own = if let Object::Decorated(it) = self.object(value) { Some(it) } else { None };
+        self.wrappings.get(&value).or(own).cloned()
+    }
+
     /// The project's function, under any decorators and with or without its `self`.
     pub fn function(&self, mut value: Value) -> Option<Rc<Function<'db>>> {
         loop {

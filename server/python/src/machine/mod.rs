@@ -40,6 +40,8 @@ pub struct Setup {
     pub settings_classes: &'static [&'static str],
     /// The env var that a call of an installed function reads, and its default. The machine knows `os` itself.
     pub reads_env: fn(&Machine<'_>, Value, &Arguments<'_>) -> Option<(String, Value)>,
+    /// Whether an opaque value is a list that the reader knows. Added to another, it stays one item.
+    pub is_known_list: fn(&Machine<'_>, Value) -> bool,
 }
 
 impl Setup {
@@ -48,6 +50,7 @@ impl Setup {
         ignored_keywords: &[],
         settings_classes: &[],
         reads_env: |_, _, _| None,
+        is_known_list: |_, _| false,
     };
 }
 
@@ -70,6 +73,8 @@ pub struct Machine<'db> {
     wrapped: FxHashMap<Value, (Value, Value)>,
     /// The places of the calls that were reached.
     sites: FxHashSet<(File, At)>,
+    /// The results of calls such as `guard(view)`, which do what a decorator does.
+    wrappings: FxHashMap<Value, Rc<Decorated<'db>>>,
     frames: Vec<Frame<'db>>,
     modules: FxHashMap<File, Scope>,
     running: Vec<File>,
@@ -100,6 +105,7 @@ impl<'db> Machine<'db> {
             origins: FxHashMap::default(),
             wrapped: FxHashMap::default(),
             sites: FxHashSet::default(),
+            wrappings: FxHashMap::default(),
             frames: Vec::new(),
             modules: FxHashMap::default(),
             running: Vec::new(),

@@ -1,0 +1,57 @@
+//! What a method that overrides one of the framework's does with a request.
+
+use agentsmap_protocol::Method;
+use agentsmap_python::syntax::{Expr, ExprKind, Function, Statement, each_expr, each_statement};
+
+fn is_super_call(expr: &Expr, name: &str) -> bool {
+    matches!(&expr.kind, ExprKind::Call(callee, _) if matches!(&callee.kind,
+        ExprKind::Attribute(object, own) if own == name && object.head().dotted().as_deref() == Some("super")))
+}
+
+pub(super) fn calls_super(function: &Function, name: &str) -> bool {
+    let mut found = false;
+    each_expr(&function.body, &mut |it| found |= is_super_call(it, name));
+    found
+}
+
+/// Whether the method has no way to a handler but through the next class's method of this name.
+pub(super) fn passes_on(function: &Function, name: &str) -> bool {
+    let mut goes_around = false;
+    each_expr(&function.body, &mut |expr| {
+        let ExprKind::Call(callee, arguments) = &expr.kind else { return };
+        let written = callee.dotted().unwrap_or_default();
+        let is_handler = written
+            .strip_prefix("self.")
+            .is_some_and(|it| Method::named(&it.to_uppercase()).is_some());
+        let is_lookup = written == "getattr"
+            && matches!(&arguments[..], [object, key, ..] if object.value.dotted().as_deref() == Some("self") && key.value.as_str().is_none());
+        goes_around |= is_handler || is_lookup || written.ends_with(&format!(".{name}"));
+    });
+    calls_super(function, name) && !goes_around
+}
+
+/// Whether `dispatch` does more than set attributes and pass the request on.
+pub(super) fn may_refuse(function: &Function) -> bool {
+    let mut found = false;
+    each_statement(&function.body, &mut |it| {
+        found |= matches!(it, Statement::If { .. } | Statement::Raise(_) | Statement::Assert(_));
+    });
+    found
+        || function
+            .body
+            .iter()
+            .any(|it| matches!(it, Statement::Expr(it) if matches!(it.kind, ExprKind::Call(..))))
+}
+
+/// Whether the call is a statement of the method itself, with no `return` before it.
+pub(super) fn always_calls_super(function: &Function, name: &str) -> bool {
+    let is_it = |it: &Statement| {
+        it.blocks().is_empty() && it.exprs().iter().any(|it| is_super_call(it, name))
+    };
+    let Some(position) = function.body.iter().position(is_it) else { return false };
+    let mut may_return = false;
+    each_statement(&function.body[..position], &mut |it| {
+        may_return |= matches!(it, Statement::Return(_))
+    });
+    !may_return
+}
