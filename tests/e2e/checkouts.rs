@@ -65,7 +65,7 @@ fn a_sparse_checkout_keeps_the_block_and_finds_nothing_dead() {
 fn an_app_that_is_left_out_stays_in_the_index() {
     let project = Project::empty();
     project.write("package.json", r#"{ "workspaces": ["apps/*"] }"#);
-    for (app, framework) in [("web", "next"), ("docs", "next"), ("blog", "nuxt")] {
+    for (app, framework) in [("web", "next"), ("docs", "next"), ("blog", "gatsby")] {
         let package = format!(r#"{{ "dependencies": {{ "{framework}": "16" }} }}"#);
         project.write(&format!("apps/{app}/package.json"), package);
         project.write(&format!("apps/{app}/{framework}.config.js"), "export default {};");

@@ -10,7 +10,7 @@ const MONOREPO: &str = r#"
     //- apps/web/app/page.tsx
     export default function Page() {}
     //- apps/site/package.json
-    { "dependencies": { "nuxt": "4.0.0" } }
+    { "dependencies": { "gatsby": "5.0.0" } }
 "#;
 
 const API: &str = r#"
@@ -38,7 +38,7 @@ fn a_server_needs_no_block_until_generate_has_given_it_one() {
 
     let index = project.generate();
     assert!(index.contains("`apps/api/AGENTS.md` | Express"), "{index}");
-    assert!(index.contains("`apps/site` (Nuxt)"), "{index}");
+    assert!(index.contains("`apps/site` (Gatsby)"), "{index}");
     assert!(project.read("apps/api/AGENTS.md").contains("`/users/:id`"));
     let after = project.run("check").exits(0);
     assert!(after.stdout.contains("apps/api/src/users.ts:4"), "{}", after.stdout);

@@ -55,6 +55,10 @@ impl agentsmap_code::Db for Database {
         apps::alias(self, folder, specifier)
     }
 
+    fn auto_import(&self, folder: File, name: &str) -> Option<&agentsmap_code::AutoImport> {
+        apps::auto_import(self, folder, name)
+    }
+
     fn returns_its_argument<'a>(&self, name_in: &dyn Fn(&str) -> Option<&'a str>) -> bool {
         agentsmap_frameworks::returns_its_argument(name_in)
     }

@@ -32,7 +32,11 @@ impl Definition {
         match &expr.kind {
             ExprKind::Name(name) => {
                 let own = || flow(db, file).top_level(name).map(|_| Self::in_file(file, name));
-                let definition = Self::of_import(db, file, name).or_else(own)?;
+                let automatic = || {
+                    let import = db.auto_import(File::at(db, file.folder(db)), name)?;
+                    Some(imported(db, file, &import.specifier, &import.name))
+                };
+                let definition = Self::of_import(db, file, name).or_else(own).or_else(automatic)?;
                 Some((name.clone(), definition))
             }
             ExprKind::Member(object, name) => {

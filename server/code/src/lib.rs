@@ -21,7 +21,7 @@ pub mod usage;
 mod values;
 
 pub use barrels::stars_for;
-pub use db::Db;
+pub use db::{AutoImport, Db};
 pub use graph::{imports, is_source, may_hold_sources, sources_below, with_imports};
 pub use source::{
     dialect, flow, head, is_too_slow, line_comment, loads, may_read_env, module, obstacle, range,

@@ -232,6 +232,16 @@ impl<'db> Lookup<'db> {
                 self.blame(file);
                 Meaning::Unknown
             }
+            None => self.global(file, name, space),
+        }
+    }
+
+    fn global(&self, file: File, name: &str, space: Space) -> Meaning<'db> {
+        let db = self.db;
+        let may_be_imported = self.follows_aliases && space == Space::Value;
+        match may_be_imported.then(|| db.auto_import(File::at(db, file.folder(db)), name)).flatten()
+        {
+            Some(it) => self.import(file, &it.specifier, &Imported::Name(it.name.clone()), space),
             None => Meaning::Global(name.to_owned()),
         }
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use agentsmap_code::AutoImport;
 use agentsmap_db::{File, Part, project};
 use agentsmap_packages::workspace;
 use agentsmap_protocol::{App, EnvVar, Section};
@@ -277,15 +278,22 @@ pub fn around(db: &dyn Db, folder: File) -> Option<AppId> {
 
 /// What an import stands for in `folder`, by the rules of its app's framework.
 pub fn alias(db: &dyn Db, folder: File, specifier: &str) -> Option<PathBuf> {
-    #[salsa::tracked(returns(copy))]
-    fn untraced_around(db: &dyn Db, folder: File) -> Option<AppId> {
-        let may_be_app = folder.path(db) == project::root(db) || workspace::is_package(db, folder);
-        let framework = may_be_app.then(|| untraced_index(db, folder)).flatten();
-        let own = framework.map(|framework| AppId { root: folder, framework });
-        own.or_else(|| untraced_around(db, project::parent(db, folder)?))
-    }
     let app = untraced_around(db, folder)?;
     app.framework().parts().aliases?.alias(db, app.root, specifier)
+}
+
+/// The import that its app's framework adds for a free name in `folder`.
+pub fn auto_import<'db>(db: &'db dyn Db, folder: File, name: &str) -> Option<&'db AutoImport> {
+    let app = untraced_around(db, folder)?;
+    app.framework().parts().aliases?.auto_import(db, app.root, folder, name)
+}
+
+#[salsa::tracked(returns(copy))]
+fn untraced_around(db: &dyn Db, folder: File) -> Option<AppId> {
+    let may_be_app = folder.path(db) == project::root(db) || workspace::is_package(db, folder);
+    let framework = may_be_app.then(|| untraced_index(db, folder)).flatten();
+    let own = framework.map(|framework| AppId { root: folder, framework });
+    own.or_else(|| untraced_around(db, project::parent(db, folder)?))
 }
 
 /// The modules that have no fresh result.

@@ -23,6 +23,7 @@ pub mod routing;
 mod schemas;
 mod servers;
 pub mod skipped;
+mod vite;
 
 pub use adapter::Framework;
 pub use evaluation::Db;

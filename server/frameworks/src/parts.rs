@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use agentsmap_code::AutoImport;
 use agentsmap_code::env::catalog::Advice;
 use agentsmap_db::{File, Part};
 use agentsmap_protocol::evaluation::Task;
@@ -81,6 +82,25 @@ pub trait Aliases {
     /// What an import such as `$lib/x` stands for. It must not follow imports itself, which would
     /// ask it again.
     fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf>;
+
+    /// The import that it adds for a name that a file in `folder` neither declares nor imports.
+    fn auto_import<'db>(
+        &self,
+        _db: &'db dyn Db,
+        _root: File,
+        _folder: File,
+        _name: &str,
+    ) -> Option<&'db AutoImport> {
+        None
+    }
+}
+
+/// The path that the first of `aliases` to start `specifier` makes of it.
+pub(crate) fn aliased(aliases: &[(String, PathBuf)], specifier: &str) -> Option<PathBuf> {
+    aliases.iter().find_map(|(name, target)| match specifier.strip_prefix(name.as_str())? {
+        "" => Some(target.clone()),
+        rest => Some(target.join(rest.strip_prefix('/')?)),
+    })
 }
 
 /// Some facts are known only once a worker has run the app's modules.

@@ -4,7 +4,7 @@
 //
 //   AGENTSMAP_BINARY=<absolute path> bun test ./generated.test.ts
 //
-//   -t hono                        One framework: express, hono, fastify, elysia or nest.
+//   -t hono                        One framework: express, hono, fastify, elysia, nest or koa.
 //   AGENTSMAP_FUZZ=50              Fifty times the 40 apps for each framework. Every run also has
 //                                  an app for each exotic feature that its seeds do not reach.
 //   AGENTSMAP_SEED=12              One app. It prints the files, and what we state.
@@ -19,6 +19,7 @@ import { elysia } from "./generated/elysia.ts";
 import { express } from "./generated/express.ts";
 import { fastify } from "./generated/fastify.ts";
 import { hono } from "./generated/hono.ts";
+import { koa } from "./generated/koa.ts";
 import { nest } from "./generated/nest.ts";
 import { fixture, Report } from "./generated/report.ts";
 import { claims } from "./generated/stated.ts";
@@ -61,6 +62,6 @@ function check(generator: Generator): void {
   );
 }
 
-for (const generator of [express, hono, fastify, elysia, nest]) {
+for (const generator of [express, hono, fastify, elysia, nest, koa]) {
   test(`we state nothing false of ${generator.name}`, () => check(generator), COUNT * 10_000);
 }

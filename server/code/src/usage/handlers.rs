@@ -74,6 +74,12 @@ pub fn of_entries(db: &dyn Db, file: File, name: &'static str) -> Vec<Handler> {
     entries.iter().map(|it| read(&lookup, it.name, None, Some(it.value), it.place()).0).collect()
 }
 
+/// The handler that `value` is, where a framework takes it from an option or an argument. `lookup`
+/// reads flows.
+pub fn of_value<'db>(lookup: &Lookup<'db>, name: &str, value: Value<'db>, place: Place) -> Handler {
+    read(lookup, name, None, Some(value), place).0
+}
+
 /// What one function calls.
 #[salsa::tracked]
 pub fn of_body(db: &dyn Db, file: File, body: BodyId) -> Usage {

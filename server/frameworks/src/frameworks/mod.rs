@@ -6,14 +6,19 @@ mod elysia;
 mod express;
 mod fastify;
 mod hono;
+mod koa;
 mod nest;
 mod next;
+mod nuxt;
 mod patties;
 mod react_router;
+mod remix;
 mod sveltekit;
+mod tanstack_start;
 
 use agentsmap_text::Markers;
 
+use self::react_router::RouteModules;
 use crate::servers::{Description, Server};
 use crate::{Framework, Signature};
 
@@ -23,18 +28,22 @@ pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[
     &next::Next,
     &sveltekit::SvelteKit,
     &astro::Astro,
-    &react_router::ReactRouter,
+    &nuxt::Nuxt,
+    &RouteModules(&react_router::REACT_ROUTER),
+    &RouteModules(&remix::REMIX),
+    &tanstack_start::TanStackStart,
     &Server(&nest::NEST),
     &Server(&hono::HONO),
     &Server(&elysia::ELYSIA),
     &Server(&fastify::FASTIFY),
+    &Server(&koa::KOA),
     &Server(&express::EXPRESS),
     &django::Django,
 ];
 
 /// The servers that an app of another framework may hand requests to.
-pub(crate) const INNER_SERVERS: [&Description; 4] =
-    [&hono::HONO, &elysia::ELYSIA, &fastify::FASTIFY, &express::EXPRESS];
+pub(crate) const INNER_SERVERS: [&Description; 5] =
+    [&hono::HONO, &elysia::ELYSIA, &fastify::FASTIFY, &koa::KOA, &express::EXPRESS];
 
 pub fn titles() -> impl Iterator<Item = &'static str> {
     FRAMEWORKS.iter().map(|framework| framework.title())

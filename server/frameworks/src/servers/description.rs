@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use agentsmap_code::machine::{Machine, Site, Text};
+use agentsmap_protocol::Method;
 
 use super::paths;
 use super::routers::Router;
@@ -73,8 +74,18 @@ pub(crate) struct Description {
     pub repeats_paths: bool,
     /// A function that is given to `use` is a plugin, and gets the router.
     pub uses_plugins: bool,
+    /// The app has only middleware, and each router is a stack that it is given as middleware.
+    pub stacks: Option<Stacks>,
     /// Adds routes that no call declares, given a root and the call that made it.
     pub extend: Option<for<'db> fn(&mut Machine<'db>, &Router<'db>, &Site<'db>, &mut Table)>,
+}
+
+/// The packages that put middleware together, where routers are stacks.
+pub(crate) struct Stacks {
+    /// The maker whose function takes `(path?, app or middleware)`.
+    pub mounter: &'static str,
+    /// Its function makes one middleware of a list.
+    pub composer: &'static str,
 }
 
 /// A function or a class of a package that makes a router.
@@ -90,6 +101,12 @@ pub(crate) struct Maker {
 pub(crate) enum Verb {
     /// `all(path, …handlers)`.
     AnyMethod,
+    /// Another name for a method of HTTP.
+    Method(Method),
+    /// `register(paths, methods, handlers, options?)`.
+    MethodsSecond,
+    /// `prefix(path)`, which also holds for the routes that the router already has.
+    Prefix,
     /// `on(methods, paths, …handlers)`.
     MethodsFirst,
     /// `route({ method, url, handler })`, or `openapi({ method, path }, handler)`.
@@ -190,6 +207,7 @@ impl Description {
         has_prefix_option: false,
         repeats_paths: false,
         uses_plugins: false,
+        stacks: None,
         extend: None,
     };
 

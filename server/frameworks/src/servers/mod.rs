@@ -20,9 +20,9 @@ mod tracer;
 mod unread;
 
 pub(crate) use app::Server;
-pub(crate) use description::{Arguments, Coverage, Description, Maker, Order, Verb};
+pub(crate) use description::{Arguments, Coverage, Description, Maker, Order, Stacks, Verb};
 pub(crate) use findings::report as report_unreachable;
-pub(crate) use paths::{append, concatenate, join, merge, urls};
+pub(crate) use paths::{append, concatenate, concatenated, join, merge, urls};
 pub(crate) use program::{entries, is_program, start_scripts};
 pub(crate) use routers::Router;
 pub(crate) use table::{Declared, Runs, Table, remarks};

@@ -40,7 +40,8 @@ pub(crate) fn concatenate(prefix: &Text, path: &Text) -> Text {
     concatenated(prefix, path.with(format!("{slash}{}", path.text)))
 }
 
-fn concatenated(prefix: &Text, rest: Text) -> Text {
+/// Joins as Koa does: no slash is added, and none is taken away.
+pub(crate) fn concatenated(prefix: &Text, rest: Text) -> Text {
     let mut joined = prefix.clone();
     joined.push(&rest);
     joined

@@ -48,6 +48,17 @@ pub(crate) struct Router<'db> {
     pub(super) last_paths: Vec<Text>,
     /// The conditions of its last step.
     pub(super) last_conditions: Vec<Condition>,
+    pub(super) stack: Option<Stack>,
+}
+
+/// A router as Koa has them. It copies the routers that it is given into one flat list, and runs its
+/// middleware only for a request that one of its routes matches.
+pub(super) struct Stack {
+    pub prefix: Text,
+    /// The major version of its package.
+    pub version: Option<u32>,
+    /// It runs only the last of what matches, or its middleware may keep an earlier prefix.
+    pub may_skip_middleware: bool,
 }
 
 /// A value through which a router is added to.

@@ -7,20 +7,16 @@ use super::program::is_program;
 use crate::Db;
 
 /// The packages that make an app of a framework with no adapter, each with that framework's name.
-const UNREAD: [(&str, &str); 13] = [
+const UNREAD: &[(&str, &str)] = &[
     ("@adonisjs/core", "AdonisJS"),
     ("@angular/core", "Angular"),
     ("@builder.io/qwik-city", "Qwik City"),
     ("@docusaurus/core", "Docusaurus"),
     ("@hapi/hapi", "hapi"),
-    ("@remix-run/dev", "Remix"),
     ("@solidjs/start", "SolidStart"),
-    ("@tanstack/react-start", "TanStack Start"),
     ("expo-router", "Expo Router"),
     ("gatsby", "Gatsby"),
-    ("koa", "Koa"),
     ("nitropack", "Nitro"),
-    ("nuxt", "Nuxt"),
 ];
 
 /// The framework of the program in `folder`, if it is one that is not read.

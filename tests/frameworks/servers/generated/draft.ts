@@ -8,7 +8,7 @@ import { Random } from "./random.ts";
 import { Sources } from "./sources.ts";
 
 export interface Generator {
-  name: "express" | "hono" | "fastify" | "elysia" | "nest";
+  name: "express" | "hono" | "fastify" | "elysia" | "nest" | "koa";
   /** The features that we need not understand, but must say nothing false about. */
   exotic: string[];
   /** Writes `src/app`, which exports `app` or `build`, and a program that starts it. */

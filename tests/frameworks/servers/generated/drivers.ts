@@ -56,16 +56,41 @@ function expressTable(router: Built, prefix: string): Row[] {
   });
 }
 
+/** `koa-mount` hides what it mounts, so the apps' `mount` is one that notes it. */
+function koaTable(middleware: Built, prefix: string): Row[] {
+  if (middleware.mounted) {
+    const [inner, path = ""] = middleware.mounted.toReversed();
+    return koaTable(inner, prefix + path.replace(/\/$/, ""));
+  }
+  const list = middleware.composed ?? middleware.middleware;
+  if (list) return list.flatMap((it: Built) => koaTable(it, prefix));
+  return (middleware.router?.stack ?? []).flatMap(({ methods, path }: Built) => {
+    const text = path.source?.replace(/[\\^$]/g, "") ?? path.replace("/(.*)", "/*");
+    return methods.map((it: string): Row => [it, prefix + text]);
+  });
+}
+
+/** Makes the function that a package exports note its arguments on its result. */
+function noteArguments(name: string, note: (given: Built[]) => object): void {
+  const require = createRequire(import.meta.url);
+  const real = require(name);
+  const noting = (...given: Built[]): Built => {
+    const made = real(...given);
+    return Object.assign((...passed: Built[]) => made(...passed), note(given));
+  };
+  (require.cache[require.resolve(name)] as Built).exports = noting;
+}
+
 /** One loopback server passes requests to whichever app was started last. */
-async function overLoopback(): Promise<Driver> {
+async function overLoopback(tableOf = (app: Built) => expressTable(app, "")): Promise<Driver> {
   let current: RequestListener;
   const server = createServer((request, response) => current(request, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   return async (app) => {
-    current = app;
+    current = app.callback?.() ?? app;
     return {
-      table: expressTable(app, ""),
+      table: tableOf(app),
       send: async (method, url) =>
         (await fetch(`http://127.0.0.1:${port}${url}`, { method, headers })).text(),
     };
@@ -85,6 +110,11 @@ export const DRIVERS: Record<Generator["name"], () => Promise<Driver>> = {
   async nest() {
     const drive = await overLoopback();
     return async (app) => drive((await app.init()).getHttpAdapter().getInstance());
+  },
+  koa() {
+    noteArguments("koa-mount", (mounted) => ({ mounted }));
+    noteArguments("koa-compose", ([composed]) => ({ composed }));
+    return overLoopback((app) => koaTable(app, ""));
   },
   hono: async () => async (app) => ({
     table: app.routes.map((it: Built): Row => [it.method, it.path]),

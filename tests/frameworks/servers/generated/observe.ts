@@ -35,7 +35,8 @@ let current: Exchange;
 
 Object.assign(globalThis, {
   allows(name: string): boolean {
-    current.ran.push(name);
+    // What runs after a handler has answered and called `next` did not guard it.
+    if (current.word === null) current.ran.push(name);
     return true;
   },
   answer(word: string): string {

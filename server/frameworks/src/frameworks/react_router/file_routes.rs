@@ -1,4 +1,4 @@
-//! The three packages that make routes of a folder's files.
+//! The packages that make routes of a folder's files.
 
 use agentsmap_code::machine::Text;
 use agentsmap_db::{File, walk};
@@ -10,7 +10,7 @@ use crate::servers::join;
 const EXTENSIONS: [&str; 6] = ["js", "jsx", "ts", "tsx", "md", "mdx"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub file: File,
     pub path: Text,
     /// The routes around it, outermost first.
@@ -35,7 +35,7 @@ pub(super) enum Convention {
 impl Convention {
     pub fn of(package: &str) -> Option<Self> {
         match package {
-            "@react-router/fs-routes" => Some(Self::Flat),
+            "@react-router/fs-routes" | "@remix-run/fs-routes" => Some(Self::Flat),
             "remix-flat-routes" => Some(Self::Hybrid),
             "react-router-auto-routes" => Some(Self::Nested),
             _ => None,
@@ -94,6 +94,9 @@ pub(super) fn entries(
     let mut files = walk::through_links(db, folder, &|name| name.starts_with('.'));
     files.sort_by(|a, b| a.0.cmp(&b.0));
     let is_ignored = |path: &str| {
+        // The flat convention tests a route's folder, and not the file in it.
+        let is_flat = convention == Convention::Flat;
+        let path = path.split_once('/').filter(|_| is_flat).map_or(path, |it| it.0);
         ignored
             .iter()
             .any(|it| it.is_match(path) || it.is_match(format!("{}/{path}", folder.name(db))))

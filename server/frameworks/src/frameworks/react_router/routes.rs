@@ -5,7 +5,6 @@ use agentsmap_code::lookup::{Lookup, Space};
 use agentsmap_db::{Fact, File, Notes, Place, project};
 use agentsmap_protocol::{Method, Route, RouteKind, Section};
 
-use super::config::listed;
 use super::file_routes::Entry;
 use crate::Db;
 use crate::servers::urls;
@@ -17,8 +16,8 @@ struct Exports {
     place: Place,
 }
 
-pub(super) fn routes(db: &dyn Db, root: File, notes: &mut Notes) -> Vec<Route> {
-    let (entries, mut routes) = (&listed(db, root).entries, Vec::new());
+pub(super) fn routes(db: &dyn Db, entries: &[Entry], notes: &mut Notes) -> Vec<Route> {
+    let mut routes = Vec::new();
     for entry in entries.iter().filter(|entry| !entry.is_layout) {
         let Exports { mut methods, is_page, place } = exports(db, entry.file).clone();
         // An index answers at its parent's URL, and leaves it only its action.

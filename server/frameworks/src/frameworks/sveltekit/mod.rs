@@ -133,12 +133,7 @@ impl Frames for SvelteKit {
 
 impl Aliases for SvelteKit {
     fn alias(&self, db: &dyn Db, root: File, specifier: &str) -> Option<PathBuf> {
-        config::aliases(db, root).iter().find_map(|(name, target)| {
-            match specifier.strip_prefix(name.as_str())? {
-                "" => Some(target.clone()),
-                rest => Some(target.join(rest.strip_prefix('/')?)),
-            }
-        })
+        crate::parts::aliased(config::aliases(db, root), specifier)
     }
 }
 

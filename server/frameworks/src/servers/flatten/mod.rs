@@ -1,6 +1,7 @@
 //! From routers to routes with their full URLs.
 
 mod routes;
+mod stacks;
 mod state;
 mod walk;
 

@@ -40,6 +40,7 @@ impl<'db> Flattener<'_, 'db> {
             && path.text.ends_with('/');
         let doubt = (route.doubt.as_deref()).or(is_unreachable
             .then_some("a path ends in a slash, which its app takes off each request"));
+        let doubt = doubt.or(self.doubt_of_slashes(way, step));
         doubt.into_iter().for_each(|reason| self.doubt(step.at, reason));
         if path.known().is_none() {
             self.table
@@ -52,25 +53,30 @@ impl<'db> Flattener<'_, 'db> {
             usage.maybe.append(&mut usage.wrappers);
         }
         usage.is_doubted |= way.is_doubted || doubt.is_some();
-        let router = way.routers.last().map(|it| &self.routers.all[*it]);
+        // A stack's `param` also holds for the routers that it has copied, and for its prefix.
+        let has_stacks = description.stacks.is_some();
+        let routers = way.routers.iter().rev().take(if has_stacks { usize::MAX } else { 1 });
+        let routers = routers.map(|it| &self.routers.all[*it]);
+        // A stack keeps the slash that ends a route's own path.
+        let is_strict = way.is_strict
+            || has_stacks && step.path.text.len() > 1 && step.path.text.ends_with('/');
         let has_parameter = |name: &str| {
-            let mut rests = step.path.text.split(':').skip(1);
+            let mut rests = if has_stacks { path } else { &step.path }.text.split(':').skip(1);
             rests.any(|it| it.split(|it| !is_name_part(it)).next() == Some(name))
         };
-        let loaders =
-            router.into_iter().flat_map(|it| &it.loaders).filter(|it| has_parameter(&it.0));
+        let loaders = routers.flat_map(|it| &it.loaders).filter(|it| has_parameter(&it.0));
         let own: Vec<Layer<'db>> = (loaders.map(|it| &it.1).chain(&route.middleware))
             .map(|it| Layer::of(self.machine, description, it, step.at))
             .collect();
         let declared = Declared {
             is_conditional: way.is_conditional || step.is_conditional(),
             is_constrained: route.is_constrained,
-            takes_slash: !way.is_strict || is_index,
+            takes_slash: !is_strict || is_index,
             server: self.table.servers.len(),
             ..Declared::new(self.machine.place(step.at), Usage::default(), path)
         };
         let start = self.table.declared.len();
-        for url in marked_urls(&path.text, way.is_strict) {
+        for url in marked_urls(&path.text, is_strict) {
             for method in Declared::each_method(route.methods.as_deref()) {
                 let mut row = declared.at(unmarked(&url), method, route.methods.is_some());
                 row.is_final = arity.is_some_and(|it| it < description.next_position)

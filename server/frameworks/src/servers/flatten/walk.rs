@@ -49,6 +49,7 @@ impl<'db> Flattener<'_, 'db> {
         }
         let (inherited, routers) = (way.layers.len(), self.routers);
         way.routers.push(router);
+        self.enter_stack(&mut way, router);
         if self.description.is_strict_per_router {
             way.is_strict = routers.all[router].is_strict.unwrap_or(self.description.is_strict);
         }
@@ -64,7 +65,7 @@ impl<'db> Flattener<'_, 'db> {
         // The rows from this one on may share the router's list of hooks.
         let sharing = self.table.declared.len();
         for step in steps {
-            let path = (self.description.join)(&way.prefix, &step.path);
+            let path = self.path_of(&way, step);
             let on_path = |this: &Self, layer: Layer<'db>, is_prefix: bool| Layer {
                 scope: Some(this.scope(step, &path, is_prefix)),
                 needs: step.conditions.clone(),
@@ -78,6 +79,9 @@ impl<'db> Flattener<'_, 'db> {
                     let layer = Layer::of(self.machine, self.description, piece, step.at);
                     let mut layer = on_path(self, layer, !self.description.has_exact_middleware);
                     layer.scope.take_if(|_| self.description.order == Order::MostSpecific);
+                    layer.is_sure &= self.is_sure_in_stack(&way, &path);
+                    let spill = self.spill(&way, step, &layer);
+                    way.layers.extend(spill);
                     if self.description.shares_hook_lists && *reach != Reach::Everywhere {
                         self.add_to_earlier_rows(&layer, &way.layers[inherited..], sharing);
                     }
@@ -134,7 +138,8 @@ impl<'db> Flattener<'_, 'db> {
         }
         let is_late_inside = mount.is_lazy && way.routers.len() > 1;
         let doubt = (mount.doubt.as_deref())
-            .or(is_late_inside.then_some("a lazy plugin is used by another plugin"));
+            .or(is_late_inside.then_some("a lazy plugin is used by another plugin"))
+            .or(self.doubt_of_slashes(way, step));
         doubt.into_iter().for_each(|reason| self.doubt(step.at, reason));
         // Each route is tested against each layer, so those of other routers stay out.
         let may_matter =
@@ -149,7 +154,8 @@ impl<'db> Flattener<'_, 'db> {
             prefix: path,
             ..*way
         };
-        let layers = self.add_router(mount.router, mount.steps, inner);
+        let mut layers = self.add_router(mount.router, mount.steps, inner);
+        self.leave_stack(way, mount, &mut layers);
         if layers.is_empty() {
             return;
         }

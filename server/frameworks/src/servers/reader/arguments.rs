@@ -71,6 +71,7 @@ impl<'db> Reader<'_, 'db> {
                 let source = argument.source.filter(|_| is_alone || is_factory);
                 Some(options.iter().map(|it| Argument { value: it.clone(), source }).collect())
             }
+            other if let Some(parts) = self.composed(other) => Some(parts),
             // Hono's factory gives back the functions that it is given.
             other => self.machine.foreign_call(other).and_then(|(name, call)| {
                 (name == "createHandlers").then(|| call.arguments.clone())

@@ -79,6 +79,9 @@ impl<'db> Reader<'_, 'db> {
         };
         match verb {
             Verb::AnyMethod => self.route(&handle, Some(Vec::new()), arguments, site)?,
+            Verb::Method(method) => self.route(&handle, Some(vec![method]), arguments, site)?,
+            Verb::MethodsSecond => return self.register_route(&handle, site).and(None),
+            Verb::Prefix => self.set_prefix(&handle, value(0), site),
             Verb::MethodsFirst => {
                 let methods = self.methods(value(0));
                 self.route(&handle, methods, arguments.get(1..)?, site)?;
@@ -92,6 +95,9 @@ impl<'db> Reader<'_, 'db> {
             Verb::Base => {
                 let base = (description.join)(&handle.base, &self.one_path(value(0)));
                 return Some(Handle { base, ..handle });
+            }
+            Verb::Use if description.stacks.is_some() => {
+                return Some(self.use_in_stack(handle, site));
             }
             Verb::Use | Verb::Mount => {
                 return Some(self.use_all(handle, site, verb == Verb::Mount));

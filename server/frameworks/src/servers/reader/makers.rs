@@ -24,6 +24,9 @@ impl<'db> Reader<'_, 'db> {
             // `$` only changes a router's type.
             if path == "$" && self.machine.foreign(callee).is_logged {
                 return self.handle_of(&first);
+            } else if self.description.stacks.as_ref().is_some_and(|it| it.composer == package) {
+                // Its list is read where its result is used.
+                return None;
             }
             site.arguments
                 .iter()
@@ -37,6 +40,10 @@ impl<'db> Reader<'_, 'db> {
             ..Router::default()
         };
         let mut handle = self.routers.add(router);
+        if self.description.stacks.is_some() && !can_serve {
+            self.start_stack(&handle, package, site);
+            return Some(handle);
+        }
         if self.description.has_prefix_option {
             handle.base = self.prefix_in(first.clone());
             let (name, seed) = (self.machine.get(&first, "name"), self.machine.get(&first, "seed"));
@@ -57,7 +64,7 @@ impl<'db> Reader<'_, 'db> {
         Some(handle)
     }
 
-    fn configure(&mut self, handle: &Handle, options: &Value<'db>, site: &Site<'db>) {
+    pub(super) fn configure(&mut self, handle: &Handle, options: &Value<'db>, site: &Site<'db>) {
         let description = self.description;
         for &(name, strict) in description.strict_options {
             let value = name.split('.').fold(options.clone(), |it, key| self.machine.get(&it, key));

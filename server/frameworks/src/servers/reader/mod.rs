@@ -8,6 +8,7 @@ mod mounts;
 mod options;
 mod plugins;
 mod routes;
+mod stacks;
 mod state;
 
 pub(super) use state::Reader;

@@ -222,9 +222,15 @@ impl<'db> Reader<'_, 'db> {
         mut mount: Mount<'db>,
         site: &Site<'db>,
     ) {
+        let is_in_stack = self.routers.all[handle.router].stack.is_some();
         let inner = &mut self.routers.all[mount.router];
         inner.is_mounted = true;
-        mount.steps = (self.description.mounts_copy && !mount.is_lazy).then_some(inner.steps.len());
+        if is_in_stack && inner.stack.is_none() {
+            mount.doubt =
+                Some("a router is given an app, which only its own routes reach".to_owned());
+        }
+        let copies = self.description.mounts_copy || is_in_stack;
+        mount.steps = (copies && !mount.is_lazy).then_some(inner.steps.len());
         if !mount.is_closed {
             self.share_macros(mount.router, handle.router);
         }

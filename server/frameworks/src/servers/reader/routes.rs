@@ -17,6 +17,7 @@ impl<'db> Reader<'_, 'db> {
         arguments: &[Argument<'db>],
         site: &Site<'db>,
     ) -> Option<()> {
+        let arguments = self.unnamed(arguments);
         let first = arguments.first()?;
         let (paths, rest) = match &handle.paths {
             Some((paths, _)) => (paths.clone(), arguments),

@@ -1,0 +1,6 @@
+import { flatRoutes } from "remix-flat-routes";
+
+export default {
+  ignoredRouteFiles: ["**/*"],
+  routes: (defineRoutes) => flatRoutes("routes", defineRoutes, { ignoredRouteFiles: ["**/__*.*"] }),
+};
