@@ -65,8 +65,9 @@ fn paths_are_joined_as_they_are_written() {
     check(
         &koa("12.0.0", body),
         expect![[r#"
-        /api//cups GET doubted
-        /api/teas.list POST
-        src/main.js: a path and its prefix meet with no slash or with two"#]],
+            /api/* GET
+            /api//cups GET doubted
+            /api/teas.list POST
+            src/main.js: a path and its prefix meet with no slash or with two"#]],
     );
 }

@@ -91,7 +91,13 @@ fn a_page_may_name_its_own_paths() {
           //- app/pages/cups.vue
           <script setup>definePageMeta({ path: pick() })</script>",
     );
-    check(&fixture, expect![""]);
+    check(&fixture, expect![[r#"
+        /<unknown> GET
+        /leaves/:kind GET
+        /leaves/:kind/:id GET
+        /t GET
+        /t/:id GET
+        app/pages/cups.vue: the paths in `definePageMeta` could not be read"#]]);
 }
 
 #[test]
@@ -105,10 +111,11 @@ fn what_may_add_routes_is_a_doubt() {
     check(
         &nuxt(options, "//- app/pages/index.vue"),
         expect![[r#"
-        nuxt.config.ts: `app.baseURL` could not be determined
-        nuxt.config.ts: the layer `github:some/layer` is not read
-        nuxt.config.ts: the module `@sidebase/nuxt-auth` may add routes
-        nuxt.config.ts: the option `hooks.pages:extend` is not understood"#]],
+            <unknown> GET
+            nuxt.config.ts: `app.baseURL` could not be determined
+            nuxt.config.ts: the layer `github:some/layer` is not read
+            nuxt.config.ts: the module `@sidebase/nuxt-auth` may add routes
+            nuxt.config.ts: the option `hooks.pages:extend` is not understood"#]],
     );
 }
 

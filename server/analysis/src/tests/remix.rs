@@ -76,9 +76,8 @@ fn options_that_are_not_followed_are_doubts() {
     check(
         &with_options("shared"),
         expect![[r#"
-        /<unknown>/listed POST [withUser]
-        app/routes.ts: a preset may add routes
-        app/routes.ts: the options of Remix could not be read"#]],
+            <unknown>/listed POST [withUser]
+            app/routes.ts: the options of Remix could not be read"#]],
     );
 }
 

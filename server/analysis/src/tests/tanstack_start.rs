@@ -119,5 +119,7 @@ fn server_functions_are_actions() {
     let actions: Vec<_> =
         actions.iter().map(|it| format!("{} {:?}", it.name, it.wrappers)).collect();
     assert_eq!(actions, [r#"drop ["user", "staff"]"#, "list []"]);
-    check(&fixture, expect!["uses user"]);
+    check(&fixture, expect![[r#"
+        uses user
+        uses log"#]]);
 }

@@ -16,9 +16,9 @@ pub(super) const REMIX: Flavor = Flavor {
     title: "Remix",
     key: "remix",
     packages: &[
+        "@remix-run/react",
         "@remix-run/cloudflare",
         "@remix-run/node",
-        "@remix-run/react",
         "@remix-run/router",
         "@remix-run/server-runtime",
     ],

@@ -29,8 +29,8 @@ impl Framework for TanStackStart {
 
     fn packages(&self) -> &'static [&'static str] {
         &[
-            "@tanstack/react-router",
             "@tanstack/react-start",
+            "@tanstack/react-router",
             "@tanstack/solid-router",
             "@tanstack/solid-start",
         ]
