@@ -31,7 +31,7 @@ fn middleware_reaches_later_routes_in_one_stack_and_not_in_the_app() {
         outer.del('name', '/b', show);
         app.use(outer.routes()).use(outer.allowedMethods());";
     check(
-        &koa("15.0.0", body),
+        &koa("13.0.0", body),
         expect![[r#"
         /app/a GET [guard]
         /app/b GET
@@ -69,5 +69,22 @@ fn paths_are_joined_as_they_are_written() {
             /api//cups GET doubted
             /api/teas.list POST
             src/main.js: a path and its prefix meet with no slash or with two"#]],
+    );
+}
+
+/// Since version 14, `/API/a` reaches the handler and skips its router's middleware.
+#[test]
+fn middleware_that_another_letter_case_skips_is_no_wrapper() {
+    let body = "
+        const use = (options, path) => new Router(options).use(guard).get(path, show).routes();
+        app.use(use({ prefix: '/api' }, '/a'));
+        app.use(use({ prefix: '/api', sensitive: true }, '/b'));
+        app.use(mount('/api', use({}, '/c')));";
+    check(
+        &koa("15.0.0", body),
+        expect![[r#"
+            /api/a GET maybe [guard]
+            /api/b GET [guard]
+            /api/c GET [guard]"#]],
     );
 }

@@ -91,13 +91,16 @@ fn a_page_may_name_its_own_paths() {
           //- app/pages/cups.vue
           <script setup>definePageMeta({ path: pick() })</script>",
     );
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         /<unknown> GET
         /leaves/:kind GET
         /leaves/:kind/:id GET
         /t GET
         /t/:id GET
-        app/pages/cups.vue: the paths in `definePageMeta` could not be read"#]]);
+        app/pages/cups.vue: the paths in `definePageMeta` could not be read"#]],
+    );
 }
 
 #[test]

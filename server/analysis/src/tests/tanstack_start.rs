@@ -119,7 +119,10 @@ fn server_functions_are_actions() {
     let actions: Vec<_> =
         actions.iter().map(|it| format!("{} {:?}", it.name, it.wrappers)).collect();
     assert_eq!(actions, [r#"drop ["user", "staff"]"#, "list []"]);
-    check(&fixture, expect![[r#"
+    check(
+        &fixture,
+        expect![[r#"
         uses user
-        uses log"#]]);
+        uses log"#]],
+    );
 }

@@ -57,6 +57,7 @@ pub(super) struct Stack {
     pub prefix: Text,
     /// The major version of its package.
     pub version: Option<u32>,
+    pub is_case_sensitive: bool,
     /// It runs only the last of what matches, or its middleware may keep an earlier prefix.
     pub may_skip_middleware: bool,
 }

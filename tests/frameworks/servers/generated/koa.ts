@@ -126,6 +126,8 @@ function router(d: Draft, depth: number): string {
   const at = prefix(d, word, isOld(d) || isLeaf);
   const isOdd = (feature: string): boolean => depth === 0 && d.rare(feature);
   const extra = isOdd("exclusive") ? ", exclusive: true" : isOdd("strict") ? ", strict: true" : "";
+  // Otherwise version 15 skips middleware for a URL in capitals, and we rightly doubt it.
+  const sensitive = isOld(d) || d.rare("ignores-case") ? "" : "sensitive: true";
   const body = (r: string): string[] => {
     const steps = random.some(2, 3, (): string[] => {
       const twist = isOld(d) || !isLeaf ? d.twist(TWISTS) : undefined;
@@ -138,11 +140,14 @@ function router(d: Draft, depth: number): string {
     });
     const lines = [...steps.flat(), `${r}.get("/", ${handler(word)});`];
     if (extra || random.chance(0.6)) {
-      return [`const ${r} = new Router({ prefix: ${at}${extra} });`, ...lines];
+      return [`const ${r} = new Router({ prefix: ${at}${extra}, ${sensitive} });`, ...lines];
     }
     const set = `${r}.prefix(${at});`;
     const isLate = isOld(d) && random.chance(0.5);
-    return [`const ${r} = new Router();`, ...(isLate ? [...lines, set] : [set, ...lines])];
+    return [
+      `const ${r} = new Router({ ${sensitive} });`,
+      ...(isLate ? [...lines, set] : [set, ...lines]),
+    ];
   };
   const file = d.file(`routes/${name}`);
   if (random.chance(0.7)) return sources.share(file, name, body(name), random.chance(0.5));
@@ -199,6 +204,7 @@ export const koa: Generator = {
     ...EXOTIC_PREFIXES,
     "exclusive",
     "strict",
+    "ignores-case",
     "conditional-mount",
     "second-argument",
     "router-without-routes",

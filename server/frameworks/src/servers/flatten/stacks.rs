@@ -18,6 +18,9 @@ impl<'db> Flattener<'_, 'db> {
     pub(super) fn enter_stack(&mut self, way: &mut Way<'db>, router: usize) {
         let router = &self.routers.all[router];
         let (Some(stack), Some(origin)) = (&router.stack, &router.origin) else { return };
+        if self.stack_of(way.routers.iter().rev().nth(1)).is_none() {
+            way.app_prefix_length = way.prefix.text.len();
+        }
         if meets_oddly(&way.prefix, &stack.prefix) {
             way.is_doubted = true;
             self.doubt(origin.call, ODD_SLASH);
@@ -46,17 +49,24 @@ impl<'db> Flattener<'_, 'db> {
             .then_some(ODD_SLASH)
     }
 
-    /// Whether middleware at `path` runs for all below that path. In these cases, some versions of the
-    /// router skip it.
-    pub(super) fn is_sure_in_stack(&self, way: &Way<'db>, path: &Text) -> bool {
+    /// Whether the step's middleware runs for every request below `path`, in each version that its
+    /// router may have.
+    pub(super) fn is_sure_in_stack(&self, way: &Way<'db>, step: &Step<'db>, path: &Text) -> bool {
         let Some(own) = self.stack_of(way.routers.last()) else { return true };
-        let mut stacks = way.routers.iter().filter_map(|it| self.stack_of(Some(it)));
-        let is_old = own.version.is_some_and(|it| it <= 12);
-        let takes_parameters = is_old || own.version.is_some_and(|it| it >= 15);
-        !stacks.any(|it| it.may_skip_middleware)
+        let stacks = || way.routers.iter().filter_map(|it| self.stack_of(Some(it)));
+        let inside = path.text.get(way.app_prefix_length..).unwrap_or(&path.text);
+        // Version 14 takes middleware's path as a regular expression, and 15 the prefix of middleware
+        // that has no path. Letter case counts there, although it does not for the routes.
+        let survives_as_regex = !inside.contains([':', '{', '(', '*', Text::GAP])
+            && (!inside.contains(char::is_alphabetic) || stacks().all(|it| it.is_case_sensitive));
+        let is_matched_like_routes = match own.version {
+            Some(..=13) => true,
+            Some(15..) => !step.path.text.is_empty() || inside.contains(':'),
+            _ => false,
+        };
+        !stacks().any(|it| it.may_skip_middleware)
             && !path.text.ends_with('/')
-            && (takes_parameters || !way.prefix.text.contains(':'))
-            && (is_old || !way.prefix.text.contains(['{', '(', '*']))
+            && (is_matched_like_routes || survives_as_regex)
     }
 
     /// Before version 15, a stack's middleware also runs where its prefix only starts a segment.

@@ -33,6 +33,8 @@ pub(super) struct Passer {
 #[derive(Clone, Default)]
 pub(super) struct Way<'db> {
     pub prefix: Text,
+    /// How much of the prefix is taken off a request before it comes to a stack.
+    pub app_prefix_length: usize,
     pub conditions: Vec<Condition>,
     pub is_conditional: bool,
     pub is_doubted: bool,

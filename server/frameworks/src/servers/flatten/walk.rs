@@ -79,7 +79,7 @@ impl<'db> Flattener<'_, 'db> {
                     let layer = Layer::of(self.machine, self.description, piece, step.at);
                     let mut layer = on_path(self, layer, !self.description.has_exact_middleware);
                     layer.scope.take_if(|_| self.description.order == Order::MostSpecific);
-                    layer.is_sure &= self.is_sure_in_stack(&way, &path);
+                    layer.is_sure &= self.is_sure_in_stack(&way, step, &path);
                     let spill = self.spill(&way, step, &layer);
                     way.layers.extend(spill);
                     if self.description.shares_hook_lists && *reach != Reach::Everywhere {

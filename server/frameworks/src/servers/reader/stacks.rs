@@ -23,6 +23,7 @@ impl<'db> Reader<'_, 'db> {
         let stack = Stack {
             prefix: self.prefix_in(options.clone()),
             version: packages::major_version(db, folder, package),
+            is_case_sensitive: matches!(self.machine.get(&options, "sensitive"), Value::Bool(true)),
             may_skip_middleware: !matches!(exclusive, Value::Nothing | Value::Bool(false)),
         };
         self.routers.all[handle.router].stack = Some(stack);
