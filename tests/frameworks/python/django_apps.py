@@ -30,6 +30,12 @@ EXOTIC = [
     "class-decorator",
     "unknown-prefix",
     "rebound-patterns",
+    "decorated-class",
+    "allowed-by-as-view",
+    "generic-view",
+    "base-path",
+    "per-action",
+    "copied-dispatch",
 ]
 VERBS = ["get", "post", "put", "patch", "delete"]
 ACTIONS = ["list", "create", "retrieve", "update", "partial_update", "destroy"]
@@ -298,6 +304,13 @@ class DjangoDraft(Draft):
             "rebound-view": f"@guard0\n{plain}v = v.__wrapped__\n{of_function}",
             "own-as-view": f"{plain}class V(Guard20Mixin, View):\n{get}    @classmethod\n    def as_view(cls):\n        return v\n{of_class}",
             "decorator-for-some": f"@method_decorator(guard0, name='post')\nclass V(View):\n{get}    post = get\n{of_class}",
+            "decorated-class": f"@permission_classes([Guard31])\n{rest}{of_class}",
+            "allowed-by-as-view": f"{rest}    post = get\n"
+            + of_class.replace("as_view()", "as_view(http_method_names=['post'])"),
+            "generic-view": f"class V(generics.ListAPIView):\n    @method_decorator(guard0)\n{get.replace('get', 'list')}{of_class}",
+            "base-path": f'{plain}{of_function}BASE = os.getenv("BASE", "")\nif BASE:\n    urlpatterns = [path(BASE, include(urlpatterns))]\n',
+            "per-action": f"{viewset}    create = list\n    def get_permissions(self):\n        if self.action == 'create':\n            self.permission_classes = [Guard32]\n        return super().get_permissions()\nR = routers.SimpleRouter\n{registered}",
+            "copied-dispatch": f"@method_decorator(guard0, name='dispatch')\nclass A(View):\n{get}class B(Guard20Mixin, View):\n    pass\nclass V(A, B):\n    pass\n{of_class}",
             "unknown-prefix": f'{plain}urlpatterns = [path("a/".swapcase() + "{w}/", v)]\n',
         }.get(self.exotic or "", f"class V(APIView):\n{get}{of_class}")
         self.write("odd.py", f"{HEAD}{URLS_HEAD}\n{code}")

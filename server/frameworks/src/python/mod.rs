@@ -1,6 +1,7 @@
 //! What the frameworks of Python share: the project, its code, its env vars and the machine's set-up.
 
 pub(crate) mod env;
+mod env_reads;
 pub(crate) mod project;
 
 use agentsmap_db::File;

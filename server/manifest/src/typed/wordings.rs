@@ -61,6 +61,8 @@ const WORDINGS: &[&str] = &[
     "They are declared in code, and *",
     "*URLs leave out any {}*",
     "URLs use the default of *",
+    "URL patterns start in {}.",
+    "A router's URLs also take a format suffix, such as {}.",
     // Where a new item goes.
     "Add one as {}*",
     "Add one as an exported async function, in a file that starts with {}.",
@@ -84,7 +86,9 @@ const WORDINGS: &[&str] = &[
     "An app has one, in {}; {} there picks its paths.",
     "An app may have one, as a new file {}.",
     "In the order in which it is added.",
+    "In the order of {}.",
     "Rows run in order.",
+    "Settings and middleware are in {}.",
     // Env vars.
     "A secret is any that must stay on the server.",
     "Declare an env var in {}.",
@@ -93,7 +97,10 @@ const WORDINGS: &[&str] = &[
     "Names that start with {} reach the browser.",
     "Read one from {}*",
     // Libraries.
+    "* models are in *{}*",
+    "Celery's schedules are in {}.",
     "Migrations are in {}.",
+    "The models are *'s.",
     "The * schema is in {}*",
     "The * router is in {}*",
     "The client is *{}.",

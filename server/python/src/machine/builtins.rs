@@ -98,9 +98,20 @@ impl<'db> Machine<'db> {
                         default
                     }
                     // A setting of a module that only the deployment has.
-                    (Object::Unknown | Object::Installed(_), &[default])
-                        if self.assigned(object, &name).is_none()
-                            && !name.contains(char::is_lowercase) =>
+                    (
+                        Object::Unknown
+                        | Object::Installed(_)
+                        | Object::Result(_)
+                        | Object::Either(..),
+                        &[default],
+                    ) if self.assigned(object, &name).is_none()
+                        && self.alternatives(value).iter().all(|it| {
+                            matches!(
+                                self.object(*it),
+                                Object::Unknown | Object::Installed(_) | Object::Attribute(..)
+                            )
+                        })
+                        && !name.contains(char::is_lowercase) =>
                     {
                         self.make(Object::Default(name.into(), default))
                     }

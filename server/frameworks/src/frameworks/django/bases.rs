@@ -35,6 +35,20 @@ pub(super) fn of(machine: &Machine<'_>, class: Value) -> Option<Base> {
     Some(Base { role, handlers })
 }
 
+/// The method to which one of DRF's generic views hands a request that its `handler` gets.
+pub(super) fn delegate(machine: &Machine<'_>, class: Value, handler: &str) -> Option<&'static str> {
+    let name = machine.name_in(class, "rest_framework.generics")?;
+    let delegate = match handler {
+        "get" if name.starts_with("List") => "list",
+        "get" => "retrieve",
+        "post" => "create",
+        "put" => "update",
+        "patch" => "partial_update",
+        _ => "destroy",
+    };
+    of(machine, class)?.handlers.contains(&handler).then_some(delegate)
+}
+
 fn of_django(path: &str, name: &str) -> Option<(Role, &'static [&'static str])> {
     Some(match name {
         "LoginRequiredMixin" | "PermissionRequiredMixin" | "UserPassesTestMixin" => {

@@ -21,6 +21,14 @@ pub(super) struct View {
     pub class: Value,
     pub actions: Option<Actions>,
     pub permissions: Option<Value>,
+    /// Its `http_method_names`.
+    pub allowed: Option<Value>,
+}
+
+impl View {
+    pub fn of(class: Value) -> Self {
+        Self { class, actions: None, permissions: None, allowed: None }
+    }
 }
 
 impl<'db> Reader<'db> {
@@ -32,9 +40,11 @@ impl<'db> Reader<'db> {
         let mut outer = Wrapping::default();
         outer.usage.is_whole = own.is_some();
         let reaches_base = self.follow_dispatch(&chain, &mut outer);
-        // Django's own views of passwords and logins bring their own decorators.
-        let is_guarded_inside =
-            |it: &Value| self.machine.name_in(*it, "django.contrib.auth.views").is_some();
+        // The frameworks' views of passwords and logins are guarded as they need to be.
+        let is_guarded_inside = |it: &Value| {
+            self.machine.name_in(*it, "django.contrib.auth.views").is_some()
+                || self.machine.is(*it, "rest_framework", "ObtainAuthToken")
+        };
         outer.usage.is_whole &= !chain.iter().any(is_guarded_inside);
         outer.usage.is_doubted |= chain
             .iter()
@@ -53,11 +63,14 @@ impl<'db> Reader<'db> {
             actions = outer.methods().into_iter().map(|it| (it, String::new())).collect();
             outer.usage.is_doubted = true;
         }
-        if let Some(names) = self.attribute_in(&chain, "http_method_names") {
+        if let Some(names) = view.allowed.or_else(|| self.attribute_in(&chain, "http_method_names"))
+        {
             match methods_in(&self.machine, names) {
                 Some(allowed) => actions.retain(|it| it.0.is_none_or(|it| allowed.contains(&it))),
                 None => outer.usage.is_doubted = true,
             }
+        } else if chain.iter().any(|it| self.machine.is(*it, "django", "LogoutView")) {
+            actions.retain(|it| it.0 == Some(Method::Post));
         }
         let mut found = Vec::new();
         for (method, action) in actions {
@@ -67,6 +80,12 @@ impl<'db> Reader<'db> {
                 append(&mut wrapping.usage, usage, reaches_base);
             }
             self.follow_handler(view.class, &action, &mut wrapping);
+            if self.machine.inherited(view.class, &action).is_none()
+                && let Some(inner) =
+                    chain.iter().find_map(|it| bases::delegate(&self.machine, *it, &action))
+            {
+                self.follow_handler(view.class, inner, &mut wrapping);
+            }
             if wrapping.usage.is_doubted && own.is_some() {
                 self.note(home.file, format!("not all that runs before `{name}` is known"));
             }
@@ -237,7 +256,7 @@ impl<'db> Reader<'db> {
     }
 
     /// `None` if it has decorators that cannot be found, since it is not at the top of its file.
-    fn layers_of_class(&mut self, value: Value) -> Option<Vec<Rc<Decorated<'db>>>> {
+    pub fn layers_of_class(&mut self, value: Value) -> Option<Vec<Rc<Decorated<'db>>>> {
         let Some(class) = self.machine.class(value).filter(|it| !it.syntax.decorators.is_empty())
         else {
             return Some(Vec::new());

@@ -3,8 +3,8 @@
 use agentsmap_code::definition::{Definition, Home};
 use agentsmap_code::usage::{Usage, Use};
 use agentsmap_protocol::Method;
-use agentsmap_python::machine::{Decorated, Machine, Object, Value};
-use agentsmap_python::syntax::{Expr, ExprKind};
+use agentsmap_python::machine::{Arguments, Decorated, Machine, Object, Value};
+use agentsmap_python::syntax::{At, Expr, ExprKind, Statement};
 
 use super::reader::{Reader, add};
 
@@ -134,7 +134,7 @@ impl<'db> Reader<'db> {
                 .collect();
         }
         for (decorator, written, is_always) in all {
-            let arguments = agentsmap_python::machine::Arguments::of(&[layer.inner]);
+            let arguments = Arguments::of(&[layer.inner]);
             let result = self.machine.call(decorator, arguments, layer.file, layer.written.at);
             let written = written.unwrap_or(&UNWRITTEN);
             let own =
@@ -167,9 +167,7 @@ impl<'db> Reader<'db> {
         if let Some(function) = self.machine.function(value).filter(|_| !is_named) {
             let body = &agentsmap_python::module(self.machine.db, function.file).body;
             let outer = body.iter().rev().find_map(|it| match it {
-                agentsmap_python::syntax::Statement::Function(it)
-                    if it.at.start <= function.syntax.at.start =>
-                {
+                Statement::Function(it) if it.at.start <= function.syntax.at.start => {
                     Some(&it.name)
                 }
                 _ => None,
@@ -188,5 +186,4 @@ impl<'db> Reader<'db> {
 }
 
 /// Stands for a decorator that comes from a list in a variable.
-static UNWRITTEN: Expr =
-    Expr { kind: ExprKind::None, at: agentsmap_python::syntax::At { start: 0, end: 0 } };
+static UNWRITTEN: Expr = Expr { kind: ExprKind::None, at: At { start: 0, end: 0 } };

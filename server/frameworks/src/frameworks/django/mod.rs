@@ -6,14 +6,17 @@
 mod bases;
 mod classes;
 mod decorators;
+mod kinds;
 mod overrides;
 mod permissions;
 mod reader;
 mod routers;
 mod settings;
+mod shipped;
 mod spelling;
 mod urlconf;
 mod views;
+mod viewsets;
 
 use std::sync::Arc;
 
@@ -70,7 +73,7 @@ impl Framework for Django {
         let settings = settings::source(db, root).map(|it| Prose::path(db, root, it.file));
         let settings = settings.map(|it| prose!["Settings and middleware are in ", it, "."]);
         let sections = [
-            (Section::Routes, start.clone().unwrap_or_default()),
+            (Section::Routes, start.unwrap_or_default()),
             (Section::Middleware, prose!["In the order of ", code!("MIDDLEWARE"), "."]),
             (Section::Env, Prose::default()),
         ];
@@ -80,7 +83,6 @@ impl Framework for Django {
         });
         let lines = remarks(&facts.routes, site.table.is_partial).into_iter().chain(suffixes);
         layout.remarks.extend(lines.map(|it| (Section::Routes, it)));
-        layout.pointers.extend(start.map(|it| (Section::Routes, it)));
         layout.pointers.extend(settings.map(|it| (Section::Middleware, it)));
         layout
     }

@@ -30,19 +30,6 @@ pub(super) fn passes_on(function: &Function, name: &str) -> bool {
     calls_super(function, name) && !goes_around
 }
 
-/// Whether `dispatch` does more than set attributes and pass the request on.
-pub(super) fn may_refuse(function: &Function) -> bool {
-    let mut found = false;
-    each_statement(&function.body, &mut |it| {
-        found |= matches!(it, Statement::If { .. } | Statement::Raise(_) | Statement::Assert(_));
-    });
-    found
-        || function
-            .body
-            .iter()
-            .any(|it| matches!(it, Statement::Expr(it) if matches!(it.kind, ExprKind::Call(..))))
-}
-
 /// Whether the call is a statement of the method itself, with no `return` before it.
 pub(super) fn always_calls_super(function: &Function, name: &str) -> bool {
     let is_it = |it: &Statement| {
@@ -54,4 +41,22 @@ pub(super) fn always_calls_super(function: &Function, name: &str) -> bool {
         may_return |= matches!(it, Statement::Return(_))
     });
     !may_return
+}
+
+/// Whether `dispatch` does more than set attributes, before it passes the request on.
+pub(super) fn may_refuse(function: &Function) -> bool {
+    for statement in &function.body {
+        let mut is_last = false;
+        each_expr(std::slice::from_ref(statement), &mut |it| {
+            is_last |= is_super_call(it, "dispatch")
+        });
+        match statement {
+            Statement::If { .. } | Statement::Raise(_) | Statement::Assert(_) => return true,
+            _ if is_last => return false,
+            Statement::Assign { .. } | Statement::Import(_) => {}
+            Statement::Expr(it) if it.as_str().is_some() => {}
+            _ => return true,
+        }
+    }
+    true
 }

@@ -26,8 +26,8 @@ impl Reader<'_> {
         let is_open = |it: &Value| self.machine.is(*it, "rest_framework", "ObtainAuthToken");
         let default =
             if chain.iter().any(is_open) { Value::NONE } else { self.default_permissions };
-        let classes =
-            view.permissions.or_else(|| self.attribute_in(chain, CLASSES)).unwrap_or(default);
+        let own = || chain.iter().find_map(|it| self.own_permissions(*it));
+        let classes = view.permissions.or_else(own).unwrap_or(default);
         let action = view.actions.as_ref().map(|_| action);
         let found = match self.attribute_in(chain, GETTER) {
             Some(getter) => self.ask(view.class, getter, classes, method, action),
@@ -37,6 +37,16 @@ impl Reader<'_> {
         let mut usage = Usage { is_doubted: !is_sure, ..Usage::default() };
         append(&mut usage, found, is_sure);
         usage
+    }
+
+    /// The list that the class sets itself. DRF's decorator for functions sets it on a class too.
+    fn own_permissions(&mut self, class: Value) -> Option<Value> {
+        let layers = self.layers_of_class(class).unwrap_or_default();
+        let mut calls = layers.iter().filter_map(|it| self.machine.call_of(it.decorator));
+        match calls.find(|it| self.machine.is(it.callee, "rest_framework", CLASSES)) {
+            Some(call) => call.arguments.get(0, CLASSES),
+            None => self.machine.own_member(class, CLASSES),
+        }
     }
 
     /// Whether the class may skip the check, or changes the list while it serves a request.

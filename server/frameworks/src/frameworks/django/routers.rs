@@ -8,9 +8,9 @@ use agentsmap_python::machine::{Arguments, Call, Machine, Object, Text, Value};
 use agentsmap_python::place;
 
 use super::classes::{Actions, View};
-use super::decorators::methods_in;
 use super::reader::Reader;
 use super::spelling::Prefix;
+use super::viewsets::Extra;
 
 const LIST: [(Method, &str); 2] = [(Method::Get, "list"), (Method::Post, "create")];
 const DETAIL: [(Method, &str); 4] = [
@@ -34,14 +34,6 @@ struct Router<'db> {
     detail: Actions,
     registered: Vec<Rc<Call<'db>>>,
     is_doubted: bool,
-}
-
-/// A method under `@action`.
-struct Extra {
-    is_detail: bool,
-    path: Text,
-    actions: Actions,
-    permissions: Option<Value>,
 }
 
 impl<'db> Reader<'db> {
@@ -70,7 +62,7 @@ impl<'db> Reader<'db> {
                 let class = own.unwrap_or_else(|| {
                     self.machine.make_installed("rest_framework.routers.APIRootView")
                 });
-                let view = View { class, actions: None, permissions: None };
+                let view = View::of(class);
                 let endpoints = self.of_class(&view, &Place::start(file));
                 self.add_routes(&prefix, endpoints);
             }
@@ -78,7 +70,7 @@ impl<'db> Reader<'db> {
     }
 
     /// An attribute that the project's code gives an object or a class.
-    fn option(&mut self, object: Value, name: &str) -> Option<Value> {
+    pub fn option(&mut self, object: Value, name: &str) -> Option<Value> {
         self.machine
             .assigned(object, name)
             .or_else(|| Some(self.machine.inherited(object, name)?.1))
@@ -175,20 +167,6 @@ impl<'db> Reader<'db> {
         Some(parent.parent.with(format!("{}{name}{slash}{hole}/", parent.parent.text)))
     }
 
-    fn lookup(&mut self, viewset: Value, start: &str, uses_regex: bool) -> String {
-        let mut text = |name: &str| {
-            let value = self.option(viewset, name).filter(|it| *it != Value::NONE)?;
-            Some(self.machine.text(value).text)
-        };
-        let name = text("lookup_url_kwarg").or_else(|| text("lookup_field"));
-        let name = name.map_or("pk".to_owned(), |it| it.replace(Text::GAP, "key"));
-        let pattern = text("lookup_value_regex").filter(|it| [".+", ".*"].contains(&it.as_str()));
-        match uses_regex {
-            true => format!("(?P<{start}{name}>{})", pattern.as_deref().unwrap_or("[^/.]+")),
-            false => format!("<{start}{name}>"),
-        }
-    }
-
     fn read_viewset(&mut self, router: &Router<'db>, call: &Call<'db>, prefix: &Prefix) {
         let class = call.arguments.get(1, "viewset").unwrap_or(Value::UNKNOWN);
         let mut start = router.parent.clone();
@@ -217,6 +195,7 @@ impl<'db> Reader<'db> {
                     class,
                     actions: Some(extra.actions.clone()),
                     permissions: extra.permissions,
+                    allowed: None,
                 };
                 if !extra.actions.is_empty() {
                     let endpoints = self.of_class(&view, &place(call.file, call.at));
@@ -227,63 +206,6 @@ impl<'db> Reader<'db> {
                 }
             }
         }
-    }
-
-    fn extras(&mut self, class: Value, file: File) -> Vec<Extra> {
-        let classes =
-            self.machine.lineage(class).into_iter().filter_map(|it| self.machine.class(it));
-        let mut names: Vec<Rc<str>> = classes.flat_map(|it| self.machine.names(it.scope)).collect();
-        names.sort();
-        names.dedup();
-        let mut extras = Vec::new();
-        for name in names {
-            let Some((owner, method)) = self.machine.inherited(class, &name) else { continue };
-            let (layers, _) = self.machine.undecorated(method);
-            let made = |it: Value| {
-                self.machine
-                    .call_of(it)
-                    .filter(|it| self.machine.is(it.callee, "rest_framework", "action"))
-            };
-            let found = layers.iter().enumerate().find_map(|(at, it)| {
-                // A project's own decorator may return what `action` does.
-                let call =
-                    made(it.decorator).or_else(|| made(self.machine.call_of(it.result)?.callee))?;
-                Some((at, call))
-            });
-            let Some((position, call)) = found else { continue };
-            let given = |position, name: &str| {
-                call.arguments.get(position, name).filter(|it| *it != Value::NONE)
-            };
-            let methods = given(0, "methods")
-                .map_or(Some(vec![Method::Get]), |it| methods_in(&self.machine, it));
-            let is_detail = given(1, "detail").and_then(|it| self.machine.truth(it));
-            let is_kept = layers[..position].iter().all(|it| self.keeps_attributes(it));
-            let Some((methods, is_detail)) = methods.zip(is_detail).filter(|_| is_kept) else {
-                self.site.table.doubt(file, format!("the action `{name}` could not be determined"));
-                continue;
-            };
-            let path = given(2, "url_path").map_or(Text::plain(&*name), |it| self.machine.text(it));
-            let mut actions: Actions =
-                methods.into_iter().map(|it| (it, name.to_string())).collect();
-            actions.extend(self.mapped(owner, &name));
-            let permissions = call.arguments.named("permission_classes");
-            extras.push(Extra { is_detail, path, actions, permissions });
-        }
-        extras
-    }
-
-    /// The methods of `class` that stand under `@action.mapping.post` and its like.
-    fn mapped(&self, class: Value, action: &str) -> Actions {
-        let (start, mut found) = (format!("{action}.mapping."), Vec::new());
-        for statement in self.machine.class(class).map_or(&[][..], |it| &it.syntax.body) {
-            if let agentsmap_python::syntax::Statement::Function(function) = statement {
-                let written = function.decorators.iter().filter_map(|it| it.dotted());
-                let methods = written
-                    .filter_map(|it| Method::named(&it.strip_prefix(&start)?.to_uppercase()));
-                found.extend(methods.map(|it| (it, function.name.clone())));
-            }
-        }
-        found
     }
 }
 

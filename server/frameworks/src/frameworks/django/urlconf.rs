@@ -6,6 +6,7 @@ use agentsmap_index::may_have;
 use agentsmap_python::machine::{Call, Machine, Object, Setup, Text, Value};
 use agentsmap_python::place;
 
+use super::kinds::Kind;
 use super::reader::{Endpoint, Reader, Site};
 use super::settings::Source;
 use super::spelling::{Prefix, Spelling};
@@ -47,53 +48,6 @@ pub(super) fn read(db: &dyn Db, root: File, source: Source) -> Site {
     reader.site
 }
 
-/// The opaque values that are understood among patterns.
-#[derive(Clone, Copy)]
-enum Kind {
-    Pattern { is_regex: bool },
-    Include,
-    Router(Value),
-    Admin,
-    Static,
-    Suffixed,
-    Translated,
-}
-
-impl Kind {
-    fn of(machine: &Machine<'_>, value: Value) -> Option<Self> {
-        if let Some((object, name)) = machine.member(value) {
-            let is_admin =
-                machine.lineage(object).iter().any(|it| machine.is(*it, "django", "AdminSite"));
-            return (&*name == "urls").then_some(if is_admin {
-                Self::Admin
-            } else {
-                Self::Router(object)
-            });
-        } else if machine.path(value) == Some("django.contrib.admin.site.urls") {
-            return Some(Self::Admin);
-        }
-        let callee = machine.call_of(value)?.callee;
-        if let Some((object, name)) = machine.member(callee) {
-            return (&*name == "get_urls").then_some(Self::Router(object));
-        }
-        Some(
-            match machine.name_in(callee, "django").or(machine.name_in(callee, "rest_framework"))? {
-                "path" => Self::Pattern { is_regex: false },
-                "re_path" | "url" => Self::Pattern { is_regex: true },
-                "include" => Self::Include,
-                "static" | "staticfiles_urlpatterns" => Self::Static,
-                "format_suffix_patterns" => Self::Suffixed,
-                "i18n_patterns" => Self::Translated,
-                _ => return None,
-            },
-        )
-    }
-
-    fn is_list(self) -> bool {
-        matches!(self, Self::Router(_) | Self::Static | Self::Suffixed | Self::Translated)
-    }
-}
-
 impl<'db> Reader<'db> {
     /// Adds the routes of a pattern, a list of those, or a module that has one. `file` has the value.
     fn walk(&mut self, value: Value, prefix: &Prefix, file: File) {
@@ -127,16 +81,18 @@ impl<'db> Reader<'db> {
                 let patterns = self.machine.global(module, "urlpatterns");
                 self.walk(patterns.unwrap_or(Value::UNKNOWN), &prefix, module);
             }
-            Object::Either(..) if self.is_lists(value) => self.walk_items(value, &prefix, file),
+            Object::Either(..) if self.is_lists(value) => {
+                let (list, defaults) =
+                    self.without_empty_prefix(value).unwrap_or((value, Text::default()));
+                self.walk_items(list, &prefix.then(&defaults, false), file);
+            }
             Object::Either(..) => {
                 for one in self.machine.alternatives(self.machine.usual(value)) {
                     self.walk(one, &prefix.under(true), file);
                 }
             }
             Object::List(_) => self.walk_items(value, &prefix, file),
-            Object::Installed(path) => {
-                self.site.table.doubt(file, format!("`{path}` adds routes from a package"));
-            }
+            Object::Installed(path) => self.read_shipped(&path, &prefix, file),
             _ => self.unread(&prefix, file),
         }
     }
@@ -144,6 +100,24 @@ impl<'db> Reader<'db> {
     fn is_lists(&self, value: Value) -> bool {
         let all = self.machine.alternatives(value);
         all.iter().all(|it| matches!(self.machine.object(*it), Object::List(_)))
+    }
+
+    /// Of `if BASE: urlpatterns = [path(BASE, include(urlpatterns))]`, where `BASE` is empty by default:
+    /// the list inside, and a text that names that setting.
+    fn without_empty_prefix(&self, either: Value) -> Option<(Value, Text)> {
+        let machine = &self.machine;
+        let Object::Either(one, other) = *machine.object(either) else { return None };
+        [(one, other), (other, one)].into_iter().find_map(|(outer, inner)| {
+            let [only] = machine.items(outer).all[..] else { return None };
+            let pattern = machine.call_of(only.value)?;
+            let included = machine.call_of(pattern.arguments.get(1, "view")?)?;
+            let route = pattern.arguments.get(0, "route")?;
+            let text = machine.text(route);
+            let is_empty =
+                text.text.trim_matches(['^', '/']).is_empty() && !text.defaults.is_empty();
+            (is_empty && included.arguments.get(0, "arg") == Some(inner))
+                .then(|| (inner, text.with("")))
+        })
     }
 
     fn walk_items(&mut self, list: Value, prefix: &Prefix, file: File) {
@@ -190,8 +164,7 @@ impl<'db> Reader<'db> {
                 let mut patterns = call.arguments.get(0, "arg").unwrap_or(Value::UNKNOWN);
                 let items = self.machine.items(patterns).all;
                 if let [first, name] = items[..]
-                    && self.machine.call_of(name.value).is_none()
-                    && Kind::of(&self.machine, name.value).is_none()
+                    && matches!(self.machine.object(name.value), Object::Str(_) | Object::None)
                 {
                     patterns = first.value;
                 }
@@ -236,6 +209,11 @@ impl<'db> Reader<'db> {
             (Some(Kind::Admin), _) => self.add_all_below(&inner, at),
             (Some(_), _) => self.walk(view, &inner, call.file),
             (None, Object::List(_)) => self.unread(&inner, call.file),
+            (None, Object::Unknown | Object::Either(..) | Object::Attribute(..))
+                if !text.is_whole() =>
+            {
+                self.unread(&inner, call.file);
+            }
             (None, _) => {
                 self.site.is_loose |= is_regex && Spelling::of_regex(&text.text).is_loose;
                 let endpoints = self.endpoints(view, &at);

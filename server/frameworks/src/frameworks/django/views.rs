@@ -78,7 +78,13 @@ impl<'db> Reader<'db> {
             _ => return None,
         };
         let actions = call.arguments.find(0, "actions").and_then(|it| self.actions_in(it.value));
-        Some(View { class, actions, permissions: call.arguments.named("permission_classes") })
+        let given = |name: &str| call.arguments.named(name);
+        Some(View {
+            class,
+            actions,
+            permissions: given("permission_classes"),
+            allowed: given("http_method_names"),
+        })
     }
 
     /// A dict such as `{"get": "list"}`, if all of it is known.
@@ -146,7 +152,8 @@ impl<'db> Reader<'db> {
 
     fn of_unknown(&mut self, view: Value, at: &Place) -> Endpoint {
         // A call that we do not know may give patterns, as `include` does.
-        if self.machine.path(view).is_none_or(|it| it.ends_with("urls")) {
+        let is_object = matches!(self.machine.object(view), Object::Instance(_));
+        if !is_object && self.machine.path(view).is_none_or(|it| it.ends_with("urls")) {
             self.site.table.doubt(at.file, "a pattern's view could not be determined".to_owned());
         }
         let usage = Usage { is_doubted: true, ..Usage::default() };

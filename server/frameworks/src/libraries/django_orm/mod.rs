@@ -106,9 +106,9 @@ fn field_kind(machine: &mut Machine<'_>, member: &Member<'_>) -> Option<bool> {
 
 /// The package whose `models` module holds the file.
 fn package_of(db: &dyn agentsmap_db::Db, root: File, file: File) -> Option<File> {
-    let mut inside = std::iter::successors(Some(file), |it| project::parent(db, *it))
+    let inside = std::iter::successors(Some(file), |it| project::parent(db, *it))
         .take_while(|it| *it != root);
-    project::parent(db, inside.find(|it| ["models", "models.py"].contains(&it.name(db)))?)
+    project::parent(db, inside.filter(|it| ["models", "models.py"].contains(&it.name(db))).last()?)
 }
 
 /// The label that the package's `AppConfig` gives it, or else its name.
