@@ -30,7 +30,8 @@ pub(super) struct Source {
 #[salsa::tracked(returns(copy))]
 pub(super) fn source(db: &dyn Db, root: File) -> Option<Source> {
     let has_script = |folder: File| project::holds(db, folder, "manage.py");
-    if !has_script(root) && !(is_project(db, root) && depends_on(db, root, "django")) {
+    let is_candidate = has_script(root) || is_project(db, root) && depends_on(db, root, "django");
+    if !is_candidate {
         return None;
     }
     let is_own = |file: &File| {
