@@ -79,7 +79,7 @@ pub(super) fn parents<'a>(nodes: &'a [Node], node: &Node) -> Vec<&'a Node> {
 }
 
 /// Each route that gets requests, with its URL.
-fn answering<'db>(db: &'db dyn Db, root: File) -> Vec<(&'db Node, &'db Options, Text)> {
+fn answering(db: &dyn Db, root: File) -> Vec<(&Node, &Options, Text)> {
     let nodes = nodes(db, root);
     let paths: Vec<_> = nodes.iter().map(|it| it.id.path()).collect();
     let mut found = Vec::new();
