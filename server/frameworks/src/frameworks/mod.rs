@@ -4,7 +4,9 @@ mod astro;
 mod django;
 mod elysia;
 mod express;
+mod fastapi;
 mod fastify;
+mod flask;
 mod hono;
 mod koa;
 mod nest;
@@ -19,6 +21,7 @@ mod tanstack_start;
 use agentsmap_text::Markers;
 
 use self::react_router::RouteModules;
+use crate::python::servers::PythonServer;
 use crate::servers::{Description, Server};
 use crate::{Framework, Signature};
 
@@ -39,6 +42,8 @@ pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[
     &Server(&koa::KOA),
     &Server(&express::EXPRESS),
     &django::Django,
+    &PythonServer(&fastapi::FASTAPI),
+    &PythonServer(&flask::FLASK),
 ];
 
 /// The servers that an app of another framework may hand requests to.

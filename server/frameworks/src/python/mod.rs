@@ -3,8 +3,9 @@
 pub(crate) mod env;
 mod env_reads;
 pub(crate) mod project;
+pub(crate) mod servers;
 
-use agentsmap_db::File;
+use agentsmap_db::{Content, File};
 use agentsmap_python::machine::Setup;
 use agentsmap_python::sources_below;
 
@@ -23,5 +24,8 @@ pub(crate) const SETUP: Setup = Setup {
 
 /// The files are documents, since only a reader that needs one parses it.
 pub(crate) fn reach(db: &dyn Db, root: File) -> Reach {
-    Reach { documents: sources_below(db, root).clone(), code: vec![root], ..Reach::default() }
+    let mut documents = sources_below(db, root).clone();
+    // A huge module was made by a program. It is a doubt, and holds no block back.
+    documents.retain(|it| !matches!(it.content(db), Content::TooLarge));
+    Reach { documents, code: vec![root], ..Reach::default() }
 }

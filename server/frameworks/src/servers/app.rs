@@ -1,22 +1,19 @@
 //! A described server as a framework: an app is a package whose program serves a router.
 
-use std::sync::Arc;
-
 use agentsmap_code::env::catalog::Catalog;
-use agentsmap_db::{File, Notes, project};
+use agentsmap_db::{File, project};
 use agentsmap_packages as packages;
 use agentsmap_protocol::{App, Section};
 
 use super::description::Description;
-use super::findings::report;
 use super::program::{entries, is_program};
-use super::table::{Table, remarks};
+use super::table::Table;
 use super::tracer::trace;
 use super::unread::unread_framework;
 use crate::parts::{Matcher, Parts, Traced};
 use crate::prose::prose;
 use crate::routing::RouteMatch;
-use crate::{Db, Framework, Layout, Model, Prose, Reach, Served, Source, reach};
+use crate::{Db, Framework, Layout, Model, Reach, Served, Source, reach};
 
 pub(crate) struct Server(pub &'static Description);
 
@@ -72,29 +69,7 @@ impl Framework for Server {
 
     fn layout(&self, db: &dyn Db, root: File, facts: &App, _: Option<File>) -> Layout {
         let table = table(db, root, self.0);
-        let servers = Prose::join(table.servers.iter().map(|it| Prose::path(db, root, *it)), ", ");
-        let title = self.0.title;
-        let opening = match table.servers.len() {
-            1 => {
-                prose!["They are declared in code, and reach the ", title, " app in ", servers, "."]
-            }
-            _ => prose![
-                "They are declared in code, and belong to separate ",
-                title,
-                " apps: ",
-                servers,
-                "."
-            ],
-        };
-        let sections = [
-            (Section::Routes, opening),
-            (Section::Middleware, prose!["In the order in which it is added."]),
-            (Section::Env, Prose::default()),
-        ];
-        let mut layout = Layout::of_sections(sections.into(), &[]);
-        layout.remarks.extend(
-            remarks(&facts.routes, table.is_partial).into_iter().map(|it| (Section::Routes, it)),
-        );
+        let mut layout = table.layout(db, root, facts, self.0.title);
         let unread = unread_framework(db, root);
         layout.remarks.extend(
             unread.map(|it| (Section::Routes, prose!["The routes of ", it, " are not listed."])),
@@ -148,18 +123,5 @@ fn catalog(db: &dyn Db, root: File, description: &'static Description) -> Catalo
 
 #[salsa::tracked]
 fn model(db: &dyn Db, root: File, description: &'static Description) -> Model {
-    let (table, mut notes) = (table(db, root, description), Notes::default());
-    report(db, table, description.order, &mut notes);
-    for (middleware, place) in &table.middleware {
-        middleware
-            .name
-            .iter()
-            .for_each(|name| notes.define(Section::Middleware, name, place.clone()));
-    }
-    let facts = App {
-        routes: table.routes(db, &mut notes),
-        middleware: table.middleware.iter().map(|(middleware, _)| middleware.clone()).collect(),
-        ..App::empty(project::relative(db, root).clone(), description.key)
-    };
-    Model { facts: Arc::new(facts), notes, exact: true }
+    table(db, root, description).model(db, root, description.key, description.order)
 }

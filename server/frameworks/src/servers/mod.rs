@@ -11,6 +11,7 @@ mod flatten;
 mod layers;
 mod matching;
 mod paths;
+mod presentation;
 mod program;
 mod reader;
 mod routers;

@@ -30,7 +30,11 @@ impl<'db> Machine<'db> {
             _ => (Vec::new(), object),
         };
         let Some(value) = lineage.iter().find_map(|class| self.own_member(*class, name)) else {
-            return self.make(Object::Attribute(receiver, name.into()));
+            let key = (receiver, name.into());
+            let known = self.members.get(&key).copied();
+            let member = known.unwrap_or_else(|| self.make(Object::Attribute(receiver, name.into())));
+            self.members.insert(key, member);
+            return member;
         };
         let is_instance = matches!(self.object(receiver), Object::Instance(_));
         let Some(function) = self.function(value) else {

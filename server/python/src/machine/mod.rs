@@ -67,6 +67,8 @@ pub struct Machine<'db> {
     installed: FxHashMap<Rc<str>, Value>,
     /// The attributes that code has set on anything but a module or a class.
     attributes: FxHashMap<(Value, Rc<str>), (Value, Branch)>,
+    /// Each opaque attribute is one object, so that what is set on it can be found.
+    members: FxHashMap<(Value, Rc<str>), Value>,
     /// The top-level name that each value was first given.
     origins: FxHashMap<Value, (File, &'db str)>,
     /// For a function that a function of the project made around another: the maker, and that other.
@@ -102,6 +104,7 @@ impl<'db> Machine<'db> {
             objects: vec![Object::Unknown, Object::None, Object::Bool(false), Object::Bool(true)],
             installed: [("typing.TYPE_CHECKING".into(), Value::FALSE)].into_iter().collect(),
             attributes: FxHashMap::default(),
+            members: FxHashMap::default(),
             origins: FxHashMap::default(),
             wrapped: FxHashMap::default(),
             sites: FxHashSet::default(),
