@@ -14,21 +14,21 @@ use crate::{Db, Layout, Model, Prose};
 impl Table {
     /// `key` is the framework's name in the inventory.
     pub fn model(&self, db: &dyn Db, root: File, key: &str, order: Order) -> Model {
-    let mut notes = Notes::default();
-    report(db, self, order, &mut notes);
-    for (middleware, place) in &self.middleware {
-        middleware
-            .name
-            .iter()
-            .for_each(|name| notes.define(Section::Middleware, name, place.clone()));
+        let mut notes = Notes::default();
+        report(db, self, order, &mut notes);
+        for (middleware, place) in &self.middleware {
+            middleware
+                .name
+                .iter()
+                .for_each(|name| notes.define(Section::Middleware, name, place.clone()));
+        }
+        let facts = App {
+            routes: self.routes(db, &mut notes),
+            middleware: self.middleware.iter().map(|(middleware, _)| middleware.clone()).collect(),
+            ..App::empty(project::relative(db, root).clone(), key)
+        };
+        Model { facts: Arc::new(facts), notes, exact: true }
     }
-    let facts = App {
-        routes: self.routes(db, &mut notes),
-        middleware: self.middleware.iter().map(|(middleware, _)| middleware.clone()).collect(),
-        ..App::empty(project::relative(db, root).clone(), key)
-    };
-    Model { facts: Arc::new(facts), notes, exact: true }
-}
 
     pub fn layout(&self, db: &dyn Db, root: File, facts: &App, title: &'static str) -> Layout {
         let servers = Prose::join(self.servers.iter().map(|it| Prose::path(db, root, *it)), ", ");
@@ -53,6 +53,6 @@ impl Table {
         layout.remarks.extend(
             remarks(&facts.routes, self.is_partial).into_iter().map(|it| (Section::Routes, it)),
         );
-layout
-}
+        layout
+    }
 }

@@ -32,7 +32,8 @@ impl<'db> Machine<'db> {
         let Some(value) = lineage.iter().find_map(|class| self.own_member(*class, name)) else {
             let key = (receiver, name.into());
             let known = self.members.get(&key).copied();
-            let member = known.unwrap_or_else(|| self.make(Object::Attribute(receiver, name.into())));
+            let member =
+                known.unwrap_or_else(|| self.make(Object::Attribute(receiver, name.into())));
             self.members.insert(key, member);
             return member;
         };

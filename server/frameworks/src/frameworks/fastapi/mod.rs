@@ -17,7 +17,15 @@ pub(super) static FASTAPI: Dialect = Dialect {
     order: Order::FirstAdded,
     setup: Setup {
         matters,
-        ignored_keywords: &["description", "openapi_extra", "response_class", "response_model", "responses", "summary", "tags"],
+        ignored_keywords: &[
+            "description",
+            "openapi_extra",
+            "response_class",
+            "response_model",
+            "responses",
+            "summary",
+            "tags",
+        ],
         ..SETUP
     },
     registrars: &["add_api_route", "add_route", "include_router"],
@@ -38,8 +46,17 @@ pub(super) static FASTAPI: Dialect = Dialect {
 #[salsa::tracked(returns(copy))]
 fn matters(db: &dyn agentsmap_db::Db, file: File) -> bool {
     let phrases = [
-        "FastAPI(", "APIRouter(", ".include_router(", "_route(", ".mount(", ".add_middleware(", ".middleware(",
-        ".dependency_overrides", "outer.dependencies", "outer.routes", "app.routes",
+        "FastAPI(",
+        "APIRouter(",
+        ".include_router(",
+        "_route(",
+        ".mount(",
+        ".add_middleware(",
+        ".middleware(",
+        ".dependency_overrides",
+        "outer.dependencies",
+        "outer.routes",
+        "app.routes",
     ];
     has_set_up(db, file, "fastapi set-up", &phrases)
 }

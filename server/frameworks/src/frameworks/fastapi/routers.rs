@@ -9,12 +9,25 @@ use crate::python::servers::{Child, Entry, Guard, Kind, Routers, Step, Trust, us
 
 /// The methods that add no route and no guard.
 const HARMLESS: &[&str] = &[
-    "add_event_handler", "add_exception_handler", "exception_handler", "on_event", "openapi", "setup", "url_path_for",
+    "add_event_handler",
+    "add_exception_handler",
+    "exception_handler",
+    "on_event",
+    "openapi",
+    "setup",
+    "url_path_for",
 ];
 /// The options that hold the URLs of an app's own documentation, with their defaults.
-const DOCUMENTATION: [(&str, &str); 3] = [("openapi_url", "/openapi.json"), ("docs_url", "/docs"), ("redoc_url", "/redoc")];
+const DOCUMENTATION: [(&str, &str); 3] =
+    [("openapi_url", "/openapi.json"), ("docs_url", "/docs"), ("redoc_url", "/redoc")];
 
-pub(super) fn make<'db>(routers: &mut Routers<'db>, class: &str, value: Value, options: &Arguments<'db>, call: &Call<'db>) -> bool {
+pub(super) fn make<'db>(
+    routers: &mut Routers<'db>,
+    class: &str,
+    value: Value,
+    options: &Arguments<'db>,
+    call: &Call<'db>,
+) -> bool {
     let (kind, name) = match class.strip_prefix("fastapi.").and_then(|it| it.rsplit('.').next()) {
         Some(name @ "FastAPI") => (Kind::App, name),
         Some(name @ "APIRouter") => (Kind::Group, name),
@@ -24,14 +37,22 @@ pub(super) fn make<'db>(routers: &mut Routers<'db>, class: &str, value: Value, o
     let dependencies = Dependencies::of_list(routers, options.named("dependencies"), call);
     routers.all[index].guards = dependencies.guards;
     if !dependencies.is_whole {
-        routers.distrust(index, Trust::Doubted, call.file, "a router's dependencies are not all known".to_owned());
+        routers.distrust(
+            index,
+            Trust::Doubted,
+            call.file,
+            "a router's dependencies are not all known".to_owned(),
+        );
     }
     if routers.machine.truth(options.named("routes").unwrap_or(Value::NONE)) != Some(false) {
         routers.table.doubt(call.file, "the option `routes` is not understood".to_owned());
     }
     if kind == Kind::Group {
         routers.all[index].prefix = routers.path(options.named("prefix"));
-        options.named("route_class").into_iter().for_each(|it| route_class(routers, index, it, call));
+        options
+            .named("route_class")
+            .into_iter()
+            .for_each(|it| route_class(routers, index, it, call));
         return true;
     }
     for (option, default) in DOCUMENTATION {
@@ -47,7 +68,12 @@ pub(super) fn make<'db>(routers: &mut Routers<'db>, class: &str, value: Value, o
         routers.all[index].middleware.push(Guard::new(used, call, item.is_conditional));
     }
     if !is_whole {
-        routers.distrust(index, Trust::Doubted, call.file, "the app's middleware is not all known".to_owned());
+        routers.distrust(
+            index,
+            Trust::Doubted,
+            call.file,
+            "the app's middleware is not all known".to_owned(),
+        );
     }
     true
 }
@@ -58,8 +84,10 @@ fn route_class<'db>(routers: &mut Routers<'db>, router: usize, class: Value, cal
     routers.all[router].is_constrained = machine.inherited(class, "matches").is_some();
     let mut may_refuse = false;
     for ancestor in machine.lineage(class) {
-        let is_plain = machine.class(ancestor).is_some() || machine.is(ancestor, "fastapi", "APIRoute");
-        let handler = machine.own_member(ancestor, "get_route_handler").and_then(|it| machine.function(it));
+        let is_plain =
+            machine.class(ancestor).is_some() || machine.is(ancestor, "fastapi", "APIRoute");
+        let handler =
+            machine.own_member(ancestor, "get_route_handler").and_then(|it| machine.function(it));
         let body = handler.map_or(&[][..], |it| &it.syntax.body[..]);
         each_statement(body, &mut |it| may_refuse |= matches!(it, Statement::Raise(Some(_))));
         may_refuse |= !is_plain;
@@ -78,7 +106,10 @@ pub(super) fn read<'db>(routers: &mut Routers<'db>, step: &Step<'db>) -> bool {
         ("add_api_route" | "add_route", None) => {
             add_route(routers, step, arguments.get(1, "endpoint").or(arguments.named("route")));
         }
-        ("websocket" | "websocket_route" | "add_api_websocket_route" | "add_websocket_route", _) => {
+        (
+            "websocket" | "websocket_route" | "add_api_websocket_route" | "add_websocket_route",
+            _,
+        ) => {
             let path = prefixed(routers, step.router, arguments.get(0, "path"));
             routers.all[step.router].entries.push(Entry::Unlisted(path));
         }
@@ -94,7 +125,9 @@ pub(super) fn read<'db>(routers: &mut Routers<'db>, step: &Step<'db>) -> bool {
             }
         }
         ("middleware", None) => {}
-        (name, target) if verb(name).is_some() || ["api_route", "route", "trace"].contains(&name) => {
+        (name, target)
+            if verb(name).is_some() || ["api_route", "route", "trace"].contains(&name) =>
+        {
             target.into_iter().for_each(|it| add_route(routers, step, Some(it)));
         }
         (name, _) => return HARMLESS.contains(&name),
@@ -115,7 +148,8 @@ fn prefixed(routers: &Routers<'_>, router: usize, path: Option<Value>) -> Text {
 fn add_route<'db>(routers: &mut Routers<'db>, step: &Step<'db>, handler: Option<Value>) {
     let (call, arguments) = (&*step.call, &step.call.arguments);
     let endpoint = routers.endpoint(handler.unwrap_or(Value::UNKNOWN), call);
-    let mut route = routers.route(prefixed(routers, step.router, arguments.get(0, "path")), &endpoint, call);
+    let mut route =
+        routers.route(prefixed(routers, step.router, arguments.get(0, "path")), &endpoint, call);
     // These are Starlette's, and know of neither dependencies nor a router's own prefix.
     let is_bare = matches!(&*step.name, "route" | "add_route");
     let position = if is_bare { 1 + usize::from(step.target.is_none()) } else { usize::MAX };
@@ -170,7 +204,10 @@ fn mount<'db>(routers: &mut Routers<'db>, step: &Step<'db>) {
     let prefix = prefix.with(prefix.text.trim_end_matches('/'));
     let app = arguments.get(1, "app");
     let lineage = routers.machine.lineage(app.unwrap_or(Value::UNKNOWN));
-    if lineage.iter().any(|it| routers.machine.path(*it).is_some_and(|it| it.ends_with(".StaticFiles"))) {
+    if lineage
+        .iter()
+        .any(|it| routers.machine.path(*it).is_some_and(|it| it.ends_with(".StaticFiles")))
+    {
         return routers.all[step.router].entries.push(Entry::Handover(prefix));
     }
     // Whether `include_router` takes a router's mounts along depends on the version.

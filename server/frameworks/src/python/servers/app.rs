@@ -29,7 +29,9 @@ impl Framework for PythonServer {
     fn detect(&self, db: &dyn Db, root: File) -> bool {
         // An extension, such as `flask-restful`, brings the framework with it.
         project::is_project(db, root)
-            && project::dependencies(db, root).iter().any(|it| it.split('-').next() == Some(self.0.key))
+            && project::dependencies(db, root)
+                .iter()
+                .any(|it| it.split('-').next() == Some(self.0.key))
             && is_serving(db, root, self.0)
     }
 
@@ -66,7 +68,8 @@ impl Traced for PythonServer {
     fn serves_unlisted(&self, db: &dyn Db, root: File, path: &str) -> bool {
         let bare = path.trim_end_matches('/');
         // A request that differs from a route by its last slash may be redirected.
-        let is_redirected = [bare, &format!("{bare}/")].iter().any(|it| !self.find_route(db, root, it).is_empty());
+        let is_redirected =
+            [bare, &format!("{bare}/")].iter().any(|it| !self.find_route(db, root, it).is_empty());
         let mut unlisted = trace(db, root, self.0).unlisted.iter();
         is_redirected || unlisted.any(|url| Pattern::parse(url, "").capture(bare).is_some())
     }
@@ -74,7 +77,12 @@ impl Traced for PythonServer {
 
 impl Matcher for PythonServer {
     fn find_route<'db>(&self, db: &'db dyn Db, root: File, path: &str) -> Vec<RouteMatch<'db>> {
-        trace(db, root, self.0).table.find(db, &self.model(db, root).facts.routes, path, self.0.order)
+        trace(db, root, self.0).table.find(
+            db,
+            &self.model(db, root).facts.routes,
+            path,
+            self.0.order,
+        )
     }
 }
 

@@ -61,14 +61,23 @@ impl Hash for Dialect {
 
 /// Whether the file has one of `phrases`, or a decorator that is given a path. One that cannot be
 /// read may. `job` names the phrases.
-pub(crate) fn has_set_up(db: &dyn agentsmap_db::Db, file: File, job: &str, phrases: &[&str]) -> bool {
+pub(crate) fn has_set_up(
+    db: &dyn agentsmap_db::Db,
+    file: File,
+    job: &str,
+    phrases: &[&str],
+) -> bool {
     let adds_route = |line: &str| {
         let call = line.trim_start().strip_prefix('@').and_then(|it| it.split_once('('));
         call.is_some_and(|(callee, rest)| {
-            let verbs = [".get", ".post", ".put", ".patch", ".delete", ".head", ".options", "route"];
-            verbs.iter().any(|it| callee.ends_with(it)) || rest.starts_with("\"/") || rest.starts_with("'/")
+            let verbs =
+                [".get", ".post", ".put", ".patch", ".delete", ".head", ".options", "route"];
+            verbs.iter().any(|it| callee.ends_with(it))
+                || rest.starts_with("\"/")
+                || rest.starts_with("'/")
         })
     };
-    let search = |text: &str| phrases.iter().any(|it| text.contains(it)) || text.lines().any(adds_route);
+    let search =
+        |text: &str| phrases.iter().any(|it| text.contains(it)) || text.lines().any(adds_route);
     file.derive(db, job, search).unwrap_or_else(|| !matches!(file.content(db), Content::Missing))
 }

@@ -24,19 +24,24 @@ impl<'db> Routers<'db> {
     pub fn endpoint(&self, mut value: Value, call: &Call<'db>) -> Endpoint<'db> {
         let (machine, mut decorators, mut shows_signature) = (&self.machine, Vec::new(), true);
         loop {
-            let (wrapper, written, result, inner) = match (machine.unwrapped(value), machine.object(value)) {
-                (Some((maker, inner)), _) if self.is_handler(inner) => (maker, None, value, inner),
-                (_, Object::Decorated(it)) if self.is_of_router(it.result) => {
-                    value = self.given(it.result).unwrap_or(it.inner);
-                    continue;
-                }
-                (_, Object::Decorated(it)) => (it.decorator, Some((it.file, it.written)), it.result, it.inner),
-                (_, Object::Result(it)) => match self.given(value) {
-                    Some(inner) => (it.callee, None, value, inner),
-                    None => break,
-                },
-                _ => break,
-            };
+            let (wrapper, written, result, inner) =
+                match (machine.unwrapped(value), machine.object(value)) {
+                    (Some((maker, inner)), _) if self.is_handler(inner) => {
+                        (maker, None, value, inner)
+                    }
+                    (_, Object::Decorated(it)) if self.is_of_router(it.result) => {
+                        value = self.given(it.result).unwrap_or(it.inner);
+                        continue;
+                    }
+                    (_, Object::Decorated(it)) => {
+                        (it.decorator, Some((it.file, it.written)), it.result, it.inner)
+                    }
+                    (_, Object::Result(it)) => match self.given(value) {
+                        Some(inner) => (it.callee, None, value, inner),
+                        None => break,
+                    },
+                    _ => break,
+                };
             value = inner;
             let is_plumbing = matches!(self.package_of(wrapper), Some("builtins" | "typing"));
             if result == inner || is_plumbing || self.is_of_router(result) {
@@ -46,8 +51,11 @@ impl<'db> Routers<'db> {
                 || matches!(machine.object(result), Object::Result(_) | Object::Instance(_));
             shows_signature &= machine.alternatives(result).into_iter().all(|it| {
                 let decorators = machine.function(it).map(|it| &it.syntax.decorators);
-                let mut names = decorators.into_iter().flatten().filter_map(|it| it.head().dotted());
-                it == inner || machine.call_of(it).is_some() || names.any(|it| it.ends_with("wraps"))
+                let mut names =
+                    decorators.into_iter().flatten().filter_map(|it| it.head().dotted());
+                it == inner
+                    || machine.call_of(it).is_some()
+                    || names.any(|it| it.ends_with("wraps"))
             });
             let used = use_of(self.db, machine, wrapper, written);
             decorators.push(Guard::new(used, call, !is_sure));
@@ -58,7 +66,9 @@ impl<'db> Routers<'db> {
     /// A route to the endpoint, with its decorators and as yet no methods.
     pub fn route(&self, path: Text, endpoint: &Endpoint<'db>, call: &Call<'db>) -> Route {
         let function = endpoint.function.as_ref();
-        let own = function.map(|it| place(it.file, it.syntax.decorators.first().map_or(it.syntax.at, |it| it.head().at)));
+        let own = function.map(|it| {
+            place(it.file, it.syntax.decorators.first().map_or(it.syntax.at, |it| it.head().at))
+        });
         let usage = function.map(|it| of_python_function(self.db, it.file, it.syntax));
         Route {
             path,
@@ -89,7 +99,8 @@ impl<'db> Routers<'db> {
     fn is_handler(&self, mut value: Value) -> bool {
         while let Some(call) = self.machine.call_of(value) {
             // A method of a class of the project may make a view of that class.
-            if self.machine.member(call.callee).is_some_and(|it| self.machine.class(it.0).is_some()) {
+            if self.machine.member(call.callee).is_some_and(|it| self.machine.class(it.0).is_some())
+            {
                 return true;
             }
             let [only] = &call.arguments.all[..] else { return false };

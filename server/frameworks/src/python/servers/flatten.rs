@@ -50,9 +50,12 @@ pub(super) fn flatten(mut routers: Routers<'_>, dialect: &Dialect) -> Trace {
     let trace = Trace { table: std::mem::take(&mut routers.table), unlisted: Vec::new() };
     let (routers, rows) = (&routers, FxHashMap::default());
     let mut walk = Walk { routers, dialect, trace, rows, taken: Vec::new(), visits: 0 };
-    let has_routes = |it: &usize| routers.all[*it].entries.iter().any(|it| matches!(it, Entry::Route(_) | Entry::Child(_)));
+    let has_routes = |it: &usize| {
+        routers.all[*it].entries.iter().any(|it| matches!(it, Entry::Route(_) | Entry::Child(_)))
+    };
     let tops = (0..routers.all.len()).filter(|it| !routers.all[*it].is_mounted);
-    let (mut apps, loose): (Vec<usize>, Vec<usize>) = tops.partition(|it| routers.all[*it].kind == Kind::App);
+    let (mut apps, loose): (Vec<usize>, Vec<usize>) =
+        tops.partition(|it| routers.all[*it].kind == Kind::App);
     if apps.iter().any(has_routes) {
         apps.retain(has_routes);
     }
@@ -76,7 +79,11 @@ pub(super) fn flatten(mut routers: Routers<'_>, dialect: &Dialect) -> Trace {
         let reason = "no app was seen to mount its router".to_owned();
         walk.trace.table.doubt(routers.all[router].place.file, reason);
         if routers.has_lost_mount {
-            walk.enter(router, &Way { prefix: Text::gap(), trust: Trust::Doubted, ..Way::default() }, usize::MAX);
+            walk.enter(
+                router,
+                &Way { prefix: Text::gap(), trust: Trust::Doubted, ..Way::default() },
+                usize::MAX,
+            );
         }
     }
     walk.trace.table.servers = servers.iter().map(|it| it.file).collect();
@@ -86,7 +93,10 @@ pub(super) fn flatten(mut routers: Routers<'_>, dialect: &Dialect) -> Trace {
 impl<'a> Walk<'a, '_> {
     fn enter(&mut self, index: usize, outer: &Way<'a>, sure_entries: usize) {
         let router = &self.routers.all[index];
-        if outer.routers.contains(&index) || outer.routers.len() > MAX_NESTING || self.visits > MAX_VISITS {
+        if outer.routers.contains(&index)
+            || outer.routers.len() > MAX_NESTING
+            || self.visits > MAX_VISITS
+        {
             let reason = "its routers are nested too deeply to follow".to_owned();
             return self.trace.table.doubt(router.place.file, reason);
         }
@@ -100,7 +110,9 @@ impl<'a> Walk<'a, '_> {
             way.is_conditional |= position >= sure_entries;
             match entry {
                 Entry::Route(route) => self.add(route, &way, router.is_constrained),
-                Entry::Unlisted(path) => self.trace.unlisted.push(self.url(&self.joined(&way, path)).0),
+                Entry::Unlisted(path) => {
+                    self.trace.unlisted.push(self.url(&self.joined(&way, path)).0)
+                }
                 Entry::Handover(prefix) => {
                     let url = self.url(&self.joined(&way, prefix)).0;
                     self.trace.unlisted.push(format!("{}/*?", url.trim_end_matches('/')));
@@ -110,7 +122,9 @@ impl<'a> Walk<'a, '_> {
                     let mut inner = Way { prefix: self.joined(&way, &child.prefix), ..way.clone() };
                     if child.is_separate {
                         inner.guards.clear();
-                        inner.middleware.extend(self.routers.all[child.router].middleware.iter().rev());
+                        inner
+                            .middleware
+                            .extend(self.routers.all[child.router].middleware.iter().rev());
                     }
                     inner.guards.extend(&child.guards);
                     inner.branches.push(child.branch);
@@ -118,7 +132,8 @@ impl<'a> Walk<'a, '_> {
                     inner.trust = inner.trust.max(child.trust);
                     self.enter(child.router, &inner, child.sure_entries);
                     if child.is_separate && !child.is_conditional {
-                        self.taken.push(format!("{}/", self.url(&inner.prefix).0.trim_end_matches('/')));
+                        self.taken
+                            .push(format!("{}/", self.url(&inner.prefix).0.trim_end_matches('/')));
                     }
                 }
             }
@@ -130,7 +145,8 @@ impl<'a> Walk<'a, '_> {
         let (url, is_final) = self.url(&path);
         let branches = || way.branches.iter().chain([&route.branch]);
         let mut usage = route.usage.clone();
-        usage.is_doubted |= way.trust > Trust::Sure || self.taken.iter().any(|it| url.starts_with(it));
+        usage.is_doubted |=
+            way.trust > Trust::Sure || self.taken.iter().any(|it| url.starts_with(it));
         let of_routers = way.guards.iter().filter(|_| !route.skips_router_guards);
         for guard in way.middleware.iter().chain(of_routers).copied().chain(&route.guards) {
             let is_sure = !guard.is_conditional
@@ -143,13 +159,22 @@ impl<'a> Walk<'a, '_> {
             self.trace.table.note(route.place.file, "a part of a URL is not known".to_owned());
         }
         if usage.is_doubted && way.trust == Trust::Sure {
-            self.trace.table.note(route.place.file, "not all that runs for a handler is known".to_owned());
+            self.trace
+                .table
+                .note(route.place.file, "not all that runs for a handler is known".to_owned());
         }
         let declared = Declared {
             url: String::new(),
             methods: None,
-            handler: Handler { name: String::new(), method: None, place: route.place.clone(), usage },
-            is_conditional: way.is_conditional || route.is_conditional || branches().any(|it| it.is_conditional()),
+            handler: Handler {
+                name: String::new(),
+                method: None,
+                place: route.place.clone(),
+                usage,
+            },
+            is_conditional: way.is_conditional
+                || route.is_conditional
+                || branches().any(|it| it.is_conditional()),
             defaults: path.defaults,
             server: way.server,
             is_final,
@@ -159,8 +184,12 @@ impl<'a> Walk<'a, '_> {
         // A route with only methods that we have no name for has no row.
         let methods = route.methods.as_deref();
         for method in Declared::each_method(methods).into_iter().filter(|_| methods != Some(&[])) {
-            let (row, all) = (declared.at(url.clone(), method, methods.is_some()), &mut self.trace.table.declared);
-            let position = *self.rows.entry((url.clone(), method, route.place.clone())).or_insert(all.len());
+            let (row, all) = (
+                declared.at(url.clone(), method, methods.is_some()),
+                &mut self.trace.table.declared,
+            );
+            let position =
+                *self.rows.entry((url.clone(), method, route.place.clone())).or_insert(all.len());
             match all.get_mut(position) {
                 Some(earlier) => {
                     earlier.is_conditional &= row.is_conditional;
@@ -177,7 +206,9 @@ impl<'a> Walk<'a, '_> {
             let is_sure_in = |app: &usize| {
                 let mut same = all[*app].middleware.iter().filter(|it| it.used == guard.used);
                 all[*app].trust < Trust::Void
-                    && same.any(|it| !it.is_conditional && machine.implies(all[*app].branch, it.branch))
+                    && same.any(|it| {
+                        !it.is_conditional && machine.implies(all[*app].branch, it.branch)
+                    })
             };
             let name = (!guard.used.is_inline()).then(|| guard.used.name.clone());
             let home = guard.used.definition.file().unwrap_or(guard.place.file);
@@ -203,7 +234,9 @@ impl<'a> Walk<'a, '_> {
     fn url(&self, path: &Text) -> (String, bool) {
         let [open, close] = self.dialect.brackets;
         let (mut url, mut rest, mut is_final) = (String::new(), path.text.as_str(), true);
-        while let Some((before, (inside, after))) = rest.split_once(open).and_then(|it| Some((it.0, it.1.split_once(close)?))) {
+        while let Some((before, (inside, after))) =
+            rest.split_once(open).and_then(|it| Some((it.0, it.1.split_once(close)?)))
+        {
             let (hole, takes_all) = (self.dialect.parameter)(inside);
             url.extend([before, &hole]);
             (rest, is_final) = (after, is_final && takes_all);
@@ -219,9 +252,12 @@ impl<'a> Walk<'a, '_> {
 
 /// One handler is reached in two ways, so only what both have is sure.
 fn keep_common(usage: &mut Usage, other: Usage) {
-    let (common, own): (Vec<_>, Vec<_>) = usage.wrappers.drain(..).partition(|it| other.wrappers.contains(it));
+    let (common, own): (Vec<_>, Vec<_>) =
+        usage.wrappers.drain(..).partition(|it| other.wrappers.contains(it));
     for used in own.into_iter().chain(other.wrappers).chain(other.maybe) {
-        usage.maybe.extend((!common.contains(&used) && !usage.maybe.contains(&used)).then_some(used));
+        usage
+            .maybe
+            .extend((!common.contains(&used) && !usage.maybe.contains(&used)).then_some(used));
     }
     usage.wrappers = common;
     usage.is_doubted |= other.is_doubted;

@@ -191,7 +191,8 @@ impl<'db> Routers<'db> {
     /// A `methods` option. `None` if it is not known.
     pub fn methods(&self, value: Value) -> Option<Vec<Method>> {
         let (items, is_whole) = self.list(Some(value));
-        let names = items.iter().map(|it| self.machine.string(it.value).filter(|_| !it.is_conditional));
+        let names =
+            items.iter().map(|it| self.machine.string(it.value).filter(|_| !it.is_conditional));
         let names: Vec<&str> = names.collect::<Option<_>>().filter(|_| is_whole)?;
         Some(names.iter().filter_map(|it| Method::named(&it.to_uppercase())).collect())
     }
@@ -217,9 +218,11 @@ impl<'db> Routers<'db> {
                 Object::Installed(path) => return path.split('.').next(),
                 Object::Attribute(object, _) | Object::Item(object, _) => *object,
                 Object::Result(call) => call.callee,
-                Object::Instance(_) => {
-                    self.machine.lineage(value).into_iter().find(|it| self.machine.path(*it).is_some())?
-                }
+                Object::Instance(_) => self
+                    .machine
+                    .lineage(value)
+                    .into_iter()
+                    .find(|it| self.machine.path(*it).is_some())?,
                 _ => return None,
             };
         }

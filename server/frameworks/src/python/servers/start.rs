@@ -12,12 +12,18 @@ use crate::Db;
 use crate::python::project::sources_with;
 
 /// The modules that servers and `flask run` are usually pointed at.
-const STARTS: &[&str] = &["main.py", "app.py", "wsgi.py", "asgi.py", "run.py", "server.py", "__main__.py"];
+const STARTS: &[&str] =
+    &["main.py", "app.py", "wsgi.py", "asgi.py", "run.py", "server.py", "__main__.py"];
 /// How many subclasses and factories are followed from the framework's own class.
 const MAX_MAKERS: usize = 24;
 
 /// Runs the program, and gives the files that have set-up code. There are none if it makes no app.
-pub(super) fn run<'db>(db: &'db dyn Db, machine: &mut Machine<'db>, root: File, dialect: &Dialect) -> Vec<File> {
+pub(super) fn run<'db>(
+    db: &'db dyn Db,
+    machine: &mut Machine<'db>,
+    root: File,
+    dialect: &Dialect,
+) -> Vec<File> {
     let with = |word: &str| {
         let mut files = sources_with(db, root, &[word]);
         let is_sample = |it: &str| ["docs", "examples"].contains(&it);
@@ -28,11 +34,16 @@ pub(super) fn run<'db>(db: &'db dyn Db, machine: &mut Machine<'db>, root: File, 
     let (mut entries, mut factories) = (Vec::new(), Vec::<(File, &Function)>::new());
     for index in 0..MAX_MAKERS {
         let Some(&maker) = makers.get(index) else { break };
-        let mentions = |it: &File| ['(', ')'].iter().any(|end| has_phrase(db, *it, &format!("{maker}{end}")));
+        let mentions =
+            |it: &File| ['(', ')'].iter().any(|end| has_phrase(db, *it, &format!("{maker}{end}")));
         for file in with(maker).into_iter().filter(mentions) {
             for statement in &module(db, file).body {
                 let made = match statement {
-                    Statement::Class(it) if it.arguments.iter().any(|it| is_named(&it.value, maker)) => &it.name,
+                    Statement::Class(it)
+                        if it.arguments.iter().any(|it| is_named(&it.value, maker)) =>
+                    {
+                        &it.name
+                    }
                     _ if !calls(statement, maker) => continue,
                     Statement::Class(it) => &it.name,
                     Statement::Function(it) => {
@@ -44,7 +55,9 @@ pub(super) fn run<'db>(db: &'db dyn Db, machine: &mut Machine<'db>, root: File, 
                         continue;
                     }
                 };
-                makers.extend((!makers.contains(&made.as_str()) && made != "main").then_some(made.as_str()));
+                makers.extend(
+                    (!makers.contains(&made.as_str()) && made != "main").then_some(made.as_str()),
+                );
             }
         }
     }

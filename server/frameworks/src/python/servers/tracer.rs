@@ -15,8 +15,25 @@ use crate::Db;
 
 /// The packages that run or watch an app of any framework.
 const BYSTANDERS: &[&str] = &[
-    "a2wsgi", "asgiref", "atexit", "builtins", "celery", "gevent", "gunicorn", "hypercorn", "logfire", "logging",
-    "loguru", "mangum", "opentelemetry", "sentry_sdk", "structlog", "typing", "uvicorn", "waitress", "weakref",
+    "a2wsgi",
+    "asgiref",
+    "atexit",
+    "builtins",
+    "celery",
+    "gevent",
+    "gunicorn",
+    "hypercorn",
+    "logfire",
+    "logging",
+    "loguru",
+    "mangum",
+    "opentelemetry",
+    "sentry_sdk",
+    "structlog",
+    "typing",
+    "uvicorn",
+    "waitress",
+    "weakref",
 ];
 
 #[salsa::tracked]
@@ -24,7 +41,8 @@ pub(super) fn trace(db: &dyn Db, root: File, dialect: &'static Dialect) -> Trace
     let mut machine = Machine::new(db, dialect.setup);
     let set_up = start::run(db, &mut machine, root, dialect);
     let (by_value, table) = Default::default();
-    let mut routers = Routers { db, machine, all: Vec::new(), by_value, table, has_lost_mount: false };
+    let mut routers =
+        Routers { db, machine, all: Vec::new(), by_value, table, has_lost_mount: false };
     for call in routers.machine.calls.clone() {
         if !made(&mut routers, dialect, &call) && !called(&mut routers, dialect, &call) {
             doubt_arguments(&mut routers, dialect, &call);
@@ -42,16 +60,19 @@ pub(super) fn trace(db: &dyn Db, root: File, dialect: &'static Dialect) -> Trace
 fn made<'db>(routers: &mut Routers<'db>, dialect: &Dialect, call: &Call<'db>) -> bool {
     let (machine, mut arguments) = (&routers.machine, call.arguments.clone());
     let path = |it: Value| machine.path(it).map(str::to_owned);
-    let (value, classes): (Value, Vec<String>) = match (machine.member(call.callee), path(call.callee)) {
-        (Some((instance, name)), _) if &*name == "__init__" => {
-            (instance, machine.lineage(instance).into_iter().filter_map(path).collect())
-        }
-        (_, Some(path)) => match path.strip_suffix(".__init__").filter(|_| !arguments.all.is_empty()) {
-            Some(class) => (arguments.all.remove(0).value, vec![class.to_owned()]),
-            None => (call.result, vec![path]),
-        },
-        _ => return false,
-    };
+    let (value, classes): (Value, Vec<String>) =
+        match (machine.member(call.callee), path(call.callee)) {
+            (Some((instance, name)), _) if &*name == "__init__" => {
+                (instance, machine.lineage(instance).into_iter().filter_map(path).collect())
+            }
+            (_, Some(path)) => {
+                match path.strip_suffix(".__init__").filter(|_| !arguments.all.is_empty()) {
+                    Some(class) => (arguments.all.remove(0).value, vec![class.to_owned()]),
+                    None => (call.result, vec![path]),
+                }
+            }
+            _ => return false,
+        };
     classes.iter().any(|class| (dialect.make)(routers, class, value, &arguments, call))
 }
 
@@ -70,13 +91,16 @@ fn called<'db>(routers: &mut Routers<'db>, dialect: &Dialect, outer: &Rc<Call<'d
     let trust = match &names[..] {
         [] => return true,
         [name] => {
-            let call = Rc::new(Call { arguments: call.arguments.clone(), branch: outer.branch, ..*call });
+            let call =
+                Rc::new(Call { arguments: call.arguments.clone(), branch: outer.branch, ..*call });
             if (dialect.read)(routers, &Step { router, name: name.clone(), call, target }) {
                 return true;
             }
             Trust::Doubted
         }
-        [.., last] if ["get", "items", "keys", "values", "copy", "index"].contains(&&**last) => return true,
+        [.., last] if ["get", "items", "keys", "values", "copy", "index"].contains(&&**last) => {
+            return true;
+        }
         _ if is_among(dialect.guard_holders) => Trust::Void,
         [_, _] if is_among(dialect.route_holders) => Trust::Doubted,
         _ => return true,
@@ -99,12 +123,21 @@ fn doubt_arguments<'db>(routers: &mut Routers<'db>, dialect: &Dialect, call: &Ca
             let is_app = routers.all[router].kind == Kind::App;
             // What takes the app's name, or is given several apps, may serve its routes elsewhere.
             let name = |it: Value| routers.machine.origin(it).map(|it| it.1);
-            let is_replaced = name(call.result).is_some_and(|it| it == "app" || Some(it) == name(value));
+            let is_replaced =
+                name(call.result).is_some_and(|it| it == "app" || Some(it) == name(value));
             let is_moved = !is_app || is_replaced || value != argument.value;
-            let taker = package.as_ref().map_or("code that was not found".to_owned(), |it| format!("`{it}`"));
-            let reason = format!("{} is given to {taker}", if is_app { "the app" } else { "a router" });
+            let taker = package
+                .as_ref()
+                .map_or("code that was not found".to_owned(), |it| format!("`{it}`"));
+            let reason =
+                format!("{} is given to {taker}", if is_app { "the app" } else { "a router" });
             routers.has_lost_mount |= !is_app;
-            routers.distrust(router, if is_moved { Trust::Doubted } else { Trust::Sure }, call.file, reason);
+            routers.distrust(
+                router,
+                if is_moved { Trust::Doubted } else { Trust::Sure },
+                call.file,
+                reason,
+            );
         }
     }
 }
@@ -113,10 +146,23 @@ fn doubt_arguments<'db>(routers: &mut Routers<'db>, dialect: &Dialect, call: &Ca
 fn doubt_overrides(routers: &mut Routers<'_>, dialect: &Dialect, router: usize) {
     let (value, file) = (routers.all[router].value, routers.all[router].place.file);
     let inner = routers.machine.attribute(value, "router");
-    for (names, trust) in [(dialect.route_holders, Trust::Doubted), (dialect.guard_holders, Trust::Void)] {
+    for (names, trust) in
+        [(dialect.route_holders, Trust::Doubted), (dialect.guard_holders, Trust::Void)]
+    {
         for name in names {
             let machine = &mut routers.machine;
-            let is_set = [value, inner].iter().any(|it| machine.assigned(*it, name).is_some());
+            let is_harmless = |it: &Value| {
+                let maker =
+                    machine.call_of(*it).map(|it| it.callee).and_then(|it| machine.path(it));
+                maker.is_some_and(|path| {
+                    BYSTANDERS
+                        .iter()
+                        .chain(dialect.bystanders)
+                        .any(|it| path.strip_prefix(it).is_some_and(|rest| rest.starts_with('.')))
+                })
+            };
+            let set = [value, inner].into_iter().filter_map(|it| machine.assigned(it, name));
+            let is_set = !set.flat_map(|it| machine.alternatives(it)).all(|it| is_harmless(&it));
             let is_instance = matches!(machine.object(value), Object::Instance(_));
             if is_set || is_instance && machine.inherited(value, name).is_some() {
                 routers.distrust(router, trust, file, format!("a router's `{name}` is replaced"));
@@ -129,13 +175,18 @@ fn doubt_overrides(routers: &mut Routers<'_>, dialect: &Dialect, router: usize) 
 fn doubt_unreached(routers: &mut Routers<'_>, dialect: &Dialect, file: File) {
     let machine = &routers.machine;
     let unreached = |expr: &'_ Expr| match &expr.kind {
-        ExprKind::Call(callee, arguments) if !machine.has_called(file, expr.at) => match &callee.kind {
-            ExprKind::Attribute(object, name) if !matches!(object.kind, ExprKind::Call(..)) => {
-                let has_path = arguments.first().and_then(|it| it.value.as_str()).is_some_and(|it| it.starts_with('/'));
-                Some((dialect.registrars.contains(&name.as_str()), has_path))
+        ExprKind::Call(callee, arguments) if !machine.has_called(file, expr.at) => {
+            match &callee.kind {
+                ExprKind::Attribute(object, name) if !matches!(object.kind, ExprKind::Call(..)) => {
+                    let has_path = arguments
+                        .first()
+                        .and_then(|it| it.value.as_str())
+                        .is_some_and(|it| it.starts_with('/'));
+                    Some((dialect.registrars.contains(&name.as_str()), has_path))
+                }
+                _ => None,
             }
-            _ => None,
-        },
+        }
         _ => None,
     };
     let mut is_missed = false;
@@ -155,6 +206,8 @@ fn doubt_unreached(routers: &mut Routers<'_>, dialect: &Dialect, file: File) {
     });
     if is_missed {
         routers.has_lost_mount = true;
-        routers.table.doubt(file, "a function that adds routes was not seen to be called".to_owned());
+        routers
+            .table
+            .doubt(file, "a function that adds routes was not seen to be called".to_owned());
     }
 }

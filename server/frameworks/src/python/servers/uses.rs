@@ -13,7 +13,12 @@ use crate::Db;
 const MAX_LINKS: usize = 8;
 
 /// It has the name that `written` gives it, unless that is a mere variable.
-pub(crate) fn use_of(db: &dyn Db, machine: &Machine<'_>, value: Value, written: Option<(File, &Expr)>) -> Use {
+pub(crate) fn use_of(
+    db: &dyn Db,
+    machine: &Machine<'_>,
+    value: Value,
+    written: Option<(File, &Expr)>,
+) -> Use {
     let own = definition(db, machine, value, MAX_LINKS);
     let named = written.and_then(|(file, expr)| {
         let name = expr.head().dotted()?;
@@ -32,7 +37,12 @@ pub(crate) fn use_of(db: &dyn Db, machine: &Machine<'_>, value: Value, written: 
     named.map_or_else(Use::inline, |it| Use::new(it, &[]))
 }
 
-fn definition(db: &dyn Db, machine: &Machine<'_>, value: Value, links: usize) -> Option<Definition> {
+fn definition(
+    db: &dyn Db,
+    machine: &Machine<'_>,
+    value: Value,
+    links: usize,
+) -> Option<Definition> {
     let inner = |value: Value| definition(db, machine, value, links.checked_sub(1)?);
     let member = |object: Value, name: &str| {
         inner(object).map(|it| match it.file() {
@@ -44,7 +54,8 @@ fn definition(db: &dyn Db, machine: &Machine<'_>, value: Value, links: usize) ->
         return Some(Definition::in_python_package(path));
     }
     // The variable of a loop declares nothing.
-    let is_declared = |it: &(File, &str)| agentsmap_python::imports::declaration(db, it.0, it.1).is_some();
+    let is_declared =
+        |it: &(File, &str)| agentsmap_python::imports::declaration(db, it.0, it.1).is_some();
     if let Some((file, name)) = machine.origin(value).filter(is_declared) {
         return Some(Definition::in_file(file, name));
     }
@@ -53,9 +64,13 @@ fn definition(db: &dyn Db, machine: &Machine<'_>, value: Value, links: usize) ->
         Object::Class(it) => around(db, it.file, it.syntax.at),
         Object::Decorated(it) => inner(it.inner),
         Object::Instance(class) => inner(*class),
-        Object::Bound(function, receiver) => member(*receiver, &machine.function(*function)?.syntax.name),
+        Object::Bound(function, receiver) => {
+            member(*receiver, &machine.function(*function)?.syntax.name)
+        }
         Object::Attribute(object, name) => member(*object, name),
-        Object::Result(call) if machine.is(call.callee, "functools", "partial") => inner(call.arguments.get(0, "")?),
+        Object::Result(call) if machine.is(call.callee, "functools", "partial") => {
+            inner(call.arguments.get(0, "")?)
+        }
         Object::Result(call) => inner(call.callee),
         _ => None,
     }
