@@ -21,8 +21,10 @@ pub fn resolve(db: &dyn Db, from: File, name: &str) -> Option<File> {
         return below(db, package(db, above.nth(name.len() - rest.len() - 1)?), rest);
     }
     let found = roots(db, folder).iter().filter_map(|root| below(db, *root, name));
-    // A file never means itself, and a folder without `__init__.py` gives way to any other module.
-    found.filter(|it| *it != from).min_by_key(|it| !it.is_file(db))
+    // `import redis` in `redis.py` means a package. A folder without `__init__.py` comes last.
+    found
+        .filter(|it| *it != from || name.contains('.') || from.name(db) == INIT)
+        .min_by_key(|it| !it.is_file(db))
 }
 
 /// The module at the dotted `path` in a package or a root folder.

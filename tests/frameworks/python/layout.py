@@ -38,8 +38,8 @@ class Project(Draft):
         """Gives the lines that import a name of a module in `parts`, and what it is then called."""
         dots = "." if user.startswith("parts/") else ".parts."
         alias = self.name("alias")
-        way = self.pick("absolute", "relative", "module", "dotted", "again")
-        if way == "again" and dots != ".":
+        way = self.pick("absolute", "relative", "module", *["dotted", "again"] * (dots != "."))
+        if way == "again":
             self.code("parts/__init__", f"from .{module} import {name} as {alias}")
             return [f"from shop.parts import {alias}"], alias
         return {
@@ -76,7 +76,7 @@ class Project(Draft):
         if self.has("optional-decorator"):
             body = ["import os", 'if not os.getenv("FEATURE_OFF"):', "    return view", *body]
         elif self.chance(0.1):
-            body = ["view.is_marked = True", "return view"]
+            body = ["return view"]
         plain = [f"def {name}(view):", *(f"    {it}" for it in body)]
         if self.chance(0.7):
             self.code("guards", *plain)

@@ -33,6 +33,7 @@ mod next;
 mod nuxt;
 mod prose;
 mod python_libraries;
+mod python_servers;
 mod random_edits;
 mod remix;
 mod routes;

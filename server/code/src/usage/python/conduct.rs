@@ -1,7 +1,7 @@
 //! What a decorator, a dependency or a class does by itself.
 
 use agentsmap_db::File;
-use agentsmap_python::imports::{declaration, declared_in};
+use agentsmap_python::imports::{declaration, declared_in, is_class};
 use agentsmap_python::module;
 use agentsmap_python::syntax::{
     Class, Expr, ExprKind, Function, Statement, each_expr, each_statement,
@@ -130,7 +130,8 @@ impl Reader<'_> {
         for named in
             function.signature().filter_map(|it| self.definition(it, None)).collect::<Vec<_>>()
         {
-            let is_alias = named.file().and_then(|it| declaration(self.db, it, &named.name));
+            let home = named.file().filter(|it| !is_class(self.db, *it, &named.name));
+            let is_alias = home.and_then(|it| declaration(self.db, it, &named.name));
             let is_alias = matches!(is_alias, Some((Statement::Assign { .. }, _)));
             self.conduct.parts.extend(is_alias.then_some(named));
         }

@@ -102,7 +102,21 @@ pub(super) fn read<'db>(routers: &mut Routers<'db>, step: &Step<'db>) -> bool {
     let (call, arguments) = (&*step.call, &step.call.arguments);
     match (&*step.name, step.target) {
         ("include_router", None) => include(routers, step),
-        ("mount" | "host", None) => mount(routers, step),
+        ("mount", None) => mount(routers, step),
+        ("host", None) => {
+            for (inner, _) in routers.mounted(arguments.get(1, "app"), call) {
+                routers.all[inner].is_mounted = true;
+            }
+            routers
+                .table
+                .doubt(call.file, "the routes of another host name are not listed".to_owned());
+        }
+        // Its files answer only where no route does.
+        ("frontend", None) => {
+            let path = prefixed(routers, step.router, arguments.get(0, "path"));
+            let below = path.with(format!("{}/{{rest:path}}", path.text.trim_end_matches('/')));
+            routers.all[step.router].entries.push(Entry::Unlisted(below));
+        }
         ("add_api_route" | "add_route", None) => {
             add_route(routers, step, arguments.get(1, "endpoint").or(arguments.named("route")));
         }
@@ -199,8 +213,8 @@ fn include<'db>(routers: &mut Routers<'db>, step: &Step<'db>) {
 
 fn mount<'db>(routers: &mut Routers<'db>, step: &Step<'db>) {
     let (call, arguments) = (&*step.call, &step.call.arguments);
-    let is_by_host = &*step.name == "host";
-    let prefix = routers.path(arguments.get(0, "path").filter(|_| !is_by_host));
+
+    let prefix = routers.path(arguments.get(0, "path"));
     let prefix = prefix.with(prefix.text.trim_end_matches('/'));
     let app = arguments.get(1, "app");
     let lineage = routers.machine.lineage(app.unwrap_or(Value::UNKNOWN));
@@ -214,7 +228,7 @@ fn mount<'db>(routers: &mut Routers<'db>, step: &Step<'db>) {
     let trust = if routers.all[step.router].kind == Kind::App { Trust::Sure } else { Trust::Void };
     for (router, is_conditional) in routers.mounted(app, call) {
         let child = Child {
-            is_conditional: is_conditional || is_by_host,
+            is_conditional,
             trust,
             is_separate: true,
             ..Child::new(router, prefix.clone(), call)

@@ -52,8 +52,6 @@ pub(super) static FLASK: Dialect = Dialect {
         "flask_sqlalchemy",
         "flask_talisman",
         "flask_wtf",
-        "werkzeug.middleware.proxy_fix",
-        "whitenoise",
     ],
     make: routers::make,
     read: routers::read,

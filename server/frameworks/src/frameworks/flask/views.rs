@@ -1,7 +1,7 @@
 //! What answers a rule: a function, a `View`, a `MethodView` or a `Resource`.
 
 use agentsmap_protocol::Method;
-use agentsmap_python::machine::{Call, Object, Text, Value};
+use agentsmap_python::machine::{Arguments, Call, Object, Text, Value};
 use agentsmap_python::syntax::{Statement, each_statement};
 
 use crate::python::servers::{Guard, Route, Routers, use_of};
@@ -93,18 +93,29 @@ pub(super) fn routes<'db>(
 
 /// The decorators of a list, outermost first, and whether they are all.
 pub(super) fn decorators<'db>(
-    routers: &Routers<'db>,
+    routers: &mut Routers<'db>,
     list: Option<Value>,
     call: &Call<'db>,
 ) -> (Vec<Guard>, bool) {
     let (items, mut is_whole) = routers.list(list);
-    let mut guards = Vec::new();
+    let (machine, mut guards) = (&mut routers.machine, Vec::new());
     for item in items.into_iter().rev() {
-        let all = routers.machine.alternatives(item.value);
+        let all = machine.alternatives(item.value);
         is_whole &= !all.contains(&Value::UNKNOWN);
         for &value in all.iter().filter(|it| **it != Value::UNKNOWN) {
-            let used = use_of(routers.db, &routers.machine, value, None);
-            guards.push(Guard::new(used, call, item.is_conditional || all.len() > 1));
+            // A decorator that gives back the view that it gets does not run for a request.
+            let view = machine.make(Object::Instance(Value::UNKNOWN));
+            let result = machine.call(value, Arguments::of(&[view]), call.file, call.at);
+            let results = machine.alternatives(result);
+            let may_skip = results.contains(&view) || results.contains(&Value::UNKNOWN);
+            if result != view {
+                let used = use_of(routers.db, machine, value, None);
+                guards.push(Guard::new(
+                    used,
+                    call,
+                    item.is_conditional || all.len() > 1 || may_skip,
+                ));
+            }
         }
     }
     (guards, is_whole)

@@ -125,7 +125,8 @@ fn doubt_arguments<'db>(routers: &mut Routers<'db>, dialect: &Dialect, call: &Ca
             let name = |it: Value| routers.machine.origin(it).map(|it| it.1);
             let is_replaced =
                 name(call.result).is_some_and(|it| it == "app" || Some(it) == name(value));
-            let is_moved = !is_app || is_replaced || value != argument.value;
+            let is_moved =
+                !is_app || is_replaced || value != argument.value && !wraps_app(routers, call);
             let taker = package
                 .as_ref()
                 .map_or("code that was not found".to_owned(), |it| format!("`{it}`"));
@@ -142,6 +143,19 @@ fn doubt_arguments<'db>(routers: &mut Routers<'db>, dialect: &Dialect, call: &Ca
     }
 }
 
+/// Whether a package's middleware is put around a part of an app, which then keeps its URLs.
+fn wraps_app(routers: &Routers<'_>, call: &Call<'_>) -> bool {
+    let inner =
+        routers.machine.alternatives(call.arguments.get(0, "app").unwrap_or(Value::UNKNOWN));
+    let is_part = |it: &Value| routers.holder(*it).is_some_and(|it| !it.1.is_empty());
+    let is_wrapped = |it: &Value| {
+        let given = routers.machine.call_of(*it).and_then(|it| it.arguments.get(0, "app"));
+        given.is_some_and(|it| is_part(&it))
+    };
+    routers.machine.path(call.callee).is_some()
+        && inner.iter().all(|it| is_part(it) || is_wrapped(it))
+}
+
 /// Doubts a router whose class or whose code replaces a part of the framework's.
 fn doubt_overrides(routers: &mut Routers<'_>, dialect: &Dialect, router: usize) {
     let (value, file) = (routers.all[router].value, routers.all[router].place.file);
@@ -150,19 +164,12 @@ fn doubt_overrides(routers: &mut Routers<'_>, dialect: &Dialect, router: usize) 
         [(dialect.route_holders, Trust::Doubted), (dialect.guard_holders, Trust::Void)]
     {
         for name in names {
+            let set =
+                [value, inner].into_iter().filter_map(|it| routers.machine.assigned(it, name));
+            let is_harmless =
+                |it: Value| routers.machine.call_of(it).is_some_and(|it| wraps_app(routers, &it));
+            let is_set = !set.flat_map(|it| routers.machine.alternatives(it)).all(is_harmless);
             let machine = &mut routers.machine;
-            let is_harmless = |it: &Value| {
-                let maker =
-                    machine.call_of(*it).map(|it| it.callee).and_then(|it| machine.path(it));
-                maker.is_some_and(|path| {
-                    BYSTANDERS
-                        .iter()
-                        .chain(dialect.bystanders)
-                        .any(|it| path.strip_prefix(it).is_some_and(|rest| rest.starts_with('.')))
-                })
-            };
-            let set = [value, inner].into_iter().filter_map(|it| machine.assigned(it, name));
-            let is_set = !set.flat_map(|it| machine.alternatives(it)).all(|it| is_harmless(&it));
             let is_instance = matches!(machine.object(value), Object::Instance(_));
             if is_set || is_instance && machine.inherited(value, name).is_some() {
                 routers.distrust(router, trust, file, format!("a router's `{name}` is replaced"));
