@@ -22,7 +22,6 @@ mod unread;
 
 pub(crate) use app::Server;
 pub(crate) use description::{Arguments, Coverage, Description, Maker, Order, Stacks, Verb};
-pub(crate) use findings::report as report_unreachable;
 pub(crate) use paths::{append, concatenate, concatenated, join, merge, urls};
 pub(crate) use program::{entries, is_program, start_scripts};
 pub(crate) use routers::Router;

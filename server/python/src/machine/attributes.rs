@@ -119,9 +119,9 @@ impl<'db> Machine<'db> {
         }
         match scope {
             Some(scope) => {
-                drop(self.frame_mut(scope).names.insert(name.into(), Slot::Value(value)))
+                self.frame_mut(scope).names.insert(name.into(), Slot::Value(value));
             }
-            None => drop(self.attributes.insert((object, name.into()), (value, self.branch))),
+            None => _ = self.attributes.insert((object, name.into()), (value, self.branch)),
         }
     }
 

@@ -56,7 +56,7 @@ impl<'db> Machine<'db> {
 
     fn statement(&mut self, scope: Scope, statement: &'db Statement) -> End {
         match statement {
-            Statement::Expr(expr) => drop(self.eval(scope, expr)),
+            Statement::Expr(expr) => _ = self.eval(scope, expr),
             Statement::Assign { targets, value: Some(value), .. } => {
                 let value = self.eval(scope, value);
                 targets.iter().for_each(|target| self.assign(scope, target, value));

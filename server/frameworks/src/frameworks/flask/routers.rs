@@ -90,7 +90,7 @@ pub(super) fn make<'db>(
                 give_to(routers, api, Some(owner), call);
             }
         }
-        "Namespace" if is_extension => drop(namespace(routers, value, options, call)),
+        "Namespace" if is_extension => _ = namespace(routers, value, options, call),
         _ => return false,
     }
     true
