@@ -7,12 +7,14 @@ from layout import Project
 from trial import check, exchange, imported
 
 EXOTICS = [
+    "api-in-nested-blueprint",
     "computed-prefix",
     "conditional-blueprint",
     "conditional-decorators",
     "conditional-hook",
     "conditional-route",
     "discovered-blueprint",
+    "late-api",
     "moved-by-middleware",
     "optional-decorator",
     "replaced-view",
@@ -45,7 +47,7 @@ def generate(seed):
     if maker == "Own":
         start = app.pick("super().__init__(name)", "Flask.__init__(self, name)")
         app.code("main", "class Own(Flask):", "    def __init__(self, name):", f"        {start}")
-    lines = [f"app = {maker}(__name__)", *content(app, "app", is_app=True)]
+    lines = [f"app = {maker}(__name__)", *content(app, "app", 0)]
     for _ in range(app.pick(1, 2, 3)):
         lines += register(app, "main", "app", 0)
     if app.has("replaced-view"):
@@ -83,21 +85,21 @@ def blueprint(app, depth):
         views = f"{module}_views"
         app.start(views, *IMPORTS, f"from .{name} import bp")
         app.code(module, f"from . import {name}_views")
-    app.code(views, *content(app, "bp", is_app=False))
+    app.code(views, *content(app, "bp", depth))
     if depth < 3 and app.chance(0.3):
         app.code(module, *register(app, module, "bp", depth))
     return name
 
 
-def content(app, owner, is_app):
+def content(app, owner, depth):
     lines = []
     for _ in range(app.pick(1, 2, 3)):
         lines += app.pick(function, function, function, view)(app, owner)
-    if app.chance(0.3):
+    if app.has("api-in-nested-blueprint") if depth > 1 else app.chance(0.3):
         lines += app.pick(restful, restx)(app, owner)
     if app.chance(0.3) or app.exotic == "conditional-hook":
         name = app.name("guard")
-        hooks = ["before_request", "url_value_preprocessor"] + ["before_app_request"] * (not is_app)
+        hooks = ["before_request", "url_value_preprocessor"] + ["before_app_request"] * (depth > 0)
         hook = [f"@{owner}.{app.pick(*hooks)}", f"def {name}(*_):", f'    probe.passed("{name}")']
         lines += app.perhaps("conditional-hook", hook)
     return lines
@@ -157,7 +159,7 @@ def restful(app, owner):
     lines = sum(resource(app, name, "flask_restful.Resource", attribute), [])
     options = f"prefix={app.prefix()}, decorators={decorators(app)}"
     add = f"api.add_resource({name}, {rule(app)}, {rule(app)})"
-    if app.chance(0.5):
+    if app.chance(0.5) if owner == "app" else not app.has("late-api"):
         return [*lines, f"api = flask_restful.Api({owner}, {options})", add]
     return [*lines, f"api = flask_restful.Api({options})", add, f"api.init_app({owner})"]
 

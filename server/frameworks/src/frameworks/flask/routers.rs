@@ -208,6 +208,13 @@ fn add_namespace<'db>(
 /// An `Api` adds its resources to the app or the blueprint that it is given.
 fn give_to<'db>(routers: &mut Routers<'db>, api: usize, owner: Option<Value>, call: &Call<'db>) {
     for (owner, is_conditional) in routers.mounted(owner, call) {
+        // Flask-RESTful may then leave out the prefix of the `Api`.
+        let is_late =
+            routers.all[owner].kind == Kind::Group && !routers.all[api].entries.is_empty();
+        if is_late && !routers.all[api].prefix.text.is_empty() {
+            let reason = "an `Api` with a prefix gets its blueprint after its resources".to_owned();
+            routers.distrust(api, Trust::Doubted, call.file, reason);
+        }
         routers.attach(
             owner,
             Child { is_conditional, ..Child::new(api, routers.all[api].prefix.clone(), call) },
@@ -222,6 +229,9 @@ fn register<'db>(routers: &mut Routers<'db>, step: &Step<'db>) {
         let prefix =
             given.map_or_else(|| routers.all[inner].prefix.clone(), |it| routers.path(Some(it)));
         let is_by_host = routers.all[inner].is_constrained || is_given(arguments, "subdomain");
+        if routers.all[step.router].kind == Kind::Group {
+            doubt_apis(routers, inner, call);
+        }
         for mut hook in routers.all[inner].middleware.clone() {
             hook.is_conditional |=
                 is_optional || !routers.machine.implies(call.branch, hook.branch);
@@ -233,6 +243,23 @@ fn register<'db>(routers: &mut Routers<'db>, step: &Step<'db>) {
         routers.attach(
             step.router,
             Child { is_conditional, sure_entries, ..Child::new(inner, prefix, call) },
+        );
+    }
+}
+
+/// The resources of a nested blueprint get the wrong endpoint names, so no blueprint's hook runs for them.
+fn doubt_apis(routers: &mut Routers<'_>, blueprint: usize, call: &Call<'_>) {
+    let children = routers.all[blueprint].entries.iter().filter_map(|it| match it {
+        Entry::Child(child) => Some(child.router),
+        _ => None,
+    });
+    let apis: Vec<usize> = children.filter(|it| routers.all[*it].class == "Api").collect();
+    for api in apis {
+        routers.distrust(
+            api,
+            Trust::Void,
+            call.file,
+            "an `Api` is on a nested blueprint".to_owned(),
         );
     }
 }
