@@ -505,6 +505,29 @@ codes! {
             above it.",
     }
 
+    /// Code calls or imports what a binding rule of the instructions forbids.
+    BrokenRule = "broken-rule", Warning {
+        example: "A [rule](rules.md) forbids `console.log`.",
+        files: r#"
+            //- AGENTS.md
+            Log through `tell`. <!-- agentsmap:rule no-use="console.log" -->
+            //- src/tea.ts
+            export const tell = () => console.log("tea");
+        "#,
+        fix: "Do as the rule's sentence says. To spare a place, add it to the rule's `except`, \
+            or put a comment with `agentsmap-ignore` above the line.",
+    }
+
+    /// The comment of a binding rule has a mistake, or names files that do not exist.
+    BadRule = "bad-rule", Warning {
+        example: "The key of a [rule](rules.md) is misspelt.",
+        files: r#"
+            //- AGENTS.md
+            Never push. <!-- agentsmap:rule no-runs="git push" -->
+        "#,
+        fix: "Correct the comment. Until then the rule blocks nothing.",
+    }
+
     /// No agent lists this tool.
     UnusedTool = "unused-tool", Hint {
         example: "A Patties app has a tool, and its only agent lists none.",

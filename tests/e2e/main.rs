@@ -41,6 +41,7 @@ mod released_blocks;
 // The samples have the folders of Unix.
 #[cfg(unix)]
 mod released_settings;
+mod rules;
 mod sections;
 mod servers;
 mod settings;

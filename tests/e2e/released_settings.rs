@@ -78,7 +78,10 @@ fn doctor_names_the_missing_events_and_setup_adds_them() {
     let (project, fresh) = (restored(FORMAT_2), Project::empty());
     let report = project.run("doctor").stdout;
     assert_eq!(report.matches("may stop without hearing").count(), 5, "{report}");
-    assert_contains(&report, "Claude Code has no hook for PostToolUseFailure, Stop, SubagentStop");
+    assert_contains(
+        &report,
+        "Claude Code has no hook for PreToolUse, PostToolUseFailure, Stop, SubagentStop",
+    );
     project.run(SETUP).exits(0);
     fresh.run(SETUP).exits(0);
     assert_lacks(&project.run("doctor").stdout, "has no hook for");

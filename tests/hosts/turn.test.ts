@@ -1,7 +1,7 @@
 // The real hosts, with a model that breaks something and then stops.
 
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { HOSTS } from "./hosts.ts";
 import type { Call } from "./model.ts";
@@ -57,6 +57,21 @@ for (const [name, host] of Object.entries(HOSTS)) {
     expect(requests[1]).toContain("src/tea.ts`");
   });
 
+  test(`${name} is refused a command and an edit, and sees each sentence`, async () => {
+    const [noRun, noEdit] = ["Never remove tea", "A program writes these"];
+    // No host loads a nested file at the start, so only a refusal can bring its sentences.
+    sandbox.write(
+      "project/src/.cursorrules",
+      `${noRun}. <!-- agentsmap:rule no-run="rm" -->\n${noEdit}. <!-- agentsmap:rule no-edit="*.ts" -->\n`,
+    );
+    await setUp();
+    const made = join(sandbox.project, "src/made.ts");
+    const requests = await work(host.shell("cd src && rm tea.ts"), host.create(made, "1;\n"));
+    expect(requests.map((it) => it.includes(noRun))).toEqual([false, true, true]);
+    expect(requests.map((it) => it.includes(noEdit))).toEqual([false, false, true]);
+    expect([existsSync(join(sandbox.project, "src/tea.ts")), existsSync(made)]).toEqual([true, false]);
+  });
+
   test(`${name} works on when the program is gone`, async () => {
     host.configure(sandbox);
     await sandbox.agentsmap("setup", "--host", name);
@@ -64,6 +79,7 @@ for (const [name, host] of Object.entries(HOSTS)) {
     sandbox.write(host.hooksFile, settings.replaceAll("/agentsmap hook", "/gone/agentsmap hook"));
     await host.approve?.(sandbox);
     const requests = await work(host.shell("rm src/tea.ts"));
+    expect(existsSync(join(sandbox.project, "src/tea.ts"))).toBe(false);
     expect(requests.map((it) => it.includes(PRIVATE))).toEqual([false, false]);
   });
 

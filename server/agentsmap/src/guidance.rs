@@ -20,6 +20,8 @@ pub struct Guidance {
     path: RelativePath,
     /// The evidence that a program writes the file, as a sentence.
     generated: Option<String>,
+    /// The sentences of the binding rules.
+    rules: Vec<String>,
     conventions: Vec<Convention>,
     companions: Vec<Companion>,
 }
@@ -36,13 +38,17 @@ impl Guidance {
         Ok(Self {
             path: RelativePath::between(db.root(), path),
             generated: db.generated(path).map(|it| it.sentence()),
+            rules: db.rules_at(path),
             conventions: db.conventions_at(path),
             companions: db.companions(path),
         })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.generated.is_none() && self.conventions.is_empty() && self.companions.is_empty()
+        self.generated.is_none()
+            && self.rules.is_empty()
+            && self.conventions.is_empty()
+            && self.companions.is_empty()
     }
 
     /// A list in Markdown, the weightiest first. An entry that does not fit is left out whole.
@@ -51,6 +57,7 @@ impl Guidance {
             return NOTHING.to_owned();
         }
         let entries = (self.generated.iter().cloned())
+            .chain(self.rules.iter().map(|it| format!("Binding rule: {it}")))
             .chain(self.conventions.iter().map(sentences))
             .chain(self.companions.iter().map(Companion::sentence));
         let mut lines: Vec<String> =

@@ -17,6 +17,7 @@ mod prefetch;
 mod report;
 mod rewriting;
 mod root;
+mod rules;
 mod served;
 #[cfg(test)]
 mod tests;

@@ -13,12 +13,14 @@ use agentsmap_protocol::{Code, Diagnostic, Settings, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::documents::{self, Db};
+use crate::rules;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {
     /// By file and position.
     pub findings: Vec<Located>,
-    /// The file and the subject of each finding that a handler would get if it stood out.
+    /// The file and the subject of each finding that a handler would get if it stood out. With an
+    /// empty path, the start of the subjects that a binding rule gives.
     pub dormant: Vec<(PathBuf, String)>,
 }
 
@@ -65,7 +67,14 @@ pub fn new_findings<'a>(
         };
         !take(&|old| old.0 == it.path && is_same(&old.1))
     });
-    new.retain(|(it, subject)| !(it.diagnostic.code.is_claim() && take(&|old| old.1 == *subject)));
+    let may_move = |code: Code| code.is_claim() || code == Code::BrokenRule;
+    new.retain(|(it, subject)| !(may_move(it.diagnostic.code) && take(&|old| old.1 == *subject)));
+    // A use that a rule forbids is not new merely because its line was edited.
+    new.retain(|(it, subject)| {
+        let rule =
+            subject.split_inclusive('\0').next().filter(|_| it.diagnostic.code == Code::BrokenRule);
+        !rule.is_some_and(|rule| take(&|old| old.0 == it.path && old.1.starts_with(rule)))
+    });
     new.into_iter().map(|(finding, _)| finding).collect()
 }
 
@@ -83,7 +92,9 @@ impl Report {
 
 #[salsa::tracked]
 pub(crate) fn report(db: &dyn Db) -> Report {
-    gather(db, documents::findings(db))
+    let mut report = gather(db, &[&documents::findings(db)[..], rules::findings(db)].concat());
+    report.dormant.extend(rules::names(db).map(|name| (PathBuf::new(), name)));
+    report
 }
 
 /// The errors alone. Instructions that hold no block are read only if `rules` makes a claim an error.

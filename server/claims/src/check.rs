@@ -10,7 +10,7 @@ use crate::dead::{Dead, Evidence};
 use crate::hedges::Doubt;
 use crate::{
     anchors, commands, conflicts, dependencies, documents, generators, lookup, managers, modules,
-    names, paths, routes, scopes, versions,
+    names, paths, routes, rules, scopes, versions,
 };
 
 /// The most findings for one document. Nobody reads more, and each costs a search of the project.
@@ -40,6 +40,7 @@ pub fn findings(db: &dyn Db, document: File) -> Vec<Finding> {
     let mut findings = conflicts::conflicts(db, document);
     findings.extend(dead.into_iter().map(|(claim, dead)| dead.finding(document, claim)));
     findings.extend(scopes::check(db, document));
+    findings.extend(rules::mistakes(db, document));
     if !is_skill && !is_copied {
         findings.extend(dependencies::check(db, document));
         findings.extend(versions::check(db, document));

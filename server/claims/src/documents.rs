@@ -20,7 +20,7 @@ pub const HOST_FILES: &[&str] = &[
     ".cursorrules",
 ];
 /// The hosts' own folders, each with a file or folder in it and the ending of the files there.
-const HOST_FOLDERS: &[(&str, &str, &str)] = &[
+pub const HOST_FOLDERS: &[(&str, &str, &str)] = &[
     (".claude", "CLAUDE.md", ".md"),
     (".claude", "rules", ".md"),
     (".cursor", "rules", ".mdc"),
@@ -111,7 +111,7 @@ pub(super) fn home(db: &dyn Db, document: File) -> File {
 }
 
 #[salsa::tracked]
-fn in_folder(db: &dyn Db, folder: File) -> Vec<File> {
+pub(super) fn in_folder(db: &dyn Db, folder: File) -> Vec<File> {
     let patterns = &settings::settings(db, File::at(db, project::root(db))).patterns;
     let is_named = |name: &str| {
         HOST_FILES.contains(&name) || name.ends_with(".md") && patterns.iter().any(|it| it == name)
@@ -131,7 +131,7 @@ fn in_folder(db: &dyn Db, folder: File) -> Vec<File> {
 
 /// The Markdown files that a document imports with `@path`.
 #[salsa::tracked]
-fn imports(db: &dyn Db, document: File) -> Vec<File> {
+pub(super) fn imports(db: &dyn Db, document: File) -> Vec<File> {
     let claims = claims(db, document).iter().filter(|_| !is_skill(db, document));
     let paths = claims.filter(|it| it.form == Form::Import && it.text.ends_with(".md"));
     let files = paths.map(|it| File::at(db, &normalize(&document.folder(db).join(&it.text))));

@@ -3,14 +3,11 @@
 use agentsmap_db::history::Subject;
 use agentsmap_db::{File, Finding, Place, project, tree};
 use agentsmap_protocol::{Code, RelativePath};
+use agentsmap_rules::{fixed_start, front_matter};
 use globset::GlobBuilder;
 
-use crate::claims::SILENCER;
 use crate::db::Db;
 use crate::{dead, documents, lookup, past};
-
-/// Cursor's, Claude Code's and Copilot's.
-const KEYS: [&str; 3] = ["globs", "paths", "applyTo"];
 
 pub(super) fn check(db: &dyn Db, document: File) -> Vec<Finding> {
     let (text, home) = (document.text(db).unwrap_or_default(), documents::home(db, document));
@@ -53,39 +50,9 @@ pub(super) fn starts(db: &dyn Db, document: File) -> impl Iterator<Item = usize>
 fn scope(db: &dyn Db, document: File) -> Vec<&str> {
     let is_rule = documents::home(db, document).path(db) != document.folder(db)
         && !documents::is_skill(db, document);
-    if is_rule { globs(document.text(db).unwrap_or_default()) } else { Vec::new() }
-}
-
-/// Cursor writes `globs: *.ts,*.tsx`, which is not YAML, so the lines are read as they stand.
-fn globs(text: &str) -> Vec<&str> {
-    let mut lines = text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty());
-    let has_matter = lines.next() == Some("---");
-    let (mut globs, mut is_in_scope) = (Vec::new(), false);
-    for line in lines.take_while(|line| has_matter && *line != "---") {
-        let value = match line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic)) {
-            _ if line.contains(SILENCER) => return Vec::new(),
-            Some(("alwaysApply", value)) if value.trim() == "true" => return Vec::new(),
-            Some((key, value)) => {
-                is_in_scope = KEYS.contains(&key);
-                value
-            }
-            None => line.trim_start().trim_start_matches("- "),
-        };
-        let value = value.split(" #").next().unwrap_or_default().trim();
-        let value = value.strip_prefix('[').unwrap_or(value);
-        let is_closed = value.matches(']').count() > value.matches('[').count();
-        let value = if is_closed { value.trim_end_matches(']') } else { value };
-        let mut depth = 0;
-        let items = value.split(|letter| {
-            depth += i32::from(letter == '{') - i32::from(letter == '}');
-            letter == ',' && depth == 0
-        });
-        let items = items.map(|item| item.trim().trim_matches(['"', '\'']));
-        let is_glob =
-            |it: &&str| !it.starts_with(['!', '#', '>', '|']) && !["", "null", "~"].contains(it);
-        globs.extend(items.filter(|it| is_in_scope && is_glob(it)));
-    }
-    globs
+    let text = document.text(db).unwrap_or_default();
+    let is_silenced = || front_matter::lines(text).any(|line| line.contains(Code::SILENCER));
+    if is_rule && !is_silenced() { front_matter::globs(text) } else { Vec::new() }
 }
 
 /// Hosts differ on whether a glob starts at the root, so it may start in any folder.
@@ -112,13 +79,4 @@ fn may_match(db: &dyn Db, home: File, glob: String) -> bool {
         || !tree.is_complete
         || tree::has_closed_folder(db, File::at(db, project::top(db)))
         || tree.folders.iter().any(matches)
-}
-
-/// The folders of a glob that come before its first wildcard.
-fn fixed_start(glob: &str) -> &str {
-    let glob = glob.trim_start_matches("./").trim_start_matches('/');
-    match glob.find(['*', '?', '{']) {
-        Some(wildcard) => glob[..wildcard].rsplit_once('/').map_or("", |(folders, _)| folders),
-        None => glob,
-    }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::project::Folder;
-use super::{generate, guide, inventory, list, show, watch};
+use super::{generate, guide, inventory, list, rules, show, watch};
 use crate::{lsp, mcp};
 
 /// The command line's own questions. A daemon declines any that is not listed.
@@ -18,6 +18,7 @@ const QUESTIONS: &[Answerer] = &[
     Answerer::of::<guide::GuideAt>(),
     Answerer::of::<inventory::TakeInventory>(),
     Answerer::of::<list::ListRows>(),
+    Answerer::of::<rules::ListRules>(),
     Answerer::of::<show::LookUp>(),
     Answerer::of::<watch::Diagnose>(),
 ];

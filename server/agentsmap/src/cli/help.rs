@@ -6,7 +6,7 @@ use clap::Command;
 const GROUPS: &[(&str, &[&str])] = &[
     (
         "Check and start instructions, in any language and with no set-up",
-        &["check", "init", "migrate"],
+        &["check", "rules", "init", "migrate"],
     ),
     (
         "Keep a short map of a web app in one generated block of AGENTS.md",

@@ -22,6 +22,7 @@ mod mcp;
 mod migrate;
 mod preview;
 mod project;
+mod rules;
 mod setup;
 mod show;
 mod status;
@@ -42,6 +43,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Report what the instructions say that is no longer true
     Check(check::Arguments),
+    /// List the rules that comments make binding, and how often the code breaks each
+    Rules(rules::Arguments),
     /// Print all that is known of each app
     Inventory(inventory::Arguments),
     /// List an app's routes, env vars or other items of one kind
@@ -96,6 +99,7 @@ pub fn run() -> Status {
         Command::Inventory(it) => {
             it.project.with_workspace(|workspace| inventory::run(&it, workspace))
         }
+        Command::Rules(it) => it.project.with_workspace(|workspace| rules::run(&it, workspace)),
         Command::List(it) => it.project.with_workspace(|workspace| list::run(&it, workspace)),
         Command::Show(it) => it.project.with_workspace(|workspace| show::run(&it, workspace)),
         Command::Guide(it) => it.project.with_workspace(|workspace| guide::run(&it, workspace)),

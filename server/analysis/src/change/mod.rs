@@ -13,6 +13,10 @@ use crate::{Database, Located};
 
 pub use generated::Generated;
 
+pub(crate) fn is_generated(db: &dyn agentsmap_db::Db, file: File) -> bool {
+    generated::evidence(db, file).is_some()
+}
+
 impl Database {
     /// Why the file counts as generated. `.gitattributes` may also mark one that does not exist yet.
     pub fn generated(&self, path: &Path) -> Option<Generated> {

@@ -8,6 +8,7 @@ mod handlers;
 mod hover;
 mod lenses;
 mod navigation;
+mod rules;
 mod view;
 
 pub use blocks::{ExistingBlock, has_block};

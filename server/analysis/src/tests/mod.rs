@@ -38,6 +38,7 @@ mod random_edits;
 mod remix;
 mod routes;
 mod routing;
+mod rules;
 mod schedules;
 mod schemas;
 mod secrets;

@@ -25,7 +25,7 @@ impl Question for FindingsAt {
         let files = history::Snapshot::where_branched(db.top(), &self.0, db.host())
             .map_err(|error| format!("{error:#}"))?;
         let then = Database::new(db.root(), Mode::Static, Arc::new(files));
-        Ok(then.report().baseline())
+        Ok([then.report().baseline(), then.breaches_of_rules_in(db)].concat())
     }
 }
 

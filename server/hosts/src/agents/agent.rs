@@ -34,6 +34,8 @@ pub struct Agent {
     pub answer: fn(&str, &str) -> Value,
     /// From an event's name and the reason, the answer that makes the agent go on.
     pub send_back: fn(&str, &str) -> Value,
+    /// From an event's name and the reason, the answer that keeps a tool from running.
+    pub refuse: fn(&str, &str) -> Value,
     /// The events whose answer can carry no text. They only show us who changed what.
     pub mute: &'static [Event],
     /// The types of subagent that only read, and that start without the project's instructions.
@@ -54,6 +56,7 @@ pub enum Event {
     Start,
     Prompt,
     Subagent,
+    BeforeTool,
     AfterTool,
     AfterFailure,
     Stop,
@@ -130,4 +133,11 @@ pub(super) fn nested_answer(event: &str, context: &str) -> Value {
 /// Claude Code's way to keep an agent from stopping, which other hosts have taken over.
 pub(super) fn block(_event: &str, reason: &str) -> Value {
     json!({ "decision": "block", "reason": reason })
+}
+
+/// Claude Code's way to refuse a tool, which other hosts have taken over.
+pub(super) fn deny(event: &str, reason: &str) -> Value {
+    json!({ "hookSpecificOutput": {
+        "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason,
+    } })
 }

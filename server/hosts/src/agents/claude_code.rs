@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::agent::{Agent, Event, Loading, block, downwards, nested_answer};
+use super::agent::{Agent, Event, Loading, block, deny, downwards, nested_answer};
 use crate::import::with_imports;
 use crate::scope::{Pattern, Scope, read_json, strings};
 use crate::setup::hosts::{Host, claude_folder};
@@ -27,6 +27,7 @@ pub static CLAUDE_CODE: Agent = Agent {
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "UserPromptSubmit", None),
         (Event::Subagent, "SubagentStart", None),
+        (Event::BeforeTool, "PreToolUse", Some("Edit|MultiEdit|Write|Bash|PowerShell")),
         (Event::AfterTool, "PostToolUse", Some("Edit|MultiEdit|Write|Bash|PowerShell")),
         (Event::AfterFailure, "PostToolUseFailure", Some("Bash|PowerShell")),
         (Event::Stop, "Stop", None),
@@ -39,6 +40,7 @@ pub static CLAUDE_CODE: Agent = Agent {
     has_sent: |_| false,
     answer: nested_answer,
     send_back: block,
+    refuse: deny,
     mute: &[],
     readers: &["Explore", "Plan"],
     room: 10_000,

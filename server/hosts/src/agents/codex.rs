@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::agent::{Agent, Event, Loaded, Loading, block, nested_answer};
+use super::agent::{Agent, Event, Loaded, Loading, block, deny, nested_answer};
 use super::codex_trust;
 use crate::scope::{Scope, read_text};
 use crate::setup::hosts::{Host, codex_folder};
@@ -22,6 +22,7 @@ pub static CODEX: Agent = Agent {
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "UserPromptSubmit", None),
         (Event::Subagent, "SubagentStart", None),
+        (Event::BeforeTool, "PreToolUse", Some("apply_patch|Edit|Write|Bash")),
         (Event::AfterTool, "PostToolUse", Some("apply_patch|Edit|Write|Bash")),
         (Event::Stop, "Stop", None),
         (Event::SubagentStop, "SubagentStop", None),
@@ -38,6 +39,7 @@ pub static CODEX: Agent = Agent {
     },
     answer: nested_answer,
     send_back: block,
+    refuse: deny,
     mute: &[],
     readers: &[],
     // It takes about 2,500 tokens.

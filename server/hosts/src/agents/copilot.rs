@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, Event, Loading, block, downwards, nested_answer};
+use super::agent::{Agent, Event, Loading, block, deny, downwards, nested_answer};
 use crate::import::with_imports;
 use crate::scope::{Scope, read_json};
 use crate::setup::hosts::{Host, copilot_folder};
@@ -21,6 +21,7 @@ pub static COPILOT: Agent = Agent {
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "UserPromptSubmit", None),
         (Event::Subagent, "SubagentStart", None),
+        (Event::BeforeTool, "PreToolUse", Some("Bash|Edit|Write")),
         (Event::AfterTool, "PostToolUse", Some("Bash|Edit|Write")),
         (Event::AfterFailure, "PostToolUseFailure", Some("Bash")),
         // A subagent's turn ends with this event too.
@@ -36,6 +37,7 @@ pub static COPILOT: Agent = Agent {
     },
     answer,
     send_back,
+    refuse,
     mute: &[],
     readers: &["explore"],
     room: 10_000,
@@ -58,6 +60,13 @@ fn send_back(event: &str, reason: &str) -> Value {
         answer["hookSpecificOutput"] =
             json!({ "hookEventName": event, "decision": "block", "reason": reason });
     }
+    answer
+}
+
+fn refuse(event: &str, reason: &str) -> Value {
+    let mut answer = if is_cli() { json!({}) } else { deny(event, reason) };
+    (answer["permissionDecision"], answer["permissionDecisionReason"]) =
+        ("deny".into(), reason.into());
     answer
 }
 

@@ -14,6 +14,7 @@ pub static CURSOR: Agent = Agent {
     events: &[
         (Event::Start, "sessionStart", None),
         (Event::Prompt, "beforeSubmitPrompt", None),
+        (Event::BeforeTool, "preToolUse", Some("Shell|Write|Delete")),
         (Event::AfterTool, "postToolUse", Some("Shell|Write|Delete")),
         (Event::AfterFailure, "postToolUseFailure", Some("Shell")),
         (Event::Stop, "stop", None),
@@ -25,6 +26,7 @@ pub static CURSOR: Agent = Agent {
     has_sent: |request| request["workspace_roots"].is_array(),
     answer: |_, context| json!({ "additional_context": context }),
     send_back: |_, reason| json!({ "followup_message": reason }),
+    refuse: |_, reason| json!({ "permission": "deny", "agent_message": reason, "user_message": reason }),
     mute: &[Event::Prompt, Event::AfterFailure],
     readers: &[],
     room: 10_000,

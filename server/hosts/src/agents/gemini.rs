@@ -20,6 +20,7 @@ pub static GEMINI: Agent = Agent {
     events: &[
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "BeforeAgent", None),
+        (Event::BeforeTool, "BeforeTool", Some("replace|write_file|run_shell_command")),
         (Event::AfterTool, "AfterTool", Some("replace|write_file|run_shell_command")),
         (Event::Stop, "AfterAgent", None),
     ],
@@ -30,12 +31,13 @@ pub static GEMINI: Agent = Agent {
     has_sent: |request| {
         let session = env::var("GEMINI_SESSION_ID");
         session.is_ok_and(|it| request["session_id"] == it)
-            || ["BeforeAgent", "AfterTool", "AfterAgent"]
+            || ["BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"]
                 .iter()
                 .any(|it| request["hook_event_name"] == *it)
     },
     answer,
     send_back: |_, reason| json!({ "decision": "deny", "reason": reason }),
+    refuse: |_, reason| json!({ "decision": "deny", "reason": reason }),
     mute: &[],
     readers: &[],
     room: 10_000,

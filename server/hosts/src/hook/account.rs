@@ -86,7 +86,12 @@ impl Account {
         let known = self.open.iter().map(|it| it.key.clone()).collect();
         let unknown = new_findings(current.iter().copied(), known);
         // An old handler becomes a finding when its neighbours' habit grows. That is no one's fault.
-        let new = new_findings(unknown.iter().copied(), handlers);
+        let is_by_known_rule = |it: &&Located| {
+            it.diagnostic.code != Code::BrokenRule
+                || handlers.iter().any(|(_, name)| it.subject().split('\0').next() == Some(name))
+        };
+        // Nor is a use that was there before its rule.
+        let new = new_findings(unknown.iter().copied().filter(is_by_known_rule), handlers.clone());
         for old in unknown.into_iter().filter(|it| !new.contains(it)) {
             self.excused.push(key(old));
             self.heard.push(key(old));
@@ -170,7 +175,8 @@ pub(super) fn key(finding: &Located) -> Key {
 
 /// The findings that an agent's change can cause, and that it is told of.
 fn watched(findings: &[Located]) -> impl Iterator<Item = &Located> {
-    let is_watched = |code: Code| code.is_claim() || code == Code::BreaksConvention;
+    let is_watched =
+        |code: Code| code.is_claim() || matches!(code, Code::BreaksConvention | Code::BrokenRule);
     findings.iter().filter(move |it| is_watched(it.diagnostic.code))
 }
 

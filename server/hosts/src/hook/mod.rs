@@ -14,6 +14,7 @@ mod ledger;
 mod memory;
 mod message;
 mod refresh;
+mod refusal;
 mod request;
 mod siblings;
 mod template;
@@ -37,6 +38,9 @@ pub use crate::scope::Scope;
 pub fn answer(request: &Request, folder: &Path) -> Result<Option<Value>> {
     let (agent, name) = (request.agent, &request.event_name);
     let Some(event) = agent.event(name) else { return Ok(None) };
+    if event == Event::BeforeTool {
+        return Ok(refusal::reason(request, folder).map(|reason| (agent.refuse)(name, &reason)));
+    }
     let is_subagent = request.subagent_id.is_some();
     let is_reader =
         is_subagent && request.agent_type.as_deref().is_some_and(|it| agent.readers.contains(&it));
@@ -50,6 +54,7 @@ pub fn answer(request: &Request, folder: &Path) -> Result<Option<Value>> {
         Ok(breakage::look(request, event, folder, &scopes).1)
     };
     let context = match event {
+        Event::BeforeTool => return Ok(None),
         Event::SubagentStop if !is_subagent => return Ok(None),
         Event::Stop | Event::SubagentStop => {
             let reason = turn_end::reason(request, &Scope::of(folder)?);

@@ -32,6 +32,8 @@ pub struct Request {
     pub(super) source: Option<String>,
     pub(super) agent_type: Option<String>,
     pub(super) tool: Tool,
+    /// Where the tool runs, if its input says so.
+    pub(super) tool_folder: Option<PathBuf>,
     pub(super) has_failed: bool,
     /// How long the tool ran.
     pub(super) duration: Option<Duration>,
@@ -66,6 +68,9 @@ impl Request {
             source: text(&["source"]),
             agent_type: text(&["agent_type", "agentName"]),
             tool: Tool::of(sent["tool_name"].as_str(), &sent["tool_input"]),
+            tool_folder: ["workdir", "working_directory", "dir_path", "cwd"]
+                .iter()
+                .find_map(|key| sent["tool_input"][key].as_str().map(PathBuf::from)),
             has_failed: agent.event(&event_name) == Some(Event::AfterFailure)
                 || sent["tool_response"]["error"].is_object(),
             duration: sent["duration_ms"]

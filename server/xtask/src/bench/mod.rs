@@ -2,6 +2,7 @@
 
 mod app;
 mod barrel;
+mod before_tool;
 mod express;
 mod figures;
 mod hook;
@@ -66,6 +67,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     );
 
     hook::run(&binary, arguments.runs)?;
+    before_tool::run(&binary, arguments.runs)?;
     if arguments.only_hook {
         return Ok(());
     }

@@ -72,6 +72,7 @@ pub fn lenses(view: &View<'_>, path: &Path, uri: &Uri) -> Vec<(Range, Command)> 
     lenses.extend(view.ide().name_lenses(path));
     // A project without an app has no block to opt in with.
     lenses.retain(|_| view.reach.covers(path) || !view.db.has_apps());
+    lenses.extend(view.ide().rule_lenses(path));
     let is_target = view.db.plan().outputs.iter().any(|output| output.path == path);
     let must_be_saved = view.unsaved.contains(path) && !is_target;
     lenses.sort_by_key(|lens| lens.range.start);

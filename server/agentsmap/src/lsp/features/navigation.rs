@@ -119,18 +119,24 @@ impl Feature for Completion {
     type Answer = Option<Vec<CompletionItem>>;
 
     fn answer(&self, view: &View<'_>) -> Self::Answer {
-        let completions = view.ide().completions(&self.0.path, self.0.offset(view))?;
-        let range = view.lines(&self.0.path).range(&completions.range);
-        let kind = match completions.section {
-            Section::Env => CompletionItemKind::CONSTANT,
-            _ => CompletionItemKind::VALUE,
+        let (path, offset) = (&self.0.path, self.0.offset(view));
+        let (kind, range, names) = match view.ide().rule_completions(path, offset) {
+            Some((range, names)) => (CompletionItemKind::KEYWORD, range, names),
+            None => {
+                let found = view.ide().completions(path, offset)?;
+                let is_env = found.section == Section::Env;
+                let kind =
+                    if is_env { CompletionItemKind::CONSTANT } else { CompletionItemKind::VALUE };
+                (kind, found.range, found.names)
+            }
         };
+        let range = view.lines(path).range(&range);
         let item = |(name, detail): (String, String)| CompletionItem {
             kind: Some(kind),
             text_edit: Some(TextEdit::new(range, name.clone()).into()),
             ..CompletionItem::new_simple(name, detail)
         };
-        Some(completions.names.into_iter().map(item).collect())
+        Some(names.into_iter().map(item).collect())
     }
 }
 
