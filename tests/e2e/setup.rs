@@ -31,7 +31,7 @@ fn setup_is_repeatable_and_remove_gives_back_every_byte() {
         project.write(USER, original);
         project.run("setup").exits(0);
         let once = project.read(USER);
-        assert_eq!(once.matches("\"timeout\"").count(), 7, "{once}");
+        assert_eq!(once.matches("\"timeout\"").count(), 8, "{once}");
         assert_eq!(once.contains('\r'), original.contains('\r'));
         project.run("setup").exits(0);
         project.run("remove --dry-run").exits(0);
