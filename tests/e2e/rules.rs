@@ -111,6 +111,7 @@ fn a_rule_covers_the_folder_of_its_file_or_its_scope() {
     let patch =
         "*** Begin Patch\n*** Update File: src/tea.ts\n*** Move to: src/made/tea.ts\n*** End Patch";
     assert_contains(&before(&project, "apply_patch", json!({ "command": patch })), "generated");
+    assert_contains(&run(&format!("apply_patch <<'E'\n{patch}\nE")), "generated");
     assert_eq!(findings(&project.run("check --json").exits(0).json()), [""; 0]);
 }
 

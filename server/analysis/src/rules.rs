@@ -82,6 +82,8 @@ pub(crate) fn names(db: &dyn Db) -> impl Iterator<Item = String> {
 
 pub(crate) fn breaches(db: &dyn Db, binding: &Binding) -> Vec<Breach> {
     let (covers, root) = (binding.coverage(), File::at(db, project::root(db)));
+    // Rust keeps tests inside their source files. They are spared if its other tests are.
+    let spares_tests = !covers(&binding.folder.join("tests/any.rs"));
     let mut found = Vec::new();
     for value in binding.rule.values(Key::NoUse) {
         let holders = corpus::holders(db, root, Group::Code, uses::word(value));
@@ -91,7 +93,7 @@ pub(crate) fn breaches(db: &dyn Db, binding: &Binding) -> Vec<Breach> {
                 range: range.clone(),
                 value: value.to_owned(),
             };
-            found.extend(uses_in(db, file, value.to_owned()).iter().map(breach));
+            found.extend(uses_in(db, file, value.to_owned(), spares_tests).iter().map(breach));
         }
     }
     found.sort_by_key(|it| (it.file.path(db), it.range.start));
@@ -100,12 +102,19 @@ pub(crate) fn breaches(db: &dyn Db, binding: &Binding) -> Vec<Breach> {
 }
 
 #[salsa::tracked]
-fn uses_in(db: &dyn Db, file: File, value: String) -> Vec<Range<usize>> {
-    let mut found = outline(db, file).as_ref().map(|it| uses::find(it, &value)).unwrap_or_default();
+fn uses_in(db: &dyn Db, file: File, value: String, spares_tests: bool) -> Vec<Range<usize>> {
+    let text = file.text(db).unwrap_or_default();
+    let mut found =
+        outline(db, file).as_ref().map(|it| uses::find(text, it, &value)).unwrap_or_default();
     if found.is_empty() || is_generated(db, file) {
         return Vec::new();
     }
-    let text = file.text(db).unwrap_or_default();
+    if let Some(outline) =
+        outline(db, file).as_ref().filter(|_| spares_tests && text.contains("#[cfg("))
+    {
+        let tests = uses::inline_tests(text, outline);
+        found.retain(|range| !tests.iter().any(|it| it.contains(&range.start)));
+    }
     if text.contains(Code::SILENCER) {
         found.retain(|range| {
             let line = line_around(text, range.start);

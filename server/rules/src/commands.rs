@@ -10,6 +10,8 @@ const SHELLS: &[&str] = &["bash", "dash", "ksh", "sh", "zsh"];
 /// The programs that run the command after their own options.
 const RUNNERS: &[&str] =
     &["command", "env", "exec", "nice", "nohup", "sudo", "time", "timeout", "xargs"];
+/// The options of those that take the next word.
+const FLAGS_WITH_VALUES: &[&str] = &["-C", "-I", "-g", "-u"];
 /// How deep shells, and the parts of one command, are followed.
 const MAX_DEPTH: usize = 64;
 
@@ -96,10 +98,17 @@ fn run(words: &[String], folder: &mut PathBuf, depth: usize, found: &mut Vec<Com
     let is_flag = |word: &str| word.starts_with('-');
     match name {
         "cd" | "pushd" => {
-            let target = rest.iter().find(|it| !is_flag(it));
-            // Where the shell alone knows the folder, the rules of the present one still hold.
-            if let Some(target) = target.filter(|it| !it.contains(['$', '`', '~'])) {
-                *folder = normalize(&folder.join(target));
+            match rest.iter().find(|it| *it == "-" || !is_flag(it)).map(String::as_str) {
+                Some("-") => {
+                    let earlier = found.iter().rev().skip(1).find(|it| it.words[0] == "cd");
+                    *folder = earlier.map_or(&*folder, |it| &it.folder).clone();
+                }
+                // Where the shell alone knows the folder, the rules of the present one still hold.
+                Some(target) if target.contains(['$', '`']) => {}
+                Some(target) if !target.starts_with('~') => {
+                    *folder = normalize(&folder.join(target))
+                }
+                _ => *folder = folder.ancestors().last().unwrap_or(folder).to_path_buf(),
             }
         }
         "eval" => parse(&rest.join(" "), folder, depth + 1, found),
@@ -114,17 +123,15 @@ fn run(words: &[String], folder: &mut PathBuf, depth: usize, found: &mut Vec<Com
             }
         }
         _ if RUNNERS.contains(&name) => {
-            let is_own = |it: &&String| {
-                is_flag(it)
-                    || it.contains('=')
-                    || it.starts_with(|first: char| first.is_ascii_digit())
+            let is_own = |&(at, word): &(usize, &String)| {
+                let is_value = at > 0 && FLAGS_WITH_VALUES.contains(&rest[at - 1].as_str());
+                is_value
+                    || is_flag(word)
+                    || word.contains('=')
+                    || word.starts_with(|it: char| it.is_ascii_digit())
             };
-            run(
-                &rest[rest.iter().take_while(is_own).count()..],
-                &mut folder.clone(),
-                depth + 1,
-                found,
-            );
+            let own = rest.iter().enumerate().take_while(is_own).count();
+            run(&rest[own..], &mut folder.clone(), depth + 1, found);
         }
         _ => {}
     }

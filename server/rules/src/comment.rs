@@ -8,6 +8,7 @@ use crate::paths::{self, Globs};
 use crate::{sentence, uses};
 
 pub const MARK: &str = "agentsmap:rule";
+const SPACED_MARK: &str = "agentsmap: rule";
 /// Each key, with what it does.
 pub const KEYS: [(Key, &str, &str); 5] = [
     (Key::NoRun, "no-run", "Refuses a command that starts with these words"),
@@ -52,7 +53,7 @@ pub struct Mistake {
 
 /// The rules of a Markdown text. A comment in a code span or a fence is only an example.
 pub fn read(text: &str) -> Vec<Result<Rule, Mistake>> {
-    if !text.contains(MARK) {
+    if !text.contains(MARK) && !text.contains(SPACED_MARK) {
         return Vec::new();
     }
     // The parser ends no line at a lone carriage return. No offset moves.
@@ -62,14 +63,24 @@ pub fn read(text: &str) -> Vec<Result<Rule, Mistake>> {
     for comment in &comments {
         text.replace_range(comment.clone(), &" ".repeat(comment.len()));
     }
+    let floor = |comment: &Range<usize>| {
+        let before = comments[..comments.partition_point(|it| it.start < comment.start)].last();
+        before.and_then(|it| Some(it.end + text[it.end..].find('\n')? + 1)).unwrap_or(0)
+    };
     let rule = |(comment, body): (&Range<usize>, &String)| {
-        let rest = body["<!--".len()..].trim_start().strip_prefix(MARK)?;
+        let body = body["<!--".len()..].trim_start();
+        let rest = body.strip_prefix(MARK).or(body.strip_prefix(SPACED_MARK))?;
         let mistake =
             |message: &str| Mistake { range: comment.clone(), message: message.to_owned() };
         let rule = || {
             let inside = rest
                 .strip_suffix("-->")
                 .ok_or_else(|| mistake("This comment has no end. Close it with `-->`."))?;
+            if inside.starts_with(char::is_alphanumeric) {
+                return Err(mistake(&format!(
+                    "A rule's comment starts with `{MARK}` and a space. Correct it."
+                )));
+            }
             let entries = entries(inside, comment.end - rest.len())?;
             let has = |keys: &[Key]| entries.iter().any(|it| keys.contains(&it.key));
             if !has(&[Key::NoRun, Key::NoEdit, Key::NoUse]) {
@@ -82,7 +93,7 @@ pub fn read(text: &str) -> Vec<Result<Rule, Mistake>> {
                     "`in` and `except` pick files, which `no-run` has none of. Take them out.",
                 ));
             }
-            let (sentence, sentence_start) = sentence::beside(&text, comment).ok_or_else(|| {
+            let (sentence, sentence_start) = sentence::beside(&text, comment, floor(comment)).ok_or_else(|| {
                 mistake(
                     "This rule has no sentence. Put it at the end of one, or on the line above.",
                 )
@@ -153,7 +164,11 @@ fn entries(inside: &str, offset: usize) -> Result<Vec<Entry>, Mistake> {
             let message = format!("The value of `{name}` cannot be used: {fault}.");
             return Err(Mistake { range: start..end + 1, message });
         }
-        entries.push(Entry { key, value: value.trim().to_owned(), range: end - value.len()..end });
+        entries.push(Entry {
+            key,
+            value: value.trim().replace(char::is_whitespace, " "),
+            range: end - value.len()..end,
+        });
         rest = after.trim_start();
     }
     Ok(entries)
@@ -173,9 +188,9 @@ fn unknown_key(name: &str) -> String {
 fn fault(key: Key, value: &str) -> Option<String> {
     let fault = match key {
         _ if value.is_empty() => Some("it is empty"),
-        Key::NoRun => (value.contains(['|', '&', ';'])
+        Key::NoRun => (value.contains(['|', '&', ';', '*'])
             || shlex::split(value).is_none_or(|it| it.is_empty()))
-        .then_some("give the first words of one command"),
+        .then_some("give the first words of one command, with no wildcard"),
         Key::NoUse => (!uses::is_name(value))
             .then_some("give one name or module, and repeat the key for another"),
         Key::NoEdit | Key::In | Key::Except => return paths::fault(value),

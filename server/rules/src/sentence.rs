@@ -2,53 +2,51 @@
 
 use std::ops::Range;
 
-const MAX_CHARS: usize = 400;
+const MAX_CHARS: usize = 600;
 /// A sentence is wrapped over at most this many further lines.
 const MAX_WRAPPED: usize = 6;
 
-/// The sentence for the comment at `comment`, and where its line is. `text` has its comments blanked.
-pub(crate) fn beside(text: &str, comment: &Range<usize>) -> Option<(String, usize)> {
+/// The sentence for the comment at `comment`, and where its line is. `text` has its comments blanked,
+/// and the sentence of the comment before ends at `floor`.
+pub(crate) fn beside(text: &str, comment: &Range<usize>, floor: usize) -> Option<(String, usize)> {
+    let offset = |line: &str| line.as_ptr() as usize - text.as_ptr() as usize;
     let start = text[..comment.start].rfind('\n').map_or(0, |end| end + 1);
-    let mut parts = Vec::new();
     let own = &text[start..comment.start];
-    let at = if has_words(own) {
-        parts.push(own);
-        // The line may continue a sentence that began above.
-        let mut above = text[..start].lines().rev().take(MAX_WRAPPED);
-        while parts.last().is_some_and(|it| !opens_block(it))
-            && let Some(line) = above.next().filter(|it| has_words(it) && !closes(it))
-        {
-            match line.rsplit_once(". ") {
-                Some((_, rest))
-                    if !line.trim_start().starts_with(|it: char| it.is_ascii_digit()) =>
-                {
-                    parts.push(rest);
-                    break;
-                }
-                _ => parts.push(line),
-            }
-        }
-        parts.reverse();
-        start
-    } else {
-        let mut below = text[comment.end..].lines().skip_while(|it| !has_words(it));
-        let first = below.next()?;
-        parts.push(first);
-        for line in below.take(MAX_WRAPPED).take_while(|it| has_words(it) && !opens_block(it)) {
-            match line.split_once(". ") {
-                _ if parts.last().is_some_and(|it| closes(it)) => break,
-                Some((end, _)) => {
-                    parts.push(&line[..=end.len()]);
-                    break;
-                }
-                None => parts.push(line),
-            }
-        }
-        first.as_ptr() as usize - text.as_ptr() as usize
+    let above = text[..start].lines().next_back().filter(|it| has_words(it));
+    let next = text[comment.end..].lines().take(2).find(|it| has_words(it));
+    // A comment that ends a paragraph belongs to it.
+    let line = match (has_words(own), next, above) {
+        (true, ..) => own,
+        (false, None, Some(above)) if !above.trim_start().starts_with('#') => above,
+        _ => text[comment.end..].lines().find(|it| has_words(it))?,
     };
+    let mut parts = vec![line];
+    // The line may continue a sentence that began above, and that goes on below.
+    let earlier = text[floor.min(offset(line))..offset(line)].lines().rev().take(MAX_WRAPPED);
+    for above in earlier.take_while(|it| has_words(it) && !closes(it)) {
+        if opens_block(parts[0]) {
+            break;
+        }
+        let rest = without_marks(above).rsplit_once(". ").map(|it| it.1);
+        parts.insert(0, rest.unwrap_or(above));
+        if rest.is_some() {
+            break;
+        }
+    }
+    let later = text[offset(line)..].lines().skip(1).take(MAX_WRAPPED);
+    for below in later.take_while(|it| has_words(it) && !opens_block(it)) {
+        // A line that starts with a capital starts another rule, unless a comma leads to it.
+        let last = parts[parts.len() - 1].trim_end();
+        if closes(last)
+            || below.trim_start().starts_with(char::is_uppercase) && !last.ends_with(',')
+        {
+            break;
+        }
+        parts.push(below.split_inclusive(". ").next().unwrap_or(below));
+    }
     let words = parts.into_iter().flat_map(|line| without_marks(line).split_whitespace());
     let sentence = words.collect::<Vec<_>>().join(" ");
-    Some((sentence.chars().filter(|it| !it.is_control()).take(MAX_CHARS).collect(), at))
+    Some((sentence.chars().filter(|it| !it.is_control()).take(MAX_CHARS).collect(), offset(line)))
 }
 
 fn has_words(line: &str) -> bool {

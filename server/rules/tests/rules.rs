@@ -21,6 +21,12 @@ fn the_sentence_is_the_one_beside_the_comment() {
     );
     assert_eq!(sentences("Before. Never run\na here. @\n"), ["Never run a here."]);
     assert_eq!(sentences("@\n@\n\nNever run\nit. After.\n"), ["Never run it."; 2]);
+    assert_eq!(
+        sentences("- Never run a, @\n  as it is slow. After.\n"),
+        ["Never run a, as it is slow."]
+    );
+    assert_eq!(sentences("One.\n@\n\nOther.\n"), ["One."]);
+    assert_eq!(sentences("One. @ tail\nTwo. @\n"), ["One.", "Two."]);
     assert_eq!(sentences("# Title\n@\n- Né `a`\n- Other\n"), ["Né `a`"]);
     assert_eq!(sentences("| a | b |\n|---|---|\n| Never | a @ |\n"), ["Never | a"]);
     assert_eq!(sentences("An example: `@`\n\n```md\nNo. @\n```\n"), [""; 0]);
@@ -45,6 +51,7 @@ fn a_mistake_says_how_to_mend_it() {
         (r#"no-run="a -->"#, "straight quotes"),
         (r#"no-run=" " -->"#, "empty"),
         (r#"no-run="a && b" -->"#, "one command"),
+        (r#"no-run="a *" -->"#, "no wildcard"),
         (r#"no-use="a, b" -->"#, "repeat the key"),
         (r#"no-edit="a/{b" -->"#, "cannot be used"),
         (r#"no-edit="../a" -->"#, "own folder"),
@@ -83,6 +90,8 @@ fn a_command_is_found_wherever_it_runs() {
         "env CI=1 sudo -E timeout 60 /usr/bin/npm install",
         "bash -lc \"sh -c 'npm install'\"",
         "eval 'npm install'",
+        "sudo -u me env -u CI npm install",
+        "cd web; cd -; npm install",
         "if true; then\n  npm \\\n install\nfi",
         "echo \"$(npm install)\"",
         "(cd web && true); npm install",
@@ -120,7 +129,7 @@ fn a_glob_means_what_it_does_in_gitignore() {
 
 #[track_caller]
 fn check_uses(file: &str, value: &str, code: &str) {
-    let found = uses::find(&outline_of(file, code).unwrap(), value);
+    let found = uses::find(code, &outline_of(file, code).unwrap(), value);
     let lines: Vec<usize> = found.iter().map(|it| code[..it.start].matches('\n').count()).collect();
     let marked = code.lines().enumerate().filter(|(_, line)| line.ends_with("HIT"));
     assert_eq!(lines, marked.map(|(at, _)| at).collect::<Vec<_>>(), "{value}");
@@ -149,4 +158,22 @@ fn a_use_is_followed_through_an_import() {
     check_uses("a.ts", "useEffect", "import { useEffect } from 'react'; // HIT");
     check_uses("a.js", "fs", "const fs = require('node:fs'); // HIT");
     check_uses("a.rs", "std::env::var", "use std::env;\nfn a() { env::var(\"A\"); } // HIT");
+}
+
+#[test]
+fn a_value_can_name_one_entry_of_a_module_or_a_global() {
+    check_uses(
+        "a.ts",
+        "path$",
+        "import a from 'path'; // HIT\nimport b from 'node:path';\nimport c from 'path/posix';",
+    );
+    check_uses(
+        "a.ts",
+        "globalThis.fetch",
+        "fetch(1); // HIT\nwindow.fetch(2); // HIT\napi.fetch(3);",
+    );
+    check_uses("a.ts", "globalThis.fetch", "import { fetch } from './safe';\nfetch(1);");
+    check_uses("a.ts", "fetch", "const fetch = () => 1;\nfetch(1);\nglobalThis.fetch(2); // HIT");
+    check_uses("a.ts", "console.log", "console.log = quiet;");
+    check_uses("a.rs", ".output", "fn a() { crate::output::f(); }\nfn b() { c.output(); } // HIT");
 }

@@ -30,3 +30,17 @@ fn its_sentence_has_a_lens_and_its_comment_is_completed() {
     assert_eq!(first_choice("<!-- agentsmap:rule no-run=\"git "), None);
     assert_eq!(first_choice("<!-- agentsmap:rule --> no"), None);
 }
+
+#[test]
+fn tests_inside_a_rust_file_are_spared_with_the_other_tests() {
+    let mut fixture = Fixture::next(
+        "//- src/a.rs\nfn a() { b().unwrap(); }\n#[cfg(test)]\nmod tests { fn c() { b().unwrap(); } }",
+    );
+    for (limit, count) in [("", 2), (r#"except="tests""#, 1), (r#"in="src""#, 1)] {
+        fixture.write(
+            "AGENTS.md",
+            &format!(r#"No. <!-- agentsmap:rule no-use=".unwrap" {limit} -->"#),
+        );
+        assert_eq!(fixture.db.rules()[0].count, Some(count), "{limit}");
+    }
+}

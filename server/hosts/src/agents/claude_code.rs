@@ -27,7 +27,11 @@ pub static CLAUDE_CODE: Agent = Agent {
         (Event::Start, "SessionStart", None),
         (Event::Prompt, "UserPromptSubmit", None),
         (Event::Subagent, "SubagentStart", None),
-        (Event::BeforeTool, "PreToolUse", Some("Edit|MultiEdit|Write|Bash|PowerShell")),
+        (
+            Event::BeforeTool,
+            "PreToolUse",
+            Some("Edit|MultiEdit|NotebookEdit|Write|Bash|PowerShell"),
+        ),
         (Event::AfterTool, "PostToolUse", Some("Edit|MultiEdit|Write|Bash|PowerShell")),
         (Event::AfterFailure, "PostToolUseFailure", Some("Bash|PowerShell")),
         (Event::Stop, "Stop", None),

@@ -30,7 +30,16 @@ pub(super) fn reason(request: &Request, folder: &Path) -> Option<String> {
         request.tool_folder.as_ref().map_or_else(|| folder.to_path_buf(), |it| folder.join(it));
     let folder = dunce::canonicalize(folder).ok()?;
     let mut rules = Rules::default();
-    match &request.tool {
+    let patch;
+    let tool = match &request.tool {
+        // Codex may send its patch as a command.
+        Tool::Shell(script) if script.trim_start().starts_with("apply_patch") => {
+            patch = Tool::of_patch(script);
+            &patch
+        }
+        other => other,
+    };
+    match tool {
         Tool::Shell(script) => rules.against_script(script, &folder),
         Tool::Editor { edits, .. } => edits.iter().find_map(|it| rules.against_edit(it, &folder)),
         Tool::Other => None,

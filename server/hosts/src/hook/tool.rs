@@ -15,6 +15,7 @@ const EDITORS: &[(&str, Change)] = &[
     ("insert_edit_into_file", Change::Edited),
     ("multi_replace_string_in_file", Change::Edited),
     ("multiedit", Change::Edited),
+    ("notebookedit", Change::Edited),
     ("replace", Change::Edited),
     ("replace_string_in_file", Change::Edited),
     ("write", Change::Written),
@@ -61,7 +62,9 @@ impl Tool {
         let files = input["replacements"].as_array().into_iter().flatten().chain([input]);
         let files: Vec<&str> = files
             .filter_map(|it| {
-                ["file_path", "filePath", "path"].iter().find_map(|key| it[key].as_str())
+                ["file_path", "filePath", "notebook_path", "path"]
+                    .iter()
+                    .find_map(|key| it[key].as_str())
             })
             .collect();
         let unnamed = if files.is_empty() { "shell" } else { "edit" };
@@ -81,7 +84,7 @@ impl Tool {
     }
 
     /// Reads a patch in the format of Codex's `apply_patch`.
-    fn of_patch(patch: &str) -> Self {
+    pub fn of_patch(patch: &str) -> Self {
         let mut edits: Vec<Edit> = Vec::new();
         for line in patch.lines() {
             let header =
