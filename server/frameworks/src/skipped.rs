@@ -5,6 +5,7 @@ use agentsmap_packages::{self as packages, workspace};
 use agentsmap_protocol::Skipped;
 
 use crate::frameworks::FRAMEWORKS;
+use crate::python::project as python;
 use crate::servers::{is_program, start_scripts, unread_framework};
 use crate::{Db, Framework, apps};
 
@@ -25,6 +26,9 @@ pub fn all(db: &dyn Db) -> Vec<Skipped> {
 fn reason(db: &dyn Db, folder: File) -> Option<String> {
     if let Some(title) = unread_framework(db, folder) {
         return Some(format!("agentsmap does not read {title}"));
+    }
+    if let Some(title) = python_framework(db, folder) {
+        return Some(format!("it depends on {title}, and no app of that was found"));
     }
     let title = FRAMEWORKS.iter().find(|it| seems_to_run(db, folder, **it))?.title();
     Some(match is_program(db, folder) {
@@ -49,4 +53,24 @@ fn seems_to_run(db: &dyn Db, folder: File, framework: &dyn Framework) -> bool {
             })
     };
     package["dependencies"][name].is_string() && is_started()
+}
+
+/// The framework that a deployed Python project declares, if no app lies in it or around it. A library
+/// for a framework has neither a Dockerfile nor pinned requirements.
+fn python_framework(db: &dyn Db, folder: File) -> Option<&'static str> {
+    let is_deployed = ["Dockerfile", "Procfile", "manage.py", "requirements.txt"]
+        .iter()
+        .any(|it| project::holds(db, folder, it));
+    let servers = FRAMEWORKS
+        .iter()
+        .filter(|it| it.is_server() && is_deployed && python::is_project(db, folder));
+    let title = servers
+        .map(|it| it.title())
+        .find(|it| python::depends_on(db, folder, &it.to_lowercase()))?;
+    let path = folder.path(db);
+    let is_near = |app: &apps::AppId| {
+        let root = app.root.path(db);
+        app.framework().title() == title && (root.starts_with(path) || path.starts_with(root))
+    };
+    (!apps::all(db).iter().any(is_near)).then_some(title)
 }

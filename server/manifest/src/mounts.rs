@@ -10,7 +10,7 @@ use agentsmap_text::cell;
 use crate::cells::Cells;
 use crate::tables::markdown;
 
-const MAX_ROWS: usize = 40;
+const MAX_ROWS: usize = 20;
 
 /// A row for each file, or for each folder if there are many, with the start that its URLs share.
 pub(crate) fn table(db: &dyn Db, app: AppId) -> String {

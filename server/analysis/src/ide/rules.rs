@@ -11,6 +11,9 @@ use agentsmap_rules::{KEYS, Key, MARK};
 use super::view::{Action, Ide, Lens};
 use crate::rules::breaches;
 
+/// Each word, with what it does.
+type Choices = Vec<(String, String)>;
+
 impl Ide<'_> {
     pub fn rule_lenses(self, path: &Path) -> Vec<Lens> {
         let lens = |binding: &Binding| {
@@ -31,11 +34,7 @@ impl Ide<'_> {
     }
 
     /// What may stand at `offset` in an open comment, each with what it does, and the bytes that it replaces.
-    pub fn rule_completions(
-        self,
-        path: &Path,
-        offset: usize,
-    ) -> Option<(Range<usize>, Vec<(String, String)>)> {
+    pub fn rule_completions(self, path: &Path, offset: usize) -> Option<(Range<usize>, Choices)> {
         let is_markdown = path.extension().is_some_and(|it| it == "md" || it == "mdc");
         let before = self.file(path).text(self.db).filter(|_| is_markdown)?.get(..offset)?;
         let inside = before.rsplit_once("<!--").map(|it| it.1).filter(|it| !it.contains("-->"))?;

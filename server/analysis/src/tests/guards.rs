@@ -136,6 +136,17 @@ fn checks_from_one_module_are_one_convention() {
 }
 
 #[test]
+fn a_check_that_some_handlers_make_beside_the_usual_one_still_stands_in_for_it() {
+    let with =
+        |test: &str| format!("export function GET(req) {{ if (!{test}) return 0; return 1; }}");
+    let [sip, both, brew] =
+        ["canSip(req.a)", "canSip(req.a) || !canBrew(req.a)", "canBrew(req.a)"].map(with);
+    let findings =
+        app(&[(8, "a", &sip), (2, "b", &both), (1, "c", &brew)]).db.report().diagnostics();
+    assert!(findings.iter().all(|it| it.code.as_str() != "breaks-convention"), "{findings:?}");
+}
+
+#[test]
 fn a_test_that_handlers_make_themselves_is_a_convention() {
     let code = "export function GET(req) { const { user } = req; if (!user) return new Response('', { status: 401 }); }";
     check(

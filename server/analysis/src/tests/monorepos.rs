@@ -209,6 +209,8 @@ fn a_server_may_export_and_what_is_not_mapped_is_named() {
         hono("empty", r#""scripts": { "start": "node src/index.ts" }"#, ""),
         r#"//- blog/package.json
            { "dependencies": { "gatsby": "5" } }
+           //- ml/requirements.txt
+           flask==3.0
            //- parts/package.json
            { "exports": "./index.ts", "dependencies": { "next": "16" } }
            //- parts/src/app/index.ts"#
@@ -219,6 +221,7 @@ fn a_server_may_export_and_what_is_not_mapped_is_named() {
         &expect![[r#"
             api hono
             blog is not mapped: agentsmap does not read Gatsby
-            empty is not mapped: it depends on Hono, and none of its routes was found"#]],
+            empty is not mapped: it depends on Hono, and none of its routes was found
+            ml is not mapped: it depends on Flask, and no app of that was found"#]],
     );
 }

@@ -8,6 +8,7 @@ use agentsmap_protocol::Code;
 use agentsmap_syntax::SpanId;
 use rustc_hash::FxHashMap;
 
+use super::facts::Form;
 use super::members::{Mark, Member, are_alternatives, guards_before};
 use crate::Db;
 
@@ -33,6 +34,8 @@ pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec
             *share = (share.0 + 1, share.1 + holds);
         }
     }
+    let mut uses = members.iter().filter_map(|it| it.use_of(mark));
+    let is_predicate = mark.form == Form::Call && uses.all(|it| it.outcome >= Outcome::Decides);
     let gates = usage::gates(db, mark.definition);
     let is_sibling = |&(other, used): &(Mark<'a>, &Use)| {
         let (count, together) = shares[&other];
@@ -44,6 +47,12 @@ pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec
                 let adds_gate =
                     || usage::gates(db, other.definition).iter().any(|it| !gates.contains(it));
                 is_alternative() && adds_gate()
+            }
+            // Another check from the mark's own file is of its kind, even if some handlers make both.
+            Outcome::Decides | Outcome::Denies
+                if is_predicate && used.definition.home == mark.definition.home =>
+            {
+                true
             }
             // A handler that answers 401 or 403 is guarded, unless that is a step before the mark.
             Outcome::Denies => together * 2 < holders,

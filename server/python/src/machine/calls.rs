@@ -5,7 +5,7 @@ use std::rc::Rc;
 use agentsmap_db::File;
 
 use super::statements::End;
-use super::{Argument, Arguments, Call, Function, Item, Machine, Object, Text, Value};
+use super::{Argument, Arguments, Call, Function, Item, MAX_STEPS, Machine, Object, Text, Value};
 use crate::syntax::{At, Spread};
 
 /// How many calls of one function may be open at once.
@@ -27,7 +27,9 @@ impl<'db> Machine<'db> {
     ) -> Value {
         match self.object(callee).clone() {
             Object::Function(function) => {
-                if self.stack.iter().filter(|it| **it == callee).count() < MAX_RECURSION {
+                // Recursion gets a part of the steps, so that the app can still be set up after it.
+                let most = if self.steps < MAX_STEPS / 4 { MAX_RECURSION } else { 1 };
+                if self.stack.iter().filter(|it| **it == callee).count() < most {
                     self.stack.push(callee);
                     let inner = arguments
                         .positional()
