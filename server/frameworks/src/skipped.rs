@@ -13,10 +13,7 @@ use crate::{Db, Framework, apps};
 pub fn all(db: &dyn Db) -> Vec<Skipped> {
     let root = File::at(db, project::root(db));
     let folders = [root].into_iter().chain(workspace::candidates(db, root));
-    // A monorepo's root may list what its packages use.
-    let others = folders.filter(|it| {
-        !apps::is_app(db, *it) && !workspace::is_root(db, *it) && !settings::skips_app(db, *it)
-    });
+    let others = folders.filter(|it| !settings::skips_app(db, *it));
     let skip = |it: File| {
         Some(Skipped { reason: reason(db, it)?, root: project::relative(db, it).clone() })
     };
@@ -24,11 +21,19 @@ pub fn all(db: &dyn Db) -> Vec<Skipped> {
 }
 
 fn reason(db: &dyn Db, folder: File) -> Option<String> {
+    let is_app = apps::is_app(db, folder);
+    if let Some(title) = python_framework(db, folder) {
+        return Some(match is_app {
+            true => format!("it holds a {title} app beside another, and a folder gets one map"),
+            false => format!("it depends on {title}, and no app of that was found"),
+        });
+    }
+    // A monorepo's root may list what its packages use.
+    if is_app || workspace::is_root(db, folder) {
+        return None;
+    }
     if let Some(title) = unread_framework(db, folder) {
         return Some(format!("agentsmap does not read {title}"));
-    }
-    if let Some(title) = python_framework(db, folder) {
-        return Some(format!("it depends on {title}, and no app of that was found"));
     }
     let title = FRAMEWORKS.iter().find(|it| seems_to_run(db, folder, **it))?.title();
     Some(match is_program(db, folder) {

@@ -16,6 +16,7 @@ def current_user(token):
 
 fn project(requirement: &str, files: &[(&str, &str)]) -> Fixture {
     let mut fixture = Fixture::new(&format!("//- requirements.txt\n{requirement}"));
+    fixture.remove("package.json");
     files.iter().for_each(|(path, text)| fixture.write(path, text));
     fixture
 }
@@ -98,6 +99,17 @@ fn what_cannot_be_followed_is_a_doubt() {
             "{trouble:.40}"
         );
     }
+}
+
+#[test]
+fn routes_that_a_function_beside_the_app_adds_are_conditional() {
+    let web = "from flask import Flask\napp = Flask(__name__)\ndef finish():\n    @app.get('/tea')\n    def tea(): ...\n";
+    let start = "def main():\n    from web import finish\n    finish()\n";
+    let routes = project("flask", &[("web.py", web), ("cli.py", start)]).app().routes;
+    assert_eq!(
+        Vec::from_iter(routes.iter().map(|it| (&*it.url, it.conditional))),
+        [("/tea", true)]
+    );
 }
 
 #[test]

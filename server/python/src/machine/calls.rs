@@ -44,6 +44,8 @@ impl<'db> Machine<'db> {
                     }
                     self.stack.pop();
                     return result;
+                } else if most < MAX_RECURSION {
+                    self.gap(file, "its set-up recurses too much to follow".to_owned());
                 }
             }
             Object::Bound(function, receiver) => {

@@ -73,13 +73,13 @@ pub(super) fn run<'db>(
     }
     // The outermost factory calls the others.
     for (file, factory) in factories.into_iter().rev() {
-        let mut is_called = false;
-        each_expr(&factory.body, &mut |it| is_called |= machine.has_called(file, it.at));
-        if !is_called {
-            machine.run(file);
-            if let Some(function) = machine.global(file, &factory.name) {
-                machine.call(function, Arguments::default(), file, factory.at);
-            }
+        call_once(machine, file, factory);
+    }
+    // A program's `main` may finish the app through a function beside it, so its routes are conditional.
+    for &file in &entries {
+        let is_used = |it: &&Function| with(&it.name).iter().any(|other| *other != file);
+        for function in declaring_routes(&module(db, file).body).filter(is_used) {
+            machine.conditionally(|machine| call_once(machine, file, function));
         }
     }
     // Code that was not followed may import the rest.
@@ -88,6 +88,32 @@ pub(super) fn run<'db>(
         machine.conditionally(|machine| machine.run(file));
     }
     set_up
+}
+
+fn call_once<'db>(machine: &mut Machine<'db>, file: File, function: &Function) {
+    let mut is_called = false;
+    each_expr(&function.body, &mut |it| is_called |= machine.has_called(file, it.at));
+    if !is_called {
+        machine.run(file);
+        if let Some(value) = machine.global(file, &function.name) {
+            machine.call(value, Arguments::default(), file, function.at);
+        }
+    }
+}
+
+/// The plain functions that hold one with a decorator such as `@app.route(…)`.
+fn declaring_routes(body: &[Statement]) -> impl Iterator<Item = &Function> {
+    let functions = |body| {
+        <[Statement]>::iter(body).filter_map(|it| match it {
+            Statement::Function(function) => Some(&**function),
+            _ => None,
+        })
+    };
+    let is_method = |it: &Expr| matches!(&it.kind, ExprKind::Call(callee, _) if matches!(callee.kind, ExprKind::Attribute(..)));
+    functions(body).filter(move |it| {
+        it.decorators.is_empty()
+            && functions(&it.body).any(|inner| inner.decorators.iter().any(is_method))
+    })
 }
 
 fn calls(statement: &Statement, maker: &str) -> bool {
