@@ -69,7 +69,10 @@ for (const [name, host] of Object.entries(HOSTS)) {
     const requests = await work(host.shell("cd src && rm tea.ts"), host.create(made, "1;\n"));
     expect(requests.map((it) => it.includes(noRun))).toEqual([false, true, true]);
     expect(requests.map((it) => it.includes(noEdit))).toEqual([false, false, true]);
-    expect([existsSync(join(sandbox.project, "src/tea.ts")), existsSync(made)]).toEqual([true, false]);
+    expect([existsSync(join(sandbox.project, "src/tea.ts")), existsSync(made)]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test(`${name} works on when the program is gone`, async () => {

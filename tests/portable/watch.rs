@@ -41,6 +41,7 @@ fn a_watched_folder_can_be_renamed() {
 #[test]
 fn many_folders_need_no_polling() {
     let project = shop();
+    project.write(".agents-md.json", r#"{ "sections": { "routes": "inline" } }"#);
     for number in 0..30 {
         project.write(&format!("app/p{number}/page.tsx"), PAGE);
     }

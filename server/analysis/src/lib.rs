@@ -5,6 +5,7 @@
 #![deny(clippy::disallowed_methods)]
 
 pub mod audit;
+mod broken_rules;
 mod change;
 mod conventions;
 mod database;

@@ -12,8 +12,8 @@ use agentsmap_manifest::{drift, is_mapped, unread};
 use agentsmap_protocol::{Code, Diagnostic, Settings, Severity};
 use serde::{Deserialize, Serialize};
 
+use crate::broken_rules;
 use crate::documents::{self, Db};
-use crate::rules;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {
@@ -92,8 +92,9 @@ impl Report {
 
 #[salsa::tracked]
 pub(crate) fn report(db: &dyn Db) -> Report {
-    let mut report = gather(db, &[&documents::findings(db)[..], rules::findings(db)].concat());
-    report.dormant.extend(rules::names(db).map(|name| (PathBuf::new(), name)));
+    let mut report =
+        gather(db, &[&documents::findings(db)[..], broken_rules::findings(db)].concat());
+    report.dormant.extend(broken_rules::names(db).map(|name| (PathBuf::new(), name)));
     report
 }
 

@@ -45,7 +45,7 @@ impl Generated {
     }
 }
 
-pub(super) fn evidence(db: &dyn Db, file: File) -> Option<Generated> {
+pub(crate) fn evidence(db: &dyn Db, file: File) -> Option<Generated> {
     let extension = file.name(db).rsplit('.').next().unwrap_or_default();
     let is_markdown = ["md", "mdx", "mdc"].contains(&extension);
     // A notice comes first, since it often names the generator.

@@ -1,7 +1,7 @@
 //! Findings about a change rather than about a state of the project. The engine says what changed.
 
 mod env;
-mod generated;
+pub(crate) mod generated;
 
 use std::path::{Path, PathBuf};
 
@@ -12,10 +12,6 @@ use crate::report::{locate, settings_for};
 use crate::{Database, Located};
 
 pub use generated::Generated;
-
-pub(crate) fn is_generated(db: &dyn agentsmap_db::Db, file: File) -> bool {
-    generated::evidence(db, file).is_some()
-}
 
 impl Database {
     /// Why the file counts as generated. `.gitattributes` may also mark one that does not exist yet.

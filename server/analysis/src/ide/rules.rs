@@ -9,7 +9,7 @@ use agentsmap_protocol::BindingRule;
 use agentsmap_rules::{KEYS, Key, MARK};
 
 use super::view::{Action, Ide, Lens};
-use crate::rules::breaches;
+use crate::broken_rules::breaches;
 
 /// Each word, with what it does.
 type Choices = Vec<(String, String)>;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use agentsmap_db::File;
 
-use super::expressions::of_truth;
+use super::values::of_truth;
 use super::{Arguments, Item, Items, Machine, Object, Text, Value};
 use crate::syntax::At;
 

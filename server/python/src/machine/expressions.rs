@@ -1,6 +1,7 @@
 //! Expressions.
 
 use super::statements::End;
+use super::values::of_truth;
 use super::{Argument, Arguments, Decorated, Item, Machine, Object, Scope, Text, Value};
 use crate::syntax::{self, Comprehension, Expr, ExprKind, Spread};
 
@@ -304,8 +305,4 @@ impl<'db> Machine<'db> {
             _ => self.make(Object::Item(object, index)),
         }
     }
-}
-
-pub(super) fn of_truth(truth: Option<bool>) -> Value {
-    truth.map_or(Value::UNKNOWN, |it| if it { Value::TRUE } else { Value::FALSE })
 }

@@ -233,3 +233,7 @@ pub(super) struct Frame<'db> {
     /// The first argument of the call that this is.
     pub receiver: Option<Value>,
 }
+
+pub(super) fn of_truth(truth: Option<bool>) -> Value {
+    truth.map_or(Value::UNKNOWN, |it| if it { Value::TRUE } else { Value::FALSE })
+}
