@@ -36,6 +36,12 @@ pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec
     }
     let mut uses = members.iter().filter_map(|it| it.use_of(mark));
     let is_predicate = mark.form == Form::Call && uses.all(|it| it.outcome >= Outcome::Decides);
+    // Another check from the mark's own file is of its kind, even if some handlers make both.
+    let is_kin = |used: &Use| {
+        is_predicate
+            && used.outcome >= Outcome::Decides
+            && used.definition.home == mark.definition.home
+    };
     let gates = usage::gates(db, mark.definition);
     let is_sibling = |&(other, used): &(Mark<'a>, &Use)| {
         let (count, together) = shares[&other];
@@ -48,12 +54,7 @@ pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec
                     || usage::gates(db, other.definition).iter().any(|it| !gates.contains(it));
                 is_alternative() && adds_gate()
             }
-            // Another check from the mark's own file is of its kind, even if some handlers make both.
-            Outcome::Decides | Outcome::Denies
-                if is_predicate && used.definition.home == mark.definition.home =>
-            {
-                true
-            }
+            _ if is_kin(used) => true,
             // A handler that answers 401 or 403 is guarded, unless that is a step before the mark.
             Outcome::Denies => together * 2 < holders,
             // Many a function may throw or find nothing. One for guarding is shared, or sees the request.
@@ -67,6 +68,7 @@ pub(super) fn of<'a>(db: &dyn Db, members: &[Member<'a>], mark: Mark<'a>) -> Vec
             let usual =
                 || if shares[&other].0 < 3 { Vec::new() } else { guards_before(members, other) };
             used.outcome == Outcome::Denies
+                || is_kin(used)
                 || before
                     .entry(other)
                     .or_insert_with(usual)
