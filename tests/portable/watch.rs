@@ -32,9 +32,19 @@ fn a_watched_folder_can_be_renamed() {
     wait_for(&mut watcher, "/shelf/tea");
     project.rename("app/shelf", "app/pantry");
     wait_for(&mut watcher, "/pantry/tea");
+    assert_lacks(&project.read(MANIFEST), "shelf");
+}
+
+#[test]
+fn a_renamed_folder_is_still_watched() {
+    let project = shop();
+    project.write("app/shelf/tea/page.tsx", PAGE);
+    let mut watcher = Watcher::start(&project);
+    wait_for(&mut watcher, "/shelf/tea");
+    project.rename("app/shelf", "app/pantry");
+    wait_for(&mut watcher, "/pantry/tea");
     project.write("app/pantry/tea/green/page.tsx", PAGE);
     wait_for(&mut watcher, "/pantry/tea/green");
-    assert_lacks(&project.read(MANIFEST), "shelf");
 }
 
 /// On macOS, there is room for only 21 separate watches.

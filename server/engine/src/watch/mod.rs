@@ -94,7 +94,6 @@ impl Watcher {
             return None;
         }
         let Pending { paths, is_lost, .. } = self.inbox.take();
-        let is_lost = is_lost || WATCHES_TREES && paths.iter().any(|it| self.has_old_name(it));
         let is_rescan_due = self.rescans.pop_if(|due| *due <= now).is_some();
         if self.debouncer.is_none() {
             self.rescans = vec![now + POLL];
@@ -153,8 +152,6 @@ impl Watcher {
             operations = failure.remaining;
         }
         added.retain(|folder| is_watched(&self.watches, folder));
-        // Wine extends a tree's watch to a folder only when that is opened after its parent.
-        added.retain(|folder| !WATCHES_TREES || is_real_folder(folder));
         self.covered.extend(added.iter().cloned());
         added
     }
@@ -171,12 +168,6 @@ impl Watcher {
     /// Something that the user should hear, once.
     pub fn take_notice(&mut self) -> Option<String> {
         self.notice.take()
-    }
-
-    /// Whether `path` is in a folder that we already know to be gone. A tree's watch that still uses
-    /// a moved folder's old name has then hidden where the change really is.
-    fn has_old_name(&self, path: &Path) -> bool {
-        path.parent().is_some_and(|folder| !self.covered.contains(folder) && !folder.exists())
     }
 
     /// A folder that was moved or made again is no longer the one that is watched. `None` may be any.
